@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.paceproof</groupId>
+    <artifactId>paceproof</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>paceproof-load</artifactId>
+  <description>The wire client, engine dialects, workloads and arrival schedules.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,26 @@
+package dev.paceproof.load.plan;
+
+import dev.paceproof.core.requests.Prompt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that has not left yet.
+ *
+ * @param index unique in its plan, and the same whenever the plan is made from the same seed
+ * @param arrivalUs the intended arrival, from the phase's start; null leaves as soon as a slot is free
+ * @param followUp the conversation's next turn, which keeps this request's slot
+ */
+public record PlannedRequest(
+        long index,
+        String tier,
+        Prompt prompt,
+        int maxTokens,
+        @Nullable Long arrivalUs,
+        @Nullable FollowUp followUp) {
+
+    /** Makes the next turn once this one has completed. It runs on an event loop, so it must not block. */
+    @FunctionalInterface
+    public interface FollowUp {
+        PlannedRequest after(String answer);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.paceproof.load.plan;
+
+import org.jspecify.annotations.Nullable;
+
+/** The requests of one phase, made lazily and in order of arrival. A plan is used once, by one thread at a time. */
+public interface RequestPlan extends AutoCloseable {
+    /** The next request, or null after the last. It may read a file. */
+    @Nullable
+    PlannedRequest next();
+
+    /** The most requests in flight at this point of the phase; it never falls, and is at least 1. */
+    int slots(long elapsedUs, long sentSoFar);
+
+    /** How many connections are worth opening before the clock starts. */
+    int expectedConnections();
+
+    /** No request leaves after this, from the phase's start. {@link Long#MAX_VALUE} when only the count ends it. */
+    long lastDepartureUs();
+
+    /** Whether the requests share prefixes on purpose, so that the engine's prefix cache must stay usable. */
+    boolean sharesPrefixes();
+
+    @Override
+    default void close() {}
+}

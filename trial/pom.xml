@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.paceproof</groupId>
+    <artifactId>paceproof</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>paceproof-trial</artifactId>
+  <description>Plans and their execution.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-load</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-checks</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
