@@ -1,0 +1,64 @@
+package dev.paceproof.core.evidence;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.core.input.InputException;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers where each run's folder is, wherever {@code --out} put it. */
+public final class RunIndex {
+    private static final String SUFFIX = ".path";
+
+    private final Path runs;
+
+    /** The folder is also where runs go by default. */
+    public RunIndex(Path runs) {
+        this.runs = runs;
+    }
+
+    /** Starts a run's folder at {@code out}, or under its id when that is null. */
+    public RunFolder create(@Nullable Path out, RunHeader header, Object maskedSpec) {
+        RunFolder folder = RunFolder.create(out != null ? out : runs.resolve(header.id()), header, maskedSpec);
+        try {
+            Files.createDirectories(runs);
+            Files.writeString(runs.resolve(header.id() + SUFFIX), folder.root().toString());
+        } catch (IOException e) {
+            throw new InputException("Cannot write to " + runs + ". Set PACEPROOF_HOME to a writable folder.", e);
+        }
+        return folder;
+    }
+
+    /** A run by its folder or its id. */
+    public RunFolder find(Path folderOrId) {
+        Path pointer = runs.resolve(folderOrId + SUFFIX);
+        return RunFolder.open(!Files.exists(folderOrId) && Files.isRegularFile(pointer) ? target(pointer) : folderOrId);
+    }
+
+    /** The runs whose folders still exist, newest first. */
+    public List<RunFolder> all() {
+        File[] pointers = requireNonNullElse(runs.toFile().listFiles((_, name) -> name.endsWith(SUFFIX)), new File[0]);
+        return Arrays.stream(pointers)
+                .sorted(Comparator.reverseOrder())
+                .map(pointer -> target(pointer.toPath()))
+                .distinct()
+                .filter(folder -> Files.exists(folder.resolve(RunFolder.HEADER)))
+                .map(RunFolder::open)
+                .toList();
+    }
+
+    private static Path target(Path pointer) {
+        try {
+            return Path.of(Files.readString(pointer));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

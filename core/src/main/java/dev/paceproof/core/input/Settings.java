@@ -1,0 +1,78 @@
+package dev.paceproof.core.input;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A spec file, or none, under the flags that override it. Flags and keys pass through the same checks. */
+public final class Settings {
+    public static final int FILE_LIMIT_BYTES = 1 << 20;
+
+    private final Value root;
+    private final Map<String, Value> flags = new HashMap<>();
+
+    private Settings(Node root, Path folder) {
+        this.root = new Value(root, "", folder);
+    }
+
+    /** The settings of a YAML or JSON file; with no file, empty ones. */
+    public static Settings of(@Nullable Path file) {
+        if (file == null) {
+            return new Settings(new Node.Empty("the command line"), Path.of("").toAbsolutePath());
+        }
+        String text = TextFiles.read(file, FILE_LIMIT_BYTES);
+        String name = file.toString();
+        boolean json = name.toLowerCase(Locale.ROOT).endsWith(".json")
+                || text.stripLeading().matches("(?s)\\{\\s*\".*");
+        Node root = json ? JsonNodes.parse(text, name) : YamlNodes.parse(tidy(text), name);
+        if (root instanceof Node.Empty) {
+            throw new InputException(file + " is empty. `paceproof init` writes a starter file.");
+        }
+        return new Settings(
+                root, requireNonNull(file.toAbsolutePath().normalize().getParent()));
+    }
+
+    /** Text pasted from a web page is indented with no-break spaces, and editors leave tabs at the ends of lines. */
+    private static String tidy(String yaml) {
+        return yaml.lines()
+                .map(line -> line.replace('\u00a0', ' ').stripTrailing())
+                .collect(joining("\n", "", "\n"));
+    }
+
+    /** Sets the value at a dotted path, unless the flag was not given. */
+    public void override(String path, String flag, @Nullable Object text) {
+        if (text != null) {
+            flags.put(path, Value.ofFlag(flag, text.toString()));
+        }
+    }
+
+    /** Sets a map of the user's own keys at a dotted path. */
+    public void overrideEntries(String path, String flag, Map<String, String> entries) {
+        List<Node.Entry> nodes = entries.entrySet().stream()
+                .map(entry -> new Node.Entry(flag, entry.getKey(), new Node.Scalar(flag, entry.getValue(), true)))
+                .toList();
+        flags.put(path, new Value(new Node.Mapping(flag, nodes), "", root.folder()));
+    }
+
+    /** Sets the value at a dotted path from a flag that holds JSON, unless the flag was not given. */
+    public void overrideJson(String path, String flag, @Nullable String json) {
+        if (json != null) {
+            flags.put(path, new Value(JsonNodes.parse(json, flag), "", root.folder()));
+        }
+    }
+
+    public Section root(List<String> keys) {
+        return new Section(root, "", flags, keys);
+    }
+
+    /** The file's folder, or the working directory when there is no file. */
+    public Path folder() {
+        return root.folder();
+    }
+}
