@@ -1,0 +1,43 @@
+package dev.paceproof.engine.launch;
+
+import dev.paceproof.core.identity.ProcessIdentity;
+import dev.paceproof.core.identity.Telemetry;
+import java.net.URI;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** One launch of a side. Safe for several threads. */
+public interface Engine extends AutoCloseable {
+    URI url();
+
+    /**
+     * Present once the engine has ended by itself, and never because Paceproof stopped it. A wrapper that exits while
+     * its children serve is not an end. A death by signal reads as 128 plus the signal's number.
+     */
+    OptionalInt exitStatus();
+
+    /** The whole tree as it is now, oldest first, with secrets masked. */
+    List<ProcessIdentity> processes();
+
+    /** With {@link #endTimed}, brackets the span over which {@link Telemetry#foreignCores} is measured. */
+    void beginTimed();
+
+    void endTimed();
+
+    /** Whether this launch began with a cold compile cache: an empty one, that no earlier launch had run on to its stop. */
+    boolean cacheWasEmpty();
+
+    /**
+     * Ends the whole tree, and waits a bounded time for it and its GPU memory to go. Later calls return the same
+     * telemetry. An interrupt does not cut it short, and is kept.
+     */
+    Telemetry stop();
+
+    /** The last lines of output, without secrets or terminal controls. */
+    String logTail();
+
+    @Override
+    default void close() {
+        stop();
+    }
+}

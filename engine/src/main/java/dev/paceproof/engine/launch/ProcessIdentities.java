@@ -1,0 +1,53 @@
+package dev.paceproof.engine.launch;
+
+import dev.paceproof.core.identity.ProcessIdentity;
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.engine.identity.FileHashes;
+import dev.paceproof.engine.process.ProcessId;
+import dev.paceproof.engine.process.ProcessTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** Describes running processes so that two launches can be compared. */
+record ProcessIdentities(ProcessTable table, FileHashes hashes, Placeholders placeholders, Secrets secrets) {
+    List<ProcessIdentity> of(List<ProcessId> members) {
+        return members.stream()
+                .flatMap(member -> table.details(member.pid()).stream())
+                .map(this::describe)
+                .toList();
+    }
+
+    private ProcessIdentity describe(ProcessTable.Details details) {
+        Map<String, String> environment = details.environment();
+        SortedMap<String, String> masked = null;
+        if (environment != null) {
+            masked = Secrets.maskEnvironment(environment);
+            masked.remove(Watchdog.MARKER_NAME);
+            masked.replaceAll((_, value) -> clean(value));
+        }
+        return new ProcessIdentity(
+                placeholders.restore(details.executable()),
+                hash(details.image()),
+                Secrets.maskArguments(details.arguments()).stream()
+                        .map(this::clean)
+                        .toList(),
+                masked);
+    }
+
+    /** A wrapper may hand a secret on under a name that gives nothing away. */
+    private String clean(String text) {
+        return secrets.scrub(placeholders.restore(text));
+    }
+
+    private @Nullable String hash(Path image) {
+        try {
+            return hashes.of(image);
+        } catch (IOException e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.paceproof.engine.launch;
+
+import dev.paceproof.core.identity.ProcessIdentity;
+import dev.paceproof.core.identity.Telemetry;
+import java.net.URI;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** A server that someone else runs: nothing is started, stopped or seen. */
+record RemoteEngine(URI url) implements Engine {
+    @Override
+    public OptionalInt exitStatus() {
+        return OptionalInt.empty();
+    }
+
+    @Override
+    public List<ProcessIdentity> processes() {
+        return List.of();
+    }
+
+    /** The server may be on this host, where its work could not be told from a stranger's. */
+    @Override
+    public void beginTimed() {}
+
+    @Override
+    public void endTimed() {}
+
+    @Override
+    public boolean cacheWasEmpty() {
+        return false;
+    }
+
+    @Override
+    public Telemetry stop() {
+        return new Telemetry(null, null, null, 0, 0);
+    }
+
+    @Override
+    public String logTail() {
+        return "";
+    }
+}

@@ -1,0 +1,157 @@
+package dev.paceproof.engine.process;
+
+import dev.paceproof.engine.process.ProcessTable.Row;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Every process that came from one launch. Safe for several threads.
+ *
+ * <p>A process is a member when it was one at an earlier look, by pid and start; when it carries the launch's marker
+ * in its environment; when its parent is a member; or when it is in a session that a member founded. Each rule covers
+ * a gap in the others: daemons lose their parent, {@code setsid} leaves the session, and {@code env -i} or a process
+ * title wipes the marker. A session's id is a pid that the kernel holds back while the session has a process, so the
+ * id is forgotten as soon as the session is seen empty, or the pid is seen on another process.
+ */
+public final class ProcessTree {
+    private static final Duration WAIT_AFTER_KILL = Duration.ofSeconds(30);
+    private static final long LONGEST_PAUSE_NS = 50_000_000;
+
+    private final ProcessTable table;
+    private final String marker;
+    private final long notBefore;
+    private final Set<Long> groups = new HashSet<>();
+    private Set<ProcessId> known;
+
+    private ProcessTree(ProcessTable table, String marker, long notBefore, Collection<ProcessId> known) {
+        this.table = table;
+        this.marker = marker;
+        this.notBefore = notBefore;
+        this.known = Set.copyOf(known);
+    }
+
+    /** The tree of a process that this JVM has just started, and which may have ended already. */
+    public static ProcessTree of(ProcessTable table, String marker, Process root) {
+        Optional<ProcessId> id = table.row(root.pid()).map(Row::id).filter(_ -> root.isAlive());
+        ProcessTree tree = new ProcessTree(
+                table, marker, id.map(ProcessId::start).orElse(0L), id.stream().toList());
+        tree.groups.add(root.pid());
+        return tree;
+    }
+
+    /** The tree that another Paceproof, now dead, last saw. */
+    public static ProcessTree recorded(ProcessTable table, String marker, ProcessId owner, List<ProcessId> members) {
+        return new ProcessTree(table, marker, owner.start(), members);
+    }
+
+    /** The members at the last look, at no cost. */
+    public synchronized List<ProcessId> lastSeen() {
+        return known.stream()
+                .sorted(Comparator.comparingLong(ProcessId::start).thenComparingLong(ProcessId::pid))
+                .toList();
+    }
+
+    /** Reads the process table, and returns the members in it. */
+    public synchronized List<Row> look() {
+        List<Row> all = table.rows();
+        if (all.isEmpty()) {
+            // The table could not be read, as not even this JVM is in it. That must not make us forget anyone.
+            return List.of();
+        }
+        all.stream().map(Row::id).filter(id -> !known.contains(id)).forEach(id -> groups.remove(id.pid()));
+        List<Row> strangers = new ArrayList<>(all);
+        strangers.removeIf(row -> row.id().start() < notBefore);
+        Set<Long> marked = table.carrying(
+                marker,
+                strangers.stream()
+                        .filter(row -> !known.contains(row.id()))
+                        .map(row -> row.id().pid())
+                        .toList());
+        Map<Long, Row> members = new LinkedHashMap<>();
+        Predicate<Row> belongs = row -> known.contains(row.id())
+                || marked.contains(row.id().pid())
+                || members.containsKey(row.parent())
+                || groups.contains(row.group());
+        List<Row> found;
+        do {
+            found = strangers.stream().filter(belongs).toList();
+            found.forEach(row -> members.put(row.id().pid(), row));
+            found.stream().filter(row -> row.group() == row.id().pid()).forEach(row -> groups.add(row.group()));
+            strangers.removeIf(row -> members.containsKey(row.id().pid()));
+        } while (!found.isEmpty());
+        groups.removeIf(group ->
+                !members.containsKey(group) && members.values().stream().noneMatch(row -> row.group() == group));
+        known = members.values().stream().map(Row::id).collect(Collectors.toSet());
+        return List.copyOf(members.values());
+    }
+
+    /** Looks twice, because a process that forks and exits during one look hides its child from that look. */
+    public synchronized boolean isEmpty() {
+        Set<Long> before = Set.copyOf(groups);
+        if (!look().isEmpty()) {
+            return false;
+        }
+        groups.addAll(before);
+        return look().isEmpty();
+    }
+
+    /**
+     * Sends TERM to every member, and KILL to those left after the grace period. Returns when all are gone, or 30 s
+     * after a KILL that a process survived. An interrupt does not cut it short, and is kept.
+     *
+     * @return how many processes were signalled
+     */
+    public int end(Duration grace) {
+        Set<ProcessId> signalled = new HashSet<>();
+        if (!signalUntilEmpty(ProcessHandle::destroy, grace, signalled)) {
+            Set<ProcessId> killed = new HashSet<>();
+            signalUntilEmpty(ProcessHandle::destroyForcibly, WAIT_AFTER_KILL, killed);
+            signalled.addAll(killed);
+        }
+        return signalled.size();
+    }
+
+    /** Each process gets the signal once: many engines take a second TERM as an order to skip their clean-up. */
+    private boolean signalUntilEmpty(Consumer<ProcessHandle> signal, Duration limit, Set<ProcessId> signalled) {
+        long start = System.nanoTime();
+        boolean interrupted = false;
+        try {
+            while (!isEmpty()) {
+                if (System.nanoTime() - start > limit.toNanos() && !signalled.isEmpty()) {
+                    return false;
+                }
+                List<ProcessId> members = lastSeen();
+                for (ProcessId member : members) {
+                    if (signalled.add(member)) {
+                        ProcessHandle.of(member.pid())
+                                .filter(_ -> table.isRunning(member))
+                                .ifPresent(signal);
+                    }
+                }
+                // Watching the known members is far cheaper than reading the whole table.
+                long nextLook = System.nanoTime() + LONGEST_PAUSE_NS;
+                while (members.stream().anyMatch(table::isRunning) && System.nanoTime() - nextLook < 0) {
+                    interrupted |= Thread.interrupted();
+                    LockSupport.parkNanos(Math.clamp((System.nanoTime() - start) / 20, 500_000, LONGEST_PAUSE_NS));
+                }
+            }
+            return true;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.paceproof.engine.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Reads what the system has to say, from a kernel file or a short command. What cannot be read is empty text. Both
+ * work on an interrupted thread, because stopping an engine depends on them.
+ */
+public final class SystemText {
+    private static final int LIMIT_BYTES = 64 << 20;
+    private static final long COMMAND_TIMEOUT_S = 20;
+
+    private SystemText() {}
+
+    public static String ofFile(String path) {
+        try (InputStream in = new FileInputStream(path)) {
+            return new String(in.readNBytes(LIMIT_BYTES), UTF_8);
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    /** Standard output, whatever the exit status, in the C locale and in UTC. */
+    public static String ofCommand(String... command) {
+        ProcessBuilder builder = new ProcessBuilder(Sessions.detached(List.of(command)))
+                .redirectInput(Sessions.NO_INPUT)
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().putAll(Map.of("LC_ALL", "C", "TZ", "UTC"));
+        Process process;
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            return "";
+        }
+        // Read on another thread: with a wedged driver, nvidia-smi survives even a KILL and keeps its pipe open.
+        try {
+            return CompletableFuture.supplyAsync(
+                            () -> output(process),
+                            task -> Thread.ofPlatform().daemon().start(task))
+                    .orTimeout(COMMAND_TIMEOUT_S, TimeUnit.SECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            process.toHandle().destroyForcibly();
+            return "";
+        }
+    }
+
+    /** The rest of the first line that reads {@code name: value}. */
+    public static Optional<String> field(String text, String name) {
+        return text.lines()
+                .filter(line -> line.startsWith(name))
+                .map(line -> line.substring(name.length()).strip())
+                .filter(rest -> rest.startsWith(":"))
+                .map(rest -> rest.substring(1).strip())
+                .findFirst();
+    }
+
+    /** A field given in kB, as bytes. */
+    public static Optional<Long> bytesField(String text, String name) {
+        return field(text, name)
+                .map(value -> Long.parseLong(value.replace("kB", "").strip()) * 1024);
+    }
+
+    private static String output(Process process) {
+        try (InputStream in = process.getInputStream()) {
+            return new String(in.readNBytes(LIMIT_BYTES), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

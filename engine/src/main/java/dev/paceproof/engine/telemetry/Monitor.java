@@ -1,0 +1,102 @@
+package dev.paceproof.engine.telemetry;
+
+import dev.paceproof.core.identity.Telemetry;
+import dev.paceproof.engine.process.ProcessId;
+import dev.paceproof.engine.process.ProcessTable;
+import dev.paceproof.engine.process.ProcessTable.Memory;
+import dev.paceproof.engine.process.ProcessTable.Row;
+import dev.paceproof.engine.process.ProcessTree;
+import dev.paceproof.engine.process.SystemText;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Watches one launch from a thread of its own, seldom enough not to disturb the timing. */
+public final class Monitor {
+    private static final long SAMPLE_MS = 250;
+    /** Reading the whole process table and asking the GPU driver cost far more than a sample of memory. */
+    private static final int SAMPLES_A_LOOK = 8;
+
+    private final ProcessTable table;
+    private final ProcessTree tree;
+    private final GpuWatch gpu;
+    private final ForeignLoad foreignLoad = new ForeignLoad();
+    private final AtomicLong peakMemoryBytes = new AtomicLong();
+    private final CountDownLatch finished = new CountDownLatch(1);
+    private ForeignLoad.@Nullable Reading timedFrom;
+
+    public Monitor(ProcessTable table, ProcessTree tree, GpuWatch gpu) {
+        this.table = table;
+        this.tree = tree;
+        this.gpu = gpu;
+    }
+
+    /** @param onMembers is told the tree's members at every sample */
+    public void start(Consumer<List<ProcessId>> onMembers) {
+        Thread.ofPlatform().daemon().name("engine-monitor").start(() -> {
+            try {
+                onMembers.accept(tree.lastSeen());
+                for (long count = 0; !finished.await(SAMPLE_MS, TimeUnit.MILLISECONDS); count++) {
+                    if (count % SAMPLES_A_LOOK == 0) {
+                        tree.look();
+                        gpu.sample();
+                    }
+                    onMembers.accept(tree.lastSeen());
+                    sampleMemory();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    public synchronized void beginTimed() {
+        timedFrom = reading();
+    }
+
+    public synchronized void endTimed() {
+        ForeignLoad.Reading end = reading();
+        if (timedFrom != null && end != null) {
+            foreignLoad.add(timedFrom, end);
+        }
+        timedFrom = null;
+    }
+
+    /** Takes a last sample, runs {@code endTree}, and waits for GPU memory to drain. */
+    public synchronized Telemetry finish(Runnable endTree) {
+        finished.countDown();
+        try {
+            sampleMemory();
+            gpu.sample();
+        } finally {
+            endTree.run();
+        }
+        int gpusAfter = gpu.drain();
+        long peak = peakMemoryBytes.get();
+        return new Telemetry(
+                peak == 0 ? null : peak, gpu.peakBytes(), foreignLoad.cores(), gpu.devicesBefore(), gpusAfter);
+    }
+
+    /** A spike between two samples still shows in the high-water mark of the process that had it. */
+    private void sampleMemory() {
+        List<Memory> sizes =
+                table.memory(tree.lastSeen().stream().map(ProcessId::pid).toList());
+        long resident = sizes.stream().mapToLong(Memory::residentBytes).sum();
+        long spike = sizes.stream().mapToLong(Memory::peakBytes).max().orElse(0);
+        peakMemoryBytes.accumulateAndGet(Math.max(resident, spike), Math::max);
+    }
+
+    private ForeignLoad.@Nullable Reading reading() {
+        if (!ProcessTable.hasProcfs()) {
+            return null;
+        }
+        long ownTicks = tree.look().stream().mapToLong(Row::cpuTicks).sum()
+                + table.self().cpuTicks();
+        OptionalLong hostTicks = ForeignLoad.hostTicks(SystemText.ofFile("/proc/stat"));
+        return hostTicks.isEmpty() ? null : new ForeignLoad.Reading(System.nanoTime(), hostTicks.getAsLong(), ownTicks);
+    }
+}
