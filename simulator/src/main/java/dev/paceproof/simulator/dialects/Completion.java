@@ -1,0 +1,174 @@
+package dev.paceproof.simulator.dialects;
+
+import dev.paceproof.simulator.http.Json;
+import dev.paceproof.simulator.serving.Chunk;
+import dev.paceproof.simulator.serving.Engine;
+import dev.paceproof.simulator.serving.Finish;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+import dev.paceproof.simulator.serving.Chunk.Usage;
+
+/** The reply to one chat or text completion request, whole or as events. */
+final class Completion {
+    private static final Usage NO_USAGE = new Usage(0, 0, 0, 0, 0, 0);
+
+    private final CompletionRequest request;
+    private final Dialect dialect;
+    private final Engine engine;
+    private final int[] prompt;
+    private final Logprobs logprobs;
+    private final String model;
+    private final String id;
+    private final int alternatives;
+    private final boolean usageAtTheEnd;
+    private final boolean usageInEveryChunk;
+    private final boolean tokenIds;
+    private final long createdSeconds = System.currentTimeMillis() / 1_000;
+    private boolean opened;
+    private int textOffset;
+
+    /** Reads every option now, while a bad one can still be refused with a status. */
+    Completion(CompletionRequest request, Engine engine, int[] prompt) {
+        this.request = request;
+        this.dialect = request.dialect();
+        this.engine = engine;
+        this.prompt = prompt;
+        logprobs = new Logprobs(dialect, engine.tokenizer(), request.body());
+        model = request.body().text("model", Api.MODEL);
+        id = (request.chat() ? "chatcmpl-" : "cmpl-").concat(Long.toHexString(System.nanoTime()));
+        alternatives = request.logprobs();
+        usageAtTheEnd = request.wantsUsage();
+        usageInEveryChunk = request.wantsUsageInEveryChunk();
+        tokenIds = request.wantsTokenIds();
+    }
+
+    /** Ollama reports an error in a stream only by this chunk, and by what does not follow it. */
+    static Json ollamaLastGasp(boolean chat) {
+        Json choice = new Json().with("index", 0).with("finish_reason", null);
+        choice.with(chat ? "delta" : "text", chat ? assistant("") : "");
+        return new Json().with("object", chunkType(chat)).with("choices", List.of(choice));
+    }
+
+    Json whole(Chunk answer) {
+        Json choice = choice(answer, "message", assistant(answer.text()), answer.finish());
+        Json reply = envelope(List.of(choice)).with("object", request.chat() ? "chat.completion" : "text_completion");
+        describePrompt(request.chat() ? reply : choice);
+        return withFinalUsage(reply, answer.usage());
+    }
+
+    List<Json> events(Chunk chunk) {
+        var events = new ArrayList<Json>();
+        boolean first = !opened;
+        opened = true;
+        if (first && request.chat() && dialect != Dialect.OLLAMA) {
+            events.add(roleEvent(chunk.usage()));
+        }
+        boolean finishApart = dialect != Dialect.VLLM && (dialect != Dialect.SGLANG || request.chat());
+        Json delta = dialect == Dialect.OLLAMA ? assistant(chunk.text()) : new Json().with("content", chunk.text());
+        Json choice = choice(chunk, "delta", delta, finishApart ? null : chunk.finish());
+        if (first && !request.chat()) {
+            describePrompt(choice);
+        }
+        events.add(event(choice, chunk.usage()));
+        if (chunk.finish() == null) {
+            return events;
+        }
+        if (finishApart) {
+            var nothing = new Chunk(List.of(), "", chunk.usage(), chunk.finish());
+            events.add(event(choice(nothing, "delta", new Json(), chunk.finish()), chunk.usage()));
+        }
+        if (dialect == Dialect.LLAMA_CPP && !request.chat()) {
+            withFinalUsage(events.getLast(), chunk.usage());
+        } else if (usageAtTheEnd) {
+            events.add(withFinalUsage(envelope(List.of()), chunk.usage()));
+        } else if (dialect == Dialect.LLAMA_CPP) {
+            events.getLast().with("timings", LlamaRoutes.timings(chunk.usage()));
+        }
+        return events;
+    }
+
+    private Json roleEvent(Usage usage) {
+        Json delta = assistant(dialect == Dialect.LLAMA_CPP ? null : "");
+        Json choice = new Json().with("index", 0).with("delta", delta).with("finish_reason", null);
+        Json event = event(choice, new Usage(usage.promptTokens(), usage.cachedTokens(), 0, 0, 0, 0));
+        describePrompt(event);
+        return event;
+    }
+
+    private Json choice(Chunk chunk, String messageField, Json message, @Nullable Finish finish) {
+        Json choice = new Json().with("index", 0);
+        choice.with(request.chat() ? messageField : "text", request.chat() ? message : chunk.text());
+        choice.with("logprobs", logprobsOf(chunk));
+        choice.with("finish_reason", finish == null ? null : finish == Finish.LENGTH ? "length" : "stop");
+        textOffset += chunk.text().length();
+        return tokenIds ? choice.with("token_ids", chunk.tokens()) : choice;
+    }
+
+    private @Nullable Json logprobsOf(Chunk chunk) {
+        if (alternatives == CompletionRequest.NONE || chunk.steps().isEmpty()) {
+            return null;
+        }
+        return request.chat() || dialect == Dialect.LLAMA_CPP
+                ? new Json().with("content", logprobs.entries(chunk.steps(), alternatives))
+                : logprobs.arrays(chunk.steps(), alternatives, textOffset);
+    }
+
+    private void describePrompt(Json target) {
+        if (tokenIds) {
+            target.with("prompt_token_ids", prompt);
+        }
+        if (request.promptLogprobs() != CompletionRequest.NONE) {
+            target.with("prompt_logprobs", logprobs.byId(engine.score(prompt, 1), request.promptLogprobs()));
+        }
+    }
+
+    private Json event(Json choice, Usage usage) {
+        Json event = envelope(List.of(choice));
+        if (usageInEveryChunk) {
+            event.with("usage", counts(usage));
+        } else if (dialect == Dialect.OLLAMA && !request.chat() && usageAtTheEnd) {
+            event.with("usage", counts(NO_USAGE));
+        }
+        return event;
+    }
+
+    private Json envelope(List<Json> choices) {
+        Json envelope = new Json()
+                .with("id", id)
+                .with("object", chunkType(request.chat()))
+                .with("created", createdSeconds)
+                .with("model", model)
+                .with("choices", choices);
+        return switch (dialect) {
+            case LLAMA_CPP -> envelope.with("system_fingerprint", LlamaRoutes.BUILD);
+            case OLLAMA -> envelope.with("system_fingerprint", "fp_ollama");
+            case VLLM, SGLANG, OPENAI -> envelope;
+        };
+    }
+
+    private Json withFinalUsage(Json reply, Usage usage) {
+        Json counts = counts(usage);
+        if (dialect != Dialect.OLLAMA) {
+            counts.with("prompt_tokens_details", new Json().with("cached_tokens", usage.cachedTokens()));
+        }
+        reply.with("usage", counts);
+        return dialect == Dialect.LLAMA_CPP ? reply.with("timings", LlamaRoutes.timings(usage)) : reply;
+    }
+
+    private static Json counts(Usage usage) {
+        return new Json()
+                .with("prompt_tokens", usage.promptTokens())
+                .with("completion_tokens", usage.outputTokens())
+                .with("total_tokens", usage.promptTokens() + usage.outputTokens());
+    }
+
+    private static Json assistant(@Nullable String content) {
+        return new Json().with("role", "assistant").with("content", content);
+    }
+
+    private static String chunkType(boolean chat) {
+        return chat ? "chat.completion.chunk" : "text_completion";
+    }
+}
