@@ -1,0 +1,5 @@
+/** When requests arrive, and how many may be in flight. */
+@NullMarked
+package dev.paceproof.load.schedule;
+
+import org.jspecify.annotations.NullMarked;
