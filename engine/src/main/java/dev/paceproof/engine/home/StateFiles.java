@@ -6,6 +6,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /** File operations that leave the state folder whole when a process is killed, or two work at once. */
@@ -14,9 +15,7 @@ public final class StateFiles {
 
     /** A reader sees the old text or the new, never a part. */
     public static void replace(Path file, String text) throws IOException {
-        Path draft = file.resolveSibling("."
-                + Long.toHexString(
-                        java.util.concurrent.ThreadLocalRandom.current().nextLong()) + ".draft");
+        Path draft = file.resolveSibling("." + Long.toHexString(new SplittableRandom().nextLong()) + ".draft");
         Files.createDirectories(draft.getParent());
         try {
             Files.writeString(draft, text);

@@ -2,11 +2,9 @@ package dev.paceproof.engine.launch;
 
 import dev.paceproof.core.identity.ProcessIdentity;
 import dev.paceproof.core.identity.Telemetry;
+import dev.paceproof.engine.process.Ports;
 import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.telemetry.Monitor;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -15,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A process tree on this machine. */
 final class LocalEngine implements Engine {
-    private static final int CONNECT_TIMEOUT_MS = 1000;
-
     /** @param relay copies the tree's output to this JVM */
     record Running(Process root, Process relay, ProcessTree tree, Watchdog watchdog, EngineLog log) {}
 
@@ -56,20 +52,11 @@ final class LocalEngine implements Engine {
         if (exitStatus.isEmpty() && !signalled && !running.root().isAlive()) {
             int status = running.root().exitValue();
             // Workers often linger after their server has crashed.
-            if (running.tree().isEmpty() || (status != 0 && !isListening())) {
+            if (running.tree().isEmpty() || (status != 0 && !Ports.isListening(url))) {
                 exitStatus = OptionalInt.of(status);
             }
         }
         return exitStatus;
-    }
-
-    private boolean isListening() {
-        try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {
-            socket.connect(new InetSocketAddress(url.getHost(), url.getPort()), CONNECT_TIMEOUT_MS);
-            return true;
-        } catch (IOException e) {
-            return false;
-        }
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.host.Gpus;
 import dev.paceproof.engine.identity.FileHashes;
 import dev.paceproof.engine.identity.Sides;
+import dev.paceproof.engine.process.Ports;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.process.Sessions;
@@ -15,8 +16,6 @@ import dev.paceproof.engine.telemetry.Monitor;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +27,6 @@ import java.util.stream.Stream;
 public final class LocalLauncher implements Launcher {
     private static final Duration GRACE = Duration.ofSeconds(10);
     private static final Duration GPU_DRAIN_LIMIT = Duration.ofSeconds(30);
-    private static final String LOOPBACK = "127.0.0.1";
 
     private final Home home;
     private final ProcessTable table = ProcessTable.ofThisHost();
@@ -63,7 +61,7 @@ public final class LocalLauncher implements Launcher {
     }
 
     private Engine start(Side side, CompileCache cache, Path logFile) throws IOException {
-        Placeholders placeholders = new Placeholders(freePort(), cache.folder());
+        Placeholders placeholders = new Placeholders(Ports.free(), cache.folder());
         ProcessBuilder builder = describe(side, cache, placeholders);
         Secrets secrets = Secrets.ofProcess(side.command(), builder.environment());
         GpuWatch gpu = new GpuWatch(gpus, GPU_DRAIN_LIMIT);
@@ -71,7 +69,7 @@ public final class LocalLauncher implements Launcher {
         Monitor monitor = new Monitor(table, running.tree(), gpu);
         monitor.start(running.watchdog()::remember);
         return new LocalEngine(
-                URI.create("http://" + LOOPBACK + ":" + placeholders.port()),
+                URI.create("http://" + Ports.LOOPBACK + ":" + placeholders.port()),
                 running,
                 monitor,
                 new ProcessIdentities(table, new FileHashes(home), placeholders, secrets),
@@ -119,12 +117,6 @@ public final class LocalLauncher implements Launcher {
                 watchdog.dismiss(true);
             }
             throw e;
-        }
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.ofLiteral(LOOPBACK))) {
-            return socket.getLocalPort();
         }
     }
 }

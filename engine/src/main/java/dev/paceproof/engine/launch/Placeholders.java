@@ -4,8 +4,8 @@ import java.nio.file.Path;
 
 /** What {@code {port}} and {@code {cache_dir}} stand for in one launch. */
 record Placeholders(int port, Path cacheDir) {
-    static final String PORT = "{port}";
-    static final String CACHE_DIR = "{cache_dir}";
+    private static final String PORT = "{port}";
+    private static final String CACHE_DIR = "{cache_dir}";
 
     String expand(String text) {
         return text.replace(PORT, Integer.toString(port)).replace(CACHE_DIR, cacheDir.toString());

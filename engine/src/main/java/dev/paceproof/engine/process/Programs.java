@@ -10,6 +10,10 @@ import java.util.stream.Stream;
 
 /** Finds programs as a shell would. */
 public final class Programs {
+    public static final String CONDA_INSTALL_LINE =
+            System.getProperty("os.name").startsWith("Mac")
+                    ? "brew install micromamba"
+                    : "bash <(curl -L https://micro.mamba.pm/install.sh)";
     private static final String DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
 
     private Programs() {}

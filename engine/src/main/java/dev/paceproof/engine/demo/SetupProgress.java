@@ -1,0 +1,8 @@
+package dev.paceproof.engine.demo;
+
+/** Hears how the set-up goes. Nothing is reported for a step that is already done. */
+public interface SetupProgress {
+    void step(String description);
+
+    void bytes(String what, long done, long total);
+}

@@ -1,0 +1,5 @@
+/** Gets the real engine and the small real model that the demo compares. */
+@NullMarked
+package dev.paceproof.engine.demo;
+
+import org.jspecify.annotations.NullMarked;
