@@ -3,7 +3,6 @@ package dev.paceproof.simulator;
 import java.math.BigDecimal;
 import java.util.StringJoiner;
 import picocli.CommandLine;
-
 import picocli.CommandLine.ParameterException;
 
 /** Reads and checks flag values. Each error names the flag and what it takes. */

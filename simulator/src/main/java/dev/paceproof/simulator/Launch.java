@@ -3,9 +3,8 @@ package dev.paceproof.simulator;
 import dev.paceproof.simulator.dialects.Dialect;
 import dev.paceproof.simulator.serving.Fault;
 import dev.paceproof.simulator.serving.Settings;
-import org.jspecify.annotations.Nullable;
-
 import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /** One launch, with every flag checked and every random draw made. */
 record Launch(

@@ -6,18 +6,17 @@ import dev.paceproof.simulator.serving.Pace;
 import dev.paceproof.simulator.serving.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine;
-
-import java.net.InetSocketAddress;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Runs the simulator as a process of its own, until that is ended. */
@@ -80,6 +79,8 @@ public final class SimulateCommand implements Callable<Integer> {
     boolean help;
 
     public static void main(String[] args) {
+        // Tests launch this hundreds of times; picocli need not load converters for types that no flag has.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*,java.nio.*");
         System.exit(new CommandLine(new SimulateCommand()).execute(args));
     }
 

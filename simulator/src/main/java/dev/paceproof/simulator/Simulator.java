@@ -6,13 +6,12 @@ import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Fault;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.net.URI;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-
-import java.lang.foreign.Arena;
 
 /** A running simulator. */
 public final class Simulator implements AutoCloseable {
@@ -30,8 +29,8 @@ public final class Simulator implements AutoCloseable {
         long readyNanos = System.nanoTime() + launch.startDelayNanos();
         boolean starts = !launch.has(Fault.NEVER_START);
         var engine = new Engine(launch.settings(), endProcess.orElse(this::close));
-        listener.serve(
-                new Api(launch.dialect(), engine, launch.apiKey(), () -> starts && System.nanoTime() - readyNanos >= 0));
+        listener.serve(new Api(
+                launch.dialect(), engine, launch.apiKey(), () -> starts && System.nanoTime() - readyNanos >= 0));
     }
 
     /**
@@ -44,7 +43,8 @@ public final class Simulator implements AutoCloseable {
     public static Simulator start(String... flags) {
         var command = new SimulateCommand();
         new CommandLine(command)
-                .setDefaultValueProvider(option -> option.equals(option.command().findOption("--port")) ? "0" : null)
+                .setDefaultValueProvider(
+                        option -> option.equals(option.command().findOption("--port")) ? "0" : null)
                 .parseArgs(flags);
         Launch launch = command.launch();
         try {
@@ -75,6 +75,7 @@ public final class Simulator implements AutoCloseable {
     }
 
     /** Off the heap, whose limit may be lower, and written to, so that it is resident. */
+    @SuppressWarnings("MustBeClosedChecker") // close() does
     private static Arena hold(int megabytes) {
         Arena arena = Arena.ofShared();
         arena.allocate((long) megabytes << 20).fill((byte) 1);

@@ -43,7 +43,8 @@ public final class Api implements Handler {
             if (!ready.getAsBoolean()) {
                 throw new Refusal(503, "Loading model");
             }
-            boolean health = exchange.path().equals("/health") || exchange.path().equals("/");
+            boolean health =
+                    exchange.path().equals("/health") || exchange.path().equals("/");
             if (key != null && !health && !exchange.bears(key)) {
                 throw new Refusal(401, "Invalid API key: send it as 'Authorization: Bearer KEY'");
             }

@@ -2,13 +2,12 @@ package dev.paceproof.simulator.dialects;
 
 import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.serving.Chunk;
+import dev.paceproof.simulator.serving.Chunk.Usage;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Finish;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import dev.paceproof.simulator.serving.Chunk.Usage;
 
 /** The reply to one chat or text completion request, whole or as events. */
 final class Completion {

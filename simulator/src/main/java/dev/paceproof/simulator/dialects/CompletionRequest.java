@@ -13,9 +13,8 @@ record CompletionRequest(Dialect dialect, boolean chat, Fields body) {
 
     Job job(Engine engine, long arrivalNanos) {
         checkSupported();
-        int[] prompt = chat
-                ? engine.tokenizer().encode(Requests.conversation(body))
-                : Requests.prompt(engine, body, "prompt");
+        int[] prompt =
+                chat ? engine.tokenizer().encode(Requests.conversation(body)) : Requests.prompt(engine, body, "prompt");
         return new Job(
                 arrivalNanos,
                 prompt,

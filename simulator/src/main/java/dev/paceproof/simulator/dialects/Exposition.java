@@ -3,10 +3,9 @@ package dev.paceproof.simulator.dialects;
 import dev.paceproof.simulator.http.Exchange;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Statistics;
-import java.io.IOException;
-
 import dev.paceproof.simulator.serving.Statistics.Quantity;
 import dev.paceproof.simulator.serving.Statistics.Total;
+import java.io.IOException;
 
 /** A page of Prometheus series. Histograms have a sum, a count and the one bucket that holds everything. */
 final class Exposition {
@@ -48,12 +47,22 @@ final class Exposition {
     }
 
     private Exposition type(String name, String type) {
-        page.append("# TYPE ").append(prefix).append(name).append(' ').append(type).append('\n');
+        page.append("# TYPE ")
+                .append(prefix)
+                .append(name)
+                .append(' ')
+                .append(type)
+                .append('\n');
         return this;
     }
 
     private Exposition sample(String name, String sampleLabels, double value) {
-        page.append(prefix).append(name).append(sampleLabels).append(' ').append(value).append('\n');
+        page.append(prefix)
+                .append(name)
+                .append(sampleLabels)
+                .append(' ')
+                .append(value)
+                .append('\n');
         return this;
     }
 }

@@ -1,19 +1,19 @@
 package dev.paceproof.simulator.dialects;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paceproof.simulator.http.Exchange;
 import dev.paceproof.simulator.http.Fields;
 import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.language.Vocabulary;
 import dev.paceproof.simulator.serving.Chunk;
+import dev.paceproof.simulator.serving.Chunk.Usage;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Generation;
 import dev.paceproof.simulator.serving.Job;
+import dev.paceproof.simulator.serving.Statistics.Quantity;
 import java.io.IOException;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
-
-import dev.paceproof.simulator.serving.Chunk.Usage;
-import dev.paceproof.simulator.serving.Statistics.Quantity;
 
 /** llama.cpp's own routes. */
 record LlamaRoutes(Engine engine) {
@@ -42,7 +42,9 @@ record LlamaRoutes(Engine engine) {
 
     private void props(Exchange exchange) throws IOException {
         exchange.reply(new Json()
-                .with("default_generation_settings", new Json().with("n_ctx", engine.settings().contextTokens()))
+                .with(
+                        "default_generation_settings",
+                        new Json().with("n_ctx", engine.settings().contextTokens()))
                 .with("total_slots", engine.settings().slots())
                 .with("model_alias", Api.MODEL)
                 .with("eos_token", engine.tokenizer().decode(Vocabulary.END))
@@ -50,7 +52,8 @@ record LlamaRoutes(Engine engine) {
     }
 
     private void tokenize(Exchange exchange) throws IOException {
-        exchange.reply(new Json().with("tokens", engine.tokenizer().encode(exchange.body().text("content", ""))));
+        exchange.reply(new Json()
+                .with("tokens", engine.tokenizer().encode(exchange.body().text("content", ""))));
     }
 
     private void complete(Exchange exchange) throws IOException, InterruptedException {
@@ -119,7 +122,8 @@ record LlamaRoutes(Engine engine) {
                 .counter("prompt_seconds_total", Quantity.PREFILL)
                 .counter("tokens_predicted_total", Quantity.OUTPUT_TOKENS)
                 .counter("tokens_predicted_seconds_total", Quantity.DECODE)
-                .counter("n_decode_total", (double) engine.statistics().total(Quantity.STEP_TOKENS).count())
+                .counter("n_decode_total", (double)
+                        engine.statistics().total(Quantity.STEP_TOKENS).count())
                 .gauge("requests_processing", engine.running())
                 .gauge("requests_deferred", engine.waiting())
                 .sendTo(exchange);

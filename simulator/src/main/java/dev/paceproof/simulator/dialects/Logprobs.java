@@ -1,5 +1,7 @@
 package dev.paceproof.simulator.dialects;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paceproof.simulator.http.Fields;
 import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.language.ScoredToken;
@@ -9,7 +11,6 @@ import dev.paceproof.simulator.serving.Step;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The shapes in which engines give log-probabilities, as one request asks for them. */
 final class Logprobs {

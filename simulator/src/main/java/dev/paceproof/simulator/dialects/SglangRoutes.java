@@ -10,13 +10,12 @@ import dev.paceproof.simulator.serving.Finish;
 import dev.paceproof.simulator.serving.Generation;
 import dev.paceproof.simulator.serving.Job;
 import dev.paceproof.simulator.serving.Refusal;
+import dev.paceproof.simulator.serving.Statistics.Quantity;
 import dev.paceproof.simulator.serving.Step;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import dev.paceproof.simulator.serving.Statistics.Quantity;
 
 /** SGLang's own routes. */
 record SglangRoutes(Engine engine) {
@@ -63,7 +62,9 @@ record SglangRoutes(Engine engine) {
         try (Generation generation = engine.admit(job)) {
             Chunk answer = generation.all();
             Json meta = new Json()
-                    .with("finish_reason", new Json().with("type", answer.finish() == Finish.LENGTH ? "length" : "stop"))
+                    .with(
+                            "finish_reason",
+                            new Json().with("type", answer.finish() == Finish.LENGTH ? "length" : "stop"))
                     .with("prompt_tokens", prompt.length)
                     .with("completion_tokens", answer.usage().outputTokens())
                     .with("cached_tokens", answer.usage().cachedTokens());

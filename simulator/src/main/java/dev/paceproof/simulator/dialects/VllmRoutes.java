@@ -4,9 +4,8 @@ import dev.paceproof.simulator.http.Exchange;
 import dev.paceproof.simulator.http.Fields;
 import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.serving.Engine;
-import java.io.IOException;
-
 import dev.paceproof.simulator.serving.Statistics.Quantity;
+import java.io.IOException;
 
 /** vLLM's own routes. SGLang has the same two for tokens, under other paths. */
 record VllmRoutes(Engine engine) {
@@ -29,7 +28,8 @@ record VllmRoutes(Engine engine) {
     }
 
     void detokenize(Exchange exchange, String field) throws IOException {
-        exchange.reply(new Json().with(field, engine.tokenizer().decode(exchange.body().tokens("tokens"))));
+        exchange.reply(
+                new Json().with(field, engine.tokenizer().decode(exchange.body().tokens("tokens"))));
     }
 
     private void metrics(Exchange exchange) throws IOException {

@@ -1,12 +1,12 @@
 package dev.paceproof.simulator.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
 import dev.paceproof.simulator.serving.Refusal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpExchange;
 
 /** One request and its reply, which is either a whole body or a stream of events. */
 public final class Exchange {

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-
 import tools.jackson.core.ObjectReadContext;
 
 /** A JSON object that a client sent. A null field counts as absent, and one of the wrong type is a {@link Refusal}. */

@@ -23,7 +23,7 @@ public record Prefix(long hash, int last, int ownRun) {
     }
 
     public Prefix then(int token) {
-        // A run is only ever of fixed tokens, which spares a long prompt most of the search.
+        // Words outside the vocabulary are never candidates, which spares a long prompt much of the search.
         boolean own = token < Vocabulary.FIRST_WORD + Vocabulary.WORD_COUNT && isCandidate(token);
         return new Prefix(Hashes.extend(hash, token), token, own ? ownRun + 1 : 0);
     }

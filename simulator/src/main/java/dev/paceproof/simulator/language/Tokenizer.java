@@ -1,10 +1,11 @@
 package dev.paceproof.simulator.language;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Turns any text into tokens and back. A run of ASCII letters and digits, with the space before it, is one token, and

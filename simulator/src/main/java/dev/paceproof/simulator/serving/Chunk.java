@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param usage what the server claims for the answer up to here
  * @param finish null unless the answer ends here
  */
-public record Chunk(List<Step> steps, String text, Usage usage, @Nullable Finish finish) {
+public record Chunk(
+        List<Step> steps,
+        String text,
+        Usage usage,
+        @Nullable Finish finish) {
     public int[] tokens() {
         int[] tokens = new int[steps.size()];
         for (int i = 0; i < tokens.length; i++) {

@@ -6,10 +6,9 @@ import dev.paceproof.simulator.language.Tokenizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-
-import java.util.concurrent.Semaphore;
 
 /** What the requests of one launch share: the model, the slots, the cache and the count that faults go by. */
 public final class Engine {

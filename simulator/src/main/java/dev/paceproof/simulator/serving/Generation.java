@@ -1,13 +1,12 @@
 package dev.paceproof.simulator.serving;
 
 import dev.paceproof.simulator.language.ToyModel;
+import dev.paceproof.simulator.serving.Chunk.Usage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
-import dev.paceproof.simulator.serving.Chunk.Usage;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One admitted request, handed out in chunks as they fall due. Every deadline counts from the moment the request got
@@ -55,7 +54,8 @@ public final class Generation implements AutoCloseable {
             steps.add(answer.next());
             endEarlyIfPlanted();
         }
-        long dueNanos = startNanos + pace.dueNanos(job.prompt().length - cachedTokens, Math.max(0, answer.length() - 1));
+        long dueNanos =
+                startNanos + pace.dueNanos(job.prompt().length - cachedTokens, Math.max(0, answer.length() - 1));
         sleepUntil(dueNanos + stalledNanos);
         if (whole != null && !pastTheMiddle && (answer.length() > whole.length() / 2 || answer.finish() != null)) {
             pastTheMiddle = true;
@@ -118,8 +118,9 @@ public final class Generation implements AutoCloseable {
         long elapsedNanos = System.nanoTime() - startNanos;
         if (prefillNanos < 0) {
             prefillNanos = elapsedNanos;
+            engine.statistics().recordFirstStep(job.prompt().length - cachedTokens + newTokens);
         } else {
-            engine.statistics().recordStep(elapsedNanos - previousChunkNanos, newTokens);
+            engine.statistics().recordLaterStep(elapsedNanos - previousChunkNanos, newTokens);
         }
         previousChunkNanos = elapsedNanos;
         var usage = new Usage(

@@ -1,6 +1,8 @@
 package dev.paceproof.simulator.serving;
 
 import dev.paceproof.simulator.serving.Chunk.Usage;
+import java.util.EnumMap;
+import java.util.Map;
 
 /** The server's own view of its work, from which each dialect takes its Prometheus series. */
 public final class Statistics {
@@ -25,15 +27,19 @@ public final class Statistics {
     /** The observations of one quantity so far. */
     public record Total(long count, double sum) {}
 
-    private final long[] counts = new long[Quantity.values().length];
-    private final double[] sums = new double[counts.length];
+    private final Map<Quantity, Total> totals = new EnumMap<>(Quantity.class);
 
     public synchronized Total total(Quantity quantity) {
-        return new Total(counts[quantity.ordinal()], sums[quantity.ordinal()]);
+        return totals.getOrDefault(quantity, new Total(0, 0));
     }
 
-    /** Records a chunk after an answer's first. */
-    synchronized void recordStep(long gapNanos, int tokens) {
+    /** Records an answer's first chunk, whose tokens include the prompt's computed ones. */
+    synchronized void recordFirstStep(int tokens) {
+        add(Quantity.STEP_TOKENS, 1, tokens);
+    }
+
+    synchronized void recordLaterStep(long gapNanos, int tokens) {
+        add(Quantity.STEP_TOKENS, 1, tokens);
         add(Quantity.STEP_GAP, 1, gapNanos / 1e9);
         add(Quantity.TOKEN_GAP, tokens, gapNanos / 1e9);
     }
@@ -52,7 +58,6 @@ public final class Statistics {
         if (usage.outputTokens() > 1) {
             add(Quantity.PER_OUTPUT_TOKEN, 1, decode / (usage.outputTokens() - 1));
         }
-        add(Quantity.STEP_TOKENS, 1, computed + usage.outputTokens());
         add(Quantity.PROMPT_TOKENS, 1, usage.promptTokens());
         add(Quantity.CACHED_TOKENS, 1, usage.cachedTokens());
         add(Quantity.COMPUTED_PROMPT_TOKENS, 1, computed);
@@ -60,7 +65,7 @@ public final class Statistics {
     }
 
     private void add(Quantity quantity, int count, double sum) {
-        counts[quantity.ordinal()] += count;
-        sums[quantity.ordinal()] += sum;
+        Total before = total(quantity);
+        totals.put(quantity, new Total(before.count() + count, before.sum() + sum));
     }
 }
