@@ -8,7 +8,10 @@ public interface RequestPlan extends AutoCloseable {
     @Nullable
     PlannedRequest next();
 
-    /** The most requests in flight at this point of the phase; it never falls, and is at least 1. */
+    /**
+     * The most requests in flight at this point of the phase; it never falls, and is at least 1. An event loop asks
+     * while another thread may be in {@link #next}, so the answer must depend on the arguments alone.
+     */
     int slots(long elapsedUs, long sentSoFar);
 
     /** How many connections are worth opening before the clock starts. */

@@ -1,0 +1,159 @@
+package dev.paceproof.load.dialect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.Capabilities.Dialect;
+import dev.paceproof.core.requests.Prompt;
+import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.core.spec.RequestOptions.Api;
+import dev.paceproof.load.http.RequestHead;
+import dev.paceproof.load.http.Server;
+import java.io.ByteArrayOutputStream;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Makes the bytes of one phase's generation requests, in the server's dialect. Thread-safe. */
+public final class RequestEncoder {
+    static final String IGNORE_EOS = "ignore_eos";
+    static final String STREAM_OPTIONS = "stream_options";
+    static final String MAX_TOKENS = "max_tokens";
+
+    /** What a phase wants besides the text. */
+    public record Wishes(boolean sharesPrefixes, boolean tokenIds, int topLogprobs) {}
+
+    private final RequestHead head;
+    private final RequestOptions options;
+    private final Capabilities capabilities;
+    private final Wishes wishes;
+    private final String lengthField;
+    // Not from the seed: a second run with the same seed must find nothing in the cache.
+    private final String salt = UUID.randomUUID().toString();
+    private final AtomicLong salted = new AtomicLong();
+    /** The fields that every request shares, each after a comma. */
+    private final String shared;
+
+    public RequestEncoder(Server server, Capabilities capabilities, RequestOptions options, Wishes wishes) {
+        this(server, capabilities, options, wishes, server::refuses);
+    }
+
+    RequestEncoder(
+            Server server,
+            Capabilities capabilities,
+            RequestOptions options,
+            Wishes wishes,
+            Predicate<String> refused) {
+        this.options = options;
+        this.capabilities = capabilities;
+        this.wishes = wishes;
+        this.head = server.postHead(
+                requireNonNullElse(options.path(), chat() ? "/v1/chat/completions" : "/v1/completions"),
+                options.headers());
+        this.lengthField = refused.test(MAX_TOKENS) ? "max_completion_tokens" : MAX_TOKENS;
+        String object = sharedFields(refused).toString();
+        this.shared = object.equals("{}") ? "" : "," + object.substring(1, object.length() - 1);
+    }
+
+    private ObjectNode sharedFields(Predicate<String> refused) {
+        Dialect dialect = capabilities.dialect();
+        ObjectNode body = Json.MAPPER.createObjectNode().put("stream", options.stream());
+        if (options.stream() && !refused.test(STREAM_OPTIONS)) {
+            ObjectNode usage = body.putObject(STREAM_OPTIONS).put("include_usage", true);
+            if (dialect == Dialect.VLLM || dialect == Dialect.SGLANG) {
+                usage.put("continuous_usage_stats", true);
+            }
+        }
+        body.put("temperature", options.temperature())
+                .put("top_p", options.topP())
+                .put("top_k", options.topK());
+        if (options.fixedLength() && dialect != Dialect.OLLAMA && !refused.test(IGNORE_EOS)) {
+            body.put(IGNORE_EOS, true);
+        }
+        if (dialect == Dialect.LLAMA_CPP) {
+            body.put("cache_prompt", wishes.sharesPrefixes());
+        }
+        addTokenDetails(body);
+        options.extraBody().forEach(body::set);
+        if (body.path("n").asInt(1) != 1) {
+            throw new InputException("Paceproof times one answer to a request; remove n from the extra body fields.");
+        }
+        return body.removeNulls();
+    }
+
+    private void addTokenDetails(ObjectNode body) {
+        boolean llama = capabilities.dialect() == Dialect.LLAMA_CPP;
+        boolean ids = wishes.tokenIds() && capabilities.tokenIds();
+        if (wishes.topLogprobs() > 0 && capabilities.logprobs()) {
+            addLogprobs(body, wishes.topLogprobs());
+        } else if (ids && llama) {
+            // Its ids come only with probabilities. Those from before sampling cost a quarter of its decode speed.
+            addLogprobs(body, 1);
+            body.put("post_sampling_probs", true);
+        }
+        if (ids && !llama) {
+            body.put("return_token_ids", true);
+        }
+    }
+
+    private void addLogprobs(ObjectNode body, int likeliest) {
+        if (chat()) {
+            body.put("logprobs", true).put("top_logprobs", likeliest);
+        } else {
+            body.put("logprobs", likeliest);
+        }
+    }
+
+    public byte[] encode(Prompt prompt, int maxTokens) {
+        ByteArrayOutputStream body = new ByteArrayOutputStream(512);
+        try (JsonGenerator json = Json.MAPPER.createGenerator(body)) {
+            json.writeStartObject();
+            if (ours("model")) {
+                json.writeStringProperty("model", capabilities.model());
+            }
+            if (chat() && ours("messages")) {
+                json.writeArrayPropertyStart("messages");
+                for (Prompt.Message message : prompt.messages()) {
+                    json.writeStartObject();
+                    json.writeStringProperty("role", message.role());
+                    json.writeStringProperty("content", message.content());
+                    json.writeEndObject();
+                }
+                json.writeEndArray();
+            } else if (!chat() && ours("prompt")) {
+                json.writeStringProperty("prompt", prompt.text());
+            }
+            if (ours(lengthField)) {
+                json.writeNumberProperty(lengthField, maxTokens);
+            }
+            if (takesSalt() && ours("cache_salt")) {
+                json.writeStringProperty(
+                        "cache_salt", wishes.sharesPrefixes() ? salt : salted.incrementAndGet() + "-" + salt);
+            }
+            json.writeRaw(body.size() + json.streamWriteOutputBuffered() == 1 ? shared.replaceFirst(",", "") : shared);
+            json.writeEndObject();
+        }
+        return head.with(body.toByteArray());
+    }
+
+    /** Masks the requests' credentials in what a server said. */
+    public String redact(String text) {
+        return head.redact(text);
+    }
+
+    private boolean ours(String field) {
+        return !options.extraBody().containsKey(field);
+    }
+
+    private boolean takesSalt() {
+        return capabilities.dialect() == Dialect.VLLM || capabilities.dialect() == Dialect.SGLANG;
+    }
+
+    private boolean chat() {
+        return options.api() == Api.CHAT;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.paceproof.load.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.paceproof.core.input.InputException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** A request line and its headers, encoded once for any number of requests. */
+public final class RequestHead {
+    private static final Pattern NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+    private static final Pattern VALUE = Pattern.compile("[^\\x00-\\x08\\x0a-\\x1f\\x7f]*");
+    private static final Pattern TARGET = Pattern.compile("[!-~]+");
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i)auth|key|token|secret|cookie|passw");
+    private static final int SHORTEST_SECRET = 6;
+
+    private final byte[] start;
+    private final List<String> secrets = new ArrayList<>();
+
+    RequestHead(String method, Address address, String path, List<SortedMap<String, String>> layers) {
+        String target = address.target(path);
+        if (!TARGET.matcher(target).matches()) {
+            throw new InputException("The request path holds a space or a character outside ASCII; percent-encode it.");
+        }
+        SortedMap<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        headers.put("Host", address.authority());
+        headers.put("User-Agent", "paceproof");
+        headers.put("Accept", "*/*");
+        headers.put("Accept-Encoding", "identity");
+        if (method.equals("POST")) {
+            headers.put("Content-Type", "application/json");
+        }
+        if (address.basicCredentials() != null) {
+            headers.put("Authorization", "Basic " + address.basicCredentials());
+        }
+        layers.forEach(headers::putAll);
+
+        StringBuilder text = new StringBuilder(method + " " + target + " HTTP/1.1\r\n");
+        headers.forEach((name, padded) -> {
+            String value = padded.strip();
+            check(name, value);
+            text.append(name).append(": ").append(value).append("\r\n");
+            String credential = value.substring(value.lastIndexOf(' ') + 1);
+            if (SECRET_NAME.matcher(name).find() && credential.length() >= SHORTEST_SECRET) {
+                secrets.add(credential);
+            }
+        });
+        start = text.toString().getBytes(UTF_8);
+    }
+
+    private static void check(String name, String value) {
+        if (!NAME.matcher(name).matches()) {
+            throw new InputException("A header's name may hold only letters, digits and marks such as - and _.");
+        }
+        if (!VALUE.matcher(value).matches()) {
+            throw new InputException("The header " + name + " holds a line break or a control character; remove it.");
+        }
+        if (name.equalsIgnoreCase("Content-Length") || name.equalsIgnoreCase("Transfer-Encoding")) {
+            throw new InputException("Paceproof frames its own requests; remove the header " + name + ".");
+        }
+    }
+
+    byte[] withoutBody() {
+        return join("\r\n", new byte[0]);
+    }
+
+    /** The whole request, as it goes on the wire. */
+    public byte[] with(byte[] body) {
+        return join("Content-Length: " + body.length + "\r\n\r\n", body);
+    }
+
+    private byte[] join(String ending, byte[] body) {
+        byte[] end = ending.getBytes(UTF_8);
+        byte[] whole = Arrays.copyOf(start, start.length + end.length + body.length);
+        System.arraycopy(end, 0, whole, start.length, end.length);
+        System.arraycopy(body, 0, whole, start.length + end.length, body.length);
+        return whole;
+    }
+
+    /** Masks this head's credentials, which servers like to quote when they refuse them. */
+    public String redact(String text) {
+        String masked = text;
+        for (String secret : secrets) {
+            masked = masked.replace(secret, "***");
+        }
+        return masked;
+    }
+}

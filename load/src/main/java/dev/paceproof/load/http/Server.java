@@ -1,0 +1,128 @@
+package dev.paceproof.load.http;
+
+import dev.paceproof.core.json.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One server, and what has been learned of its habits. Making one does no I/O. Thread-safe. */
+public final class Server implements AutoCloseable {
+    private static final SortedMap<String, String> NO_HEADERS = Collections.emptySortedMap();
+
+    private final Address address;
+    private final SortedMap<String, String> headers;
+    private final Dialer dialer;
+    private final Set<ConnectionPool> pools = ConcurrentHashMap.newKeySet();
+    private final Set<String> refusedFields = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger answersPerConnection = new AtomicInteger(Integer.MAX_VALUE);
+
+    Server(Address address, SortedMap<String, String> headers, Tls tls) {
+        this.address = address;
+        this.headers = new TreeMap<>(headers);
+        this.dialer = new Dialer(address, tls);
+    }
+
+    /** The URL may end in {@code /v1} or a slash, have a path prefix, and carry a user and password. */
+    public static Server at(URI url, SortedMap<String, String> headers) {
+        return new Server(Address.of(url), headers, Tls.FROM_ENVIRONMENT);
+    }
+
+    /** Paths start at the server's root. Redirects are not followed. */
+    public Reply get(String path, Duration timeout) throws IOException, InterruptedException {
+        return fetch(path, null, timeout, false);
+    }
+
+    public Reply post(String path, Object jsonBody, Duration timeout) throws IOException, InterruptedException {
+        return fetch(path, jsonBody, timeout, false);
+    }
+
+    /**
+     * Tries a route that may not exist, with a POST if there is a body. It hangs up on anything but a JSON object,
+     * since a server that ignores paths may answer with an endless stream.
+     */
+    public Reply explore(String path, @Nullable Object jsonBody, Duration timeout)
+            throws IOException, InterruptedException {
+        return fetch(path, jsonBody, timeout, true);
+    }
+
+    private Reply fetch(String path, @Nullable Object jsonBody, Duration timeout, boolean objectsOnly)
+            throws IOException, InterruptedException {
+        RequestHead head = new RequestHead(jsonBody == null ? "GET" : "POST", address, path, List.of(headers));
+        ReplyCollector collector = new ReplyCollector(objectsOnly);
+        exchange(
+                jsonBody == null ? head.withoutBody() : head.with(Json.MAPPER.writeValueAsBytes(jsonBody)),
+                collector,
+                timeout);
+        Reply reply = collector.reply();
+        return reply.ok() ? reply : new Reply(reply.status(), head.redact(reply.body()));
+    }
+
+    public RequestHead postHead(String path) {
+        return postHead(path, NO_HEADERS);
+    }
+
+    public RequestHead postHead(String path, SortedMap<String, String> moreHeaders) {
+        return new RequestHead("POST", address, path, List.of(headers, moreHeaders));
+    }
+
+    /** Sends one request on a connection of its own, which cannot be stale and holds no server thread afterwards. */
+    public void exchange(byte[] request, ResponseListener listener, Duration timeout)
+            throws IOException, InterruptedException {
+        CompletableFuture<@Nullable IOException> outcome = new CompletableFuture<>();
+        try (ConnectionPool pool = pool(Loop.forErrands(), timeout)) {
+            pool.loop().execute(() -> {
+                pool.keepNoneIdle();
+                pool.send(request, listener, (nowNs, failure) -> outcome.complete(failure));
+            });
+            IOException failure = outcome.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+            if (failure != null) {
+                throw failure;
+            }
+        } catch (TimeoutException e) {
+            throw new ReplyTimeoutException(timeout);
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Looks up the host's name, so it may block. */
+    public ConnectionPool pool(Loop loop, Duration timeout) {
+        dialer.prepare();
+        ConnectionPool pool = new ConnectionPool(loop, dialer, answersPerConnection, timeout, pools::remove);
+        pools.add(pool);
+        return pool;
+    }
+
+    /** Notes a body field that this server turns down, so that later requests leave it out. */
+    public void noteRefused(String field) {
+        refusedFields.add(field);
+    }
+
+    public boolean refuses(String field) {
+        return refusedFields.contains(field);
+    }
+
+    /** Fails whatever is still in flight. */
+    @Override
+    public void close() {
+        pools.forEach(ConnectionPool::close);
+    }
+
+    /** The URL, without anything secret. */
+    @Override
+    public String toString() {
+        return address.toString();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.paceproof.load.run;
+
+import dev.paceproof.load.http.ResponseListener;
+import dev.paceproof.load.plan.PlannedRequest;
+import dev.paceproof.load.stream.AnswerReader;
+
+/** One request from its departure to its record. Times ending in Us count from the phase's start. */
+final class Flight implements ResponseListener {
+    private static final int OVERHEAD_BYTES = 2048;
+
+    private final PlannedRequest planned;
+    private final AnswerReader answer;
+    private final long phaseStartNs;
+    private final long scheduledUs;
+    private final long readyUs;
+    private final long heldUs;
+    private final int requestBytes;
+    private long sentUs;
+
+    /** @param heldUs how long it waited, once due, for the client to make it or to catch up on its records */
+    Flight(Feed.Ready ready, boolean withChoices, long phaseStartNs, long scheduledUs, long readyUs, long heldUs) {
+        this.planned = ready.planned();
+        this.answer = new AnswerReader(planned.maxTokens(), withChoices);
+        this.phaseStartNs = phaseStartNs;
+        this.scheduledUs = scheduledUs;
+        this.readyUs = readyUs;
+        this.heldUs = heldUs;
+        this.requestBytes = ready.bytes().length;
+        // Stands if no connection can be had.
+        this.sentUs = readyUs;
+    }
+
+    @Override
+    public void onSent(long nowNs) {
+        sentUs = (nowNs - phaseStartNs) / 1000;
+        answer.onSent(nowNs);
+    }
+
+    @Override
+    public void onStatus(int status) {
+        answer.onStatus(status);
+    }
+
+    @Override
+    public void onBody(byte[] bytes, int from, int to, long nowNs) {
+        answer.onBody(bytes, from, to, nowNs);
+    }
+
+    @Override
+    public boolean satisfied() {
+        return answer.satisfied();
+    }
+
+    PlannedRequest planned() {
+        return planned;
+    }
+
+    AnswerReader answer() {
+        return answer;
+    }
+
+    long scheduledUs() {
+        return scheduledUs;
+    }
+
+    long readyUs() {
+        return readyUs;
+    }
+
+    long sentUs() {
+        return sentUs;
+    }
+
+    long endedUs() {
+        return (answer.endedNs() - phaseStartNs) / 1000;
+    }
+
+    long heldUs() {
+        return heldUs;
+    }
+
+    long weightBytes() {
+        return OVERHEAD_BYTES + requestBytes + answer.weightBytes();
+    }
+}

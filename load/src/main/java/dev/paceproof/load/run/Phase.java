@@ -1,0 +1,84 @@
+package dev.paceproof.load.run;
+
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.ClientHealth;
+import dev.paceproof.core.requests.PhaseRecord;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.load.dialect.RequestEncoder;
+import dev.paceproof.load.dialect.Tokenizer;
+import dev.paceproof.load.http.Loop;
+import dev.paceproof.load.http.Server;
+import dev.paceproof.load.plan.RequestPlan;
+import dev.paceproof.load.scrape.Counters;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** The calling thread's part of a phase: setting up, recording, and winding down. */
+final class Phase {
+    private static final int MAX_OPENED_AHEAD = 16_384;
+
+    private final Server server;
+    private final RequestPlan plan;
+    private final RunOptions options;
+    private final RequestEncoder encoder;
+    private final Recorder recorder;
+    private final Outbox outbox = new Outbox();
+
+    Phase(Server server, Capabilities capabilities, RequestOptions request, RequestPlan plan, RunOptions options) {
+        this.server = server;
+        this.plan = plan;
+        this.options = options;
+        this.encoder = new RequestEncoder(
+                server,
+                capabilities,
+                request,
+                new RequestEncoder.Wishes(plan.sharesPrefixes(), options.tokenIds(), options.topLogprobs()));
+        this.recorder = new Recorder(Tokenizer.of(server, capabilities).orElse(null), encoder);
+    }
+
+    PhaseRecord run(int laneCount, Consumer<RequestRecord> sink) throws InterruptedException {
+        int connections = Math.clamp(plan.expectedConnections(), 1, MAX_OPENED_AHEAD);
+        Feed feed = new Feed(plan, encoder, connections, outbox);
+        Dispatcher dispatcher = new Dispatcher(plan, feed, outbox, encoder, options);
+        List<Lane> lanes = IntStream.range(0, laneCount)
+                .mapToObj(number -> new Lane(server.pool(Loop.forLoad(number), options.timeout()), dispatcher, outbox))
+                .toList();
+        Optional<Counters> before;
+        ClientWatch watch;
+        try {
+            feed.start(dispatcher::wake);
+            feed.awaitFirstWave();
+            before = options.scrapeMetrics() ? Counters.scrape(server) : Optional.empty();
+            for (int i = 0; i < laneCount; i++) {
+                lanes.get(i).openAhead((connections + laneCount - 1 - i) / laneCount);
+            }
+            watch = new ClientWatch(feed);
+            dispatcher.start(lanes);
+            for (Flight flight = outbox.take(); flight != null; flight = outbox.take()) {
+                RequestRecord record = recorder.record(flight);
+                watch.add(record, flight.heldUs());
+                sink.accept(record);
+            }
+        } finally {
+            dispatcher.halt();
+            lanes.forEach(Lane::close);
+            feed.stop();
+        }
+        List<Lane.Effort> efforts = new ArrayList<>();
+        for (Lane lane : lanes) {
+            efforts.add(lane.awaitEffort());
+        }
+        ClientHealth health = watch.health(efforts);
+        SortedMap<String, Double> moved = new TreeMap<>();
+        if (before.isPresent()) {
+            Counters.scrape(server).ifPresent(after -> moved.putAll(after.since(before.get())));
+        }
+        return new PhaseRecord(watch.lastEndedUs(), health, moved);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.paceproof.load.stream;
+
+import dev.paceproof.core.requests.Chunks;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** The chunks of an answer as they arrive, with whatever the wire said of their tokens. */
+final class ChunkList {
+    private static final int MOST_AHEAD = 1024;
+    private static final int NOT_LAST = -1;
+
+    // One row of ints a chunk, so that an arrival touches one cache line besides its time.
+    private static final int CHARS = 0;
+    private static final int CHANNEL = 1;
+    private static final int BY_USAGE = 2;
+    private static final int BY_IDS = 3;
+    private static final int ROW = 4;
+
+    private long[] atUs;
+    private int[] rows;
+    private int size;
+
+    ChunkList(int maxTokens) {
+        atUs = new long[Math.clamp(maxTokens, 1, MOST_AHEAD)];
+        rows = new int[atUs.length * ROW];
+    }
+
+    void add(long arrivalUs, int chars, char channel) {
+        if (size == atUs.length) {
+            atUs = Arrays.copyOf(atUs, 2 * size);
+            rows = Arrays.copyOf(rows, 2 * size * ROW);
+        }
+        atUs[size] = arrivalUs;
+        rows[size * ROW + CHARS] = chars;
+        rows[size * ROW + CHANNEL] = channel;
+        rows[size * ROW + BY_USAGE] = NOT_LAST;
+        size++;
+    }
+
+    /** Marks the chunk that ends an event, and notes by how much usage rose and how many ids came. */
+    void countLast(int byUsage, int byIds) {
+        rows[(size - 1) * ROW + BY_USAGE] = byUsage;
+        rows[(size - 1) * ROW + BY_IDS] = byIds;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long weightBytes() {
+        return (long) atUs.length * (Long.BYTES + ROW * Integer.BYTES);
+    }
+
+    Chunks toChunks(int outputTokens, boolean usageRuns) {
+        int[] tokens = new int[size];
+        int[] chars = new int[size];
+        int[] eventChars = new int[size];
+        byte[] channels = new byte[size];
+        int carriedChars = 0;
+        boolean guessed = !usageRuns;
+        for (int i = 0; i < size; i++) {
+            chars[i] = rows[i * ROW + CHARS];
+            channels[i] = (byte) rows[i * ROW + CHANNEL];
+            carriedChars += chars[i];
+            if (rows[i * ROW + BY_USAGE] != NOT_LAST) {
+                int byIds = rows[i * ROW + BY_IDS];
+                tokens[i] = usageRuns ? rows[i * ROW + BY_USAGE] : Math.max(byIds, Math.min(1, chars[i]));
+                guessed &= byIds == 0;
+                eventChars[i] = carriedChars;
+                carriedChars = 0;
+            }
+        }
+        TokenShares.fit(tokens, eventChars, outputTokens, guessed);
+        return new Chunks(Arrays.copyOf(atUs, size), tokens, chars, new String(channels, StandardCharsets.ISO_8859_1));
+    }
+}

@@ -1,0 +1,55 @@
+package dev.paceproof.load.stream;
+
+import dev.paceproof.core.requests.TokenChoice;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one event of a stream, or one whole answer, says about its first choice. Reused for each event. */
+final class Event {
+    static final int ABSENT = -1;
+
+    final StringBuilder content = new StringBuilder();
+    /** The completions API's name for content. */
+    final StringBuilder text = new StringBuilder();
+
+    final StringBuilder reasoning = new StringBuilder();
+    final StringBuilder reasoningContent = new StringBuilder();
+    String toolCalls = "";
+    final Ints ids = new Ints(2);
+    List<TokenChoice> choices = List.of();
+    boolean hasChoice;
+    int promptTokens;
+    int completionTokens;
+    int cachedTokens;
+
+    @Nullable
+    String finishReason;
+
+    @Nullable
+    String error;
+
+    void clear() {
+        content.setLength(0);
+        text.setLength(0);
+        reasoning.setLength(0);
+        reasoningContent.setLength(0);
+        toolCalls = "";
+        ids.clear();
+        choices = List.of();
+        hasChoice = false;
+        promptTokens = ABSENT;
+        completionTokens = ABSENT;
+        cachedTokens = ABSENT;
+        finishReason = null;
+        error = null;
+    }
+
+    /** Servers between two names for a field send the same text under both. */
+    StringBuilder answer() {
+        return content.isEmpty() ? text : content;
+    }
+
+    StringBuilder thought() {
+        return reasoning.isEmpty() ? reasoningContent : reasoning;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.paceproof.load.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.paceproof.core.json.Json;
+import java.util.List;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Reads any event, with Jackson. This is the definition of what an event means. */
+final class EventTree {
+    private EventTree() {}
+
+    /** False when the bytes are not one JSON object. Broken UTF-8 becomes replacement characters. */
+    static boolean read(byte[] bytes, int from, int to, Event event, boolean withChoices) {
+        JsonNode root;
+        try {
+            root = Json.MAPPER.readTree(new String(bytes, from, to - from, UTF_8));
+        } catch (JacksonException e) {
+            return false;
+        }
+        if (!root.isObject()) {
+            return false;
+        }
+        event.clear();
+        if (saysError(root)) {
+            event.error = ErrorText.of(root);
+        }
+        JsonNode usage = root.path("usage");
+        event.promptTokens = count(usage.path("prompt_tokens"));
+        event.completionTokens = count(usage.path("completion_tokens"));
+        event.cachedTokens = count(usage.path("prompt_tokens_details").path("cached_tokens"));
+        if (event.cachedTokens == Event.ABSENT) {
+            event.cachedTokens = count(root.path("timings").path("cache_n"));
+        }
+        for (JsonNode choice : elements(root.path("choices"))) {
+            if (choice.isObject() && count(choice.path("index")) <= 0) {
+                choice(choice, event, withChoices);
+                break;
+            }
+        }
+        return true;
+    }
+
+    private static boolean saysError(JsonNode root) {
+        JsonNode error = root.path("error");
+        return error.isObject()
+                || !text(error).isEmpty()
+                || error.booleanValue(false)
+                || text(root.path("object")).equals("error");
+    }
+
+    private static void choice(JsonNode choice, Event event, boolean withChoices) {
+        event.hasChoice = true;
+        JsonNode delta = choice.path("delta").isObject() ? choice.path("delta") : choice.path("message");
+        event.content.append(text(delta.path("content"))).append(text(delta.path("refusal")));
+        for (JsonNode part : elements(delta.path("content"))) {
+            event.content.append(text(part.path("text")));
+        }
+        event.text.append(text(choice.path("text")));
+        event.reasoning.append(text(delta.path("reasoning")));
+        event.reasoningContent.append(text(delta.path("reasoning_content")));
+        StringBuilder calls = new StringBuilder(call(delta.path("function_call")));
+        for (JsonNode call : elements(delta.path("tool_calls"))) {
+            calls.append(call(call.path("function")));
+        }
+        event.toolCalls = calls.toString();
+        event.finishReason = choice.path("finish_reason").stringValueOpt().orElse(null);
+
+        JsonNode logprobs = choice.path("logprobs");
+        elements(choice.path("token_ids")).forEach(id -> addId(id, event));
+        if (event.ids.size() == 0) {
+            elements(logprobs.path("content")).forEach(entry -> addId(entry.path("id"), event));
+        }
+        if (withChoices) {
+            event.choices = Logprobs.choices(logprobs);
+        }
+    }
+
+    private static void addId(JsonNode id, Event event) {
+        if (count(id) != Event.ABSENT) {
+            event.ids.add(count(id));
+        }
+    }
+
+    private static String call(JsonNode function) {
+        JsonNode arguments = function.path("arguments");
+        return text(function.path("name")) + (arguments.isObject() ? arguments.toString() : text(arguments));
+    }
+
+    private static int count(JsonNode number) {
+        return number.isNumber() && number.canConvertToInt() ? Math.max(Event.ABSENT, number.intValue()) : Event.ABSENT;
+    }
+
+    static String text(JsonNode node) {
+        return node.isString() ? node.stringValue() : "";
+    }
+
+    static Iterable<JsonNode> elements(JsonNode node) {
+        return node.isArray() ? node : List.of();
+    }
+}
