@@ -34,7 +34,7 @@ final class JsonNodes {
 
     private static Node convert(JsonParser parser, String file) {
         String origin = origin(parser, file);
-        switch (parser.currentToken()) {
+        return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 List<Node.Entry> entries = new ArrayList<>();
                 while (parser.nextToken() != JsonToken.END_OBJECT) {
@@ -43,22 +43,18 @@ final class JsonNodes {
                     parser.nextToken();
                     entries.add(new Node.Entry(keyOrigin, key, convert(parser, file)));
                 }
-                return new Node.Mapping(origin, entries);
+                yield new Node.Mapping(origin, entries);
             }
             case START_ARRAY -> {
                 List<Node> items = new ArrayList<>();
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
                     items.add(convert(parser, file));
                 }
-                return new Node.Sequence(origin, items);
+                yield new Node.Sequence(origin, items);
             }
-            case VALUE_NULL -> {
-                return new Node.Empty(origin);
-            }
-            default -> {
-                return new Node.Scalar(origin, parser.getString(), parser.currentToken() == JsonToken.VALUE_STRING);
-            }
-        }
+            case VALUE_NULL -> new Node.Empty(origin);
+            default -> new Node.Scalar(origin, parser.getString(), parser.currentToken() == JsonToken.VALUE_STRING);
+        };
     }
 
     private static String origin(JsonParser parser, String file) {

@@ -1,0 +1,32 @@
+package dev.paceproof.cli;
+
+import dev.paceproof.cli.options.Context;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.time.InstantSource;
+import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Connects the commands to the real process. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Map<String, String> environment = System.getenv();
+        // UTF-8 whatever the locale: under LANG=C, JSON results would otherwise lose their text to question marks.
+        Context context = new Context(
+                new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+                new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+                onTerminal() && !"dumb".equals(environment.get("TERM")),
+                environment,
+                Home.fromEnvironment(),
+                InstantSource.system());
+        System.exit(Paceproof.run(context, arguments));
+    }
+
+    private static boolean onTerminal() {
+        java.io.Console console = System.console();
+        return console != null && console.isTerminal();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.paceproof.cli;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.runs.ReportCommand;
+import dev.paceproof.cli.runs.RunKinds;
+import dev.paceproof.cli.runs.RunsCommand;
+import dev.paceproof.cli.runs.VerifyCommand;
+import dev.paceproof.core.evidence.DamagedEvidenceException;
+import dev.paceproof.core.input.InputException;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.paceproof.simulator.SimulateCommand;
+
+@Command(
+        name = "paceproof",
+        description = "The referee for LLM inference optimizations: is it really faster, and is it still right?",
+        footer = "%nExample:%n  paceproof demo")
+final class Paceproof {
+    private static final int WRONG_CALL = 2;
+    private static final int OWN_FAILURE = 5;
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+    boolean help;
+
+    @Option(names = {"-V", "--version"}, versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    private static Map<String, Supplier<Object>> commands(Context context) {
+        RunKinds kinds = new RunKinds(List.of());
+        Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("report", () -> new ReportCommand(context, kinds));
+        commands.put("verify", () -> new VerifyCommand(context, kinds));
+        commands.put("runs", () -> new RunsCommand(context, kinds));
+        return commands;
+    }
+
+    /** Runs one command line, and gives its exit status. */
+    static int run(Context context, String... arguments) {
+        CommandLine line = new CommandLine(new Paceproof());
+        Map<String, Supplier<Object>> commands = commands(context);
+        // Reading a command's annotations takes time that every launch of the simulator would pay.
+        String named = arguments.length > 0 && commands.containsKey(arguments[0]) ? arguments[0] : null;
+        commands.forEach((name, command) -> {
+            if (named == null || named.equals(name)) {
+                line.addSubcommand(name, command.get());
+            }
+        });
+        line.getCommandSpec().version("paceproof " + Context.version());
+        line.getSubcommands().values().forEach(command -> command.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false));
+        line.setOut(new PrintWriter(context.out(), true, UTF_8))
+                .setErr(new PrintWriter(context.err(), true, UTF_8))
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(30)
+                .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((problem, _) -> wrongCall(context, problem))
+                .setExecutionExceptionHandler((problem, _, _) -> failed(context, problem));
+        if (arguments.length == 0) {
+            line.usage(line.getErr());
+            return WRONG_CALL;
+        }
+        return line.execute(arguments);
+    }
+
+    private static int wrongCall(Context context, CommandLine.ParameterException problem) {
+        context.say("paceproof: " + problem.getMessage());
+        CommandLine.UnmatchedArgumentException.printSuggestions(problem, problem.getCommandLine().getErr());
+        context.say("See `" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+        return WRONG_CALL;
+    }
+
+    private static int failed(Context context, Exception problem) {
+        if (problem instanceof InputException || problem instanceof DamagedEvidenceException) {
+            context.say("paceproof: " + problem.getMessage());
+            return WRONG_CALL;
+        }
+        context.say("paceproof itself failed: " + problem + "\nSet PACEPROOF_DEBUG=1 to see where.");
+        if (context.environment().containsKey("PACEPROOF_DEBUG")) {
+            problem.printStackTrace(context.err());
+        }
+        return OWN_FAILURE;
+    }
+}

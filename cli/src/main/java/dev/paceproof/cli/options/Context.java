@@ -1,0 +1,46 @@
+package dev.paceproof.cli.options;
+
+import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.TerminalRenderer;
+import dev.paceproof.report.page.TerminalText;
+import java.io.PrintStream;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * Everything outside the process that a command touches, passed in so that tests can run commands in process.
+ *
+ * @param out results, and nothing else
+ * @param err progress and errors
+ * @param interactive whether a person is watching, so that colour and redrawn lines are of use
+ */
+public record Context(
+        PrintStream out, PrintStream err, boolean interactive, Map<String, String> environment, Home home, InstantSource clock) {
+
+    public static String version() {
+        return requireNonNullElse(Context.class.getPackage().getImplementationVersion(), "unreleased");
+    }
+
+    public RunIndex runs() {
+        return new RunIndex(home.runs());
+    }
+
+    public TerminalRenderer terminal() {
+        return new TerminalRenderer(interactive && environment.getOrDefault("NO_COLOR", "").isEmpty());
+    }
+
+    /** Prints a result: its JSON alone, or its page. */
+    public void show(boolean json, Object result, Supplier<Page> page) {
+        out.print(json ? Json.pretty(result) : terminal().render(page.get()));
+        out.flush();
+    }
+
+    /** A line for the person waiting, on standard error. */
+    public void say(String line) {
+        err.println(TerminalText.safe(line));
+    }
+}

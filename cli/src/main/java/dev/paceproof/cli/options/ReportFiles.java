@@ -1,0 +1,33 @@
+package dev.paceproof.cli.options;
+
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.report.page.HtmlRenderer;
+import dev.paceproof.report.page.MarkdownRenderer;
+import dev.paceproof.report.page.Page;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Writes a run's reports. They derive from the evidence, and are not sealed with it. */
+public final class ReportFiles {
+    public static final String HTML = "report.html";
+    public static final String MARKDOWN = "report.md";
+
+    private ReportFiles() {}
+
+    /** Writes both into a folder. */
+    public static void write(Page page, Path folder) {
+        write(folder.resolve(HTML), HtmlRenderer.render(page));
+        write(folder.resolve(MARKDOWN), MarkdownRenderer.render(page));
+    }
+
+    public static void write(Path file, String text) {
+        try {
+            Files.createDirectories(file.toAbsolutePath().getParent());
+            Files.write(file, text.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new InputException("Cannot write " + file + " (" + e.getClass().getSimpleName() + "). Name a writable place.", e);
+        }
+    }
+}

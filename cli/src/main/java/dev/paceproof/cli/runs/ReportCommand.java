@@ -1,0 +1,78 @@
+package dev.paceproof.cli.runs;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.ReportFiles;
+import dev.paceproof.cli.options.RunKind;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.report.page.HtmlRenderer;
+import dev.paceproof.report.page.MarkdownRenderer;
+import dev.paceproof.report.page.Page;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "report",
+        description = "Shows a run's result, and writes report.md and report.html into its folder.",
+        footer = "%nExample:%n  paceproof report ./evidence --markdown - | gh pr comment --body-file -")
+public final class ReportCommand implements Callable<Integer> {
+    private static final Path STANDARD_OUTPUT = Path.of("-");
+
+    private final Context context;
+    private final RunKinds kinds;
+
+    @Parameters(paramLabel = "DIR", description = "The run's folder, or its id.")
+    private Path run;
+
+    @Option(names = "--markdown", paramLabel = "FILE", description = "Write only the Markdown, here; - is standard output.")
+    private @Nullable Path markdown;
+
+    @Option(names = "--html", paramLabel = "FILE", description = "Write only the HTML, here; - is standard output.")
+    private @Nullable Path html;
+
+    @Option(names = "--json", description = "Print the recomputed result as JSON.")
+    private boolean json;
+
+    public ReportCommand(Context context, RunKinds kinds) {
+        this.context = context;
+        this.kinds = kinds;
+    }
+
+    @Override
+    public Integer call() {
+        boolean piped = STANDARD_OUTPUT.equals(markdown) || STANDARD_OUTPUT.equals(html);
+        if (piped && json) {
+            throw new InputException("--json and - both want standard output. Name a file for the report.");
+        }
+        RunFolder folder = context.runs().find(run);
+        List<String> problems = folder.seals().problems();
+        if (!problems.isEmpty()) {
+            // A report is shared as proof, so none is made from evidence that was changed.
+            throw new InputException(folder.root() + " cannot be reported: " + problems.getFirst() + " `paceproof verify` lists every problem.");
+        }
+        RunKind kind = kinds.of(folder);
+        Page page = kind.page(folder);
+        if (!piped) {
+            context.show(json, json ? kind.recompute(folder) : page, () -> page);
+        }
+        boolean both = markdown == null && html == null;
+        write(both ? folder.root().resolve(ReportFiles.MARKDOWN) : markdown, () -> MarkdownRenderer.render(page));
+        write(both ? folder.root().resolve(ReportFiles.HTML) : html, () -> HtmlRenderer.render(page));
+        return 0;
+    }
+
+    private void write(@Nullable Path file, Supplier<String> text) {
+        if (STANDARD_OUTPUT.equals(file)) {
+            context.out().print(text.get());
+        } else if (file != null) {
+            ReportFiles.write(file, text.get());
+            context.say("Wrote " + file);
+        }
+    }
+}

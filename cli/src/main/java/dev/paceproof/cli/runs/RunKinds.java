@@ -1,0 +1,18 @@
+package dev.paceproof.cli.runs;
+
+import dev.paceproof.cli.options.RunKind;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.input.InputException;
+import java.util.List;
+
+/** The kinds of run that this release knows. */
+public record RunKinds(List<RunKind> kinds) {
+    RunKind of(RunFolder folder) {
+        String name = folder.header().kind();
+        return kinds.stream()
+                .filter(kind -> kind.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        folder.root() + " is a run of kind \"" + name + "\", which this release does not know. Upgrade Paceproof."));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.paceproof.cli.runs;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.Verification;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.Part;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        name = "verify",
+        description = "Checks a run's hashes and recomputes its result. Exits 0 when both hold, else 3.",
+        footer = "%nExample:%n  paceproof verify ./evidence")
+public final class VerifyCommand implements Callable<Integer> {
+    private record Result(
+            int format, String kind, String runDir, boolean passed, @Nullable String verdict, List<String> problems, @Nullable String digest) {}
+
+    private final Context context;
+    private final RunKinds kinds;
+
+    @Parameters(paramLabel = "DIR", description = "The run's folder, or its id.")
+    private Path run;
+
+    @Option(names = "--digest", paramLabel = "SHA256", description = "Also require the digest that was published with the result.")
+    private @Nullable String digest;
+
+    @Option(names = "--json", description = "Print the outcome as JSON.")
+    private boolean json;
+
+    public VerifyCommand(Context context, RunKinds kinds) {
+        this.context = context;
+        this.kinds = kinds;
+    }
+
+    @Override
+    public Integer call() {
+        RunFolder folder = context.runs().find(run);
+        Verification found = Verification.of(folder, intact -> kinds.of(intact).recompute(intact));
+        List<String> problems = new ArrayList<>(found.problems());
+        if (digest != null && !digest.strip().equalsIgnoreCase(found.digest())) {
+            problems.add("The evidence has the digest " + found.digest() + ", not the one given.");
+        }
+        boolean passed = problems.isEmpty();
+        JsonNode recorded = passed ? folder.read(RunFolder.RESULT, JsonNode.class) : Json.MAPPER.createObjectNode();
+        context.show(
+                json,
+                new Result(RunHeader.FORMAT, "verify", folder.root().toString(), passed, recorded.path("verdict").stringValue(null), problems, found.digest()),
+                () -> new Page(
+                        "verify",
+                        passed ? "verified" : "not verified",
+                        passed ? Page.Tone.GOOD : Page.Tone.BAD,
+                        passed
+                                ? "Every file is as it was sealed, and gives the recorded result: " + kinds.of(folder).outcome(recorded) + "."
+                                : "The evidence in " + folder.root() + " does not stand.",
+                        List.of(passed ? new Part.Paragraph("Digest: " + found.digest()) : new Part.Notes("problem", Page.Tone.BAD, problems)),
+                        List.of()));
+        return passed ? 0 : 3;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.paceproof.report.page;
+
+import dev.paceproof.report.chart.Chart;
+import java.util.List;
+
+/** One piece of a page. Every string is plain text, and may come from an engine or a user. */
+public sealed interface Part {
+    record Heading(String text) implements Part {}
+
+    record Paragraph(String text) implements Part {}
+
+    /** A list, each item led by the label, such as "warning". */
+    record Notes(String label, Page.Tone tone, List<String> items) implements Part {}
+
+    /** The few figures that matter most. */
+    record Tiles(List<Tile> tiles) implements Part {}
+
+    record Tile(String label, String value, String note) {}
+
+    /** The first column names the row. When numeric, the others are set to the right. */
+    record Table(List<String> header, List<List<String>> rows, boolean numeric) implements Part {}
+
+    /** Text whose every space and line break matters. */
+    record Verbatim(String label, String text) implements Part {}
+
+    /** Drawn in HTML only. */
+    record Charts(List<Chart> charts) implements Part {}
+}

@@ -1,0 +1,126 @@
+package dev.paceproof.trial.ready;
+
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.Prompt;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.Workload;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.load.plan.ListPlan;
+import dev.paceproof.load.plan.PlannedRequest;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for a server's first generated answer. A health route alone proves too little: engines answer it while they
+ * load weights or compile kernels, and some have none.
+ */
+public final class Readiness {
+    private static final Duration HEALTH_TIMEOUT = Duration.ofSeconds(10);
+    private static final int MOST_FAILED_ANSWERS = 3;
+
+    /** What came of waiting. */
+    public sealed interface Outcome {}
+
+    public record Ready(Capabilities capabilities) implements Outcome {}
+
+    /** The reason completes a sentence that starts with the engine's name. */
+    public record NotReady(String reason) implements Outcome {}
+
+    private final Server server;
+    private final @Nullable String model;
+    private final Workload workload;
+    private final Supplier<OptionalInt> exitStatus;
+    private String lastSeen = "it was never asked";
+    private int failedAnswers;
+
+    private Readiness(Server server, @Nullable String model, Workload workload, Supplier<OptionalInt> exitStatus) {
+        this.server = server;
+        this.model = model;
+        this.workload = workload;
+        this.exitStatus = exitStatus;
+    }
+
+    /**
+     * Polls until the server generates, ends, or runs out of time.
+     *
+     * @param patience how long it may take to come up; once it is up, its first answer has a request's deadline
+     * @param exitStatus present once the engine's process has ended
+     */
+    public static Outcome await(
+            Server server, @Nullable String model, Workload workload, Duration patience, Supplier<OptionalInt> exitStatus)
+            throws InterruptedException {
+        return new Readiness(server, model, workload, exitStatus).poll(patience);
+    }
+
+    private Outcome poll(Duration patience) throws InterruptedException {
+        long startNs = System.nanoTime();
+        while (true) {
+            OptionalInt exit = exitStatus.get();
+            if (exit.isPresent()) {
+                return new NotReady("exited with status " + exit.getAsInt() + " before it generated anything");
+            }
+            Optional<Ready> ready = attempt(Collections.min(List.of(HEALTH_TIMEOUT, patience)));
+            if (ready.isPresent()) {
+                return ready.get();
+            }
+            if (failedAnswers >= MOST_FAILED_ANSWERS) {
+                return new NotReady("came up but did not generate: " + lastSeen);
+            }
+            Duration waited = Duration.ofNanos(System.nanoTime() - startNs);
+            if (waited.compareTo(patience) >= 0) {
+                return new NotReady("did not start within " + Format.duration(patience.toMillis()) + ": " + lastSeen);
+            }
+            // A fiftieth of the wait so far: start-up is then timed to 2%, and a slow engine's log is not flooded.
+            Thread.sleep(Math.clamp(waited.toMillis() / 50, 10, 1000) + 200L * failedAnswers);
+        }
+    }
+
+    private Optional<Ready> attempt(Duration healthTimeout) throws InterruptedException {
+        try {
+            if (server.get("/health", healthTimeout).status() == 503) {
+                lastSeen = "it still answers 503, loading";
+                return Optional.empty();
+            }
+        } catch (IOException e) {
+            lastSeen = String.valueOf(e.getMessage());
+            return Optional.empty();
+        }
+        Duration timeout = Duration.ofMillis(workload.timeoutMs());
+        try {
+            Capabilities capabilities = Probe.capabilities(server, model, workload.request(), timeout);
+            List<RequestRecord> answers = new ArrayList<>();
+            LoadRunner.run(
+                    server,
+                    capabilities,
+                    workload.request(),
+                    new ListPlan(List.of(new PlannedRequest(0, "ready", Prompt.of("Say hello."), 1, null, null)), 1),
+                    new RunOptions(timeout, true, false, 0, false),
+                    answers::add);
+            RequestRecord answer = answers.getFirst();
+            if (answer.completed()) {
+                return Optional.of(new Ready(capabilities));
+            }
+            failed(String.valueOf(answer.error()), answer.endedUs() - answer.sentUs() >= workload.timeoutMs() * 900);
+        } catch (IOException e) {
+            failed(String.valueOf(e.getMessage()), e instanceof ReplyTimeoutException);
+        }
+        return Optional.empty();
+    }
+
+    private void failed(String error, boolean timedOut) {
+        lastSeen = error;
+        if (timedOut) {
+            failedAnswers = MOST_FAILED_ANSWERS;
+        } else if (!error.matches("(?s).*HTTP 50[23].*")) {
+            // 502 and 503 come from an engine that is loading, or from a proxy before it.
+            failedAnswers++;
+        }
+    }
+}
