@@ -1,0 +1,213 @@
+package dev.paceproof.core.judge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.gates.CanaryGate;
+import dev.paceproof.core.gates.CeilingGate;
+import dev.paceproof.core.gates.FidelityGate;
+import dev.paceproof.core.gates.OutputGate;
+import dev.paceproof.core.gates.SuiteGate;
+import dev.paceproof.core.gates.TokenCountGate;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.metrics.Measures;
+import dev.paceproof.core.pairs.AnswerPair;
+import dev.paceproof.core.pairs.LaunchPair;
+import dev.paceproof.core.pairs.ScoredSample;
+import dev.paceproof.core.pairs.SideLoad;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.spec.Policy;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.speed.EqualWork;
+import dev.paceproof.core.speed.PairTimes;
+import dev.paceproof.core.speed.StoppingRule;
+import dev.paceproof.core.trial.Ending;
+import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.core.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Version 1 of the judge. Its rules and constants, with those of {@code gates} and {@code speed}, are frozen: old
+ * evidence must give its old verdict, so a better rule goes into a new version beside this one.
+ */
+public final class Judgement {
+    public static final int VERSION = 1;
+    public static final List<String> CANARIES = List.of("json_canary", "list_canary");
+    public static final String FIDELITY = "fidelity";
+    static final String CEILINGS = "ceilings";
+    static final String TOKEN_COUNTS = "token_counts";
+
+    /** What a trial should do next. */
+    public enum Step {
+        RUN_PAIR,
+        /** Launch the baseline alone, to score what the last pair left. */
+        SCORE,
+        STOP
+    }
+
+    final TrialEvidence evidence;
+    final Policy policy;
+    final List<LaunchPair> pairs;
+    final List<PairTimes> times = new ArrayList<>();
+    final Map<String, Gate> gates = new LinkedHashMap<>();
+    final List<String> reasons = new ArrayList<>();
+    final Troubles troubles;
+    final ScoredSample sample;
+    final SideLoad baseline;
+    final SideLoad candidate;
+    private final List<String> invalid;
+    private @Nullable Verdict verdict;
+    private Step step = Step.STOP;
+
+    private Judgement(TrialEvidence evidence) {
+        this.evidence = evidence;
+        policy = evidence.spec().policy();
+        pairs = LaunchPair.allOf(evidence);
+        troubles = new Troubles(evidence);
+        invalid = new ArrayList<>(troubles.invalid());
+        sample = new ScoredSample(evidence, pairs);
+        baseline = new SideLoad(evidence.spec().side(Side.BASELINE), pairs);
+        candidate = new SideLoad(evidence.spec().side(Side.CANDIDATE), pairs);
+    }
+
+    /** Judges by the version that the evidence records. */
+    public static Judgement of(TrialEvidence evidence) {
+        int version = evidence.header().judgeVersion();
+        if (version != VERSION) {
+            throw new InputException(evidence.runDir() + " needs version " + version
+                    + " of the judge, which this release lacks. Upgrade Paceproof.");
+        }
+        Judgement judgement = new Judgement(evidence);
+        judgement.runGates();
+        judgement.decide();
+        return judgement;
+    }
+
+    public Step step() {
+        return step;
+    }
+
+    /** For a run that has steps left, this is inconclusive. */
+    public Verdict verdict() {
+        return verdict != null ? verdict : Verdict.INCONCLUSIVE;
+    }
+
+    public List<LaunchPair> pairs() {
+        return pairs;
+    }
+
+    public List<PairTimes> times() {
+        return times;
+    }
+
+    public ScoredSample sample() {
+        return sample;
+    }
+
+    public Map<String, Measures> timedLoad() {
+        return new TreeMap<>(Map.of(Side.BASELINE, baseline.all(), Side.CANDIDATE, candidate.all()));
+    }
+
+    public CompareResult result() {
+        return new ResultWriter(this).write();
+    }
+
+    private void runGates() {
+        List<AnswerPair> answers =
+                pairs.stream().flatMap(pair -> pair.answersUnderLoad().stream()).toList();
+        boolean steady = CANARIES.stream().anyMatch(id -> CanaryGate.baselineIsSteady(evidence, id));
+        boolean canFixLength = evidence.launches(Side.CANDIDATE).stream()
+                .map(launch -> launch.record().capabilities())
+                .noneMatch(engine -> engine != null && engine.dialect() == Capabilities.Dialect.OLLAMA);
+        gates.put("stability", troubles.stability());
+        CANARIES.forEach(id -> gates.put(id, CanaryGate.judge(evidence, id)));
+        gates.put("output", OutputGate.judge(answers));
+        gates.put(TOKEN_COUNTS, TokenCountGate.judge(answers, sample, canFixLength));
+        gates.put(FIDELITY, FidelityGate.judge(policy, answers, sample, steady));
+        evidence.spec().checks().suites().stream()
+                .map(Json::word)
+                .forEach(suite -> gates.put(suite, SuiteGate.judge(evidence, suite)));
+        CeilingGate.judge(policy.ceilings(), baseline, candidate).ifPresent(gate -> gates.put(CEILINGS, gate));
+    }
+
+    private void decide() {
+        List<String> failed = summaries(Gate::hasFailed, Set.of(CEILINGS));
+        for (LaunchPair pair : pairs) {
+            Optional<PairTimes> measured = EqualWork.times(pair, policy.primaryMetric());
+            if (measured.isEmpty()) {
+                // A candidate that is already incorrect, with empty answers say, must not void its own trial.
+                if (failed.isEmpty()) {
+                    invalid.add(Json.word(policy.primaryMetric()) + " could not be measured in block " + pair.block()
+                            + ". Choose another primary_metric.");
+                }
+                break;
+            }
+            times.add(measured.get());
+        }
+        if (!invalid.isEmpty()) {
+            conclude(Verdict.INVALID, invalid);
+        } else if (troubles.awaitsRepeat()) {
+            step = Step.RUN_PAIR;
+        } else if (!failed.isEmpty()) {
+            conclude(Verdict.INCORRECT, failed);
+        } else {
+            decideOnSpeed();
+        }
+    }
+
+    private void decideOnSpeed() {
+        Ending ending = evidence.ending();
+        boolean outOfTime = ending != null && ending.reason() == Ending.Reason.TIME_BUDGET;
+        if (outOfTime && times.size() > policy.minPairs() && times.size() % 2 == 1) {
+            // The score must be that of the balanced pairs on which the verdict rests.
+            times.removeLast();
+        }
+        Optional<Verdict> speed = StoppingRule.look(times, policy, outOfTime);
+        Gate ceilings = gates.get(CEILINGS);
+        boolean overBudget =
+                ceilings != null && ceilings.hasFailed() && times.size() >= policy.minPairs() && times.size() % 2 == 0;
+        // Counts can be checked only where the baseline has a tokenizer, so that gate is named, not required.
+        List<String> missing = summaries(gate -> !gate.hasPassed(), Set.of(CEILINGS, TOKEN_COUNTS));
+        if (speed.isEmpty() && !overBudget) {
+            step = Step.RUN_PAIR;
+        } else if (outOfTime && !missing.isEmpty()) {
+            conclude(
+                    Verdict.INCONCLUSIVE,
+                    Stream.concat(Stream.of(requireNonNull(ending).message()), missing.stream())
+                            .toList());
+        } else if (!sample.unscored().isEmpty()) {
+            step = Step.SCORE;
+        } else if (!missing.isEmpty()) {
+            conclude(Verdict.INVALID, missing);
+        } else if (overBudget) {
+            conclude(Verdict.OVER_BUDGET, List.of(requireNonNull(ceilings).summary()));
+        } else {
+            conclude(
+                    speed.orElseThrow(),
+                    outOfTime ? List.of(requireNonNull(ending).message()) : List.of());
+        }
+    }
+
+    private List<String> summaries(Predicate<Gate> which, Set<String> except) {
+        return gates.entrySet().stream()
+                .filter(gate -> which.test(gate.getValue()) && !except.contains(gate.getKey()))
+                .map(gate -> gate.getKey() + ": " + gate.getValue().summary())
+                .toList();
+    }
+
+    private void conclude(Verdict reached, List<String> because) {
+        verdict = reached;
+        reasons.addAll(because);
+    }
+}

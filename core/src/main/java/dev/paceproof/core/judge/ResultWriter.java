@@ -1,0 +1,156 @@
+package dev.paceproof.core.judge;
+
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.metrics.Measures;
+import dev.paceproof.core.pairs.SideLoad;
+import dev.paceproof.core.requests.PhaseRecord;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.speed.PairTimes;
+import dev.paceproof.core.speed.StoppingRule;
+import dev.paceproof.core.stats.AnytimeInterval;
+import dev.paceproof.core.stats.Distribution;
+import dev.paceproof.core.stats.Summary;
+import dev.paceproof.core.trial.Attempt;
+import dev.paceproof.core.trial.BlockRecord;
+import dev.paceproof.core.trial.Ending;
+import dev.paceproof.core.trial.LaunchRecord;
+import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.core.verdict.PairResult;
+import dev.paceproof.core.verdict.SideResult;
+import dev.paceproof.core.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a judgement's figures into the result. */
+final class ResultWriter {
+    private final Judgement judgement;
+    private final TrialEvidence evidence;
+
+    ResultWriter(Judgement judgement) {
+        this.judgement = judgement;
+        this.evidence = judgement.evidence;
+    }
+
+    CompareResult write() {
+        List<PairResult> pairs = pairResults();
+        PairResult last = pairs.isEmpty() ? null : pairs.getLast();
+        Verdict verdict = judgement.verdict();
+        OptionalInt more = verdict == Verdict.INCONCLUSIVE
+                ? StoppingRule.morePairsNeeded(judgement.times, judgement.policy)
+                : OptionalInt.empty();
+        Sentences sentences = new Sentences(judgement, last, more);
+        Map<String, SideResult> sides = new LinkedHashMap<>();
+        sides.put(Side.BASELINE, side(Side.BASELINE, judgement.baseline, PairTimes::baseline));
+        sides.put(Side.CANDIDATE, side(Side.CANDIDATE, judgement.candidate, PairTimes::candidate));
+        boolean simulated = sides.values().stream()
+                .map(SideResult::engine)
+                .anyMatch(engine -> engine != null && engine.simulated());
+        return new CompareResult(
+                RunHeader.FORMAT,
+                TrialFiles.KIND,
+                evidence.runDir(),
+                evidence.spec().name(),
+                verdict,
+                (simulated ? "Simulated: " : "") + sentences.summary(),
+                sentences.reasons(),
+                Caveats.warnings(judgement),
+                Caveats.limits(judgement),
+                simulated,
+                evidence.ending() != null,
+                judgement.policy.primaryMetric(),
+                last == null ? null : last.runningScore(),
+                last == null ? null : last.runningInterval(),
+                last == null ? null : 1 / (1 - last.runningScore()),
+                pairs.size(),
+                evidence.attempts().stream()
+                        .mapToInt(attempt -> attempt.launches().size())
+                        .sum(),
+                more.isPresent() ? more.getAsInt() : null,
+                last == null ? null : StoppingRule.rateNotExcluded(pairs.size()),
+                judgement.gates,
+                judgement.troubles.failures(),
+                sides,
+                pairs,
+                Differences.of(evidence),
+                timeSpent(),
+                evidence.header().seed(),
+                Judgement.VERSION);
+    }
+
+    private List<PairResult> pairResults() {
+        List<PairResult> results = new ArrayList<>();
+        for (int i = 0; i < judgement.times.size(); i++) {
+            PairTimes times = judgement.times.get(i);
+            double[] soFar = PairTimes.logRatios(judgement.times.subList(0, i + 1));
+            results.add(new PairResult(
+                    judgement.pairs.get(i).block(),
+                    judgement.pairs.get(i).first(),
+                    times.baseline(),
+                    times.candidate(),
+                    PairTimes.score(times.logRatio()),
+                    PairTimes.score(AnytimeInterval.mean(soFar)),
+                    AnytimeInterval.of(soFar)
+                            .map(interval -> List.of(PairTimes.score(interval.low()), PairTimes.score(interval.high())))
+                            .orElse(null)));
+        }
+        return results;
+    }
+
+    private SideResult side(String name, SideLoad load, ToDoubleFunction<PairTimes> time) {
+        Distribution primary = new Distribution();
+        judgement.times.forEach(times -> primary.add(time.applyAsDouble(times)));
+        long durationUs = load.phases().mapToLong(PhaseRecord::durationUs).sum();
+        Map<String, Map<String, @Nullable Summary>> tiers = new LinkedHashMap<>();
+        load.tierNames().forEach(tier -> tiers.put(tier, load.tier(tier).summaries()));
+        Measures all = load.all();
+        return new SideResult(
+                Differences.engine(evidence, name).orElse(null),
+                primary.summary(),
+                all.completed(),
+                all.inputTokens(),
+                all.outputTokens(),
+                all.cachedTokens(),
+                durationUs == 0 ? null : all.outputTokens() * 1e6 / durationUs,
+                all.summaries(),
+                tiers,
+                load.startupMs(),
+                load.peakMemoryBytes(),
+                load.peakGpuMemoryBytes());
+    }
+
+    private CompareResult.TimeSpent timeSpent() {
+        Ending ending = evidence.ending();
+        long totalMs = ending != null
+                ? ending.elapsedMs()
+                : evidence.closedBlocks().stream()
+                        .mapToLong(BlockRecord::elapsedMs)
+                        .max()
+                        .orElse(0);
+        List<LaunchRecord.Times> launches = evidence.attempts().stream()
+                .filter(Attempt::closed)
+                .flatMap(attempt -> attempt.launches().stream())
+                .map(launch -> launch.record().times())
+                .toList();
+        long startupMs =
+                launches.stream().mapToLong(LaunchRecord.Times::startupMs).sum();
+        long requestsMs =
+                launches.stream().mapToLong(LaunchRecord.Times::requestsMs).sum();
+        long scoringMs =
+                launches.stream().mapToLong(LaunchRecord.Times::scoringMs).sum();
+        // A block that the time budget cut short is in the total, and in none of the parts.
+        boolean accounted = totalMs > 0 && (ending == null || ending.reason() == Ending.Reason.JUDGED);
+        return new CompareResult.TimeSpent(
+                totalMs,
+                startupMs,
+                requestsMs,
+                scoringMs,
+                accounted ? 1 - (startupMs + requestsMs + scoringMs) / (double) totalMs : null);
+    }
+}

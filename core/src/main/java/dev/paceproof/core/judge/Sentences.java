@@ -1,0 +1,103 @@
+package dev.paceproof.core.judge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.spec.Policy;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.CheckOutcome;
+import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.core.verdict.PairResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a verdict into words. */
+final class Sentences {
+    private final Judgement judgement;
+    private final Policy policy;
+    private final @Nullable PairResult last;
+    private final OptionalInt morePairs;
+
+    Sentences(Judgement judgement, @Nullable PairResult last, OptionalInt morePairs) {
+        this.judgement = judgement;
+        this.policy = judgement.policy;
+        this.last = last;
+        this.morePairs = morePairs;
+    }
+
+    String summary() {
+        if (judgement.step() != Judgement.Step.STOP) {
+            return "The trial is unfinished after " + Format.counted(judgement.times.size(), "pair")
+                    + "; `paceproof resume` continues it.";
+        }
+        return switch (judgement.verdict()) {
+            case INVALID -> "The trial cannot be trusted: " + firstReason();
+            case INCORRECT -> "The candidate is incorrect, so its speed does not count: " + firstReason();
+            case OVER_BUDGET -> "The candidate is correct but over budget" + proviso() + ": " + firstReason();
+            case FASTER -> correctAnd("faster");
+            case NOT_SLOWER -> correctAnd("not slower by more than " + Format.percent(policy.tolerance()));
+            case SLOWER -> correctAnd("slower");
+            case EQUIVALENT -> correctAnd("as fast as the baseline, within " + Format.percent(policy.tolerance()));
+            case INCONCLUSIVE ->
+                "The budget ended after " + Format.counted(judgement.times.size(), "pair") + " without a decision"
+                        + (morePairs.isPresent()
+                                ? "; about " + morePairs.getAsInt() + " more would probably settle it"
+                                : "")
+                        + proviso() + ".";
+        };
+    }
+
+    List<String> reasons() {
+        List<String> reasons = new ArrayList<>(judgement.reasons);
+        List<Double> interval = last == null ? null : last.runningInterval();
+        String gain = Format.percent(policy.minGain());
+        String tolerance = Format.percent(policy.tolerance());
+        String where = switch (judgement.verdict()) {
+            case FASTER -> "lies above the minimum gain of " + gain;
+            case NOT_SLOWER -> "lies above -" + tolerance;
+            case SLOWER -> "lies below -" + (policy.require() == Policy.Requirement.NOT_SLOWER ? tolerance : gain);
+            case EQUIVALENT -> "lies inside ±" + tolerance;
+            case INCONCLUSIVE -> "is too wide to decide";
+            case INVALID, INCORRECT, OVER_BUDGET -> "";
+        };
+        if (!where.isEmpty()) {
+            reasons.add(
+                    interval == null
+                            ? "The score's interval is unbounded with fewer than " + Policy.FEWEST_PAIRS + " pairs."
+                            : "The score's 95% interval, " + Format.percent(interval.getFirst()) + " to "
+                                    + Format.percent(interval.getLast()) + ", " + where + ".");
+        }
+        return reasons;
+    }
+
+    private String correctAnd(String speed) {
+        double score = requireNonNull(last).runningScore();
+        return "The candidate is correct and " + speed + ": it takes " + Format.percent(Math.abs(score))
+                + (score >= 0 ? " less" : " more") + " time, which is " + Format.times(1 / (1 - score)) + " the speed"
+                + proviso() + ".";
+    }
+
+    /** A check that did not run is never passed over in silence. */
+    private String proviso() {
+        List<String> parts = new ArrayList<>();
+        judgement.gates.forEach((name, gate) -> {
+            if (gate.status() == CheckOutcome.Status.NOT_RUN) {
+                parts.add(name.equals(Judgement.CEILINGS) ? "a ceiling is not established" : name + " was not run");
+            }
+        });
+        if (judgement.sample.method() == ScoringMethod.TEXT && policy.fidelity() != Policy.Fidelity.EXACT) {
+            parts.add("fidelity was checked on text alone");
+        }
+        return parts.isEmpty() ? "" : " (" + String.join("; ", parts) + ")";
+    }
+
+    private String firstReason() {
+        return Pattern.compile("^(?:[a-z_]+: )?(The|A|An|Only|It|No)?")
+                .matcher(judgement.reasons.getFirst())
+                .replaceFirst(
+                        start -> start.group(1) == null ? "" : start.group(1).toLowerCase(Locale.ROOT));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.paceproof.core.pairs;
+
+import dev.paceproof.core.spec.Policy;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.trial.AnswerScore;
+import dev.paceproof.core.trial.Launch;
+import dev.paceproof.core.trial.LaunchRecord;
+import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.core.trial.TrialEvidence;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The answers drawn for scoring so far, with the scores that the baseline has given them. */
+public final class ScoredSample {
+    private record Key(int block, Phase phase, long index) {}
+
+    private final Map<Key, AnswerScore> scores = new HashMap<>();
+    private final List<AnswerPair> answers;
+    private final @Nullable ScoringMethod method;
+    private final boolean needsScores;
+
+    /** The pairs may include one whose block is still open. */
+    public ScoredSample(TrialEvidence evidence, List<LaunchPair> pairs) {
+        Policy policy = evidence.spec().policy();
+        List<LaunchRecord> baseline = Stream.concat(
+                        evidence.launches(Side.BASELINE).stream(),
+                        pairs.stream().map(LaunchPair::baseline))
+                .map(Launch::record)
+                .toList();
+        baseline.stream()
+                .flatMap(launch -> launch.scores().stream())
+                .forEach(score -> scores.putIfAbsent(new Key(score.block(), score.phase(), score.index()), score));
+        method = baseline.stream()
+                .map(LaunchRecord::scoringMethod)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        needsScores = policy.fidelity() != Policy.Fidelity.EXACT && method != ScoringMethod.TEXT;
+        answers = pairs.stream()
+                .flatMap(pair -> pair.sample(evidence.header().seed(), policy.scoredAnswersPerPair()).stream())
+                .toList();
+    }
+
+    public List<AnswerPair> answers() {
+        return answers;
+    }
+
+    /** Null until a launch of the baseline has got far enough to tell. */
+    public @Nullable ScoringMethod method() {
+        return method;
+    }
+
+    public Optional<AnswerScore> score(AnswerPair pair) {
+        return Optional.ofNullable(
+                scores.get(new Key(pair.block(), pair.phase(), pair.baseline().index())));
+    }
+
+    /** What the next launch of the baseline must score. Identical answers need no score: their margins are equal. */
+    public List<AnswerPair> unscored() {
+        return answers.stream()
+                .filter(pair -> needsScores && !pair.identical() && score(pair).isEmpty())
+                .toList();
+    }
+}

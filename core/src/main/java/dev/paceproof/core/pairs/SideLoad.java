@@ -1,0 +1,86 @@
+package dev.paceproof.core.pairs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.identity.Telemetry;
+import dev.paceproof.core.metrics.Measures;
+import dev.paceproof.core.requests.PhaseRecord;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.stats.Distribution;
+import dev.paceproof.core.stats.Summary;
+import dev.paceproof.core.trial.LaunchRecord;
+import dev.paceproof.core.trial.Phase;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One side's timed load and resources, pooled over the pairs. */
+public final class SideLoad {
+    private final List<LaunchRecord> launches;
+    private final boolean launched;
+    private final Measures all = new Measures();
+    private final Map<String, Measures> tiers =
+            new TreeMap<>(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
+
+    public SideLoad(Side side, List<LaunchPair> pairs) {
+        launched = side.launched();
+        launches = pairs.stream().map(pair -> pair.launch(side.name()).record()).toList();
+        pairs.stream()
+                .flatMap(pair -> pair.launch(side.name()).requests(Phase.LOAD).stream())
+                .forEachOrdered(request -> {
+                    all.add(request);
+                    tiers.computeIfAbsent(request.tier(), _ -> new Measures()).add(request);
+                });
+    }
+
+    public Measures all() {
+        return all;
+    }
+
+    public Set<String> tierNames() {
+        return tiers.keySet();
+    }
+
+    public Measures tier(String name) {
+        return tiers.getOrDefault(name, new Measures());
+    }
+
+    public Stream<PhaseRecord> phases() {
+        return launches.stream().map(launch -> requireNonNull(launch.phases().get(Phase.LOAD)));
+    }
+
+    public Stream<Telemetry> telemetry() {
+        return launches.stream().map(LaunchRecord::telemetry).filter(Objects::nonNull);
+    }
+
+    /** A launch that had to fill its compile cache is left out, unless there is no other. */
+    public @Nullable Summary startupMs() {
+        boolean allPriming = launches.stream().allMatch(LaunchRecord::primedCache);
+        Distribution times = new Distribution();
+        launches.stream()
+                .filter(launch -> launched && (allPriming || !launch.primedCache()))
+                .forEachOrdered(launch -> times.add((double) launch.times().startupMs()));
+        return times.summary();
+    }
+
+    public @Nullable Long peakMemoryBytes() {
+        return peak(Telemetry::peakMemoryBytes);
+    }
+
+    public @Nullable Long peakGpuMemoryBytes() {
+        return peak(Telemetry::peakGpuMemoryBytes);
+    }
+
+    private @Nullable Long peak(Function<Telemetry, @Nullable Long> bytes) {
+        return telemetry()
+                .flatMap(launch -> Stream.ofNullable(bytes.apply(launch)))
+                .max(Long::compare)
+                .orElse(null);
+    }
+}

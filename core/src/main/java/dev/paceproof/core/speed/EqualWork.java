@@ -1,0 +1,109 @@
+package dev.paceproof.core.speed;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.metrics.Latencies;
+import dev.paceproof.core.pairs.AnswerPair;
+import dev.paceproof.core.pairs.LaunchPair;
+import dev.paceproof.core.requests.Chunks;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.Policy;
+import dev.paceproof.core.trial.Launch;
+import dev.paceproof.core.trial.Phase;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pair's times as if the candidate had written as many tokens as the baseline, request by request.
+ *
+ * <p>A longer answer is cut at the baseline's count. A shorter one is charged for what is missing at the slower of the
+ * two sides' paces, so stopping early never earns credit. The time to finish the workload is scaled by the same
+ * factor as the sum of the requests' times.
+ */
+public final class EqualWork {
+    private EqualWork() {}
+
+    /** Nothing when the metric cannot be measured on these requests, such as time per token on one token. */
+    public static Optional<PairTimes> times(LaunchPair pair, Policy.PrimaryMetric metric) {
+        List<AnswerPair> answers = pair.answers(Phase.LOAD);
+        Optional<PairTimes> times = switch (metric) {
+            case DURATION_S ->
+                Optional.of(new PairTimes(seconds(pair.baseline()), seconds(pair.candidate()) * workFactor(answers)));
+            case E2E_FROM_SCHEDULE_MS ->
+                means(answers, Latencies::e2eFromScheduleMs).map(mean -> scaled(mean, workFactor(answers)));
+            case E2E_MS -> means(answers, Latencies::e2eMs).map(mean -> scaled(mean, workFactor(answers)));
+            case TTFT_MS -> means(answers, Latencies::ttftMs);
+            case TPOT_MS -> means(answers, Latencies::tpotMs);
+        };
+        return times.filter(both -> !answers.isEmpty() && both.baseline() > 0 && both.candidate() > 0);
+    }
+
+    private static PairTimes scaled(PairTimes times, double factor) {
+        return new PairTimes(times.baseline(), times.candidate() * factor);
+    }
+
+    private static double seconds(Launch launch) {
+        return requireNonNull(launch.record().phases().get(Phase.LOAD)).durationUs() / 1e6;
+    }
+
+    /** Over the requests for which both sides have a value. */
+    private static Optional<PairTimes> means(
+            List<AnswerPair> answers, Function<RequestRecord, @Nullable Double> metric) {
+        double baseline = 0;
+        double candidate = 0;
+        int count = 0;
+        for (AnswerPair pair : answers) {
+            Double own = metric.apply(pair.baseline());
+            Double other = metric.apply(pair.candidate());
+            if (own != null && other != null) {
+                baseline += own;
+                candidate += other;
+                count++;
+            }
+        }
+        return count == 0 ? Optional.empty() : Optional.of(new PairTimes(baseline / count, candidate / count));
+    }
+
+    private static double workFactor(List<AnswerPair> answers) {
+        double measured = 0;
+        double equal = 0;
+        for (AnswerPair pair : answers) {
+            measured += Latencies.e2eMs(pair.candidate());
+            equal += candidateMs(pair.baseline(), pair.candidate());
+        }
+        return equal / measured;
+    }
+
+    private static double candidateMs(RequestRecord baseline, RequestRecord candidate) {
+        int wanted = baseline.outputTokens();
+        int written = candidate.outputTokens();
+        if (written >= wanted) {
+            return Latencies.e2eMs(candidate) - msAfter(candidate, wanted);
+        }
+        Double ownPaceMs = Latencies.tpotMs(candidate);
+        Double baselinePaceMs = Latencies.tpotMs(baseline);
+        // An answer that came in one piece shows no pace, so the candidate's whole time is shared among its tokens.
+        double paceMs = ownPaceMs != null ? ownPaceMs : Latencies.e2eMs(candidate) / Math.max(1, written);
+        double baselineMs = baselinePaceMs != null
+                ? msAfter(baseline, written)
+                : Latencies.e2eMs(baseline) * (wanted - written) / wanted;
+        return Latencies.e2eMs(candidate) + Math.max(paceMs * (wanted - written), baselineMs);
+    }
+
+    /** The time from the chunk that brought an answer to this many tokens until its last chunk. */
+    private static double msAfter(RequestRecord answer, int tokens) {
+        Chunks chunks = answer.chunks();
+        if (tokens >= answer.outputTokens() || chunks.count() == 0) {
+            return 0;
+        }
+        long reachedUs = 0;
+        int seen = 0;
+        for (int i = 0; i < chunks.count() && (seen < tokens || i == 0); i++) {
+            seen += chunks.tokens()[i];
+            reachedUs = chunks.atUs()[i];
+        }
+        return (chunks.atUs()[chunks.count() - 1] - reachedUs) / 1000.0;
+    }
+}

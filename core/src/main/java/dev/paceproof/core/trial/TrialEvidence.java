@@ -1,0 +1,47 @@
+package dev.paceproof.core.trial;
+
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.spec.TrialSpec;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the judge may know.
+ *
+ * @param ending null while the run is unfinished
+ */
+public record TrialEvidence(
+        String runDir,
+        RunHeader header,
+        TrialSpec spec,
+        TrialIdentity identity,
+        List<Attempt> attempts,
+        @Nullable Ending ending) {
+
+    public TrialEvidence with(Attempt attempt) {
+        return new TrialEvidence(
+                runDir,
+                header,
+                spec,
+                identity,
+                Stream.concat(attempts.stream(), Stream.of(attempt)).toList(),
+                ending);
+    }
+
+    public TrialEvidence endedBy(Ending end) {
+        return new TrialEvidence(runDir, header, spec, identity, attempts, end);
+    }
+
+    /** Every launch of a side, those of attempts that were cut short included. */
+    public List<Launch> launches(String side) {
+        return attempts.stream()
+                .flatMap(attempt -> attempt.launch(side).stream())
+                .toList();
+    }
+
+    public List<BlockRecord> closedBlocks() {
+        return attempts.stream().map(Attempt::closing).filter(Objects::nonNull).toList();
+    }
+}
