@@ -44,6 +44,16 @@ public final class Dataset {
         }
     }
 
+    /** Whether the first row gives a length and a time. False also for a faulty file, which {@link #open} explains. */
+    public static boolean isTimedTrace(Path file, @Nullable DatasetFormat format) {
+        try (Rows rows = new RowReader(Source.open(file, new RowFields(format, true)))) {
+            Row first = rows.next();
+            return first != null && !first.hasText();
+        } catch (InputException _) {
+            return false;
+        }
+    }
+
     public Row firstRow() {
         return first;
     }
