@@ -1,0 +1,25 @@
+package dev.paceproof.core.bench;
+
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.spec.Workload;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bench with every default resolved.
+ *
+ * @param goals null when no ceiling is set
+ * @param rounds how often each load is run, with fresh prompts each time
+ * @param sweep null runs the workload's own traffic
+ */
+public record BenchSpec(
+        String name,
+        String url,
+        Workload workload,
+        @Nullable Goals goals,
+        int rounds,
+        @Nullable Sweep sweep) {
+    /** The spec as evidence keeps it. */
+    public BenchSpec masked() {
+        return new BenchSpec(name, Secrets.maskText(url), Secrets.mask(workload), goals, rounds, sweep);
+    }
+}
