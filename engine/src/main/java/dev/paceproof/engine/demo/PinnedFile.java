@@ -1,6 +1,6 @@
 package dev.paceproof.engine.demo;
 
-import dev.paceproof.engine.identity.Sha256;
+import dev.paceproof.core.evidence.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +10,6 @@ record PinnedFile(String name, long sizeBytes, String sha256) {
     boolean matches(Path file) throws IOException {
         return Files.isRegularFile(file)
                 && Files.size(file) == sizeBytes
-                && Sha256.ofFile(file).equals(sha256);
+                && Sha256.of(file).equals(sha256);
     }
 }

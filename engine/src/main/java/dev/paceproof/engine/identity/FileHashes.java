@@ -1,5 +1,6 @@
 package dev.paceproof.engine.identity;
 
+import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.process.SystemText;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -36,10 +36,10 @@ public final class FileHashes {
 
     public String of(Path file) throws IOException {
         if (Files.size(file) < REMEMBERED_FROM_BYTES) {
-            return Sha256.ofFile(file);
+            return Sha256.of(file);
         }
         Map<String, Object> state = state(file);
-        Path entry = folder.resolve(Sha256.ofParts(List.of(file.toRealPath().toString())));
+        Path entry = folder.resolve(Sha256.of(file.toRealPath().toString()));
         String remembered = SystemText.ofFile(entry.toString());
         String prefix = state + " ";
         if (remembered.startsWith(prefix) && remembered.length() == prefix.length() + 64) {
@@ -47,7 +47,7 @@ public final class FileHashes {
         }
         boolean settled = state.get("ctime") instanceof FileTime changed
                 && changed.toInstant().plus(SETTLED_AFTER).isBefore(clock.instant());
-        String hash = Sha256.ofFile(file);
+        String hash = Sha256.of(file);
         if (settled && state.equals(state(file))) {
             try {
                 StateFiles.replace(entry, prefix + hash);

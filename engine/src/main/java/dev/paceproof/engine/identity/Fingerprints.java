@@ -1,5 +1,6 @@
 package dev.paceproof.engine.identity;
 
+import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.core.identity.Fingerprint;
 import dev.paceproof.core.identity.Secrets;
 import dev.paceproof.core.input.InputException;
@@ -42,7 +43,7 @@ public final class Fingerprints {
     public Fingerprint of(Side side) {
         String url = side.url();
         if (url != null) {
-            return new Fingerprint(Sha256.ofParts(List.of(Secrets.maskText(url))), new TreeMap<>());
+            return new Fingerprint(Sha256.of(Secrets.maskText(url)), new TreeMap<>());
         }
         Map<String, String> environment = new HashMap<>(inherited);
         environment.keySet().removeIf(ShellNoise::is);
@@ -50,8 +51,8 @@ public final class Fingerprints {
         SortedMap<String, String> files = files(side, Sides.program(side, environment));
         SortedMap<String, String> masked = Secrets.maskEnvironment(environment);
         masked.values().removeIf(Secrets.MASK::equals);
-        String key = Sha256.ofParts(List.of(
-                side.directory(), Sha256.ofParts(Secrets.maskArguments(side.command())), hash(masked), hash(files)));
+        String key = ListHash.of(List.of(
+                side.directory(), ListHash.of(Secrets.maskArguments(side.command())), hash(masked), hash(files)));
         return new Fingerprint(key, files);
     }
 
@@ -90,7 +91,7 @@ public final class Fingerprints {
     }
 
     private static String hash(SortedMap<String, String> byName) {
-        return Sha256.ofParts(byName.entrySet().stream()
+        return ListHash.of(byName.entrySet().stream()
                 .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
                 .toList());
     }

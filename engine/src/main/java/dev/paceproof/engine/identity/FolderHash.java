@@ -40,7 +40,7 @@ final class FolderHash extends SimpleFileVisitor<Path> {
             parts.add(file.getKey());
             parts.add(hashes.of(file.getValue()));
         }
-        return Sha256.ofParts(parts);
+        return ListHash.of(parts);
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -115,16 +114,25 @@ public final class ProcessTree {
      */
     public int end(Duration grace) {
         Set<ProcessId> signalled = new HashSet<>();
-        if (!signalUntilEmpty(ProcessHandle::destroy, grace, signalled)) {
+        if (!signalUntilEmpty(/* kill= */ false, grace, signalled)) {
             Set<ProcessId> killed = new HashSet<>();
-            signalUntilEmpty(ProcessHandle::destroyForcibly, WAIT_AFTER_KILL, killed);
+            signalUntilEmpty(/* kill= */ true, WAIT_AFTER_KILL, killed);
             signalled.addAll(killed);
         }
         return signalled.size();
     }
 
-    /** Each process gets the signal once: many engines take a second TERM as an order to skip their clean-up. */
-    private boolean signalUntilEmpty(Consumer<ProcessHandle> signal, Duration limit, Set<ProcessId> signalled) {
+    private void signal(ProcessId member, boolean kill) {
+        ProcessHandle.of(member.pid())
+                .filter(_ -> table.isRunning(member))
+                .ifPresent(kill ? ProcessHandle::destroyForcibly : ProcessHandle::destroy);
+    }
+
+    /**
+     * No further TERM is sent while a process that got one still runs. Many engines take a second as an order to skip
+     * their clean-up, and a process born meanwhile is probably that clean-up, such as {@code docker stop}.
+     */
+    private boolean signalUntilEmpty(boolean kill, Duration limit, Set<ProcessId> signalled) {
         long start = System.nanoTime();
         boolean interrupted = false;
         try {
@@ -133,12 +141,9 @@ public final class ProcessTree {
                     return false;
                 }
                 List<ProcessId> members = lastSeen();
-                for (ProcessId member : members) {
-                    if (signalled.add(member)) {
-                        ProcessHandle.of(member.pid())
-                                .filter(_ -> table.isRunning(member))
-                                .ifPresent(signal);
-                    }
+                if (kill || members.stream().noneMatch(signalled::contains)) {
+                    signalled.addAll(members);
+                    members.forEach(member -> signal(member, kill));
                 }
                 // Watching the known members is far cheaper than reading the whole table.
                 long nextLook = System.nanoTime() + LONGEST_PAUSE_NS;

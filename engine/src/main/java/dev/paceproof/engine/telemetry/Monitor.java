@@ -70,6 +70,7 @@ public final class Monitor {
     public synchronized Telemetry finish(Runnable endTree) {
         finished.countDown();
         try {
+            tree.look();
             sampleMemory();
             gpu.sample();
         } finally {

@@ -1,0 +1,19 @@
+package dev.paceproof.engine.demo;
+
+import java.util.ArrayList;
+import java.util.List;
+
+final class HeardProgress implements SetupProgress {
+    final List<String> steps = new ArrayList<>();
+    long lastDone;
+
+    @Override
+    public void step(String description) {
+        steps.add(description);
+    }
+
+    @Override
+    public void bytes(String what, long done, long total) {
+        lastDone = done;
+    }
+}
