@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Says what this host can and cannot do. */
 public final class Doctor {
-    /** @param detail what was found and, for what is not available, the mend */
+    /** The detail says what was found and, for what is not available, the mend. */
     public record Finding(String subject, boolean available, String detail) {}
 
     private static final double GIB = 1L << 30;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The graphics devices: NVIDIA's through {@code nvidia-smi}, AMD's through sysfs. With neither, asking costs nothing. */
 public final class Gpus {
-    /** @param usedBytes null where the device shares the host's memory */
+    /** The memory in use is null where the device shares the host's. */
     public record Device(String name, @Nullable Long usedBytes) {}
 
     private static final Pattern NVIDIA_ROW =

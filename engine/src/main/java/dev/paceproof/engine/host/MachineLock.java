@@ -49,7 +49,7 @@ public final class MachineLock implements AutoCloseable {
         return Path.of(chosen.isEmpty() ? "/tmp/paceproof.lock" : chosen);
     }
 
-    /** @param whileWaiting is given one sentence that names the holder, if there is one to wait for */
+    /** Blocks until the lock is free. If that means waiting, {@code whileWaiting} is first told who holds it. */
     public static MachineLock acquire(Consumer<String> whileWaiting) throws InterruptedException {
         Path file = path();
         try {

@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** The processes that are running. One that has ended and only waits to be collected is left out. */
 public interface ProcessTable {
     /**
+     * One running process.
+     *
      * @param group the session on Linux, the process group elsewhere
      * @param cpuTicks hundredths of a second used by the process and the children that it has collected; 0 without procfs
      */
     record Row(ProcessId id, long parent, long group, long cpuTicks) {}
 
-    /** @param image a path from which the running executable can be read */
+    /** What a process runs. Its executable can be read at {@code image}, on Linux even if it was deleted. */
     record Details(
             String executable,
             Path image,

@@ -35,7 +35,7 @@ public final class Monitor {
         this.gpu = gpu;
     }
 
-    /** @param onMembers is told the tree's members at every sample */
+    /** Starts sampling, and tells {@code onMembers} the tree's members each time. */
     public void start(Consumer<List<ProcessId>> onMembers) {
         Thread.ofPlatform().daemon().name("engine-monitor").start(() -> {
             try {

@@ -25,7 +25,7 @@ class MachineLockTest {
 
     static final class Holder {
         public static void main(String[] arguments) throws Exception {
-            try (var _ = MachineLock.acquire(Path.of(arguments[0]), System.out::println)) {
+            try (var _ = MachineLock.acquire(Path.of(arguments[0]), _ -> {})) {
                 System.out.println("held");
                 Thread.sleep(Duration.ofMinutes(2));
             }

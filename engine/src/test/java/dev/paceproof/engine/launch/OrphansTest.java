@@ -35,7 +35,7 @@ class OrphansTest {
                             folder.resolve("log"));
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 while (!engine.processes().isEmpty()) {
-                    Thread.yield();
+                    Thread.onSpinWait();
                 }
                 System.out.println(LocalLauncher.shuttingDown() + " " + engine.exitStatus());
             }));
