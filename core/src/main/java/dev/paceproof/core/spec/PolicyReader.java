@@ -46,7 +46,7 @@ final class PolicyReader {
                 .map(value -> value.choice(Policy.Fidelity.class))
                 .orElse(Policy.Fidelity.NUMERICAL);
         double lossyBudget =
-                section.get("lossy_budget").map(value -> XX;
+                section.get("lossy_budget").map(value -> value.number(0, 1)).orElse(0.4);
         return new Policy(
                 primaryMetric(section, workload.traffic()),
                 section.get("require")
