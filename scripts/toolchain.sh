@@ -136,5 +136,6 @@ pp_maven() (
       export MAVEN_OPTS="-Djavax.net.ssl.trustStore=$store ${MAVEN_OPTS:-}"
     fi
   done
-  JAVA_HOME=$pp_jdk exec "$pp_mvn" -B "$@"
+  # Maven otherwise ends with a terminal escape, even into a file.
+  MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" JAVA_HOME=$pp_jdk exec "$pp_mvn" -B "$@"
 )

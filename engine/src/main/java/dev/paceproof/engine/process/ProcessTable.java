@@ -39,7 +39,8 @@ public interface ProcessTable {
     /** Ids mean something only where this is equal: in the same boot of a machine, and the same container. */
     String scope();
 
-    List<Row> rows();
+    /** At least this JVM and every process that started at or after {@code notBefore}; empty if the table is unreadable. */
+    List<Row> rows(long notBefore);
 
     Optional<Row> row(long pid);
 

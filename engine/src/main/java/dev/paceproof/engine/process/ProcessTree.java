@@ -64,7 +64,7 @@ public final class ProcessTree {
 
     /** Reads the process table, and returns the members in it. */
     public synchronized List<Row> look() {
-        List<Row> all = table.rows();
+        List<Row> all = table.rows(notBefore);
         if (all.isEmpty()) {
             // The table could not be read, as not even this JVM is in it. That must not make us forget anyone.
             return List.of();

@@ -24,6 +24,8 @@ final class ProcfsTable implements ProcessTable {
     private static final int THREADS = 20;
     private static final int START = 22;
 
+    private final KnownStarts knownStarts = new KnownStarts();
+
     @Override
     public String scope() {
         return SystemText.ofFile("/proc/sys/kernel/random/boot_id").strip() + " "
@@ -31,13 +33,22 @@ final class ProcfsTable implements ProcessTable {
     }
 
     @Override
-    public List<Row> rows() {
+    public synchronized List<Row> rows(long notBefore) {
+        String[] names = requireNonNullElse(new File("/proc").list(), new String[0]);
+        // Read after the listing, so that it covers every pid in it.
+        String lastPid = SystemText.ofFile("/proc/sys/kernel/ns_last_pid").strip();
+        knownStarts.advance(lastPid.isEmpty() ? -1 : Long.parseLong(lastPid), System.nanoTime());
+        long self = ProcessHandle.current().pid();
         List<Row> rows = new ArrayList<>();
-        for (String name : requireNonNullElse(new File("/proc").list(), new String[0])) {
+        for (String name : names) {
             if (Character.isDigit(name.charAt(0))) {
-                row(Long.parseLong(name)).ifPresent(rows::add);
+                long pid = Long.parseLong(name);
+                if (pid == self || !knownStarts.startedBefore(pid, notBefore)) {
+                    row(pid).ifPresent(rows::add);
+                }
             }
         }
+        rows.forEach(row -> knownStarts.add(row.id()));
         return rows;
     }
 

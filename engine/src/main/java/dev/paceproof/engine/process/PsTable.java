@@ -29,7 +29,7 @@ final class PsTable implements ProcessTable {
     }
 
     @Override
-    public List<Row> rows() {
+    public List<Row> rows(long notBefore) {
         return parse(SystemText.ofCommand("ps", "ax", "-o", COLUMNS));
     }
 
