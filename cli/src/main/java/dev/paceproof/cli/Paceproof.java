@@ -1,5 +1,9 @@
 package dev.paceproof.cli;
 
+import dev.paceproof.cli.bench.BenchCommand;
+import dev.paceproof.cli.bench.BenchKind;
+import dev.paceproof.cli.bench.VllmCommand;
+
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.runs.ReportCommand;
 import dev.paceproof.cli.runs.RunKinds;
@@ -34,8 +38,10 @@ final class Paceproof {
     boolean version;
 
     private static Map<String, Supplier<Object>> commands(Context context) {
-        RunKinds kinds = new RunKinds(List.of());
+        RunKinds kinds = new RunKinds(List.of(new BenchKind()));
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("bench", () -> new BenchCommand(context));
+        commands.put("vllm", () -> new VllmCommand(context));
         commands.put("report", () -> new ReportCommand(context, kinds));
         commands.put("verify", () -> new VerifyCommand(context, kinds));
         commands.put("runs", () -> new RunsCommand(context, kinds));

@@ -29,7 +29,7 @@ public record BenchEvidence(RunFolder folder) {
         default void roundEnded(Round round) {}
     }
 
-    public BenchSpec spec() {
+    private BenchSpec spec() {
         return folder.read(RunFolder.SPEC, BenchSpec.class);
     }
 
@@ -77,7 +77,7 @@ public record BenchEvidence(RunFolder folder) {
     }
 
     /** The result, from the other files alone. */
-    public BenchResult recompute() {
+    public Findings recompute() {
         RunHeader header = folder.header();
         if (header.judgeVersion() > VERSION) {
             throw new InputException(folder.root() + " was measured by a later release. Upgrade Paceproof.");
@@ -97,6 +97,6 @@ public record BenchEvidence(RunFolder folder) {
                 tally.end(round);
             }
         });
-        return tally.result(header, folder.root());
+        return tally.findings(header, folder.root());
     }
 }

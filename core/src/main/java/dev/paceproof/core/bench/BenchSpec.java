@@ -1,6 +1,7 @@
 package dev.paceproof.core.bench;
 
 import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.spec.RequestOptions;
 import dev.paceproof.core.spec.Workload;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,29 @@ public record BenchSpec(
         @Nullable Goals goals,
         int rounds,
         @Nullable Sweep sweep) {
+    /** The same with no temperature in its requests, so that the server's default applies. */
+    public BenchSpec withServerTemperature() {
+        RequestOptions given = workload.request();
+        RequestOptions request = new RequestOptions(
+                given.api(),
+                given.path(),
+                given.stream(),
+                null,
+                given.topP(),
+                given.topK(),
+                given.fixedLength(),
+                given.headers(),
+                given.extraBody());
+        Workload changed = new Workload(
+                workload.model(),
+                workload.prompts(),
+                workload.traffic(),
+                request,
+                workload.warmup(),
+                workload.timeoutMs());
+        return new BenchSpec(name, url, changed, goals, rounds, sweep);
+    }
+
     /** The spec as evidence keeps it. */
     public BenchSpec masked() {
         return new BenchSpec(name, Secrets.maskText(url), Secrets.mask(workload), goals, rounds, sweep);

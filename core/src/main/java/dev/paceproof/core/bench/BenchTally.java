@@ -25,6 +25,7 @@ public final class BenchTally {
     private final List<BenchResult.Point> points = new ArrayList<>();
     private @Nullable PointTally open;
     private @Nullable Round lastRound;
+    private Findings.@Nullable Curves curves;
     private int openPoint;
 
     public BenchTally(BenchSpec spec, Contact contact) {
@@ -55,6 +56,7 @@ public final class BenchTally {
     private void closePoint() {
         if (open != null && lastRound != null) {
             points.add(new BenchResult.Point(requireNonNullElse(lastRound.load(), 0.0), open.figures()));
+            curves = spec.sweep() == null ? open.curves() : null;
         }
         open = null;
         lastRound = null;
@@ -76,8 +78,12 @@ public final class BenchTally {
                 .toList();
     }
 
-    public BenchResult result(RunHeader header, Path runDir) {
+    public Findings findings(RunHeader header, Path runDir) {
         closePoint();
+        return new Findings(header, spec, result(header, runDir), curves);
+    }
+
+    private BenchResult result(RunHeader header, Path runDir) {
         Sweep sweep = spec.sweep();
         return new BenchResult(
                 RunHeader.FORMAT,

@@ -30,6 +30,10 @@ final class GroupTally {
         }
     }
 
+    Measures measures() {
+        return measures;
+    }
+
     long outputTokens() {
         return measures.outputTokens();
     }

@@ -2,6 +2,7 @@ package dev.paceproof.core.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.core.metrics.Measures;
 import dev.paceproof.core.requests.ClientHealth;
 import dev.paceproof.core.requests.PhaseRecord;
 import dev.paceproof.core.requests.RequestRecord;
@@ -75,6 +76,12 @@ final class PointTally {
 
     private static double strain(ClientHealth health) {
         return health.saturated() ? Double.POSITIVE_INFINITY : requireNonNullElse(health.cpuShare(), 0.0);
+    }
+
+    Findings.Curves curves() {
+        Map<String, Measures> byTier = new LinkedHashMap<>();
+        tiers.forEach((name, tier) -> byTier.put(name, tier.measures()));
+        return new Findings.Curves(byTier, timeline);
     }
 
     Figures figures() {

@@ -114,7 +114,7 @@ class BenchTallyTest {
         BenchTally tally = new BenchTally(spec, CONTACT);
         Stream.of(requests).forEach(request -> tally.add(0, request));
         tally.end(round);
-        return tally.result(HEADER, Path.of("run")).figures();
+        return tally.findings(HEADER, Path.of("run")).result().figures();
     }
 
     private static Figures figures(BenchSpec spec, long durationMs, RequestRecord... requests) {
@@ -264,10 +264,10 @@ class BenchTallyTest {
                 tally.end(round);
             }
         }
-        BenchResult result = tally.result(HEADER, evidence.folder().root());
+        BenchResult result = tally.findings(HEADER, evidence.folder().root()).result();
         evidence.finish(result);
         assertThat(result.figures().roundOutputTokensPerS().mean()).isEqualTo(30);
-        assertThat(evidence.recompute())
+        assertThat(evidence.recompute().result())
                 .isEqualTo(result)
                 .isEqualTo(evidence.folder().read(RunFolder.RESULT, BenchResult.class));
     }

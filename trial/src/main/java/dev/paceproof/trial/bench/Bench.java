@@ -3,10 +3,10 @@ package dev.paceproof.trial.bench;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.core.bench.BenchEvidence;
-import dev.paceproof.core.bench.BenchResult;
 import dev.paceproof.core.bench.BenchSpec;
 import dev.paceproof.core.bench.BenchTally;
 import dev.paceproof.core.bench.Contact;
+import dev.paceproof.core.bench.Findings;
 import dev.paceproof.core.bench.Round;
 import dev.paceproof.core.bench.Sweep;
 import dev.paceproof.core.evidence.RunFolder;
@@ -73,7 +73,7 @@ public final class Bench {
      * @param patience how long to keep trying such a server
      * @param newFolder is called only once the workload is known to fit the server, so a refusal leaves no folder
      */
-    public static BenchResult run(
+    public static Findings run(
             BenchSpec spec, long seed, Duration patience, Supplier<RunFolder> newFolder, Watcher watcher)
             throws IOException, InterruptedException {
         Workload workload = spec.workload();
@@ -91,10 +91,10 @@ public final class Bench {
                     new Bench(spec, seed, server, capabilities, watcher).measureEachLoad(planner, evidence, log, tally);
                 }
             }
-            BenchResult result =
-                    tally.result(evidence.folder().header(), evidence.folder().root());
-            evidence.finish(result);
-            return result;
+            Findings findings =
+                    tally.findings(evidence.folder().header(), evidence.folder().root());
+            evidence.finish(findings.result());
+            return findings;
         }
     }
 

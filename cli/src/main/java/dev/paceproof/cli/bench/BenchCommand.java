@@ -1,0 +1,133 @@
+package dev.paceproof.cli.bench;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.OutputFlags;
+import dev.paceproof.cli.options.WorkloadFlags;
+import dev.paceproof.core.bench.BenchResult;
+import dev.paceproof.core.bench.BenchSpecReader;
+import dev.paceproof.core.bench.Findings;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.Settings;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.load.workload.Planner;
+import dev.paceproof.report.bench.BenchCsv;
+import dev.paceproof.report.bench.BenchPage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "bench",
+        description = "Measures one server. Exits 0 when every request completed, else 1.",
+        footer = "%nExamples:%n  paceproof bench --url http://127.0.0.1:8000 --input-tokens 128,1024 --concurrency 8"
+                + "%n  paceproof bench --url http://127.0.0.1:8000 --search rate --ceiling ttft=500ms")
+public final class BenchCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "A YAML or JSON file of settings, which flags override.")
+    private @Nullable Path file;
+
+    @Option(names = "--url", paramLabel = "URL", description = "The server, with or without /v1.")
+    private @Nullable String url;
+
+    @Mixin
+    private WorkloadFlags workload;
+
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            description = "Run each load N times, with fresh prompts. Default: 1.")
+    private @Nullable String rounds;
+
+    @Option(
+            names = "--sweep-concurrency",
+            paramLabel = "N[,N...]",
+            description = "Measure at each of these concurrencies.")
+    private @Nullable String sweepConcurrency;
+
+    @Option(names = "--sweep-rate", paramLabel = "X[,X...]", description = "Measure at each of these rates.")
+    private @Nullable String sweepRate;
+
+    @Option(
+            names = "--ceiling",
+            paramLabel = "METRIC=TIME",
+            description = "A ceiling for goodput on ttft, tpot, itl or e2e, such as ttft=500ms. May be repeated.")
+    private List<String> ceilings = new ArrayList<>();
+
+    @Option(
+            names = "--attainment",
+            paramLabel = "PERCENT",
+            description = "How many requests must keep the ceilings. Default: 99%%.")
+    private @Nullable String attainment;
+
+    @Option(
+            names = "--search",
+            paramLabel = "rate|concurrency",
+            description = "Find the highest load that keeps the ceilings.")
+    private @Nullable String search;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "The run's name in reports and in `runs`.")
+    private @Nullable String name;
+
+    @Option(names = "--csv", paramLabel = "FILE", description = "Also write a table with a row for each request.")
+    private @Nullable Path csv;
+
+    @Mixin
+    private OutputFlags output;
+
+    public BenchCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        BenchSpecReader.Read read = BenchSpecReader.read(settings(), context.environment(), Planner::isTimedTrace);
+        if (csv != null) {
+            OutputFile.requireWritable(csv);
+        }
+        Findings findings = BenchRun.run(context, read, output.out, Duration.ZERO);
+        BenchResult result = findings.result();
+        context.show(output.json, result, () -> BenchPage.of(findings));
+        if (csv != null) {
+            OutputFile.write(csv, false, out -> BenchCsv.writeRequests(BenchRun.evidence(result), out));
+        }
+        return BenchRun.conclude(context, result, output.json);
+    }
+
+    private Settings settings() {
+        if (file != null && file.toString().matches("(?i)https?:.*")) {
+            throw new InputException("Give the server's address after --url.");
+        }
+        Settings settings = Settings.of(file);
+        workload.applyTo(settings);
+        settings.override("url", "--url", url);
+        settings.override("name", "--name", name);
+        settings.override("rounds", "--rounds", rounds);
+        settings.override("sweep.concurrency", "--sweep-concurrency", sweepConcurrency);
+        settings.override("sweep.rate", "--sweep-rate", sweepRate);
+        settings.override("attainment", "--attainment", attainment);
+        settings.override("search", "--search", search);
+        for (String ceiling : ceilings) {
+            String[] metricAndTime = ceiling.split("[=:]", 2);
+            String metric = metricAndTime[0].strip().toLowerCase(Locale.ROOT);
+            if (metricAndTime.length < 2 || !BenchSpecReader.CEILINGS.contains(metric)) {
+                throw new InputException("--ceiling must be one of %s with a time, such as ttft=500ms, not %s."
+                        .formatted(String.join(", ", BenchSpecReader.CEILINGS), Format.quoted(ceiling)));
+            }
+            settings.override("ceilings." + metric, "--ceiling " + metric, metricAndTime[1]);
+        }
+        return settings;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.paceproof.cli.bench;
+
+import dev.paceproof.cli.options.RunKind;
+import dev.paceproof.core.bench.BenchEvidence;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.report.bench.BenchPage;
+import dev.paceproof.report.page.Page;
+import tools.jackson.databind.JsonNode;
+
+/** A bench, as {@code report}, {@code verify} and {@code runs} see it. */
+public final class BenchKind implements RunKind {
+    @Override
+    public String name() {
+        return BenchEvidence.KIND;
+    }
+
+    @Override
+    public Object recompute(RunFolder folder) {
+        return new BenchEvidence(folder).recompute().result();
+    }
+
+    @Override
+    public Page page(RunFolder folder) {
+        return BenchPage.of(new BenchEvidence(folder).recompute());
+    }
+
+    @Override
+    public String outcome(JsonNode result) {
+        long failed = result.path("requests").path("failed").asLong(0);
+        String failures = failed > 0 ? ", " + Format.count(failed) + " failed" : "";
+        if (result.path("requests").path("completed").asLong(0) == 0) {
+            return "no request completed";
+        }
+        return result.path("points").isEmpty()
+                ? Format.number(result.path("output_tokens_per_s").asDouble(0)) + " tokens/s" + failures
+                : Format.counted(result.path("points").size(), "load") + failures;
+    }
+}

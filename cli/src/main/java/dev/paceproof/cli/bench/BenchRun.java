@@ -1,0 +1,74 @@
+package dev.paceproof.cli.bench;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.ReportFiles;
+import dev.paceproof.cli.options.StatusLine;
+import dev.paceproof.core.bench.BenchEvidence;
+import dev.paceproof.core.bench.BenchResult;
+import dev.paceproof.core.bench.BenchSpec;
+import dev.paceproof.core.bench.BenchSpecReader;
+import dev.paceproof.core.bench.Findings;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.engine.host.Hosts;
+import dev.paceproof.load.workload.Planner;
+import dev.paceproof.report.bench.BenchCsv;
+import dev.paceproof.report.bench.BenchPage;
+import dev.paceproof.trial.bench.Bench;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code bench} and its vLLM front do alike, once their flags have become a spec. */
+final class BenchRun {
+    private static final String LOADS_CSV = "summary.csv";
+
+    private BenchRun() {}
+
+    /** @param patience how long to wait for a server that is not up */
+    static Findings run(Context context, BenchSpecReader.Read read, @Nullable Path out, Duration patience)
+            throws IOException, InterruptedException {
+        BenchSpec spec = read.spec();
+        Planner.check(spec.workload());
+        if (out != null) {
+            RunFolder.requireUnused(out);
+        }
+        RunHeader header = RunHeader.start(
+                BenchEvidence.KIND,
+                BenchEvidence.VERSION,
+                spec.name(),
+                read.seed(),
+                Hosts.describe(),
+                Context.version(),
+                context.clock());
+        Findings findings;
+        try (StatusLine status = new StatusLine(context)) {
+            Supplier<RunFolder> newFolder = () -> context.runs().create(out, header, spec.masked());
+            findings = Bench.run(spec, header.seed(), patience, newFolder, new BenchProgress(status, context.clock()));
+        }
+        Path folder = Path.of(findings.result().runDir());
+        ReportFiles.write(BenchPage.of(findings), folder);
+        OutputFile.write(folder.resolve(LOADS_CSV), false, csv -> BenchCsv.writeLoads(findings.result(), csv));
+        return findings;
+    }
+
+    static BenchEvidence evidence(BenchResult result) {
+        return new BenchEvidence(RunFolder.open(Path.of(result.runDir())));
+    }
+
+    /**
+     * Says where the evidence is, and gives the exit status.
+     *
+     * @param sayProblems whether standard output held no errors and warnings for a person to read
+     */
+    static int conclude(Context context, BenchResult result, boolean sayProblems) {
+        if (sayProblems) {
+            result.figures().errors().forEach(error -> context.say("error: " + error.message()));
+            result.figures().warnings().forEach(warning -> context.say("warning: " + warning));
+        }
+        context.say("\nEvidence and report: " + Path.of(result.runDir(), ReportFiles.HTML));
+        return result.everyRequestCompleted() ? 0 : 1;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.paceproof.core.bench;
+
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.metrics.Measures;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bench's result with what a report needs besides.
+ *
+ * @param curves null for a sweep, and when nothing was measured
+ */
+public record Findings(
+        RunHeader header,
+        BenchSpec spec,
+        BenchResult result,
+        @Nullable Curves curves) {
+    /** The whole distributions by tier, and the output over time. */
+    public record Curves(Map<String, Measures> tiers, TokenTimeline timeline) {}
+}

@@ -1,0 +1,19 @@
+package dev.paceproof.report.bench;
+
+import dev.paceproof.core.stats.Summary;
+import dev.paceproof.core.text.Format;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Picks one number from a summary that may be absent. */
+final class Cells {
+    private Cells() {}
+
+    static @Nullable Double value(@Nullable Summary summary, ToDoubleFunction<Summary> statistic) {
+        return summary == null ? null : statistic.applyAsDouble(summary);
+    }
+
+    static String of(@Nullable Summary summary, ToDoubleFunction<Summary> statistic) {
+        return Format.number(value(summary, statistic));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.paceproof.report.bench;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.paceproof.core.bench.BenchSpec;
+import dev.paceproof.core.bench.Findings;
+import dev.paceproof.core.bench.Goals;
+import dev.paceproof.core.identity.Host;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.metrics.Metric;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.spec.Prompts;
+import dev.paceproof.core.spec.Traffic;
+import dev.paceproof.core.spec.Workload;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.report.page.Part;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** What was run, in words. */
+final class Setup {
+    private Setup() {}
+
+    static Part table(Findings findings) {
+        BenchSpec spec = findings.spec();
+        Workload workload = spec.workload();
+        Capabilities engine = findings.result().engine();
+        Host host = findings.header().host();
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("server", spec.url()));
+        if (engine != null) {
+            rows.add(List.of("engine", (engine(engine) + " " + requireNonNullElse(engine.version(), "")).strip()));
+            rows.add(List.of("model", engine.model()));
+        }
+        rows.add(List.of(
+                "API", Json.word(workload.request().api()) + (workload.request().stream() ? ", streamed" : "")));
+        rows.add(List.of("prompts", prompts(workload.prompts())));
+        if (spec.sweep() == null) {
+            rows.add(List.of("load", traffic(workload.traffic())));
+        }
+        if (spec.goals() != null) {
+            rows.add(List.of("ceilings", goals(spec.goals())));
+        }
+        rows.add(List.of("seed", Long.toString(findings.header().seed())));
+        rows.add(List.of(
+                "client", "%s, %s, %s".formatted(host.cpu(), Format.counted(host.cores(), "core"), host.os())));
+        rows.add(List.of(
+                "run",
+                findings.header().id() + ", Paceproof " + findings.header().paceproofVersion()));
+        return new Part.Table(List.of("setting", "value"), rows, false);
+    }
+
+    static String engine(Capabilities engine) {
+        String name = switch (engine.dialect()) {
+            case VLLM -> "vLLM";
+            case SGLANG -> "SGLang";
+            case LLAMA_CPP -> "llama.cpp";
+            case OLLAMA -> "Ollama";
+            case OPENAI -> "an OpenAI-compatible server";
+        };
+        return engine.simulated() ? "a simulation of " + name : name;
+    }
+
+    static String traffic(Traffic traffic) {
+        Double rate = traffic.ratePerS();
+        Integer slots = traffic.concurrency();
+        String atATime = slots + (traffic.rampToConcurrency() == null ? "" : " to " + traffic.rampToConcurrency())
+                + " at a time";
+        if (!traffic.scheduled()) {
+            return atATime;
+        }
+        String ramp = traffic.rampToRatePerS() == null ? "" : " to " + Format.number(traffic.rampToRatePerS());
+        String arrivals = rate == null
+                ? "the trace's arrivals"
+                        + (traffic.traceSpeed() == 1 ? "" : " at " + Format.times(traffic.traceSpeed()))
+                : "%s arrivals at %s%s a second"
+                        .formatted(Json.word(traffic.arrivals()).replace("poi", "Poi"), Format.number(rate), ramp);
+        return slots == null ? arrivals : arrivals + ", at most " + atATime;
+    }
+
+    private static String prompts(Prompts prompts) {
+        String turns = prompts.turns() > 1 ? ", " + prompts.turns() + " turns" : "";
+        if (prompts.dataset() != null) {
+            return prompts.dataset() + turns;
+        }
+        return prompts.tiers().stream().map(Prompts.Tier::name).collect(joining(", "))
+                + " tokens in and " + prompts.outputTokens() + " out"
+                + (prompts.lengthSpread() > 0 ? ", ± " + Format.percent(prompts.lengthSpread()) : "")
+                + (prompts.sharedPrefixTokens() > 0 ? ", the first " + prompts.sharedPrefixTokens() + " shared" : "")
+                + turns;
+    }
+
+    private static String goals(Goals goals) {
+        StringJoiner ceilings =
+                new StringJoiner(", ", "", ", for " + Format.percent(goals.attainment()) + " of requests");
+        BiConsumer<Metric, @Nullable Double> add = (metric, ms) -> {
+            if (ms != null) {
+                ceilings.add(metric.label() + " " + Format.number(ms) + " ms");
+            }
+        };
+        add.accept(Metric.TTFT_MS, goals.ttftMs());
+        add.accept(Metric.TPOT_MS, goals.tpotMs());
+        add.accept(Metric.ITL_MS, goals.itlMs());
+        add.accept(Metric.E2E_MS, goals.e2eMs());
+        return ceilings.toString();
+    }
+}
