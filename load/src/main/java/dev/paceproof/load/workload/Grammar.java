@@ -57,11 +57,18 @@ final class Grammar {
             "The <person> said that the <look> <thing> came from the <place> <near> the <place> .",
             "While the <person> <went> <near> the <place> , <det> <kind> <person> <did> the <thing> .");
 
-    /** What a chat prompt ends with, longest first, so that a model writes on and does not comment. */
-    static final List<String> REQUESTS = List.of(
-            "Write a very long story about what happened next , with many new people and events .",
-            "Write a long story about this .",
+    /** What a chat prompt ends with, so that a model writes on and does not comment, and its answers differ. */
+    static final List<String> CHAT_ENDINGS = List.of(
+            "Write a very long story about the <kind> <person> and the <look> <thing> .",
+            "Write a long story about the <person> and the <thing> .",
+            "Write a long letter to the <person> about this .",
+            "Write a long history of the <look> <place> .",
+            "Write a long history of the <place> .",
             "Continue the story .");
+
+    /** A completion that ends with a request ends at once, and one that ends with the story repeats a sentence. */
+    static final List<String> COMPLETION_ENDINGS = List.of(
+            "This is the whole story of what happened next . Many years ago , in the", "Many years ago , in the");
 
     private Grammar() {}
 
@@ -75,7 +82,8 @@ final class Grammar {
 
     /** Every word that a prompt can hold, once. */
     static List<String> vocabulary() {
-        return Stream.concat(SENTENCES.stream(), REQUESTS.stream())
+        return Stream.of(SENTENCES, CHAT_ENDINGS, COMPLETION_ENDINGS)
+                .flatMap(List::stream)
                 .flatMap(pattern -> split(pattern).stream())
                 .flatMap(piece -> WORDS.getOrDefault(piece, List.of(piece)).stream())
                 .filter(piece -> !isPunctuation(piece))

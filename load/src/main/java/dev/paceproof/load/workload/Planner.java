@@ -6,7 +6,6 @@ import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.spec.Prompts;
 import dev.paceproof.core.spec.Prompts.Tier;
-import dev.paceproof.core.spec.RequestOptions;
 import dev.paceproof.core.spec.Traffic;
 import dev.paceproof.core.spec.Workload;
 import dev.paceproof.core.stats.Seeds;
@@ -109,8 +108,8 @@ public final class Planner {
             TokenCosts costs,
             @Nullable Integer context,
             boolean guessed) {
-        boolean chat = workload.request().api() == RequestOptions.Api.CHAT;
-        Style style = new Style(new Storyteller(costs), costs.templateTokens(), chat, false);
+
+        Style style = new Style(new Storyteller(costs, workload.request().api()), costs.templateTokens(), false);
         if (dataset == null && context != null) {
             workload.prompts().tiers().forEach(tier -> requireRoom(workload.prompts(), tier, style, context));
         }
@@ -137,7 +136,7 @@ public final class Planner {
 
     /** Later turns carry a fixed answer and not the server's, so that two servers get identical prompts. */
     public Planner withScriptedHistory() {
-        Style scripted = new Style(style.storyteller(), style.templateTokens(), style.chat(), true);
+        Style scripted = new Style(style.storyteller(), style.templateTokens(), true);
         return new Planner(workload, dataset, scripted, contextTokens, guessed);
     }
 

@@ -3,6 +3,7 @@ package dev.paceproof.load.workload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.core.spec.RequestOptions;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,15 +30,16 @@ final class Storyteller {
     private final @Nullable Double charsPerToken;
     private final Sentence opening;
     private final Sentence[] sentences;
-    private final List<Sentence> requests;
+    private final List<Sentence> endings;
 
-    /** The costs must be {@link #usable}. */
-    Storyteller(TokenCosts costs) {
+    /** The costs' long words must be {@link #usable}. */
+    Storyteller(TokenCosts costs, RequestOptions.Api api) {
         punctuationTokens = costs.punctuationTokens();
         charsPerToken = costs.charsPerToken();
         opening = requireNonNull(compile(Grammar.OPENING, costs.longWords()));
         sentences = compile(Grammar.SENTENCES, costs.longWords()).toArray(Sentence[]::new);
-        requests = compile(Grammar.REQUESTS, costs.longWords());
+        endings = compile(
+                api == RequestOptions.Api.CHAT ? Grammar.CHAT_ENDINGS : Grammar.COMPLETION_ENDINGS, costs.longWords());
     }
 
     /** Whether varied text can be written without these words. */
@@ -76,11 +78,11 @@ final class Storyteller {
      * A story of this many tokens, which is at least 1, with a space before its first word so that it can follow other
      * text.
      *
-     * @param ask whether it ends by asking for more, where there is room
+     * @param ask whether it ends by inviting more, where there is room
      */
     String write(long seed, int tokens, boolean ask) {
         Page page = new Page(seed, tokens);
-        Sentence request = ask ? requestFor(tokens) : null;
+        Sentence request = ask ? endingFor(tokens, page) : null;
         if (charsPerToken != null) {
             return cutToLength(page, (int) Math.max(2, Math.round(tokens * charsPerToken)), request);
         }
@@ -95,10 +97,13 @@ final class Storyteller {
         return page.text(page.length);
     }
 
-    private @Nullable Sentence requestFor(int tokens) {
-        for (Sentence request : requests) {
-            if (request.tokens() * 5L <= tokens * 2L) {
-                return request;
+    /** Any that takes at most half of the text. */
+    private @Nullable Sentence endingFor(int tokens, Page page) {
+        int start = page.below(endings.size());
+        for (int i = 0; i < endings.size(); i++) {
+            Sentence ending = endings.get((start + i) % endings.size());
+            if (ending.tokens() * 2 <= tokens) {
+                return ending;
             }
         }
         return null;

@@ -5,10 +5,9 @@ import dev.paceproof.core.requests.Prompt.Message;
 /**
  * How one workload's text is written for one server.
  *
- * @param chat whether a prompt should ask for more; a completion just goes on
  * @param scripted whether later turns carry a fixed answer and not the server's
  */
-record Style(Storyteller storyteller, int templateTokens, boolean chat, boolean scripted) {
+record Style(Storyteller storyteller, int templateTokens, boolean scripted) {
     /** The tokens of text that make a prompt of this length, or the shortest prompt there is. */
     int textTokens(int promptTokens) {
         return Math.max(1, promptTokens - templateTokens);
@@ -21,7 +20,7 @@ record Style(Storyteller storyteller, int templateTokens, boolean chat, boolean 
 
     /** Text that ends a prompt. */
     String ending(long seed, int tokens) {
-        return storyteller.write(seed, tokens, chat);
+        return storyteller.write(seed, tokens, true);
     }
 
     /** Drops the space that every passage starts with. */

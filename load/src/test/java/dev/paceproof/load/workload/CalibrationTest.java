@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.paceproof.core.spec.RequestOptions;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -30,7 +31,10 @@ class CalibrationTest {
     private static int countOfPrompt(Calibration.Counter counter, int questions, int tokens, long seed)
             throws Exception {
         TokenCosts costs = Calibration.measure(counter, questions, 256);
-        Style style = new Style(new Storyteller(costs), costs.templateTokens(), true, false);
+        Style style = new Style(
+                new Storyteller(costs, RequestOptions.Api.values()[Math.floorMod(seed, 2)]),
+                costs.templateTokens(),
+                false);
         return counter.count(
                 Style.userMessage(style.ending(seed, style.textTokens(tokens))).content());
     }
