@@ -40,6 +40,19 @@
 
   <build>
     <finalName>paceproof</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../examples</directory>
+        <targetPath>examples</targetPath>
+      </resource>
+      <resource>
+        <directory>../schema</directory>
+        <targetPath>schema</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -8,7 +8,8 @@ pp_archive=$pp_checkout/cli/target/paceproof.jsa
 pp_stamp=$pp_checkout/cli/target/paceproof.sources
 
 pp_find_sources() {
-  find "$pp_checkout"/pom.xml "$pp_checkout"/*/pom.xml "$pp_checkout"/*/src/main "$@"
+  find "$pp_checkout"/pom.xml "$pp_checkout"/*/pom.xml "$pp_checkout"/*/src/main \
+    "$pp_checkout"/examples "$pp_checkout"/schema "$@"
 }
 
 # Folders are compared too: removing a file makes its folder newer.

@@ -1,12 +1,13 @@
 package dev.paceproof.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paceproof.cli.options.Context;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.InstantSource;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Connects the commands to the real process. */
 public final class Main {

@@ -1,27 +1,35 @@
 package dev.paceproof.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paceproof.cli.bench.BenchCommand;
 import dev.paceproof.cli.bench.BenchKind;
 import dev.paceproof.cli.bench.VllmCommand;
-
+import dev.paceproof.cli.compare.CompareCommand;
+import dev.paceproof.cli.compare.CompareKind;
+import dev.paceproof.cli.compare.ResumeCommand;
+import dev.paceproof.cli.demo.CalibrateCommand;
+import dev.paceproof.cli.demo.DemoCommand;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.runs.ReportCommand;
 import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.cli.runs.RunsCommand;
 import dev.paceproof.cli.runs.VerifyCommand;
+import dev.paceproof.cli.setup.DoctorCommand;
+import dev.paceproof.cli.setup.InitCommand;
 import dev.paceproof.core.evidence.DamagedEvidenceException;
 import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.engine.launch.Orphans;
+import dev.paceproof.simulator.SimulateCommand;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.paceproof.simulator.SimulateCommand;
 
 @Command(
         name = "paceproof",
@@ -31,20 +39,34 @@ final class Paceproof {
     private static final int WRONG_CALL = 2;
     private static final int OWN_FAILURE = 5;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
     boolean help;
 
-    @Option(names = {"-V", "--version"}, versionHelp = true, description = "Show the version.")
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
     boolean version;
 
     private static Map<String, Supplier<Object>> commands(Context context) {
-        RunKinds kinds = new RunKinds(List.of(new BenchKind()));
+        RunKinds kinds = new RunKinds(List.of(new CompareKind(), new BenchKind()));
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("demo", () -> new DemoCommand(context));
+        commands.put("compare", () -> new CompareCommand(context));
         commands.put("bench", () -> new BenchCommand(context));
         commands.put("vllm", () -> new VllmCommand(context));
         commands.put("report", () -> new ReportCommand(context, kinds));
         commands.put("verify", () -> new VerifyCommand(context, kinds));
+        commands.put("resume", () -> new ResumeCommand(context));
         commands.put("runs", () -> new RunsCommand(context, kinds));
+        commands.put("init", () -> new InitCommand(context));
+        commands.put("doctor", () -> new DoctorCommand(context));
+        commands.put("simulate", SimulateCommand::new);
+        commands.put("calibrate", () -> new CalibrateCommand(context));
         return commands;
     }
 
@@ -60,7 +82,12 @@ final class Paceproof {
             }
         });
         line.getCommandSpec().version("paceproof " + Context.version());
-        line.getSubcommands().values().forEach(command -> command.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false));
+        line.getSubcommands()
+                .values()
+                .forEach(command -> command.getCommandSpec()
+                        .usageMessage()
+                        .abbreviateSynopsis(true)
+                        .sortOptions(false));
         line.setOut(new PrintWriter(context.out(), true, UTF_8))
                 .setErr(new PrintWriter(context.err(), true, UTF_8))
                 .setExpandAtFiles(false)
@@ -74,12 +101,17 @@ final class Paceproof {
             line.usage(line.getErr());
             return WRONG_CALL;
         }
+        int orphans = Orphans.reap(context.home());
+        if (orphans > 0) {
+            context.say("Stopped " + Format.counted(orphans, "engine") + " that a killed run had left behind.");
+        }
         return line.execute(arguments);
     }
 
     private static int wrongCall(Context context, CommandLine.ParameterException problem) {
         context.say("paceproof: " + problem.getMessage());
-        CommandLine.UnmatchedArgumentException.printSuggestions(problem, problem.getCommandLine().getErr());
+        CommandLine.UnmatchedArgumentException.printSuggestions(
+                problem, problem.getCommandLine().getErr());
         context.say("See `" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
         return WRONG_CALL;
     }
@@ -88,6 +120,10 @@ final class Paceproof {
         if (problem instanceof InputException || problem instanceof DamagedEvidenceException) {
             context.say("paceproof: " + problem.getMessage());
             return WRONG_CALL;
+        }
+        if (problem instanceof InterruptedException) {
+            // A signal is ending the process, and sets its own status.
+            return OWN_FAILURE;
         }
         context.say("paceproof itself failed: " + problem + "\nSet PACEPROOF_DEBUG=1 to see where.");
         if (context.environment().containsKey("PACEPROOF_DEBUG")) {

@@ -1,5 +1,7 @@
 package dev.paceproof.cli.options;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paceproof.core.evidence.RunIndex;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.report.page.Page;
@@ -9,7 +11,6 @@ import java.io.PrintStream;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Everything outside the process that a command touches, passed in so that tests can run commands in process.
@@ -19,7 +20,12 @@ import static java.util.Objects.requireNonNullElse;
  * @param interactive whether a person is watching, so that colour and redrawn lines are of use
  */
 public record Context(
-        PrintStream out, PrintStream err, boolean interactive, Map<String, String> environment, Home home, InstantSource clock) {
+        PrintStream out,
+        PrintStream err,
+        boolean interactive,
+        Map<String, String> environment,
+        Home home,
+        InstantSource clock) {
 
     public static String version() {
         return requireNonNullElse(Context.class.getPackage().getImplementationVersion(), "unreleased");
@@ -30,7 +36,8 @@ public record Context(
     }
 
     public TerminalRenderer terminal() {
-        return new TerminalRenderer(interactive && environment.getOrDefault("NO_COLOR", "").isEmpty());
+        return new TerminalRenderer(
+                interactive && environment.getOrDefault("NO_COLOR", "").isEmpty());
     }
 
     /** Prints a result: its JSON alone, or its page. */

@@ -9,6 +9,9 @@ public final class OutputFlags {
     @Option(names = "--json", description = "Print the result as JSON, and nothing else, on standard output.")
     public boolean json;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "The evidence folder. Default: a new one under PACEPROOF_HOME.")
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "The evidence folder. Default: a new one under PACEPROOF_HOME.")
     public @Nullable Path out;
 }

@@ -1,5 +1,7 @@
 package dev.paceproof.cli.options;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.report.page.HtmlRenderer;
 import dev.paceproof.report.page.MarkdownRenderer;
@@ -7,7 +9,6 @@ import dev.paceproof.report.page.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes a run's reports. They derive from the evidence, and are not sealed with it. */
 public final class ReportFiles {
@@ -27,7 +28,8 @@ public final class ReportFiles {
             Files.createDirectories(file.toAbsolutePath().getParent());
             Files.write(file, text.getBytes(UTF_8));
         } catch (IOException e) {
-            throw new InputException("Cannot write " + file + " (" + e.getClass().getSimpleName() + "). Name a writable place.", e);
+            throw new InputException(
+                    "Cannot write " + file + " (" + e.getClass().getSimpleName() + "). Name a writable place.", e);
         }
     }
 }

@@ -30,7 +30,10 @@ public final class ReportCommand implements Callable<Integer> {
     @Parameters(paramLabel = "DIR", description = "The run's folder, or its id.")
     private Path run;
 
-    @Option(names = "--markdown", paramLabel = "FILE", description = "Write only the Markdown, here; - is standard output.")
+    @Option(
+            names = "--markdown",
+            paramLabel = "FILE",
+            description = "Write only the Markdown, here; - is standard output.")
     private @Nullable Path markdown;
 
     @Option(names = "--html", paramLabel = "FILE", description = "Write only the HTML, here; - is standard output.")
@@ -54,7 +57,8 @@ public final class ReportCommand implements Callable<Integer> {
         List<String> problems = folder.seals().problems();
         if (!problems.isEmpty()) {
             // A report is shared as proof, so none is made from evidence that was changed.
-            throw new InputException(folder.root() + " cannot be reported: " + problems.getFirst() + " `paceproof verify` lists every problem.");
+            throw new InputException(folder.root() + " cannot be reported: " + problems.getFirst()
+                    + " `paceproof verify` lists every problem.");
         }
         RunKind kind = kinds.of(folder);
         Page page = kind.page(folder);

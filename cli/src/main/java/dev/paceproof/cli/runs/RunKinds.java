@@ -12,7 +12,7 @@ public record RunKinds(List<RunKind> kinds) {
         return kinds.stream()
                 .filter(kind -> kind.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new InputException(
-                        folder.root() + " is a run of kind \"" + name + "\", which this release does not know. Upgrade Paceproof."));
+                .orElseThrow(() -> new InputException(folder.root() + " is a run of kind \"" + name
+                        + "\", which this release does not know. Upgrade Paceproof."));
     }
 }

@@ -1,5 +1,7 @@
 package dev.paceproof.cli.runs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.core.evidence.DamagedEvidenceException;
 import dev.paceproof.core.evidence.RunFolder;
@@ -16,10 +18,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.JsonNode;
 
-@Command(name = "runs", description = "Lists past runs, newest first.", footer = "%nExample:%n  paceproof runs --limit 5")
+@Command(
+        name = "runs",
+        description = "Lists past runs, newest first.",
+        footer = "%nExample:%n  paceproof runs --limit 5")
 public final class RunsCommand implements Callable<Integer> {
     private record Listing(int format, String kind, String runDir, List<Run> runs) {}
 
@@ -49,10 +53,15 @@ public final class RunsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        int most = limit == null ? Integer.MAX_VALUE : Value.ofFlag("--limit", limit).integer(1, 1_000_000);
-        List<Run> runs = context.runs().all().stream().limit(most).map(this::describe).toList();
+        int most = limit == null
+                ? Integer.MAX_VALUE
+                : Value.ofFlag("--limit", limit).integer(1, 1_000_000);
+        List<Run> runs =
+                context.runs().all().stream().limit(most).map(this::describe).toList();
         if (json) {
-            context.out().print(Json.pretty(new Listing(RunHeader.FORMAT, "runs", context.home().runs().toString(), runs)));
+            context.out()
+                    .print(Json.pretty(new Listing(
+                            RunHeader.FORMAT, "runs", context.home().runs().toString(), runs)));
         } else if (runs.isEmpty()) {
             context.out().println("No runs yet. Try `paceproof demo`.");
         } else {
@@ -61,7 +70,10 @@ public final class RunsCommand implements Callable<Integer> {
                             .map(cell -> requireNonNullElse(cell, Format.ABSENT))
                             .toList())
                     .toList();
-            context.out().print(context.terminal().render(List.of(new Part.Table(List.of("id", "kind", "name", "outcome", "folder"), rows, false))));
+            context.out()
+                    .print(context.terminal()
+                            .render(List.of(
+                                    new Part.Table(List.of("id", "kind", "name", "outcome", "folder"), rows, false))));
         }
         return 0;
     }
@@ -73,8 +85,14 @@ public final class RunsCommand implements Callable<Integer> {
             boolean finished = folder.finished();
             JsonNode result = finished ? folder.read(RunFolder.RESULT, JsonNode.class) : Json.MAPPER.createObjectNode();
             return new Run(
-                    header.id(), header.kind(), header.name(), header.createdAt(), finished, result.path("verdict").stringValue(null),
-                    finished ? kinds.of(folder).outcome(result) : "unfinished", path);
+                    header.id(),
+                    header.kind(),
+                    header.name(),
+                    header.createdAt(),
+                    finished,
+                    result.path("verdict").stringValue(null),
+                    finished ? kinds.of(folder).outcome(result) : "unfinished",
+                    path);
         } catch (DamagedEvidenceException | InputException e) {
             // One bad folder must not hide the others.
             return new Run(null, null, null, null, false, null, "unreadable", path);

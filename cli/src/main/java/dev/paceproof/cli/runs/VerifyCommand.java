@@ -23,7 +23,13 @@ import tools.jackson.databind.JsonNode;
         footer = "%nExample:%n  paceproof verify ./evidence")
 public final class VerifyCommand implements Callable<Integer> {
     private record Result(
-            int format, String kind, String runDir, boolean passed, @Nullable String verdict, List<String> problems, @Nullable String digest) {}
+            int format,
+            String kind,
+            String runDir,
+            boolean passed,
+            @Nullable String verdict,
+            List<String> problems,
+            @Nullable String digest) {}
 
     private final Context context;
     private final RunKinds kinds;
@@ -31,7 +37,10 @@ public final class VerifyCommand implements Callable<Integer> {
     @Parameters(paramLabel = "DIR", description = "The run's folder, or its id.")
     private Path run;
 
-    @Option(names = "--digest", paramLabel = "SHA256", description = "Also require the digest that was published with the result.")
+    @Option(
+            names = "--digest",
+            paramLabel = "SHA256",
+            description = "Also require the digest that was published with the result.")
     private @Nullable String digest;
 
     @Option(names = "--json", description = "Print the outcome as JSON.")
@@ -54,15 +63,26 @@ public final class VerifyCommand implements Callable<Integer> {
         JsonNode recorded = passed ? folder.read(RunFolder.RESULT, JsonNode.class) : Json.MAPPER.createObjectNode();
         context.show(
                 json,
-                new Result(RunHeader.FORMAT, "verify", folder.root().toString(), passed, recorded.path("verdict").stringValue(null), problems, found.digest()),
+                new Result(
+                        RunHeader.FORMAT,
+                        "verify",
+                        folder.root().toString(),
+                        passed,
+                        recorded.path("verdict").stringValue(null),
+                        problems,
+                        found.digest()),
                 () -> new Page(
                         "verify",
                         passed ? "verified" : "not verified",
                         passed ? Page.Tone.GOOD : Page.Tone.BAD,
                         passed
-                                ? "Every file is as it was sealed, and gives the recorded result: " + kinds.of(folder).outcome(recorded) + "."
+                                ? "Every file is as it was sealed, and gives the recorded result: "
+                                        + kinds.of(folder).outcome(recorded) + "."
                                 : "The evidence in " + folder.root() + " does not stand.",
-                        List.of(passed ? new Part.Paragraph("Digest: " + found.digest()) : new Part.Notes("problem", Page.Tone.BAD, problems)),
+                        List.of(
+                                passed
+                                        ? new Part.Paragraph("Digest: " + found.digest())
+                                        : new Part.Notes("problem", Page.Tone.BAD, problems)),
                         List.of()));
         return passed ? 0 : 3;
     }

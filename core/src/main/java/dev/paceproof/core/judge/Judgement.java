@@ -103,6 +103,10 @@ public final class Judgement {
         return verdict != null ? verdict : Verdict.INCONCLUSIVE;
     }
 
+    public Policy policy() {
+        return policy;
+    }
+
     public List<LaunchPair> pairs() {
         return pairs;
     }

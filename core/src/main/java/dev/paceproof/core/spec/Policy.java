@@ -1,5 +1,6 @@
 package dev.paceproof.core.spec;
 
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,12 @@ public record Policy(
         EXACT,
         NUMERICAL,
         LOSSY
+    }
+
+    /** The policy of a workload with no schedule, where nothing else is set. */
+    public static Policy defaults(Requirement require) {
+        Ceilings none = new Ceilings(new Ceilings.Latency(null, null), new TreeMap<>(), null, null, null);
+        return new Policy(PrimaryMetric.DURATION_S, require, 0.01, 0.05, 6, 20, null, Fidelity.NUMERICAL, 90, 0, none);
     }
 
     /** How many answers of each pair are scored, so that the first decision has enough. */

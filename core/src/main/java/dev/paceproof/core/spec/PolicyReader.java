@@ -29,13 +29,14 @@ final class PolicyReader {
     private PolicyReader() {}
 
     static Policy read(Section section, Workload workload) {
+        Policy usual = Policy.defaults(Policy.Requirement.FASTER);
         Optional<Value> most = section.get("max_pairs");
         Optional<Integer> givenMax = most.map(value -> value.integer(0, MOST_PAIRS) / 2 * 2);
         int minPairs = section.get("min_pairs")
                 .map(value -> Math.ceilDiv(value.integer(1, MOST_PAIRS), 2) * 2)
-                .orElse(Math.min(6, givenMax.orElse(6)));
+                .orElse(Math.min(usual.minPairs(), givenMax.orElse(MOST_PAIRS)));
         minPairs = Math.max(Policy.FEWEST_PAIRS, minPairs);
-        int maxPairs = givenMax.orElse(Math.max(20, minPairs));
+        int maxPairs = givenMax.orElse(Math.max(usual.maxPairs(), minPairs));
         if (maxPairs < minPairs) {
             throw most.orElseThrow()
                     .error("is too small to decide: this trial needs at least " + minPairs + " pairs"
@@ -44,23 +45,23 @@ final class PolicyReader {
         }
         Policy.Fidelity fidelity = section.get("fidelity")
                 .map(value -> value.choice(Policy.Fidelity.class))
-                .orElse(Policy.Fidelity.NUMERICAL);
+                .orElse(usual.fidelity());
         double lossyBudget =
                 section.get("lossy_budget").map(value -> value.number(0, 1)).orElse(0.4);
         return new Policy(
                 primaryMetric(section, workload.traffic()),
                 section.get("require")
                         .map(value -> value.choice(Policy.Requirement.class))
-                        .orElse(Policy.Requirement.FASTER),
-                section.get("min_gain").map(value -> value.share(0.99)).orElse(0.01),
-                section.get("tolerance").map(value -> value.share(10)).orElse(0.05),
+                        .orElse(usual.require()),
+                section.get("min_gain").map(value -> value.share(0.99)).orElse(usual.minGain()),
+                section.get("tolerance").map(value -> value.share(10)).orElse(usual.tolerance()),
                 minPairs,
                 maxPairs,
                 section.get("max_time").map(Value::spanMs).orElse(null),
                 fidelity,
                 section.get("min_scored_answers")
                         .map(value -> value.integer(1, 100_000))
-                        .orElse(90),
+                        .orElse(usual.minScoredAnswers()),
                 fidelity == Policy.Fidelity.LOSSY ? lossyBudget : 0,
                 ceilings(section.section("ceilings", CEILING_KEYS), workload.prompts()));
     }

@@ -62,17 +62,22 @@ public final class TrialFiles {
         folder.seals().add(path(block, attempt));
     }
 
-    /** Seals what a stopped run left open, so that its failures count and its files are kept as they are. */
-    public void sealLeftovers() {
+    /** Seals what a stopped run left open, so that its failures count, and says whether there was anything. */
+    public boolean sealLeftovers() {
         String[] open = folder.seals().unsealed(BLOCKS).toArray(String[]::new);
         if (open.length > 0) {
             folder.seals().add(open);
         }
+        return open.length > 0;
     }
 
     public void writeEnding(Ending ending) {
         folder.write(ENDING, ending);
         folder.seals().add(ENDING);
+    }
+
+    public TrialIdentity identity() {
+        return folder.read(IDENTITY, TrialIdentity.class);
     }
 
     public TrialEvidence read() {
@@ -91,7 +96,7 @@ public final class TrialFiles {
                 folder.root().toString(),
                 header,
                 spec,
-                folder.read(IDENTITY, TrialIdentity.class),
+                identity(),
                 attempts,
                 sealed.contains(ENDING) ? folder.read(ENDING, Ending.class) : null);
     }

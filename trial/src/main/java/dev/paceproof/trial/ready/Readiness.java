@@ -1,15 +1,16 @@
 package dev.paceproof.trial.ready;
 
+import dev.paceproof.checks.ask.OneRequest;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.requests.Prompt;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.core.spec.Workload;
 import dev.paceproof.core.text.Format;
-import dev.paceproof.load.plan.ListPlan;
-import dev.paceproof.load.plan.PlannedRequest;
+import dev.paceproof.load.dialect.Probe;
+import dev.paceproof.load.http.ReplyTimeoutException;
+import dev.paceproof.load.http.Server;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +55,11 @@ public final class Readiness {
      * @param exitStatus present once the engine's process has ended
      */
     public static Outcome await(
-            Server server, @Nullable String model, Workload workload, Duration patience, Supplier<OptionalInt> exitStatus)
+            Server server,
+            @Nullable String model,
+            Workload workload,
+            Duration patience,
+            Supplier<OptionalInt> exitStatus)
             throws InterruptedException {
         return new Readiness(server, model, workload, exitStatus).poll(patience);
     }
@@ -95,15 +100,8 @@ public final class Readiness {
         Duration timeout = Duration.ofMillis(workload.timeoutMs());
         try {
             Capabilities capabilities = Probe.capabilities(server, model, workload.request(), timeout);
-            List<RequestRecord> answers = new ArrayList<>();
-            LoadRunner.run(
-                    server,
-                    capabilities,
-                    workload.request(),
-                    new ListPlan(List.of(new PlannedRequest(0, "ready", Prompt.of("Say hello."), 1, null, null)), 1),
-                    new RunOptions(timeout, true, false, 0, false),
-                    answers::add);
-            RequestRecord answer = answers.getFirst();
+            RequestRecord answer =
+                    OneRequest.send(server, capabilities, workload.request(), Prompt.of("Say hello."), 1, timeout);
             if (answer.completed()) {
                 return Optional.of(new Ready(capabilities));
             }

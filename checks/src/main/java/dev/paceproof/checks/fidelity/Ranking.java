@@ -1,0 +1,42 @@
+package dev.paceproof.checks.fidelity;
+
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The baseline's view of one position of an answer.
+ *
+ * @param top its likeliest tokens, best first; empty where its own choice was the token emitted
+ * @param emittedLogprob an upper bound where the emitted token was too unlikely to be listed
+ */
+record Ranking(List<Entry> top, double emittedLogprob) {
+    static final Ranking AGREED = new Ranking(List.of(), 0);
+
+    /** Stands for a probability of zero, which JSON cannot hold. */
+    private static final double LOWEST_LOGPROB = -100;
+
+    record Entry(int id, double logprob) {
+        static Entry of(int id, JsonNode logprob) {
+            return new Entry(id, logprob.isNumber() ? Math.max(LOWEST_LOGPROB, logprob.doubleValue()) : LOWEST_LOGPROB);
+        }
+    }
+
+    static Ranking of(Stream<Entry> listed, int emitted) throws IOException {
+        List<Entry> top = listed.sorted(
+                        Comparator.comparingDouble(Entry::logprob).reversed())
+                .toList();
+        if (top.isEmpty()) {
+            throw new IOException("a position came with no log-probabilities");
+        }
+        return new Ranking(
+                top,
+                top.stream()
+                        .filter(entry -> entry.id() == emitted)
+                        .findFirst()
+                        .orElse(top.getLast())
+                        .logprob());
+    }
+}

@@ -1,0 +1,129 @@
+package dev.paceproof.checks.fidelity;
+
+import dev.paceproof.core.pairs.AnswerPair;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.Prompt;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.core.spec.Workload;
+import dev.paceproof.core.trial.AnswerScore;
+import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.load.dialect.Tokenizer;
+import dev.paceproof.load.http.Server;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Scores both sides' answers on a running baseline. A candidate's own log-probabilities are never used. */
+public final class Scorer {
+    private static final Pattern END_TOKEN = Pattern.compile("|<\\S{2,}>");
+
+    /** More than the longest token spans, in tokens of another split. */
+    private static final int LOOKAHEAD_TOKENS = 8;
+
+    private final Tokenizer tokenizer;
+    private final Vocabulary vocabulary;
+    private final Ranker ranker;
+    private final RequestOptions options;
+
+    private Scorer(Tokenizer tokenizer, Ranker ranker, RequestOptions options) {
+        this.tokenizer = tokenizer;
+        this.vocabulary = new Vocabulary(tokenizer);
+        this.ranker = ranker;
+        this.options = options;
+    }
+
+    /** The scorer that the engine's dialect promises. Nothing is sent; {@link #works} tries it. */
+    public static Optional<Scorer> of(Server server, Capabilities engine, Workload workload) {
+        ScoringRoute route = new ScoringRoute(server, engine.model(), Duration.ofMillis(workload.timeoutMs()));
+        Optional<Ranker> ranker = switch (engine.dialect()) {
+            case VLLM, OPENAI -> Optional.of(new VllmRanker(route));
+            case SGLANG -> Optional.of(new SglangRanker(route));
+            case LLAMA_CPP ->
+                Optional.of(new SteppingRanker(route, workload.request().fixedLength()));
+            case OLLAMA -> Optional.empty();
+        };
+        return ranker.flatMap(
+                way -> Tokenizer.of(server, engine).map(tokenizer -> new Scorer(tokenizer, way, workload.request())));
+    }
+
+    /** Whether this build really scores: it must rank a token that no model would pick there. */
+    public boolean works() throws InterruptedException {
+        try {
+            int[] prompt = tokenizer.promptIds(Prompt.of("Count: one two three"), options);
+            int[] odd = vocabulary.tokenize(" zebra");
+            vocabulary.spell(odd);
+            return ranker.rank(joined(prompt, Arrays.copyOf(odd, 1)), prompt.length).stream()
+                    .anyMatch(ranking -> !ranking.top().isEmpty());
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    public ScoringMethod method() {
+        return ranker.method();
+    }
+
+    public AnswerScore score(AnswerPair pair) throws IOException, InterruptedException {
+        int[] prompt = tokenizer.promptIds(pair.baseline().prompt(), options);
+        EmittedTokens baseline = EmittedTokens.of(pair.baseline(), vocabulary);
+        EmittedTokens candidate = EmittedTokens.of(pair.candidate(), vocabulary);
+        List<Ranking> baselineRankings = rank(prompt, baseline, 0);
+        int mismatch = Arrays.mismatch(baseline.ids(), candidate.ids());
+        int shared = mismatch < 0 ? baseline.ids().length : mismatch;
+        List<Ranking> candidateRankings = new ArrayList<>(baselineRankings.subList(0, shared));
+        candidateRankings.addAll(rank(prompt, candidate, shared));
+        return new AnswerScore(
+                pair.block(),
+                pair.phase(),
+                pair.baseline().index(),
+                scored(pair.baseline(), baseline, baselineRankings),
+                scored(pair.candidate(), candidate, candidateRankings));
+    }
+
+    private List<Ranking> rank(int[] prompt, EmittedTokens answer, int from) throws IOException, InterruptedException {
+        return from == answer.ids().length
+                ? List.of()
+                : ranker.rank(joined(prompt, answer.ids()), prompt.length + from);
+    }
+
+    private AnswerScore.Scored scored(RequestRecord answer, EmittedTokens tokens, List<Ranking> rankings)
+            throws IOException, InterruptedException {
+        double[] margins = new double[rankings.size()];
+        for (int position = 0; position < margins.length; position++) {
+            margins[position] = margin(tokens, position, rankings.get(position));
+        }
+        return new AnswerScore.Scored(margins, vocabulary.tokenize(answer.output()).length);
+    }
+
+    private double margin(EmittedTokens tokens, int position, Ranking ranking)
+            throws IOException, InterruptedException {
+        int[] ids = tokens.ids();
+        for (Ranking.Entry best : ranking.top()) {
+            if (best.id() == ids[position]) {
+                return 0;
+            }
+            String piece = vocabulary.piece(best.id());
+            // Log-probabilities are from before suppression, so an end token that could not be emitted may rank first.
+            if (options.fixedLength() && END_TOKEN.matcher(piece).matches()) {
+                continue;
+            }
+            boolean sameText = tokens.guessed().get(position)
+                    && !piece.isEmpty()
+                    && vocabulary
+                            .spell(Arrays.copyOfRange(ids, position, Math.min(ids.length, position + LOOKAHEAD_TOKENS)))
+                            .startsWith(piece);
+            return sameText ? 0 : Math.max(0, best.logprob() - ranking.emittedLogprob());
+        }
+        return 0;
+    }
+
+    private static int[] joined(int[] first, int[] second) {
+        return IntStream.concat(Arrays.stream(first), Arrays.stream(second)).toArray();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.paceproof.cli.compare;
+
+import dev.paceproof.core.input.Settings;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say how a trial is decided. */
+final class PolicyFlags {
+    @Option(names = "--min-gain", paramLabel = "PERCENT", description = "The smallest gain that counts. Default: 1%%.")
+    @Nullable
+    String minGain;
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT",
+            description = "A slowdown that does not matter. Default: 5%%.")
+    @Nullable
+    String tolerance;
+
+    @Option(names = "--require", paramLabel = "faster|not-slower", description = "What exits 0. Default: faster.")
+    @Nullable
+    String require;
+
+    @Option(names = "--min-pairs", paramLabel = "N", description = "Pairs before the first decision. Default: 6.")
+    @Nullable
+    String minPairs;
+
+    @Option(names = "--max-pairs", paramLabel = "N", description = "The budget of pairs. Default: 20.")
+    @Nullable
+    String maxPairs;
+
+    @Option(names = "--max-time", paramLabel = "TIME", description = "The budget of time, such as 2h.")
+    @Nullable
+    String maxTime;
+
+    @Option(
+            names = "--fidelity",
+            paramLabel = "exact|numerical|lossy",
+            description = "How far output may differ. Default: numerical.")
+    @Nullable
+    String fidelity;
+
+    @Option(
+            names = "--lossy-budget",
+            paramLabel = "X",
+            description = "The mean margin that lossy allows. Default: 0.4.")
+    @Nullable
+    String lossyBudget;
+
+    @Option(names = "--min-scored-answers", paramLabel = "N", description = "Answers that a pass needs. Default: 90.")
+    @Nullable
+    String minScoredAnswers;
+
+    @Option(
+            names = "--primary-metric",
+            paramLabel = "NAME",
+            description = "duration_s, e2e_from_schedule_ms, e2e_ms, ttft_ms or tpot_ms.")
+    @Nullable
+    String primaryMetric;
+
+    @Option(
+            names = "--canary-repeats",
+            paramLabel = "N",
+            description = "Before load and after it, in each launch. Default: 2.")
+    @Nullable
+    String canaryRepeats;
+
+    void applyTo(Settings settings) {
+        BiConsumer<String, @Nullable String> set =
+                (key, text) -> settings.override("policy." + key, "--" + key.replace('_', '-'), text);
+        set.accept("min_gain", minGain);
+        set.accept("tolerance", tolerance);
+        set.accept("require", require);
+        set.accept("min_pairs", minPairs);
+        set.accept("max_pairs", maxPairs);
+        set.accept("max_time", maxTime);
+        set.accept("fidelity", fidelity);
+        set.accept("lossy_budget", lossyBudget);
+        set.accept("min_scored_answers", minScoredAnswers);
+        set.accept("primary_metric", primaryMetric);
+        settings.override("checks.canary_repeats", "--canary-repeats", canaryRepeats);
+    }
+}

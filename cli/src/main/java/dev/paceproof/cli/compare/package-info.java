@@ -1,0 +1,5 @@
+/** The commands that run a comparison. */
+@NullMarked
+package dev.paceproof.cli.compare;
+
+import org.jspecify.annotations.NullMarked;

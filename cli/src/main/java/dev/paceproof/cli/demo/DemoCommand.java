@@ -1,0 +1,107 @@
+package dev.paceproof.cli.demo;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.OutputFlags;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.Part;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "demo",
+        description = {
+            "Sets up llama.cpp and a small real model, and runs two comparisons: a real gain, and a change that damages the output.",
+            "Exits 0 when the verdicts are faster and incorrect, else 1."
+        },
+        footer = "%nExamples:%n  paceproof demo%n  paceproof demo --simulated")
+public final class DemoCommand implements Callable<Integer> {
+    private record Comparison(String example, Verdict expected, CompareResult result) {
+        boolean asExpected() {
+            return result.verdict() == expected;
+        }
+    }
+
+    private record Result(
+            int format, String kind, String runDir, boolean simulated, boolean passed, List<Comparison> comparisons) {}
+
+    private final Context context;
+
+    @Option(names = "--simulated", description = "Use the simulator, which needs no download.")
+    private boolean simulated;
+
+    @Option(
+            names = "--model",
+            paramLabel = "FILE.gguf",
+            description = "Your own model, in place of SmolLM2-135M-Instruct.")
+    private @Nullable Path model;
+
+    @Mixin
+    private OutputFlags output;
+
+    public DemoCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (simulated && model != null) {
+            throw new InputException("--simulated uses no model. Leave out --model, or --simulated.");
+        }
+        Path out = output.out;
+        if (out != null) {
+            RunFolder.requireUnused(out);
+        }
+        Examples examples = simulated ? Examples.simulated(context) : Examples.real(context, model);
+        List<Comparison> comparisons = List.of(
+                compare(examples, simulated ? "gain" : "threads", Verdict.FASTER),
+                compare(examples, simulated ? "damage" : "weights-4bit", Verdict.INCORRECT));
+        boolean passed = comparisons.stream().allMatch(Comparison::asExpected);
+        String folder =
+                (out != null ? out : context.home().runs()).toAbsolutePath().toString();
+        context.show(
+                output.json,
+                new Result(RunHeader.FORMAT, "demo", folder, simulated, passed, comparisons),
+                () -> page(comparisons, passed));
+        return passed ? 0 : 1;
+    }
+
+    private Comparison compare(Examples examples, String name, Verdict expected) throws InterruptedException {
+        return new Comparison(
+                name, expected, examples.run(name, output.out == null ? null : output.out.resolve(name), !output.json));
+    }
+
+    private Page page(List<Comparison> comparisons, boolean passed) {
+        String outcome = passed
+                ? "Both verdicts are as expected. `paceproof init` writes a file for a comparison of your own."
+                : "A verdict is not the expected one. The gain needs two idle cores: see the warnings above, and `paceproof doctor`.";
+        return new Page(
+                "demo",
+                simulated ? "simulated demo" : "demo",
+                passed ? Page.Tone.GOOD : Page.Tone.BAD,
+                outcome
+                        + (simulated
+                                ? " The speeds and the damage were planted, and say nothing of any real engine."
+                                : ""),
+                List.of(new Part.Table(
+                        List.of("example", "expected", "verdict"),
+                        comparisons.stream()
+                                .map(each -> List.of(
+                                        each.example(),
+                                        Json.word(each.expected()),
+                                        Json.word(each.result().verdict())))
+                                .toList(),
+                        false)),
+                List.of());
+    }
+}

@@ -1,0 +1,174 @@
+package dev.paceproof.report.compare;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.identity.Host;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.judge.Judgement;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.core.verdict.Divergence;
+import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.Part;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out a comparison's result. */
+public final class ComparePage {
+    private ComparePage() {}
+
+    public static Page of(Judgement judgement, RunHeader header, @Nullable String digest) {
+        CompareResult result = judgement.result();
+        List<Part> summary = new ArrayList<>();
+        if (result.score() != null) {
+            summary.add(tiles(result));
+        }
+        boolean explained = result.verdict() == Verdict.INCORRECT || result.verdict() == Verdict.OVER_BUDGET;
+        if (!explained) {
+            summary.add(new Part.Notes(
+                    "why",
+                    Page.Tone.NEUTRAL,
+                    result.reasons().stream()
+                            .skip(result.verdict() == Verdict.INVALID ? 1 : 0)
+                            .toList()));
+        }
+        summary.addAll(failures(result));
+        result.gates().entrySet().stream()
+                .filter(gate -> gate.getValue().divergence() != null)
+                .findFirst()
+                .ifPresent(gate -> summary.addAll(
+                        divergence(gate.getKey(), requireNonNull(gate.getValue().divergence()))));
+        summary.add(new Part.Charts(CompareCharts.of(result, judgement)));
+        if (result.pairs() > 0) {
+            summary.add(CompareTables.sides(result));
+        }
+        summary.add(new Part.Heading("Gates"));
+        result.gates()
+                .forEach((name, gate) -> summary.add(new Part.Notes(
+                        Json.word(gate.status()).replace('_', ' '),
+                        tone(gate),
+                        List.of(name + " – " + gate.summary()))));
+        summary.add(new Part.Heading("What differs"));
+        summary.add(CompareTables.differences(result));
+        summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
+        summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+        return new Page(
+                result.name(),
+                result.finished() ? Json.word(result.verdict()).replace('_', ' ') : "unfinished",
+                tone(result.verdict()),
+                result.summary(),
+                summary,
+                details(result, header, digest));
+    }
+
+    private static Part tiles(CompareResult result) {
+        List<Double> interval = result.scoreInterval();
+        return new Part.Tiles(List.of(
+                new Part.Tile(
+                        "score",
+                        Format.percent(requireNonNull(result.score())),
+                        interval == null
+                                ? "no interval yet"
+                                : "95% interval " + Format.percent(interval.getFirst()) + " to "
+                                        + Format.percent(interval.getLast())),
+                new Part.Tile(
+                        "speed",
+                        Format.times(requireNonNull(result.speedup())),
+                        interval == null
+                                ? ""
+                                : Format.times(1 / (1 - interval.getFirst())) + " to "
+                                        + Format.times(1 / (1 - interval.getLast()))),
+                new Part.Tile(
+                        "pairs",
+                        Integer.toString(result.pairs()),
+                        "in " + Format.duration(result.time().totalMs()))));
+    }
+
+    private static List<Part> failures(CompareResult result) {
+        List<Part> parts = new ArrayList<>();
+        for (CompareResult.SideFailure failed : result.failures()) {
+            String prompt = failed.failure().prompt();
+            String log = failed.failure().logTail();
+            if (prompt != null) {
+                parts.add(new Part.Verbatim(
+                        "The prompt that the " + failed.side() + " failed on", Format.shortened(prompt, 600)));
+            }
+            if (log != null) {
+                parts.add(new Part.Verbatim(
+                        "The end of the " + failed.side() + "'s log, block " + failed.block(),
+                        log.isBlank() ? "(empty)" : log));
+            }
+        }
+        return parts;
+    }
+
+    private static List<Part> divergence(String gate, Divergence at) {
+        return List.of(
+                new Part.Heading("Where the answers part (" + gate + "; " + at.source() + ")"),
+                new Part.Verbatim("Prompt", Format.shortened(at.prompt(), 600)),
+                new Part.Paragraph("The first diverging token is number " + (at.position() + 1) + ": the baseline has "
+                        + token(at.baselineToken()) + " and the candidate " + token(at.candidateToken()) + "."),
+                new Part.Verbatim("Baseline", around(at.baselineAnswer(), at)),
+                new Part.Verbatim("Candidate", around(at.candidateAnswer(), at)));
+    }
+
+    private static String token(String text) {
+        return text.isEmpty() ? "nothing more" : Format.quoted(text);
+    }
+
+    /** The answer near the point where it parts, which is marked. */
+    private static String around(String answer, Divergence at) {
+        int shared = Math.min(at.sharedText().length(), answer.length());
+        int start = answer.offsetByCodePoints(shared, -Math.min(200, answer.codePointCount(0, shared)));
+        return (start > 0 ? "…" : "") + answer.substring(start, shared) + "▸"
+                + Format.shortened(answer.substring(shared), 400);
+    }
+
+    private static List<Part> details(CompareResult result, RunHeader header, @Nullable String digest) {
+        List<Part> parts = new ArrayList<>(CompareTables.details(result));
+        Host host = header.host();
+        Double ownShare = result.time().ownShare();
+        parts.add(new Part.Heading("The run"));
+        parts.add(new Part.Table(
+                List.of("what", "value"),
+                List.of(
+                        List.of("run", header.id() + ", started " + header.createdAt()),
+                        List.of(
+                                "host",
+                                host.cpu() + ", " + Format.counted(host.cores(), "core") + ", "
+                                        + Format.bytes(host.memoryBytes()) + ", " + host.os()),
+                        List.of("GPUs", host.gpus().isEmpty() ? "none" : String.join(", ", host.gpus())),
+                        List.of(
+                                "time",
+                                "starting engines "
+                                        + Format.duration(result.time().startupMs()) + ", requests "
+                                        + Format.duration(result.time().requestsMs()) + ", scoring "
+                                        + Format.duration(result.time().scoringMs())
+                                        + (ownShare == null
+                                                ? ""
+                                                : ", Paceproof's own share " + Format.percent(ownShare))),
+                        List.of("seed", Long.toString(result.seed())),
+                        List.of("Paceproof", header.paceproofVersion() + ", judge version " + result.judgeVersion()),
+                        List.of("evidence digest", requireNonNullElse(digest, Format.ABSENT))),
+                false));
+        return parts;
+    }
+
+    private static Page.Tone tone(Gate gate) {
+        return gate.hasPassed() ? Page.Tone.GOOD : gate.hasFailed() ? Page.Tone.BAD : Page.Tone.WARNING;
+    }
+
+    private static Page.Tone tone(Verdict verdict) {
+        return switch (verdict) {
+            case FASTER, NOT_SLOWER -> Page.Tone.GOOD;
+            case EQUIVALENT -> Page.Tone.NEUTRAL;
+            case INCONCLUSIVE, INVALID -> Page.Tone.WARNING;
+            case INCORRECT, OVER_BUDGET, SLOWER -> Page.Tone.BAD;
+        };
+    }
+}

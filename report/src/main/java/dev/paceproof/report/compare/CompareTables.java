@@ -1,0 +1,156 @@
+package dev.paceproof.report.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.judge.Judgement;
+import dev.paceproof.core.metrics.Metric;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.stats.Summary;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.core.verdict.FidelityFigures;
+import dev.paceproof.core.verdict.SideResult;
+import dev.paceproof.report.page.Part;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of a comparison. */
+final class CompareTables {
+    private static final int MOST_DIFFERENCES = 30;
+
+    private CompareTables() {}
+
+    static String primaryLabel(CompareResult result) {
+        return switch (result.primaryMetric()) {
+            case DURATION_S -> "time for the workload, s";
+            case E2E_FROM_SCHEDULE_MS -> "mean time from schedule, ms";
+            case E2E_MS -> "mean end to end, ms";
+            case TTFT_MS -> "mean first token, ms";
+            case TPOT_MS -> "mean per output token, ms";
+        };
+    }
+
+    static Part sides(CompareResult result) {
+        List<List<String>> rows = new ArrayList<>();
+        BiConsumer<String, Function<SideResult, String>> row = (label, cell) -> {
+            List<String> cells = result.sides().values().stream().map(cell).toList();
+            if (!cells.stream().allMatch(Format.ABSENT::equals)) {
+                rows.add(Stream.concat(Stream.of(label), cells.stream()).toList());
+            }
+        };
+        row.accept(primaryLabel(result) + " (primary)", side -> figure(side.primary(), Summary::mean));
+        row.accept("output tokens a second", side -> Format.number(side.outputTokensPerS()));
+        for (Metric metric : List.of(Metric.TTFT_MS, Metric.ITL_MS, Metric.E2E_MS)) {
+            row.accept(
+                    metric.label() + ", median ms",
+                    side -> figure(side.metrics().get(metric.key()), Summary::median));
+            row.accept(
+                    metric.label() + ", p99 ms", side -> figure(side.metrics().get(metric.key()), Summary::p99));
+        }
+        row.accept("timed requests", side -> Format.count(side.requests()));
+        row.accept("input tokens", side -> Format.count(side.inputTokens()));
+        row.accept("cached input tokens", side -> Format.count(side.cachedTokens()));
+        row.accept("output tokens", side -> Format.count(side.outputTokens()));
+        row.accept("start to first answer, median ms", side -> figure(side.startupMs(), Summary::median));
+        row.accept("peak memory", side -> Format.bytes(side.peakMemoryBytes()));
+        row.accept("peak GPU memory", side -> Format.bytes(side.peakGpuMemoryBytes()));
+        return new Part.Table(
+                Stream.concat(Stream.of(""), result.sides().keySet().stream()).toList(), rows, true);
+    }
+
+    static Part differences(CompareResult result) {
+        if (result.differences().isEmpty()) {
+            return new Part.Paragraph("Nothing: the sides have the same arguments, environment and files.");
+        }
+        List<List<String>> rows = new ArrayList<>();
+        result.differences().stream()
+                .limit(MOST_DIFFERENCES)
+                .forEach(difference -> rows.add(
+                        List.of(difference.what(), cell(difference.baseline()), cell(difference.candidate()))));
+        if (result.differences().size() > MOST_DIFFERENCES) {
+            rows.add(List.of(result.differences().size() - MOST_DIFFERENCES + " more in result.json", "", ""));
+        }
+        return new Part.Table(List.of("", Side.BASELINE, Side.CANDIDATE), rows, false);
+    }
+
+    /** Long values are mostly paths, whose ends tell them apart. */
+    private static String cell(@Nullable String value) {
+        return value == null ? Format.ABSENT : Format.shortened(value.replaceAll("(?<![:/\\w])/\\S{24,}/", "…/"), 120);
+    }
+
+    static List<Part> details(CompareResult result) {
+        List<Part> parts = new ArrayList<>();
+        if (result.pairs() > 0) {
+            parts.add(new Part.Heading("Pairs: " + primaryLabel(result)));
+            parts.add(new Part.Table(
+                    List.of("block", "first", Side.BASELINE, Side.CANDIDATE, "score"),
+                    result.pairResults().stream()
+                            .map(pair -> List.of(
+                                    Integer.toString(pair.block()),
+                                    pair.first(),
+                                    Format.number(pair.baseline()),
+                                    Format.number(pair.candidate()),
+                                    Format.percent(pair.score())))
+                            .toList(),
+                    true));
+            parts.add(new Part.Heading("Latency by tier, ms"));
+            parts.add(tiers(result));
+        }
+        FidelityFigures fidelity =
+                requireNonNull(result.gates().get(Judgement.FIDELITY)).fidelity();
+        if (fidelity != null && fidelity.baseline() != null && fidelity.candidate() != null) {
+            parts.add(new Part.Heading("Margins of the "
+                    + Format.counted(fidelity.scoredAnswers() - fidelity.identicalAnswers(), "scored answer")
+                    + " that differ"));
+            parts.add(new Part.Table(
+                    List.of("", "tokens", "not the best token", "mean margin", "largest"),
+                    List.of(margins(Side.BASELINE, fidelity.baseline()), margins(Side.CANDIDATE, fidelity.candidate())),
+                    true));
+        }
+        return parts;
+    }
+
+    private static Part tiers(CompareResult result) {
+        List<Metric> metrics = List.of(Metric.TTFT_MS, Metric.TPOT_MS, Metric.E2E_MS);
+        List<List<String>> rows = new ArrayList<>();
+        for (String tier :
+                requireNonNull(result.sides().get(Side.BASELINE)).tiers().keySet()) {
+            result.sides()
+                    .forEach((name, side) -> rows.add(Stream.concat(
+                                    Stream.of(tier + ", " + name),
+                                    metrics.stream()
+                                            .map(metric -> side.tiers()
+                                                    .getOrDefault(tier, Map.of())
+                                                    .get(metric.key()))
+                                            .flatMap(summary -> Stream.of(
+                                                    figure(summary, Summary::median), figure(summary, Summary::p99))))
+                            .toList()));
+        }
+        return new Part.Table(
+                Stream.concat(
+                                Stream.of("tier"),
+                                metrics.stream().flatMap(metric -> Stream.of(metric.label() + ", median", "p99")))
+                        .toList(),
+                rows,
+                true);
+    }
+
+    private static List<String> margins(String side, FidelityFigures.Margins margins) {
+        return List.of(
+                side,
+                Format.count(margins.tokens()),
+                Format.percent(margins.notBestShare()),
+                Format.number(margins.mean()),
+                Format.number(margins.largest()));
+    }
+
+    private static String figure(@Nullable Summary summary, ToDoubleFunction<Summary> which) {
+        return summary == null ? Format.ABSENT : Format.number(which.applyAsDouble(summary));
+    }
+}

@@ -1,0 +1,209 @@
+package dev.paceproof.trial.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.identity.Fingerprint;
+import dev.paceproof.core.identity.Host;
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.judge.Judgement;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.host.Hosts;
+import dev.paceproof.engine.host.MachineLock;
+import dev.paceproof.engine.identity.Fingerprints;
+import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.engine.launch.Orphans;
+import dev.paceproof.load.workload.Planner;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans, runs and resumes comparisons on this machine. */
+public final class Comparisons {
+    /** A finished run. */
+    public record Outcome(RunFolder folder, Judgement judgement) {}
+
+    private final Home home;
+    private final RunIndex runs;
+    private final InstantSource clock;
+    private final Progress progress;
+
+    public Comparisons(Home home, InstantSource clock, Progress progress) {
+        this.home = home;
+        this.runs = new RunIndex(home.runs());
+        this.clock = clock;
+        this.progress = progress;
+    }
+
+    /** Makes every check that a run would make before its first launch, and starts nothing. */
+    public TrialPlan plan(TrialSpec spec, @Nullable Path specFile) {
+
+        TrialPlan plan = TrialPlan.of(masked(spec, spec.seed()), identify(spec, specFile), runs);
+        plan.requireEnoughTime();
+        return plan;
+    }
+
+    /** The listener hears of the run's folder as soon as it exists. */
+    public Outcome run(
+            TrialSpec spec, @Nullable Path specFile, @Nullable Path out, String version, Consumer<RunFolder> started)
+            throws InterruptedException {
+        if (out != null) {
+            RunFolder.requireUnused(out);
+        }
+        plan(spec, specFile);
+        try (MachineLock _ = MachineLock.acquire(progress::note)) {
+            // Read again, since the wait for the lock can be long. Large files' hashes are remembered.
+            TrialIdentity identity = identify(spec, specFile);
+            RunHeader header = RunHeader.start(
+                    TrialFiles.KIND, Judgement.VERSION, spec.name(), spec.seed(), Hosts.describe(), version, clock);
+            TrialFiles files = new TrialFiles(runs.create(out, header, masked(spec, header.seed())));
+            files.writeIdentity(identity);
+            started.accept(files.folder());
+            return loop(spec, files);
+        }
+    }
+
+    /**
+     * Continues a stopped run, or gives a finished one's result again.
+     *
+     * @param restated whether the user has given parts of the spec again, which must then match the recorded ones
+     * @param respecified gives the spec with its secrets; unless restated, it is asked only when some were masked
+     */
+    public Outcome resume(RunFolder folder, boolean restated, Function<TrialIdentity, TrialSpec> respecified)
+            throws InterruptedException {
+        try (MachineLock _ = MachineLock.acquire(progress::note)) {
+            List<String> problems = folder.seals().problems();
+            if (!problems.isEmpty()) {
+                throw refusal(folder, problems.getFirst());
+            }
+            if (!folder.header().kind().equals(TrialFiles.KIND)) {
+                throw refusal(folder, "only a comparison can be resumed.");
+            }
+            TrialFiles files = new TrialFiles(folder);
+            if (folder.finished()) {
+                progress.note("This run had already finished.");
+                return new Outcome(folder, Judgement.of(files.read()));
+            }
+            TrialSpec recorded = folder.read(RunFolder.SPEC, TrialSpec.class);
+            TrialIdentity identity = files.identity();
+            requireUnchanged(folder, recorded, identity);
+            TrialSpec spec = restated || Json.pretty(recorded).contains(Secrets.MASK)
+                    ? withSecrets(folder, recorded, respecified.apply(identity))
+                    : recorded;
+            requireSameSides(folder, identity, spec);
+            files.sealLeftovers();
+            return loop(spec, files);
+        }
+    }
+
+    private Outcome loop(TrialSpec spec, TrialFiles files) throws InterruptedException {
+        // Whoever held the lock may have been killed while this run waited for it.
+        Orphans.reap(home);
+        return new Outcome(files.folder(), new TrialLoop(spec, files, new LocalLauncher(home), clock, progress).run());
+    }
+
+    private static TrialSpec withSecrets(RunFolder folder, TrialSpec recorded, TrialSpec given) {
+        TrialSpec spec = new TrialSpec(
+                recorded.name(),
+                recorded.seed(),
+                given.sides(),
+                given.workload(),
+                recorded.policy(),
+                recorded.checks());
+        if (!Json.pretty(masked(spec, spec.seed())).equals(Json.pretty(recorded))) {
+            throw refusal(
+                    folder,
+                    "the sides or workload given now are not the recorded ones. Secrets are not kept in the evidence, so a run that had some needs them again."
+                            + " Give `resume` the same side and workload flags, and the same environment, as `compare` had.");
+        }
+        return spec;
+    }
+
+    private static void requireUnchanged(RunFolder folder, TrialSpec recorded, TrialIdentity identity) {
+        Host host = Hosts.describe();
+        if (!host.equals(folder.header().host())) {
+            throw refusal(
+                    folder, "the host has changed, from " + folder.header().host() + " to " + host + ".");
+        }
+        identity.files().forEach((file, hash) -> {
+            // The spec is in the evidence, so its file may be gone; one that is there and differs shows a changed mind.
+            boolean needed = file.equals(recorded.workload().prompts().dataset());
+            if ((needed || Files.exists(Path.of(file))) && !hash.equals(hashOf(Path.of(file)))) {
+                throw refusal(folder, file + " has changed since the run began.");
+            }
+        });
+    }
+
+    private void requireSameSides(RunFolder folder, TrialIdentity identity, TrialSpec spec) {
+        fingerprints(spec).forEach((side, now) -> {
+            Fingerprint then = requireNonNull(identity.sides().get(side));
+            if (!then.equals(now)) {
+                String what = Stream.concat(then.files().keySet().stream(), now.files().keySet().stream())
+                        .filter(file -> !Objects.equals(
+                                then.files().get(file), now.files().get(file)))
+                        .findFirst()
+                        .orElse("the environment that it inherits");
+                throw refusal(folder, "the " + side + "'s identity has changed: " + what + ".");
+            }
+        });
+    }
+
+    private static InputException refusal(RunFolder folder, String why) {
+        return new InputException(
+                folder.root() + " cannot be resumed: " + why + " Put that right, or start a new comparison.");
+    }
+
+    private TrialIdentity identify(TrialSpec spec, @Nullable Path specFile) {
+        String file = specFile == null || !Files.isRegularFile(specFile)
+                ? null
+                : specFile.toAbsolutePath().normalize().toString();
+        Planner.check(spec.workload());
+        SortedMap<String, String> files = new TreeMap<>();
+        Stream.of(file, spec.workload().prompts().dataset())
+                .filter(Objects::nonNull)
+                .forEach(path -> files.put(path, hashOf(Path.of(path))));
+        return new TrialIdentity(fingerprints(spec), file, files);
+    }
+
+    private SortedMap<String, Fingerprint> fingerprints(TrialSpec spec) {
+        progress.doing("reading what the sides are made of");
+        Fingerprints fingerprints = new Fingerprints(home);
+        SortedMap<String, Fingerprint> sides = new TreeMap<>();
+        spec.sides().forEach(side -> sides.put(side.name(), fingerprints.of(side)));
+        return sides;
+    }
+
+    private static String hashOf(Path file) {
+        try {
+            return dev.paceproof.core.evidence.Sha256.of(file);
+        } catch (IOException e) {
+            throw new InputException(file + " cannot be read. Check that it is there.", e);
+        }
+    }
+
+    private static TrialSpec masked(TrialSpec spec, @Nullable Long seed) {
+        return new TrialSpec(
+                spec.name(),
+                seed,
+                spec.sides().stream().map(Secrets::mask).toList(),
+                Secrets.mask(spec.workload()),
+                spec.policy(),
+                spec.checks());
+    }
+}
