@@ -3,6 +3,7 @@ package dev.paceproof.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.engine.home.Home;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -26,6 +27,8 @@ public final class Main {
         System.exit(Paceproof.run(context, arguments));
     }
 
+    // JDK 25 went back to giving no console where there is no terminal.
+    @SuppressWarnings("SystemConsoleNull")
     private static boolean onTerminal() {
         java.io.Console console = System.console();
         return console != null && console.isTerminal();

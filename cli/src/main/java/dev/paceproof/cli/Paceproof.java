@@ -42,7 +42,6 @@ final class Paceproof {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
-            scope = CommandLine.ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
 
@@ -82,12 +81,7 @@ final class Paceproof {
             }
         });
         line.getCommandSpec().version("paceproof " + Context.version());
-        line.getSubcommands()
-                .values()
-                .forEach(command -> command.getCommandSpec()
-                        .usageMessage()
-                        .abbreviateSynopsis(true)
-                        .sortOptions(false));
+        line.getSubcommands().values().forEach(Paceproof::addHelp);
         line.setOut(new PrintWriter(context.out(), true, UTF_8))
                 .setErr(new PrintWriter(context.err(), true, UTF_8))
                 .setExpandAtFiles(false)
@@ -106,6 +100,18 @@ final class Paceproof {
             context.say("Stopped " + Format.counted(orphans, "engine") + " that a killed run had left behind.");
         }
         return line.execute(arguments);
+    }
+
+    private static void addHelp(CommandLine command) {
+        CommandLine.Model.CommandSpec spec = command.getCommandSpec();
+        spec.usageMessage().abbreviateSynopsis(true).sortOptions(false);
+        if (spec.findOption("--help") == null) {
+            spec.addOption(CommandLine.Model.OptionSpec.builder("-h", "--help")
+                    .usageHelp(true)
+                    .description("Show this help.")
+                    .build());
+        }
+        command.getSubcommands().values().forEach(Paceproof::addHelp);
     }
 
     private static int wrongCall(Context context, CommandLine.ParameterException problem) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.core.evidence.RunIndex;
 import dev.paceproof.core.json.Json;
+import dev.paceproof.engine.home.Home;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.TerminalRenderer;
 import dev.paceproof.report.page.TerminalText;
