@@ -61,20 +61,27 @@ public final class Measures {
         Distribution gaps = get(Metric.CHUNK_GAP_MS);
         Distribution interToken = get(Metric.ITL_MS);
         long previousUs = -1;
+        // Chunks that came in one read have gaps of zero, which are added together.
+        long togetherChunks = 0;
+        long togetherTokens = 0;
         for (int i = 0; i < chunks.count(); i++) {
             int tokens = chunks.tokens()[i];
+            long atUs = chunks.atUs()[i];
             if (tokens == 0) {
                 continue;
             }
-            if (previousUs >= 0) {
-                double gapMs = (chunks.atUs()[i] - previousUs) / 1000.0;
+            if (atUs == previousUs) {
+                togetherChunks++;
+                togetherTokens += tokens;
+            } else if (previousUs >= 0) {
+                double gapMs = (atUs - previousUs) / 1000.0;
                 gaps.add(gapMs);
-                for (int token = 0; token < tokens; token++) {
-                    interToken.add(gapMs / tokens);
-                }
+                interToken.add(gapMs / tokens, tokens);
             }
-            previousUs = chunks.atUs()[i];
+            previousUs = atUs;
         }
+        gaps.add(0, togetherChunks);
+        interToken.add(0, togetherTokens);
     }
 
     private static @Nullable Long plus(@Nullable Long total, @Nullable Integer more) {

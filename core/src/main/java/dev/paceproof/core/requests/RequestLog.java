@@ -1,38 +1,97 @@
 package dev.paceproof.core.requests;
 
 import dev.paceproof.core.json.Json;
-import java.io.BufferedOutputStream;
 import java.io.Closeable;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
+
 import tools.jackson.databind.MappingIterator;
 
-/** A {@code .jsonl} file of requests. One thread at a time may append. */
+/**
+ * A {@code .jsonl} file of requests, each line as {@link Json#MAPPER} would write it. One thread at a time may append.
+ * The file only ever grows by whole lines.
+ */
 public final class RequestLog implements Consumer<RequestRecord>, Closeable {
+    private static final int BUFFER_BYTES = 1 << 16;
+
     private final OutputStream out;
+    private final JsonBytes json = new JsonBytes();
 
     public RequestLog(Path file) throws IOException {
-        out = new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW), 1 << 16);
+        // Not a channel, which an interrupt would close with lines still in the buffer.
+        this(new FileOutputStream(Files.createFile(file).toFile()));
+    }
+
+    public RequestLog(OutputStream out) {
+        this.out = out;
     }
 
     @Override
     public void accept(RequestRecord request) {
-        try {
-            out.write(Json.MAPPER.writeValueAsBytes(request));
-            out.write('\n');
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        question(request);
+        times(request);
+        answer(request);
+        counts(request);
+        chunks(request.chunks());
+        json.raw(",\"choices\":")
+                .raw(request.choices() == null ? "null" : Json.MAPPER.writeValueAsString(request.choices()))
+                .raw("}\n");
+        if (json.size() >= BUFFER_BYTES) {
+            try {
+                json.drainTo(out);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
+    }
+
+    private void question(RequestRecord request) {
+        json.raw("{\"index\":").number(request.index());
+        json.raw(",\"tier\":").string(request.tier());
+        json.raw(",\"prompt\":{\"messages\":").messages(request.prompt());
+        json.raw("},\"max_tokens\":").number(request.maxTokens());
+    }
+
+    private void times(RequestRecord request) {
+        json.raw(",\"scheduled_us\":").number(request.scheduledUs());
+        json.raw(",\"ready_us\":").number(request.readyUs());
+        json.raw(",\"sent_us\":").number(request.sentUs());
+        json.raw(",\"ended_us\":").number(request.endedUs());
+    }
+
+    private void answer(RequestRecord request) {
+        json.raw(",\"error\":").string(request.error());
+        json.raw(",\"finish_reason\":").string(request.finishReason());
+        json.raw(",\"text\":").string(request.text());
+        json.raw(",\"reasoning\":").string(request.reasoning());
+        json.raw(",\"tool_calls\":").string(request.toolCalls());
+    }
+
+    private void counts(RequestRecord request) {
+        json.raw(",\"input_tokens\":").numberOrNull(request.inputTokens());
+        json.raw(",\"output_tokens\":").number(request.outputTokens());
+        json.raw(",\"cached_tokens\":").numberOrNull(request.cachedTokens());
+        json.raw(",\"count_source\":").string(Json.word(request.countSource()));
+        json.raw(",\"token_ids\":").numbers(request.tokenIds());
+    }
+
+    private void chunks(Chunks chunks) {
+        json.raw(",\"chunks\":{\"at_us\":").numbers(chunks.atUs());
+        json.raw(",\"tokens\":").numbers(chunks.tokens());
+        json.raw(",\"chars\":").numbers(chunks.chars());
+        json.raw(",\"channels\":").string(chunks.channels()).raw("}");
     }
 
     @Override
     public void close() throws IOException {
-        out.close();
+        try (out) {
+            json.drainTo(out);
+        }
     }
 
     /** Hands over each request in the order written, holding one in memory at a time. */

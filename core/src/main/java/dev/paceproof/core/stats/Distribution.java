@@ -26,40 +26,50 @@ public final class Distribution {
     private double sumOfSquares;
 
     public void add(double value) {
+        add(value, 1);
+    }
+
+    /** Adds the same value many times, at the cost of one once past the exact limit. */
+    public void add(double value, long times) {
+        if (times <= 0) {
+            return;
+        }
         if (count == 0) {
             origin = value;
         }
         double offset = value - origin;
-        sum += offset;
-        sumOfSquares += offset * offset;
+        sum += offset * times;
+ sumOfSquares += offset * offset * times;
         if (value < min) {
             min = value;
         }
         if (value > max) {
             max = value;
         }
-        if (histogram != null) {
-            histogram.recordValue(steps(value));
+        if (count + times <= EXACT_LIMIT) {
+            keep(value, (int) times);
         } else {
-            keep(value);
+            (histogram != null ? histogram : spill()).recordValueWithCount(steps(value), times);
         }
-        count++;
+        count += times;
     }
 
-    private void keep(double value) {
-        if (count < EXACT_LIMIT) {
-            if (count == values.length) {
-                values = Arrays.copyOf(values, values.length * 2);
-            }
-            values[(int) count] = value;
-            return;
+    private void keep(double value, int times) {
+        int end = (int) count + times;
+        if (end > values.length) {
+            values = Arrays.copyOf(values, Math.min(EXACT_LIMIT, 2 * end));
         }
-        histogram = new Histogram(4);
-        for (double earlier : values) {
-            histogram.recordValue(steps(earlier));
+        Arrays.fill(values, (int) count, end, value);
+    }
+
+    private Histogram spill() {
+        Histogram buckets = new Histogram(4);
+        for (int i = 0; i < count; i++) {
+            buckets.recordValue(steps(values[i]));
         }
-        histogram.recordValue(steps(value));
         values = new double[0];
+        histogram = buckets;
+        return buckets;
     }
 
     private static long steps(double value) {

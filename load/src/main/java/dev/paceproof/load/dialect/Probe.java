@@ -62,6 +62,9 @@ public final class Probe {
         String name = model != null ? model : requireNonNullElse(text(card.path("id")), UNNAMED_MODEL);
         Engine engine = engine(card);
         Dialect dialect = engine.dialect();
+        if (dialect == Dialect.LLAMA_CPP) {
+            server.reuseNoConnection();
+        }
         boolean simulated = "paceproof-simulator".equals(text(card.path("owned_by")));
         boolean tokenizer = dialect != Dialect.OLLAMA
                 && Tokenizer.isIds(ask(Tokenizer.route(dialect, "tokenize"), Tokenizer.body(dialect, name, "Hello"))

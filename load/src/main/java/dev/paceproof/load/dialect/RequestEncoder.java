@@ -1,5 +1,8 @@
 package dev.paceproof.load.dialect;
 
+import dev.paceproof.core.requests.JsonBytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.core.input.InputException;
@@ -11,11 +14,11 @@ import dev.paceproof.core.spec.RequestOptions;
 import dev.paceproof.core.spec.RequestOptions.Api;
 import dev.paceproof.load.http.RequestHead;
 import dev.paceproof.load.http.Server;
-import java.io.ByteArrayOutputStream;
+
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
-import tools.jackson.core.JsonGenerator;
+
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes the bytes of one phase's generation requests, in the server's dialect. Thread-safe. */
@@ -35,8 +38,8 @@ public final class RequestEncoder {
     // Not from the seed: a second run with the same seed must find nothing in the cache.
     private final String salt = UUID.randomUUID().toString();
     private final AtomicLong salted = new AtomicLong();
-    /** The fields that every request shares, each after a comma. */
-    private final String shared;
+    /** The fields that every request shares, without the closing brace. */
+    private final byte[] shared;
 
     public RequestEncoder(Server server, Capabilities capabilities, RequestOptions options, Wishes wishes) {
         this(server, capabilities, options, wishes, server::refuses);
@@ -56,12 +59,12 @@ public final class RequestEncoder {
                 options.headers());
         this.lengthField = refused.test(MAX_TOKENS) ? "max_completion_tokens" : MAX_TOKENS;
         String object = sharedFields(refused).toString();
-        this.shared = object.equals("{}") ? "" : "," + object.substring(1, object.length() - 1);
+        this.shared = object.substring(0, object.length() - 1).getBytes(UTF_8);
     }
 
     private ObjectNode sharedFields(Predicate<String> refused) {
         Dialect dialect = capabilities.dialect();
-        ObjectNode body = Json.MAPPER.createObjectNode().put("stream", options.stream());
+        ObjectNode body = Json.MAPPER.createObjectNode().put("model", capabilities.model()).put("stream", options.stream());
         if (options.stream() && !refused.test(STREAM_OPTIONS)) {
             ObjectNode usage = body.putObject(STREAM_OPTIONS).put("include_usage", true);
             if (dialect == Dialect.VLLM || dialect == Dialect.SGLANG) {
@@ -82,7 +85,10 @@ public final class RequestEncoder {
         if (body.path("n").asInt(1) != 1) {
             throw new InputException("Paceproof times one answer to a request; remove n from the extra body fields.");
         }
-        return body.removeNulls();
+        body.removeNulls();
+        // So that there is always a field for the others to follow.
+        body.putIfAbsent("stream", body.booleanNode(false));
+        return body;
     }
 
     private void addTokenDetails(ObjectNode body) {
@@ -109,35 +115,19 @@ public final class RequestEncoder {
     }
 
     public byte[] encode(Prompt prompt, int maxTokens) {
-        ByteArrayOutputStream body = new ByteArrayOutputStream(512);
-        try (JsonGenerator json = Json.MAPPER.createGenerator(body)) {
-            json.writeStartObject();
-            if (ours("model")) {
-                json.writeStringProperty("model", capabilities.model());
-            }
-            if (chat() && ours("messages")) {
-                json.writeArrayPropertyStart("messages");
-                for (Prompt.Message message : prompt.messages()) {
-                    json.writeStartObject();
-                    json.writeStringProperty("role", message.role());
-                    json.writeStringProperty("content", message.content());
-                    json.writeEndObject();
-                }
-                json.writeEndArray();
-            } else if (!chat() && ours("prompt")) {
-                json.writeStringProperty("prompt", prompt.text());
-            }
-            if (ours(lengthField)) {
-                json.writeNumberProperty(lengthField, maxTokens);
-            }
-            if (takesSalt() && ours("cache_salt")) {
-                json.writeStringProperty(
-                        "cache_salt", wishes.sharesPrefixes() ? salt : salted.incrementAndGet() + "-" + salt);
-            }
-            json.writeRaw(body.size() + json.streamWriteOutputBuffered() == 1 ? shared.replaceFirst(",", "") : shared);
-            json.writeEndObject();
+        JsonBytes body = new JsonBytes().raw(shared);
+        if (chat() && ours("messages")) {
+            body.raw(",\"messages\":").messages(prompt);
+        } else if (!chat() && ours("prompt")) {
+            body.raw(",\"prompt\":").string(prompt.text());
         }
-        return head.with(body.toByteArray());
+        if (ours(lengthField)) {
+            body.raw(",\"").raw(lengthField).raw("\":").number(maxTokens);
+        }
+        if (takesSalt() && ours("cache_salt")) {
+            body.raw(",\"cache_salt\":").string(wishes.sharesPrefixes() ? salt : salted.incrementAndGet() + "-" + salt);
+        }
+        return head.with(body.raw("}").toArray());
     }
 
     /** Masks the requests' credentials in what a server said. */

@@ -1,6 +1,9 @@
 package dev.paceproof.load.http;
 
 import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
@@ -75,6 +78,13 @@ public final class Loop {
                 .option(ChannelOption.ALLOW_HALF_CLOSURE, true);
         // TLS holds on to partial records, so it cannot share one buffer.
         return secure ? bootstrap : bootstrap.option(ChannelOption.RECVBUF_ALLOCATOR, readBuffer);
+    }
+
+    ServerBootstrap serverBootstrap() {
+        return new ServerBootstrap()
+                .group(events)
+                .channelFactory(() -> EPOLL ? new EpollServerSocketChannel() : new NioServerSocketChannel())
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, readBuffer);
     }
 
     /** A server that leaves Nagle's algorithm on would hold its next token for our delayed acknowledgement, 40 ms. */

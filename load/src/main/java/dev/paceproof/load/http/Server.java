@@ -105,6 +105,11 @@ public final class Server implements AutoCloseable {
         return pool;
     }
 
+    /** For a server that is known to hang up after an answer without saying so. */
+    public void reuseNoConnection() {
+        answersPerConnection.set(1);
+    }
+
     /** Notes a body field that this server turns down, so that later requests leave it out. */
     public void noteRefused(String field) {
         refusedFields.add(field);

@@ -1,5 +1,7 @@
 package dev.paceproof.load.run;
 
+import java.time.Duration;
+
 import dev.paceproof.core.requests.ClientHealth;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.core.stats.Summary;
@@ -16,7 +18,8 @@ final class ClientWatch {
     private final Feed feed;
     private final long feedCpuAtStartNs;
     private final long ownCpuAtStartNs = threadCpuNs(Thread.currentThread());
-    private final long startNs = System.nanoTime();
+    private final long processCpuAtStartNs = processCpuNs();
+ private final long startNs = System.nanoTime();
     private long lastEndedUs;
     private long completed;
     private long firstChunkUs;
@@ -44,13 +47,17 @@ final class ClientWatch {
         }
     }
 
+    private static long processCpuNs() {
+        return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toNanos();
+    }
+
     long lastEndedUs() {
         return lastEndedUs;
     }
 
     ClientHealth health(List<Lane.Effort> lanes) {
         double phaseNs = Math.max(1, lastEndedUs * 1000.0);
-        double wallNs = System.nanoTime() - startNs;
+        double coreNs = (double) (System.nanoTime() - startNs) * Runtime.getRuntime().availableProcessors();
         double loopShare =
                 Math.min(1, lanes.stream().mapToLong(Lane.Effort::cpuNs).max().orElse(0) / phaseNs);
         long allCpuNs = lanes.stream().mapToLong(Lane.Effort::cpuNs).sum()
@@ -64,7 +71,7 @@ final class ClientWatch {
         Strain strain = new Strain(
                 phaseNs / 1e6,
                 loopShare,
-                allCpuNs / wallNs / Runtime.getRuntime().availableProcessors(),
+                allCpuNs / coreNs, (processCpuNs() - processCpuAtStartNs) / coreNs,
                 lagMs == null ? 0 : lagMs.mean(),
                 heldUs * perRequestMs,
                 firstChunkUs * perRequestMs,

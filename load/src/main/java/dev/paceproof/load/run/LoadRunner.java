@@ -34,7 +34,8 @@ public final class LoadRunner {
             RunOptions options,
             Consumer<RequestRecord> sink)
             throws InterruptedException {
-        int lanes = Math.min(
+        Rehearsal.before(plan, request, capabilities.dialect());
+ int lanes = Math.min(
                 Runtime.getRuntime().availableProcessors() / CORES_PER_LANE,
                 plan.expectedConnections() / CONNECTIONS_PER_LANE);
         return new Phase(server, capabilities, request, plan, options).run(Math.clamp(lanes, 1, MAX_LANES), sink);

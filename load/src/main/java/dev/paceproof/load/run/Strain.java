@@ -6,13 +6,14 @@ package dev.paceproof.load.run;
  *
  * @param loopShare the busiest loop's CPU time, over the phase's
  * @param machineShare the CPU time of all the client's threads, over that of all the cores it may use
+ * @param processShare the same for the whole process, with its compiler and collector
  * @param lagMs how late a timer on the latest loop fired, on average
  * @param heldMs how long a due request waited for the plan or the sink, on average
  */
 record Strain(
         double phaseMs,
         double loopShare,
-        double machineShare,
+        double machineShare, double processShare,
         double lagMs,
         double heldMs,
         double meanFirstChunkMs,
@@ -22,15 +23,16 @@ record Strain(
     private static final double SHORTEST_MS = 500;
 
     private static final double PEGGED_LOOP = 0.8;
-    /** Lower, since the compiler and the collector need the same cores. */
-    private static final double PEGGED_MACHINE = 0.6;
+    private static final double PEGGED_PROCESS = 0.85;
+    /** Below this, what keeps the process busy is something other than its client. */
+    private static final double OWN_PART = 0.35;
     /** A loop with no idle time at all has a queue, however punctual its timer. */
     private static final double FLAT_OUT_LOOP = 0.95;
 
     private static final double MATERIAL = 0.05;
 
     boolean saturated() {
-        boolean pegged = loopShare >= PEGGED_LOOP || machineShare >= PEGGED_MACHINE;
+        boolean pegged = loopShare >= PEGGED_LOOP || (processShare >= PEGGED_PROCESS && machineShare >= OWN_PART);
         boolean late = lagMs >= MATERIAL * meanFirstChunkMs || loopShare >= FLAT_OUT_LOOP;
         return phaseMs >= SHORTEST_MS && ((pegged && late) || heldMs >= MATERIAL * meanEndToEndMs);
     }
