@@ -29,8 +29,13 @@ public final class JsonBytes {
         return this;
     }
 
-    public JsonBytes raw(String json) {
-        return raw(json.getBytes(UTF_8));
+    /** For punctuation and keys, which must be ASCII. */
+    @SuppressWarnings("deprecation") // It copies without an encoder, which is right for ASCII.
+    public JsonBytes raw(String ascii) {
+        reserve(ascii.length());
+        ascii.getBytes(0, ascii.length(), bytes, size);
+        size += ascii.length();
+        return this;
     }
 
     public JsonBytes number(long value) {

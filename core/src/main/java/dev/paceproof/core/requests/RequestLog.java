@@ -38,9 +38,11 @@ public final class RequestLog implements Consumer<RequestRecord>, Closeable {
         answer(request);
         counts(request);
         chunks(request.chunks());
-        json.raw(",\"choices\":")
-                .raw(request.choices() == null ? "null" : Json.MAPPER.writeValueAsString(request.choices()))
-                .raw("}\n");
+        if (request.choices() == null) {
+            json.raw(",\"choices\":null}\n");
+        } else {
+            json.raw(",\"choices\":").raw(Json.MAPPER.writeValueAsBytes(request.choices())).raw("}\n");
+        }
         if (json.size() >= BUFFER_BYTES) {
             try {
                 json.drainTo(out);

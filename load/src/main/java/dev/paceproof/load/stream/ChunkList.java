@@ -1,5 +1,7 @@
 package dev.paceproof.load.stream;
 
+import java.util.function.IntFunction;
+
 import dev.paceproof.core.requests.Chunks;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -8,6 +10,8 @@ import java.util.Arrays;
 final class ChunkList {
     private static final int MOST_AHEAD = 1024;
     private static final int NOT_LAST = -1;
+    /** Such a character often takes two tokens, where an ASCII one takes a quarter. */
+    private static final int BULK_BEYOND_ASCII = 7;
 
     // One row of ints a chunk, so that an arrival touches one cache line besides its time.
     private static final int CHARS = 0;
@@ -51,26 +55,44 @@ final class ChunkList {
         return (long) atUs.length * (Long.BYTES + ROW * Integer.BYTES);
     }
 
-    Chunks toChunks(int outputTokens, boolean usageRuns) {
+    Chunks toChunks(int outputTokens, boolean usageRuns, IntFunction<Chars> textOfChannel) {
         int[] tokens = new int[size];
         int[] chars = new int[size];
-        int[] eventChars = new int[size];
         byte[] channels = new byte[size];
-        int carriedChars = 0;
         boolean guessed = !usageRuns;
+        long known = 0;
         for (int i = 0; i < size; i++) {
             chars[i] = rows[i * ROW + CHARS];
             channels[i] = (byte) rows[i * ROW + CHANNEL];
-            carriedChars += chars[i];
             if (rows[i * ROW + BY_USAGE] != NOT_LAST) {
                 int byIds = rows[i * ROW + BY_IDS];
-                tokens[i] = usageRuns ? rows[i * ROW + BY_USAGE] : Math.max(byIds, Math.min(1, chars[i]));
+                tokens[i] = usageRuns ? rows[i * ROW + BY_USAGE] : byIds > 0 || chars[i] == 0 ? byIds : 1;
                 guessed &= byIds == 0;
-                eventChars[i] = carriedChars;
-                carriedChars = 0;
+                known += tokens[i];
             }
         }
-        TokenShares.fit(tokens, eventChars, outputTokens, guessed);
+        if (known != outputTokens) {
+            TokenShares.fit(tokens, bulk(textOfChannel), outputTokens, guessed);
+        }
         return new Chunks(Arrays.copyOf(atUs, size), tokens, chars, new String(channels, StandardCharsets.ISO_8859_1));
+    }
+
+    /** How much each event's text suggests in tokens, on a scale where an ASCII character is 1. */
+    private int[] bulk(IntFunction<Chars> textOfChannel) {
+        int[] bulk = new int[size];
+        int[] positions = new int[Byte.MAX_VALUE];
+        int carried = 0;
+        for (int i = 0; i < size; i++) {
+            int chars = rows[i * ROW + CHARS];
+            int channel = rows[i * ROW + CHANNEL];
+            int from = positions[channel];
+            positions[channel] += chars;
+            carried += chars + BULK_BEYOND_ASCII * textOfChannel.apply(channel).countBeyondAscii(from, from + chars);
+            if (rows[i * ROW + BY_USAGE] != NOT_LAST) {
+                bulk[i] = carried;
+                carried = 0;
+            }
+        }
+        return bulk;
     }
 }

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 final class Event {
     static final int ABSENT = -1;
 
-    final StringBuilder content = new StringBuilder();
+    final Chars content = new Chars();
     /** The completions API's name for content. */
-    final StringBuilder text = new StringBuilder();
+    final Chars text = new Chars();
 
-    final StringBuilder reasoning = new StringBuilder();
-    final StringBuilder reasoningContent = new StringBuilder();
+    final Chars reasoning = new Chars();
+    final Chars reasoningContent = new Chars();
     String toolCalls = "";
     final Ints ids = new Ints(2);
     List<TokenChoice> choices = List.of();
@@ -29,10 +29,10 @@ final class Event {
     String error;
 
     void clear() {
-        content.setLength(0);
-        text.setLength(0);
-        reasoning.setLength(0);
-        reasoningContent.setLength(0);
+        content.clear();
+        text.clear();
+        reasoning.clear();
+        reasoningContent.clear();
         toolCalls = "";
         ids.clear();
         choices = List.of();
@@ -45,11 +45,11 @@ final class Event {
     }
 
     /** Servers between two names for a field send the same text under both. */
-    StringBuilder answer() {
+    Chars answer() {
         return content.isEmpty() ? text : content;
     }
 
-    StringBuilder thought() {
+    Chars thought() {
         return reasoning.isEmpty() ? reasoningContent : reasoning;
     }
 }

@@ -60,7 +60,7 @@ final class EventScanner {
     private int textFrom;
     private int textTo;
     /** Where the text that varies belongs; null when there is no pattern. */
-    private @Nullable StringBuilder textField;
+    private @Nullable Chars textField;
 
     /** Nothing else may change the event between two accepted scans. */
     EventScanner(Event event) {
@@ -72,7 +72,7 @@ final class EventScanner {
     }
 
     private boolean repeats(byte[] bytes, int from, int to) {
-        StringBuilder field = textField;
+        Chars field = textField;
         int textEnd = to - (patternSize - textTo);
         if (field == null
                 || textEnd <= from + textFrom
@@ -80,7 +80,7 @@ final class EventScanner {
                 || !Arrays.equals(bytes, textEnd, to, pattern, textTo, patternSize)) {
             return false;
         }
-        field.setLength(0);
+        field.clear();
         return JsonStrings.read(bytes, from + textFrom, textEnd, field) == textEnd;
     }
 
@@ -206,7 +206,7 @@ final class EventScanner {
         return json.takeNull() ? Event.ABSENT : json.count();
     }
 
-    private void text(Once key, StringBuilder field) {
+    private void text(Once key, Chars field) {
         if (present(key)) {
             int from = json.position() + 1;
             json.string(field);

@@ -53,7 +53,8 @@ final class EventTree {
     private static void choice(JsonNode choice, Event event, boolean withChoices) {
         event.hasChoice = true;
         JsonNode delta = choice.path("delta").isObject() ? choice.path("delta") : choice.path("message");
-        event.content.append(text(delta.path("content"))).append(text(delta.path("refusal")));
+        event.content.append(text(delta.path("content")));
+ event.content.append(text(delta.path("refusal")));
         for (JsonNode part : elements(delta.path("content"))) {
             event.content.append(text(part.path("text")));
         }

@@ -160,7 +160,7 @@ final class JsonCursor {
     }
 
     /** Appends a string's text, or only passes over it. */
-    void string(@Nullable StringBuilder into) {
+    void string(@Nullable Chars into) {
         expect('"');
         int after = JsonStrings.read(bytes, at, end, into);
         if (after == JsonStrings.UNUSUAL) {

@@ -14,7 +14,7 @@ final class JsonStrings {
     private JsonStrings() {}
 
     /** Starts after the opening quote. Returns the position after the closing one, or {@link #UNUSUAL}. */
-    static int read(byte[] bytes, int from, int to, @Nullable StringBuilder into) {
+    static int read(byte[] bytes, int from, int to, @Nullable Chars into) {
         int at = from;
         while (at < to) {
             byte next = bytes[at];
@@ -36,7 +36,7 @@ final class JsonStrings {
         return UNUSUAL;
     }
 
-    private static int escape(byte[] bytes, int at, int to, @Nullable StringBuilder into) {
+    private static int escape(byte[] bytes, int at, int to, @Nullable Chars into) {
         if (at == to) {
             return UNUSUAL;
         }
@@ -63,7 +63,7 @@ final class JsonStrings {
         return at + 5;
     }
 
-    private static int multiByte(byte[] bytes, int at, int to, @Nullable StringBuilder into) {
+    private static int multiByte(byte[] bytes, int at, int to, @Nullable Chars into) {
         int length = Integer.numberOfLeadingZeros(~(bytes[at] << 24));
         if (length < 2 || length > 4 || to - at < length) {
             return UNUSUAL;
@@ -80,7 +80,8 @@ final class JsonStrings {
             return UNUSUAL;
         }
         if (into != null && length == 4) {
-            into.append(Character.highSurrogate(codePoint)).append(Character.lowSurrogate(codePoint));
+            into.append(Character.highSurrogate(codePoint));
+ into.append(Character.lowSurrogate(codePoint));
         } else if (into != null) {
             into.append((char) codePoint);
         }

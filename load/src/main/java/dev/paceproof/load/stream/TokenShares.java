@@ -8,34 +8,35 @@ final class TokenShares {
 
     /**
      * @param tokens what each chunk is known to hold at least; changed in place
-     * @param guessed whether those are merely one for each chunk with text
+     * @param bulk how much text each holds
+     * @param guessed whether the tokens are merely one for each chunk with text
      */
-    static void fit(int[] tokens, int[] chars, int total, boolean guessed) {
+    static void fit(int[] tokens, int[] bulk, int total, boolean guessed) {
         long known = sum(tokens);
         if (known > total) {
             thin(tokens, known, total);
-        } else if (known < total && guessed && known > 0 && total % known == 0 && alike(chars, known)) {
+        } else if (known < total && guessed && known > 0 && total % known == 0 && alike(bulk, known)) {
             for (int i = 0; i < tokens.length; i++) {
                 tokens[i] *= (int) (total / known);
             }
         } else if (known < total) {
-            spread(tokens, chars, total, (int) (total - known));
+            spread(tokens, bulk, total, (int) (total - known));
         }
     }
 
     /** Whether the chunks are near enough in length to come from a server that sends a fixed number of tokens. */
-    private static boolean alike(int[] chars, long chunks) {
-        double mean = (double) sum(chars) / chunks;
-        return Arrays.stream(chars).allMatch(length -> length == 0 || (length > mean / 2 && length < mean * 2));
+    private static boolean alike(int[] bulk, long chunks) {
+        double mean = (double) sum(bulk) / chunks;
+        return Arrays.stream(bulk).allMatch(length -> length == 0 || (length > mean / 2 && length < mean * 2));
     }
 
     /** Gives the surplus to chunks with more text than their tokens explain. Rounding favours the later ones. */
-    private static void spread(int[] tokens, int[] chars, int total, int surplus) {
-        double tokensPerChar = (double) total / Math.max(1, sum(chars));
+    private static void spread(int[] tokens, int[] bulk, int total, int surplus) {
+        double tokensPerBulk = (double) total / Math.max(1, sum(bulk));
         double[] wanted = new double[tokens.length];
         double allWanted = 0;
         for (int i = 0; i < tokens.length; i++) {
-            allWanted += Math.max(0, chars[i] * tokensPerChar - tokens[i]);
+            allWanted += Math.max(0, bulk[i] * tokensPerBulk - tokens[i]);
             wanted[i] = allWanted;
         }
         int given = 0;

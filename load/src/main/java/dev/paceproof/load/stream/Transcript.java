@@ -20,9 +20,9 @@ public final class Transcript {
 
     private final int maxTokens;
     private final ChunkList chunks;
-    private final StringBuilder text = new StringBuilder();
-    private final StringBuilder reasoning = new StringBuilder(0);
-    private final StringBuilder toolCalls = new StringBuilder(0);
+    private final Chars text = new Chars();
+    private final Chars reasoning = new Chars();
+    private final Chars toolCalls = new Chars();
     private final Ints ids = new Ints(0);
     private final List<TokenChoice> choices = new ArrayList<>();
     private @Nullable String finishReason;
@@ -42,8 +42,8 @@ public final class Transcript {
 
     /** False once the answer is so far past the length asked for that keeping more would only fill memory. */
     boolean add(Event event, long atUs) {
-        StringBuilder answer = event.answer();
-        StringBuilder thought = event.thought();
+        Chars answer = event.answer();
+        Chars thought = event.thought();
         int added = answer.length() + thought.length() + event.toolCalls.length();
         int counted = Math.max(0, event.completionTokens - completionTokens);
         int withIds = event.ids.size();
@@ -84,7 +84,7 @@ public final class Transcript {
                 && chars <= SPARE_CHARS + (long) CHARS_PER_TOKEN * maxTokens;
     }
 
-    private void append(StringBuilder channelText, StringBuilder more, char channel, long atUs) {
+    private void append(Chars channelText, Chars more, char channel, long atUs) {
         if (!more.isEmpty()) {
             channelText.append(more);
             chunks.add(atUs, more.length(), channel);
@@ -120,7 +120,11 @@ public final class Transcript {
         if (chunks.size() == 0 && outputTokens > 0) {
             return new Chunks(new long[] {lastEventUs}, new int[] {outputTokens}, new int[1], "" + Chunks.CONTENT);
         }
-        return chunks.toChunks(outputTokens, usageRuns() && completionTokens == outputTokens);
+        return chunks.toChunks(outputTokens, usageRuns() && completionTokens == outputTokens, this::textOf);
+    }
+
+    private Chars textOf(int channel) {
+        return channel == Chunks.CONTENT ? text : channel == Chunks.REASONING ? reasoning : toolCalls;
     }
 
     public boolean hasText() {
