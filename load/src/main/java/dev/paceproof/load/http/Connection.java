@@ -7,6 +7,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
 import java.net.ProtocolException;
+import javax.net.ssl.SSLException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -155,7 +156,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void resendIfUnread(Exchange current, @Nullable Throwable cause, long lostNs) {
-        if (cause instanceof IOException) {
+        if (cause instanceof IOException && !(cause instanceof SSLException)) {
             abandon();
             pool.dialFor(current);
             return;

@@ -1,6 +1,9 @@
 package dev.paceproof.load.http;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
+import io.netty.util.ReferenceCountUtil;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
@@ -31,7 +34,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
                 Connection.close(channel);
             }
         });
-        channel.pipeline().addLast(tls, new Handshake(result, describe));
+        channel.pipeline().addLast(new NoFarewell(tls), tls, new Handshake(result, describe));
     }
 
     @Override
@@ -54,5 +57,27 @@ final class Handshake extends ChannelInboundHandlerAdapter {
                 cause instanceof NotSslRecordException
                         ? new IOException("the server does not speak it; try http://")
                         : cause));
+    }
+
+    /**
+     * Sends nothing once the server has said goodbye. Our own goodbye would draw a reset, which {@link Connection}
+     * would take as proof that a request went unread.
+     */
+    private static final class NoFarewell extends ChannelOutboundHandlerAdapter {
+        private final SslHandler tls;
+
+        NoFarewell(SslHandler tls) {
+            this.tls = tls;
+        }
+
+        @Override
+        public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
+            if (tls.engine().isInboundDone()) {
+                ReferenceCountUtil.release(message);
+                promise.trySuccess();
+            } else {
+                var unused = context.write(message, promise);
+            }
+        }
     }
 }

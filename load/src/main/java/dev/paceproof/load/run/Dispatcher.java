@@ -46,8 +46,8 @@ final class Dispatcher {
 
     /** The clock starts on the first lane's loop, so that waking it is not part of the phase. */
     void start(List<Lane> all) {
-        all.getFirst().execute(() -> {
-            all.forEach(Lane::start);
+        all.forEach(lane -> lane.execute(lane::start));
+ all.getFirst().execute(() -> {
             synchronized (this) {
                 slots.growTo(plan.slots(0, 0), 0);
                 lanes = all;

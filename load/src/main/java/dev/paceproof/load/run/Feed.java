@@ -37,7 +37,7 @@ final class Feed {
     private volatile boolean resting;
     private volatile boolean ended;
     private volatile boolean stopped;
-    private volatile long cpuNs;
+    
 
     Feed(RequestPlan plan, RequestEncoder encoder, int wave, Outbox outbox) {
         this.plan = plan;
@@ -81,7 +81,7 @@ final class Feed {
                     rest();
                 }
             }
-            cpuNs = ClientWatch.threadCpuNs(thread);
+            
             ended = true;
             announce();
         } catch (RuntimeException | Error e) {
@@ -131,14 +131,12 @@ final class Feed {
         return ended && queue.isEmpty();
     }
 
-    long cpuNs() {
-        return Math.max(ClientWatch.threadCpuNs(thread), cpuNs);
-    }
+    
 
     /** Waits briefly for the thread to let go of the plan, which the caller is about to close. */
     void stop() {
         stopped = true;
-        cpuNs = cpuNs();
+        
         thread.interrupt();
         try {
             thread.join(STOP_WAIT.toMillis());

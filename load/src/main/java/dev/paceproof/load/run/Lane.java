@@ -11,7 +11,7 @@ final class Lane {
     private static final long TICK_NS = 10_000_000;
 
     /** @param lagMs null when the phase was over before the first tick */
-    record Effort(long cpuNs, @Nullable Summary lagMs) {}
+    record Effort(ThreadTime time, @Nullable Summary lagMs) {}
 
     /** Guarded by the dispatcher. */
     int inFlight;
@@ -21,7 +21,7 @@ final class Lane {
     private final Outbox outbox;
     private final Distribution lagMs = new Distribution();
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private long cpuNs;
+    private ThreadTime time = new ThreadTime(0, 0);
     private long tickDueNs;
     private boolean keepsIdle = true;
 
@@ -37,11 +37,10 @@ final class Lane {
         opened.await();
     }
 
+    /** Runs on the lane's loop. */
     void start() {
-        execute(() -> {
-            cpuNs = ClientWatch.threadCpuNs(Thread.currentThread());
-            scheduleTick();
-        });
+        time = ThreadTime.now();
+        scheduleTick();
     }
 
     private void scheduleTick() {
@@ -97,7 +96,7 @@ final class Lane {
 
     void close() {
         pool.loop().execute(() -> {
-            cpuNs = ClientWatch.threadCpuNs(Thread.currentThread()) - cpuNs;
+            time = ThreadTime.now().since(time);
             stopped.countDown();
         });
         pool.close();
@@ -105,6 +104,6 @@ final class Lane {
 
     Effort awaitEffort() throws InterruptedException {
         stopped.await();
-        return new Effort(cpuNs, lagMs.summary());
+        return new Effort(time, lagMs.summary());
     }
 }

@@ -50,7 +50,7 @@ final class Phase {
                 .mapToObj(number -> new Lane(server.pool(Loop.forLoad(number), options.timeout()), dispatcher, outbox))
                 .toList();
         Optional<Counters> before;
-        ClientWatch watch;
+        ClientWatch watch = new ClientWatch();
         try {
             feed.start(dispatcher::wake);
             feed.awaitFirstWave();
@@ -58,7 +58,7 @@ final class Phase {
             for (int i = 0; i < laneCount; i++) {
                 lanes.get(i).openAhead((connections + laneCount - 1 - i) / laneCount);
             }
-            watch = new ClientWatch(feed);
+            
             dispatcher.start(lanes);
             for (Flight flight = outbox.take(); flight != null; flight = outbox.take()) {
                 RequestRecord record = recorder.record(flight);

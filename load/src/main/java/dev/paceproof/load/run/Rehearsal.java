@@ -28,7 +28,7 @@ final class Rehearsal {
     private static final int HEAVY_CONNECTIONS = 48;
     private static final int LIGHT_REQUESTS = 48;
     private static final int ROUND_REQUESTS = 4000;
-    private static final long MOST_NS = Long.getLong("reh", 4000) * 1_000_000L;
+    private static final long MOST_NS = 4_000_000_000L;
     /** The share of a round that the compiler may work and still count as quiet. */
     private static final double QUIET = 0.1;
 
