@@ -66,7 +66,7 @@ public final class VllmCommand implements Callable<Integer> {
                     .formatted(Format.quoted(("vllm " + String.join(" ", words)).strip())));
         }
         BenchSpecReader.Read read = load.read(context.environment());
-        VllmResult.Wanted wanted = results.wanted();
+        VllmResult.Wanted wanted = results.wanted(load);
         Map<String, String> metadata = results.metadata();
         results.file(load, "model", "date").ifPresent(OutputFile::requireWritable);
         BenchResult result =

@@ -63,7 +63,7 @@ final class VllmResultFlags {
     @Nullable
     String label;
 
-    VllmResult.Wanted wanted() {
+    VllmResult.Wanted wanted(VllmLoadFlags load) {
         Map<Latency, Double> ceilingsMs = new EnumMap<>(Latency.class);
         pairs("--goodput", goodput, ":").forEach((metric, ms) -> {
             Latency latency = Value.ofFlag("--goodput", metric).choice(Latency.class);
@@ -80,7 +80,9 @@ final class VllmResultFlags {
                         .map(value -> value.number(0, 100))
                         .toList(),
                 ceilingsMs,
-                detailed);
+                detailed,
+                load.maxConcurrency,
+                load.rate());
     }
 
     Map<String, String> metadata() {

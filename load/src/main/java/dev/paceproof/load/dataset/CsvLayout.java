@@ -88,7 +88,9 @@ final class CsvLayout implements Layout {
         if (cells == null) {
             throw new BadRow("a quote opens in this row and never closes. Close it, and double each quote in a cell.");
         }
-        if (cells.stream().allMatch(String::isEmpty) || cells.equals(columns)) {
+        if (cells.stream().allMatch(String::isEmpty)
+                || cells.equals(columns)
+                || text.strip().equals("```")) {
             return null;
         }
         ObjectNode row = Json.MAPPER.createObjectNode();

@@ -4,12 +4,15 @@ import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.spec.Prompts.DatasetFormat;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file of prompts or a trace. Rows are read when they are asked for, so memory does not grow with the file. */
 public final class Dataset {
     /** Rows this far into the file are checked before anything starts; a bad one beyond stops the run that meets it. */
     private static final long CHECKED_BYTES = 4 << 20;
+
+    private static final int ROWS_THAT_TELL_A_TRACE = 16;
 
     private final Source source;
     private final Row first;
@@ -32,7 +35,7 @@ public final class Dataset {
             if (first == null) {
                 throw new InputException("The dataset %s holds no prompts. Add a row.".formatted(file));
             }
-            if (timed && first.timestampMs() == null) {
+            if (timed && !first.hasTime()) {
                 throw new InputException(
                         "%s is plain text and has no times to replay. Use a trace, or a rate.".formatted(file));
             }
@@ -44,13 +47,12 @@ public final class Dataset {
         }
     }
 
-    /** Whether the first row gives a length and a time. False also for a faulty file, which {@link #open} explains. */
+    /** Whether its first rows give lengths and times. A faulty time counts, so that a replay reports it. */
     public static boolean isTimedTrace(Path file, @Nullable DatasetFormat format) {
-        try (Rows rows = new RowReader(Source.open(file, new RowFields(format, true)))) {
-            Row first = rows.next();
-            return first != null && !first.hasText();
-        } catch (InputException _) {
-            return false;
+        try (Rows rows = new RowReader(Source.open(file, new RowFields(format, false)))) {
+            return Stream.generate(rows::next)
+                    .limit(ROWS_THAT_TELL_A_TRACE)
+                    .anyMatch(row -> row != null && !row.hasText() && row.hasTime());
         }
     }
 

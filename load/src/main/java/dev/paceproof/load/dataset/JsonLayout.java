@@ -50,7 +50,8 @@ final class JsonLayout implements Layout {
     @Override
     public void skipGap(ByteCursor cursor) {
         cursor.skipBlanksAnd(",]");
-        while (cursor.peek() == '#' || cursor.peek() == '/') {
+        // Comments, and the fence around a pasted code block.
+        while ("#/`".indexOf(cursor.peek()) >= 0) {
             cursor.skipToLineEnd();
             cursor.skipBlanksAnd(",]");
         }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param turnByTurn whether the messages record a dialogue to replay from its start, and not one request's history
  * @param inputTokens 0 when the row has messages
  * @param blockIds names the prompt's blocks of {@link #BLOCK_TOKENS} tokens; equal ids stand for equal text
+ * @param timestampMs read only for a replay
  */
 public record Row(
         List<Prompt.Message> messages,
@@ -18,6 +19,7 @@ public record Row(
         int inputTokens,
         long[] blockIds,
         @Nullable Integer outputTokens,
+        boolean hasTime,
         @Nullable Double timestampMs) {
     /** The block size of Mooncake's traces. */
     public static final int BLOCK_TOKENS = 512;

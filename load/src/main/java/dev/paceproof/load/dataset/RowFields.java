@@ -58,6 +58,7 @@ record RowFields(@Nullable DatasetFormat declared, boolean timed) {
                     Values.tokens(length.getKey(), length.getValue()),
                     blocks == null ? NO_BLOCKS : Values.blockIds(blocks.getKey(), blocks.getValue()),
                     outputTokens(found),
+                    hasTime(found),
                     timestampMs(found));
         }
         throw new BadRow("the row has no prompt; its keys are %s. Give it %s."
@@ -133,13 +134,17 @@ record RowFields(@Nullable DatasetFormat declared, boolean timed) {
     }
 
     private Row withText(List<Message> messages, boolean turnByTurn, Map<Field, Map.Entry<String, JsonNode>> found) {
-        return new Row(messages, turnByTurn, 0, NO_BLOCKS, outputTokens(found), timestampMs(found));
+        return new Row(messages, turnByTurn, 0, NO_BLOCKS, outputTokens(found), hasTime(found), timestampMs(found));
     }
 
     /** Traces record a length of 0 for a request that failed; no server accepts that, so it asks for one token. */
     private static @Nullable Integer outputTokens(Map<Field, Map.Entry<String, JsonNode>> found) {
         var length = found.get(Field.OUTPUT_TOKENS);
         return length == null ? null : Math.max(1, Values.tokens(length.getKey(), length.getValue()));
+    }
+
+    private static boolean hasTime(Map<Field, Map.Entry<String, JsonNode>> found) {
+        return found.containsKey(Field.TIMESTAMP_MS) || found.containsKey(Field.TIMESTAMP_S);
     }
 
     private @Nullable Double timestampMs(Map<Field, Map.Entry<String, JsonNode>> found) {

@@ -17,6 +17,8 @@ final class TextLayout implements Layout {
 
     @Override
     public @Nullable Row parse(String text) {
-        return text.isBlank() ? null : new Row(Prompt.of(text.strip()).messages(), false, 0, new long[0], null, null);
+        return text.isBlank()
+                ? null
+                : new Row(Prompt.of(text.strip()).messages(), false, 0, new long[0], null, false, null);
     }
 }

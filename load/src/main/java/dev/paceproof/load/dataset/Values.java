@@ -17,6 +17,7 @@ final class Values {
     static final int MAX_TOKENS = 4_000_000;
 
     private static final Pattern WHOLE = Pattern.compile("\\+?(\\d{1,9})(?:[.,]00?)?");
+    private static final Pattern EXPONENT = Pattern.compile("\\d(?:[.,]\\d+)?[eE]\\+?\\d{1,2}");
     private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}(?:[,.'_ \u00a0\u202f\u2019]\\d{3}){1,2}");
     private static final Pattern DECIMAL =
             Pattern.compile("[+-]?\\d+(?:\\.\\d+|,\\d{1,2}|,\\d{4,})?(?:[eE][+-]?\\d{1,2})?");
@@ -39,6 +40,9 @@ final class Values {
         Matcher whole = WHOLE.matcher(text);
         if (whole.matches()) {
             return Integer.parseInt(whole.group(1));
+        }
+        if (EXPONENT.matcher(text).matches()) {
+            return Double.parseDouble(text.replace(',', '.'));
         }
         return GROUPED.matcher(text).matches() ? Integer.parseInt(text.replaceAll("\\D", "")) : -1;
     }

@@ -18,20 +18,20 @@ public interface Schedule {
      */
     static Schedule atRate(Traffic traffic, @Nullable Integer arrivals, long seed) {
         double fromPerS = requireNonNull(traffic.ratePerS());
-        Schedule steady = switch (traffic.arrivals()) {
-            case CONSTANT -> new ConstantRate(fromPerS);
-            case POISSON -> new RandomGaps(fromPerS, 1, arrivals, seed);
-            case BURSTY -> new RandomGaps(fromPerS, traffic.burstiness(), arrivals, seed);
-            case TRACE -> throw new IllegalArgumentException("A trace has no rate");
-        };
         Double toPerS = traffic.rampToRatePerS();
-        if (toPerS == null) {
-            return steady;
-        }
+        double meanPerS = (fromPerS + requireNonNullElse(toPerS, fromPerS)) / 2;
         Long durationMs = traffic.durationMs();
         double byDurationS = durationMs == null ? Double.POSITIVE_INFINITY : durationMs / 1000.0;
-        double byCountS = arrivals == null ? Double.POSITIVE_INFINITY : 2.0 * arrivals / (fromPerS + toPerS);
-        return new Ramp(steady, toPerS / fromPerS, Math.min(byDurationS, byCountS) * 1e6);
+        double byCountS = arrivals == null ? Double.POSITIVE_INFINITY : arrivals / meanPerS;
+        // A count ends the phase at its last arrival, and a duration at the first one that is too late.
+        long gaps = byCountS < byDurationS ? requireNonNull(arrivals) - 1L : (long) Math.ceil(byDurationS * meanPerS);
+        Schedule steady = switch (traffic.arrivals()) {
+            case CONSTANT -> new ConstantRate(fromPerS);
+            case POISSON -> new RandomGaps(fromPerS, 1, gaps, seed);
+            case BURSTY -> new RandomGaps(fromPerS, traffic.burstiness(), gaps, seed);
+            case TRACE -> throw new IllegalArgumentException("A trace has no rate");
+        };
+        return toPerS == null ? steady : new Ramp(steady, toPerS / fromPerS, Math.min(byDurationS, byCountS) * 1e6);
     }
 
     /** The arrivals of a trace, whose supplier gives the next row's time on any clock that never runs backwards. */

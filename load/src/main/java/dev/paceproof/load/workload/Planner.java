@@ -202,7 +202,7 @@ public final class Planner {
         List<String> warnings = new ArrayList<>();
         if (guessed) {
             warnings.add(
-                    "The server gave no count of a prompt's tokens, so prompt lengths are a guess of one token a word.");
+                    "The server gave no usable count of a prompt's tokens, so prompt lengths are a guess of one token a word.");
         }
         Integer requests = workload.traffic().requests();
         if (dataset != null && sampled(dataset, workload.traffic()) && requests != null) {

@@ -146,6 +146,19 @@ class DatasetTest {
     }
 
     @Test
+    void aTraceWithAFaultyFirstTimeIsStillATrace() throws IOException {
+        String header = "timestamp,input_length\n";
+        Path file = folder.resolve("a.csv");
+        for (String rows : List.of("n/a,1.2E+03\n", ",5\n10,5\n")) {
+            assertThat(Dataset.isTimedTrace(Files.writeString(file, header + rows), null))
+                    .isTrue();
+            assertThatThrownBy(() -> Dataset.open(file, null, true)).hasMessageContainingAll("line 2", "timestamp");
+        }
+        assertThat(Dataset.isTimedTrace(Files.writeString(file, "input_length\n5\n"), null))
+                .isFalse();
+    }
+
+    @Test
     void aLongTraceIsNotReadToItsEndBeforeItsFirstRow() throws IOException {
         String row = "{\"timestamp\": 0, \"input_length\": 9, \"note\": \"" + "x".repeat(1000) + "\"}\n";
         Dataset trace = open("a.jsonl", (row.repeat(6000) + "broken").getBytes(UTF_8), true);

@@ -64,6 +64,8 @@ class ScheduleTest {
         long[] other = take(Schedule.atRate(traffic(Arrivals.POISSON, 10, null, null), 11, 2), 11);
         assertThat(one).endsWith(1_000_000).isNotEqualTo(other);
         assertThat(other).endsWith(1_000_000);
+        assertThat(take(Schedule.atRate(traffic(Arrivals.BURSTY, 10, null, 2000L), null, 3), 21))
+                .endsWith(2_000_000);
     }
 
     @Test

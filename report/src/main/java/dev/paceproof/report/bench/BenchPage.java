@@ -26,6 +26,7 @@ public final class BenchPage {
         List<Part> details = new ArrayList<>();
         if (figures.requests().completed() > 0 && axis != null) {
             summary.add(SweepParts.table(axis, result.points()));
+            summary.add(new Part.Paragraph("Times are milliseconds. The end is timed from the intended arrival."));
             summary.add(new Part.Charts(
                     SweepParts.charts(axis, result.points(), findings.spec().goals())));
             for (BenchResult.Point point : result.points()) {

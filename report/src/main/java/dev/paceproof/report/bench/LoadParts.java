@@ -129,7 +129,7 @@ final class LoadParts {
                 Cells.of(tier.metrics().get(Metric.TPOT_MS.key()), Summary::median),
                 Cells.of(tier.metrics().get(Metric.E2E_MS.key()), Summary::median))));
         return new Part.Table(
-                List.of("prompt tokens", "requests", "first token ms", "p99", "per token ms", "end to end ms"),
+                List.of("prompt tokens", "requests", "first token p50", "p99", "per token p50", "end to end p50"),
                 rows,
                 true);
     }

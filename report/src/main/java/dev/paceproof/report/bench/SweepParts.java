@@ -77,10 +77,10 @@ final class SweepParts {
                 Json.word(axis),
                 "requests/s",
                 "tokens/s",
-                "first token ms",
+                "first token p50",
                 "p99",
-                "per token ms",
-                "end p99 ms",
+                "per token p50",
+                "end p99",
                 "failed",
                 "good");
         return new Part.Table(goals ? header : header.subList(0, header.size() - 1), rows, true);

@@ -34,9 +34,18 @@ public final class VllmResult {
         }
     }
 
-    /** @param goodputMs ceilings, timed from when a request was sent */
+    /**
+     * @param goodputMs ceilings, timed from when a request was sent
+     * @param maxConcurrency as given, for the table to repeat
+     * @param ratePerS the same; infinite for none
+     */
     public record Wanted(
-            Set<Latency> latencies, List<Double> percentiles, Map<Latency, Double> goodputMs, boolean detailed) {}
+            Set<Latency> latencies,
+            List<Double> percentiles,
+            Map<Latency, Double> goodputMs,
+            boolean detailed,
+            @Nullable Integer maxConcurrency,
+            double ratePerS) {}
 
     private static final int WIDTH = 50;
 
@@ -50,6 +59,12 @@ public final class VllmResult {
         rule(" Serving Benchmark Result ", "=");
         put("completed", "Successful requests", figures.requests().completed());
         put("failed", "Failed requests", figures.requests().failed());
+        if (wanted.maxConcurrency() != null) {
+            line("Maximum request concurrency", wanted.maxConcurrency());
+        }
+        if (Double.isFinite(wanted.ratePerS())) {
+            line("Request rate configured (RPS)", wanted.ratePerS());
+        }
         put("duration", "Benchmark duration (s)", seconds);
         put("total_input_tokens", "Total input tokens", figures.tokens().input());
         put("total_output_tokens", "Total generated tokens", figures.tokens().output());
@@ -92,6 +107,10 @@ public final class VllmResult {
 
     private void put(String key, String label, @Nullable Number value) {
         json.putPOJO(key, value);
+        line(label, value);
+    }
+
+    private void line(String label, @Nullable Number value) {
         String text = value == null
                 ? "n/a"
                 : value instanceof Double ? String.format(Locale.ROOT, "%.2f", value.doubleValue()) : value.toString();

@@ -113,6 +113,8 @@ final class VllmSamples {
                 request -> Arrays.stream(gapsMs(request.completed() ? request.chunks() : Chunks.NONE))
                         .map(ms -> ms / 1000)
                         .toArray());
+        list.accept("latencies", request -> request.completed() ? Latencies.e2eMs(request) / 1000 : 0.0);
+        list.accept("queue_times", request -> (request.sentUs() - request.scheduledUs()) / 1e6);
         list.accept("generated_texts", RequestRecord::text);
         list.accept("errors", request -> requireNonNullElse(request.error(), ""));
     }
