@@ -1,6 +1,7 @@
 package dev.paceproof.load.schedule;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.core.spec.Traffic;
 import java.util.function.DoubleSupplier;
