@@ -1,11 +1,12 @@
 package dev.paceproof.core.requests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Builds JSON text in a reusable array, for the two things that are written once a request: its body and its record.

@@ -9,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-
 import tools.jackson.databind.MappingIterator;
 
 /**
@@ -41,7 +40,9 @@ public final class RequestLog implements Consumer<RequestRecord>, Closeable {
         if (request.choices() == null) {
             json.raw(",\"choices\":null}\n");
         } else {
-            json.raw(",\"choices\":").raw(Json.MAPPER.writeValueAsBytes(request.choices())).raw("}\n");
+            json.raw(",\"choices\":")
+                    .raw(Json.MAPPER.writeValueAsBytes(request.choices()))
+                    .raw("}\n");
         }
         if (json.size() >= BUFFER_BYTES) {
             try {

@@ -39,7 +39,7 @@ public final class Distribution {
         }
         double offset = value - origin;
         sum += offset * times;
- sumOfSquares += offset * offset * times;
+        sumOfSquares += offset * offset * times;
         if (value < min) {
             min = value;
         }

@@ -1,8 +1,15 @@
 package dev.paceproof.core.requests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.paceproof.core.json.Json;
+import dev.paceproof.core.requests.RequestRecord.CountSource;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,23 +21,21 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.paceproof.core.requests.RequestRecord.CountSource;
-import java.nio.file.FileAlreadyExistsException;
 
 class RequestLogTest {
-    private static final String[] PIECES = {"a", "\"", "\\", "\n", "\u0001", "\u007f", "é", "語", "🙂", "x".repeat(4095)};
+    private static final String[] PIECES = {"a", "\"", "\\", "\n", "\u0001", "\u007f", "é", "語", "🙂", "x".repeat(4095)
+    };
 
     private static String text(Random random) {
-        return random.ints(random.nextInt(6), 0, PIECES.length).mapToObj(i -> PIECES[i]).collect(joining());
+        return random.ints(random.nextInt(6), 0, PIECES.length)
+                .mapToObj(i -> PIECES[i])
+                .collect(joining());
     }
 
     private static long number(Random random) {
-        return random.nextBoolean() ? random.nextLong() >> random.nextInt(64) : (long) Math.pow(10, random.nextInt(12)) - random.nextInt(2);
+        return random.nextBoolean()
+                ? random.nextLong() >> random.nextInt(64)
+                : (long) Math.pow(10, random.nextInt(12)) - random.nextInt(2);
     }
 
     private static <T> T sometimes(Random random, T value) {
@@ -41,14 +46,35 @@ class RequestLogTest {
         int count = random.nextInt(4);
         int[] ints = IntStream.generate(() -> (int) number(random)).limit(count).toArray();
         return new RequestRecord(
-                number(random), text(random),
-                new Prompt(Stream.generate(() -> new Prompt.Message(text(random), text(random))).limit(count).toList()),
-                random.nextInt(), number(random), number(random), number(random), number(random),
-                sometimes(random, text(random)), sometimes(random, text(random)), answer, text(random), text(random),
-                sometimes(random, random.nextInt()), random.nextInt(), sometimes(random, random.nextInt()),
-                CountSource.values()[random.nextInt(4)], sometimes(random, ints),
-                new Chunks(LongStream.generate(() -> number(random)).limit(count).toArray(), ints, random.ints(count).toArray(), "crt"),
-                sometimes(random, List.of(new TokenChoice(text(random), -0.5, List.of(new TokenChoice.Alternative("b", -1e-9))))));
+                number(random),
+                text(random),
+                new Prompt(Stream.generate(() -> new Prompt.Message(text(random), text(random)))
+                        .limit(count)
+                        .toList()),
+                random.nextInt(),
+                number(random),
+                number(random),
+                number(random),
+                number(random),
+                sometimes(random, text(random)),
+                sometimes(random, text(random)),
+                answer,
+                text(random),
+                text(random),
+                sometimes(random, random.nextInt()),
+                random.nextInt(),
+                sometimes(random, random.nextInt()),
+                CountSource.values()[random.nextInt(4)],
+                sometimes(random, ints),
+                new Chunks(
+                        LongStream.generate(() -> number(random)).limit(count).toArray(),
+                        ints,
+                        random.ints(count).toArray(),
+                        "crt"),
+                sometimes(
+                        random,
+                        List.of(new TokenChoice(
+                                text(random), -0.5, List.of(new TokenChoice.Alternative("b", -1e-9))))));
     }
 
     @Property(tries = 500, seed = "1")
@@ -66,7 +92,9 @@ class RequestLogTest {
     void readsBackEvenHalfASurrogatePairAndAfterAnInterrupt(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("requests.jsonl");
         Random random = new Random(1);
-        List<RequestRecord> written = Stream.generate(() -> request(random, "\ude42 \ud83d")).limit(50).toList();
+        List<RequestRecord> written = Stream.generate(() -> request(random, "\ude42 \ud83d"))
+                .limit(50)
+                .toList();
         try (RequestLog log = new RequestLog(file)) {
             Thread.currentThread().interrupt();
             written.forEach(log);

@@ -1,5 +1,8 @@
 package dev.paceproof.core.stats;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
@@ -7,12 +10,9 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
 import org.hipparchus.stat.descriptive.DescriptiveStatistics;
 import org.hipparchus.stat.descriptive.rank.Percentile;
+import org.junit.jupiter.api.Test;
 
 class DistributionTest {
     private static void assertAgreesWithHipparchus(long seed, int draws, double percentileShare) {
@@ -30,11 +30,14 @@ class DistributionTest {
         assertThat(summary.n()).isEqualTo(oracle.getN());
         assertThat(new double[] {summary.mean(), summary.stdev(), summary.min(), summary.max()})
                 .containsExactly(
-                        new double[] {oracle.getMean(), oracle.getStandardDeviation(), oracle.getMin(), oracle.getMax()}, within(1e-7));
+                        new double[] {oracle.getMean(), oracle.getStandardDeviation(), oracle.getMin(), oracle.getMax()
+                        },
+                        within(1e-7));
         Map.of(50, summary.median(), 90, summary.p90(), 99, summary.p99())
-                .forEach((percent, value) ->
-                        assertThat(value).isCloseTo(linear.evaluate(oracle.getValues(), percent), within(value * percentileShare)));
-        long above = Arrays.stream(oracle.getValues()).filter(value -> value > 100).count();
+                .forEach((percent, value) -> assertThat(value)
+                        .isCloseTo(linear.evaluate(oracle.getValues(), percent), within(value * percentileShare)));
+        long above =
+                Arrays.stream(oracle.getValues()).filter(value -> value > 100).count();
         assertThat((double) distribution.countAbove(100)).isCloseTo(above, within(above * percentileShare));
     }
 

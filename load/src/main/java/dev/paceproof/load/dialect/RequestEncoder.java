@@ -1,24 +1,21 @@
 package dev.paceproof.load.dialect;
 
-import dev.paceproof.core.requests.JsonBytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.requests.Capabilities.Dialect;
+import dev.paceproof.core.requests.JsonBytes;
 import dev.paceproof.core.requests.Prompt;
 import dev.paceproof.core.spec.RequestOptions;
 import dev.paceproof.core.spec.RequestOptions.Api;
 import dev.paceproof.load.http.RequestHead;
 import dev.paceproof.load.http.Server;
-
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
-
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes the bytes of one phase's generation requests, in the server's dialect. Thread-safe. */
@@ -64,7 +61,10 @@ public final class RequestEncoder {
 
     private ObjectNode sharedFields(Predicate<String> refused) {
         Dialect dialect = capabilities.dialect();
-        ObjectNode body = Json.MAPPER.createObjectNode().put("model", capabilities.model()).put("stream", options.stream());
+        ObjectNode body = Json.MAPPER
+                .createObjectNode()
+                .put("model", capabilities.model())
+                .put("stream", options.stream());
         if (options.stream() && !refused.test(STREAM_OPTIONS)) {
             ObjectNode usage = body.putObject(STREAM_OPTIONS).put("include_usage", true);
             if (dialect == Dialect.VLLM || dialect == Dialect.SGLANG) {

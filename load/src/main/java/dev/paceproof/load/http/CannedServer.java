@@ -1,8 +1,5 @@
 package dev.paceproof.load.http;
 
-import java.io.IOException;
-import java.net.URI;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
@@ -12,7 +9,10 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
 
 /**
  * A server on loopback for the client to rehearse against. It gives its responses in turn, each as a list of writes,
@@ -28,7 +28,9 @@ public final class CannedServer implements AutoCloseable {
 
     public CannedServer(List<List<String>> writes) throws IOException, InterruptedException {
         responses = writes.stream()
-                .map(response -> response.stream().map(write -> Unpooled.wrappedBuffer(write.getBytes(UTF_8))).toList())
+                .map(response -> response.stream()
+                        .map(write -> Unpooled.wrappedBuffer(write.getBytes(UTF_8)))
+                        .toList())
                 .toList();
         ChannelFuture bound = loop.serverBootstrap()
                 .childHandler(new ChannelInitializer<>() {

@@ -7,8 +7,8 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
 import java.net.ProtocolException;
-import javax.net.ssl.SSLException;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,8 +111,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
             end(nowNs, null, false);
         } else if (cancelLinger == null) {
             Loop.acknowledgePromptly(channel);
-            cancelLinger = pool.loop().schedule(() -> end(System.nanoTime(), null, false), LINGER_NS);
+            cancelLinger = pool.loop().schedule(this::stopLingering, LINGER_NS);
         }
+    }
+
+    private void stopLingering() {
+        // Or every request would hold its slot this long.
+        pool.reuseNoneAfter(1);
+        end(System.nanoTime(), null, false);
     }
 
     @Override
@@ -140,7 +146,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
         long nowNs = System.nanoTime();
         Exchange current = exchange;
         if (!(heard && current != null) && answers > 0 && nowNs - idleSinceNs < PROMPT_NS) {
-            pool.serverClosedAfter(answers);
+            // A server that hangs up unannounced after so many answers will do it again.
+            pool.reuseNoneAfter(answers);
         }
         if (current == null) {
             pool.forget(this);

@@ -146,8 +146,8 @@ public final class ConnectionPool implements AutoCloseable {
         return keepsIdle && answers < answersPerConnection.get();
     }
 
-    /** A server that hangs up unannounced after so many answers will do it again, so later connections stop there. */
-    void serverClosedAfter(int answers) {
+    /** Holds for every connection to this server from now on. */
+    void reuseNoneAfter(int answers) {
         answersPerConnection.accumulateAndGet(answers, Math::min);
     }
 

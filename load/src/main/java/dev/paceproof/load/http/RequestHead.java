@@ -44,12 +44,19 @@ public final class RequestHead {
             String value = padded.strip();
             check(name, value);
             text.append(name).append(": ").append(value).append("\r\n");
-            String credential = value.substring(value.lastIndexOf(' ') + 1);
-            if (SECRET_NAME.matcher(name).find() && credential.length() >= SHORTEST_SECRET) {
-                secrets.add(credential);
-            }
+            noteSecret(name, value.substring(value.lastIndexOf(' ') + 1));
         });
+        for (String parameter : target.split("[?&]", -1)) {
+            int equals = parameter.indexOf('=');
+            noteSecret(parameter.substring(0, Math.max(0, equals)), parameter.substring(equals + 1));
+        }
         start = text.toString().getBytes(UTF_8);
+    }
+
+    private void noteSecret(String name, String value) {
+        if (SECRET_NAME.matcher(name).find() && value.length() >= SHORTEST_SECRET) {
+            secrets.add(value);
+        }
     }
 
     private static void check(String name, String value) {

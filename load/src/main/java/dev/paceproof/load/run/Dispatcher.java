@@ -47,7 +47,7 @@ final class Dispatcher {
     /** The clock starts on the first lane's loop, so that waking it is not part of the phase. */
     void start(List<Lane> all) {
         all.forEach(lane -> lane.execute(lane::start));
- all.getFirst().execute(() -> {
+        all.getFirst().execute(() -> {
             synchronized (this) {
                 slots.growTo(plan.slots(0, 0), 0);
                 lanes = all;

@@ -37,7 +37,6 @@ final class Feed {
     private volatile boolean resting;
     private volatile boolean ended;
     private volatile boolean stopped;
-    
 
     Feed(RequestPlan plan, RequestEncoder encoder, int wave, Outbox outbox) {
         this.plan = plan;
@@ -81,7 +80,7 @@ final class Feed {
                     rest();
                 }
             }
-            
+
             ended = true;
             announce();
         } catch (RuntimeException | Error e) {
@@ -131,13 +130,12 @@ final class Feed {
         return ended && queue.isEmpty();
     }
 
-    
-
     /** Waits briefly for the thread to let go of the plan, which the caller is about to close. */
     void stop() {
         stopped = true;
-        
-        thread.interrupt();
+
+        // An interrupt could close a file that later plans share.
+        LockSupport.unpark(thread);
         try {
             thread.join(STOP_WAIT.toMillis());
         } catch (InterruptedException e) {

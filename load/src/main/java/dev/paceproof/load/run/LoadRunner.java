@@ -35,7 +35,7 @@ public final class LoadRunner {
             Consumer<RequestRecord> sink)
             throws InterruptedException {
         Rehearsal.before(plan, request, capabilities.dialect());
- int lanes = Math.min(
+        int lanes = Math.min(
                 Runtime.getRuntime().availableProcessors() / CORES_PER_LANE,
                 plan.expectedConnections() / CONNECTIONS_PER_LANE);
         return new Phase(server, capabilities, request, plan, options).run(Math.clamp(lanes, 1, MAX_LANES), sink);

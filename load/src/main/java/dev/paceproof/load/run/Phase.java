@@ -58,7 +58,7 @@ final class Phase {
             for (int i = 0; i < laneCount; i++) {
                 lanes.get(i).openAhead((connections + laneCount - 1 - i) / laneCount);
             }
-            
+
             dispatcher.start(lanes);
             for (Flight flight = outbox.take(); flight != null; flight = outbox.take()) {
                 RequestRecord record = recorder.record(flight);

@@ -2,6 +2,7 @@ package dev.paceproof.load.run;
 
 import dev.paceproof.core.metrics.Measures;
 import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.Capabilities.Dialect;
 import dev.paceproof.core.requests.RequestLog;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.core.spec.RequestOptions;
@@ -10,58 +11,56 @@ import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Duration;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-
-import dev.paceproof.core.requests.Capabilities.Dialect;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /**
  * Runs the whole client against a server in this process before a clock starts, so that classes are loaded and code
- * is compiled by then. A light load gets one short round. A heavy one gets rounds until the compiler falls quiet. Each
- * happens once in a process.
+ * is compiled by then. A light load gets one short round. A heavier one gets rounds until the compiler falls quiet or
+ * a budget is spent. What has been rehearsed counts for the life of the process.
  */
 final class Rehearsal {
-    private static final int HEAVY_CONNECTIONS = 48;
     private static final int LIGHT_REQUESTS = 48;
     private static final int ROUND_REQUESTS = 4000;
-    private static final long MOST_NS = 4_000_000_000L;
+    private static final int QUIET_ROUNDS = 3;
     /** The share of a round that the compiler may work and still count as quiet. */
     private static final double QUIET = 0.1;
 
     private static final RunOptions OPTIONS = new RunOptions(Duration.ofSeconds(5), true, false, 0, false);
-    private static final AtomicBoolean LIGHT_DONE = new AtomicBoolean();
-    private static final AtomicBoolean HEAVY_DONE = new AtomicBoolean();
+
+    private static long spentNs;
+    /** A long compilation is counted only once it ends, so one quiet round proves little. */
+    private static int quietRounds;
 
     private Rehearsal() {}
 
-    static void before(RequestPlan plan, RequestOptions request, Dialect dialect) throws InterruptedException {
-        boolean first = !LIGHT_DONE.getAndSet(true);
-        boolean heavy = plan.expectedConnections() >= HEAVY_CONNECTIONS && !HEAVY_DONE.getAndSet(true);
-        if (!first && !heavy) {
+    static synchronized void before(RequestPlan plan, RequestOptions request, Dialect dialect)
+            throws InterruptedException {
+        int connections = plan.expectedConnections();
+        long budgetNs = TimeUnit.MILLISECONDS.toNanos(connections >= 256 ? 4000 : connections >= 48 ? 1500 : 0);
+        if (spentNs > budgetNs || quietRounds == QUIET_ROUNDS) {
             return;
         }
-        RequestOptions plain = new RequestOptions(
-                request.api(), null, true, null, null, null, true, new TreeMap<>(), new TreeMap<>());
+        RequestOptions plain =
+                new RequestOptions(request.api(), null, true, null, null, null, true, new TreeMap<>(), new TreeMap<>());
         Capabilities capabilities = new Capabilities(dialect, null, "rehearsal", null, false, false, false, true);
         try (CannedServer canned = new CannedServer(RehearsalScript.responses(request.api()));
                 Server server = Server.at(canned.url(), new TreeMap<>());
                 RequestLog log = new RequestLog(OutputStream.nullOutputStream())) {
             Consumer<RequestRecord> sink = log.andThen(new Measures()::add);
-            long startNs = System.nanoTime();
-            int quietRounds = 0;
             do {
                 long roundNs = System.nanoTime();
                 long compiledMs = compiledMs();
-                RequestPlan round = RehearsalScript.plan(heavy ? ROUND_REQUESTS : LIGHT_REQUESTS);
+                RequestPlan round = RehearsalScript.plan(budgetNs > 0 ? ROUND_REQUESTS : LIGHT_REQUESTS);
                 new Phase(server, capabilities, plain, round, OPTIONS).run(1, sink);
-                boolean quiet = (compiledMs() - compiledMs) * 1e6 < QUIET * (System.nanoTime() - roundNs);
-                // A long compilation is counted only once it ends, so one quiet round proves little.
-                quietRounds = quiet ? quietRounds + 1 : 0;
-            } while (heavy && quietRounds < 3 && System.nanoTime() - startNs < MOST_NS);
+                long tookNs = System.nanoTime() - roundNs;
+                quietRounds = (compiledMs() - compiledMs) * 1e6 < QUIET * tookNs ? quietRounds + 1 : 0;
+                spentNs += tookNs;
+            } while (spentNs <= budgetNs && quietRounds < QUIET_ROUNDS);
         } catch (IOException e) {
             // Without loopback the client starts cold, which its own lag will show.
         }

@@ -1,15 +1,15 @@
 package dev.paceproof.load.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paceproof.core.requests.Prompt;
+import dev.paceproof.core.spec.RequestOptions.Api;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.paceproof.core.spec.RequestOptions.Api;
 
 /**
  * What is said in a rehearsal. It varies as real servers do, since the compiler leaves out a branch that it has never
@@ -21,7 +21,18 @@ final class RehearsalScript {
     private static final String HEAD =
             "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n";
     private static final List<String> WORDS = List.of(
-            " the", ",", " quick", "\\n\\n", " naïve", " \\\"", "語", "\\u00e9", " counterintuitively", "🙂", " of", "7");
+            " the",
+            ",",
+            " quick",
+            "\\n\\n",
+            " naïve",
+            " \\\"",
+            "語",
+            "\\u00e9",
+            " counterintuitively",
+            "🙂",
+            " of",
+            "7");
 
     private RehearsalScript() {}
 
@@ -46,7 +57,8 @@ final class RehearsalScript {
             List<String> pieces = pieces(api, i == 0 ? LONGEST : i < 4 ? 8 : 1, i % 2 == 1, i);
             String whole = String.join("", pieces);
             int cut = whole.indexOf("created", whole.length() / 2);
-            responses.add(i == 0 ? List.of(whole.substring(0, cut), whole.substring(cut)) : i < 4 ? pieces : List.of(whole));
+            responses.add(
+                    i == 0 ? List.of(whole.substring(0, cut), whole.substring(cut)) : i < 4 ? pieces : List.of(whole));
         }
         return responses;
     }
@@ -65,17 +77,20 @@ final class RehearsalScript {
     }
 
     private static String choice(Api api, String text, String finishReason) {
-        return "{\"index\":0," + (api == Api.CHAT ? "\"delta\":{\"content\":\"" + text + "\"}" : "\"text\":\"" + text + "\"")
+        return "{\"index\":0,"
+                + (api == Api.CHAT ? "\"delta\":{\"content\":\"" + text + "\"}" : "\"text\":\"" + text + "\"")
                 + ",\"logprobs\":null,\"finish_reason\":" + finishReason + "}";
     }
 
     private static String usage(int tokens) {
-        return ",\"usage\":{\"prompt_tokens\":20,\"total_tokens\":" + (20 + tokens) + ",\"completion_tokens\":" + tokens + "}";
+        return ",\"usage\":{\"prompt_tokens\":20,\"total_tokens\":" + (20 + tokens) + ",\"completion_tokens\":" + tokens
+                + "}";
     }
 
     private static String event(String choice, String usage) {
-        return chunk("{\"id\":\"cmpl-1\",\"object\":\"chunk\",\"created\":1700000000,\"model\":\"rehearsal\",\"choices\":["
-                + choice + "]" + usage + "}");
+        return chunk(
+                "{\"id\":\"cmpl-1\",\"object\":\"chunk\",\"created\":1700000000,\"model\":\"rehearsal\",\"choices\":["
+                        + choice + "]" + usage + "}");
     }
 
     private static String chunk(String data) {

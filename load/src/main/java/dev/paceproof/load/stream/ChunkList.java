@@ -1,10 +1,9 @@
 package dev.paceproof.load.stream;
 
-import java.util.function.IntFunction;
-
 import dev.paceproof.core.requests.Chunks;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 
 /** The chunks of an answer as they arrive, with whatever the wire said of their tokens. */
 final class ChunkList {

@@ -2,18 +2,13 @@ package dev.paceproof.load.stream;
 
 import static dev.paceproof.load.stream.JsonCursor.ascii;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import dev.paceproof.load.stream.EventPattern.Hole;
 
 /**
  * Reads the usual event without allocating, and declines any other, which then goes to {@link EventTree}. Whenever it
  * accepts an event, the result is the one that class would give.
- *
- * <p>Most events differ from the one before only in their text. So it keeps the bytes around the last text it read,
- * and where the next event has the same ones it reads the text alone: everything else must still be as it was.
  */
 final class EventScanner {
-    private static final int MAX_PATTERN_BYTES = 1024;
 
     private static final byte[] CHOICES = ascii("choices");
     private static final byte[] USAGE = ascii("usage");
@@ -35,6 +30,7 @@ final class EventScanner {
     private static final byte[] FUNCTION_CALL = ascii("function_call");
     private static final byte[] PROMPT_TOKENS = ascii("prompt_tokens");
     private static final byte[] COMPLETION_TOKENS = ascii("completion_tokens");
+    private static final byte[] TOTAL_TOKENS = ascii("total_tokens");
     private static final byte[] PROMPT_TOKENS_DETAILS = ascii("prompt_tokens_details");
     private static final byte[] CACHED_TOKENS = ascii("cached_tokens");
 
@@ -49,58 +45,34 @@ final class EventScanner {
         CONTENT,
         REASONING,
         REASONING_CONTENT,
+        COMPLETION_TOKENS,
         DETAILS
     }
 
     private final JsonCursor json = new JsonCursor();
     private final Event event;
+    private final EventPattern pattern;
     private int seen;
-    private byte[] pattern = {};
-    private int patternSize;
-    private int textFrom;
-    private int textTo;
-    /** Where the text that varies belongs; null when there is no pattern. */
-    private @Nullable Chars textField;
 
     /** Nothing else may change the event between two accepted scans. */
     EventScanner(Event event) {
         this.event = event;
+        this.pattern = new EventPattern(event);
     }
 
     boolean scan(byte[] bytes, int from, int to) {
-        return repeats(bytes, from, to) || scanWhole(bytes, from, to);
-    }
-
-    private boolean repeats(byte[] bytes, int from, int to) {
-        Chars field = textField;
-        int textEnd = to - (patternSize - textTo);
-        if (field == null
-                || textEnd <= from + textFrom
-                || !Arrays.equals(bytes, from, from + textFrom, pattern, 0, textFrom)
-                || !Arrays.equals(bytes, textEnd, to, pattern, textTo, patternSize)) {
-            return false;
-        }
-        field.clear();
-        return JsonStrings.read(bytes, from + textFrom, textEnd, field) == textEnd;
+        return pattern.fill(bytes, from, to) || scanWhole(bytes, from, to);
     }
 
     private boolean scanWhole(byte[] bytes, int from, int to) {
         event.clear();
+        pattern.clear();
         seen = 0;
-        textField = null;
         json.start(bytes, from, to);
         root();
         boolean plain = json.finished();
-        if (!plain || to - from > MAX_PATTERN_BYTES) {
-            textField = null;
-        } else if (textField != null) {
-            patternSize = to - from;
-            if (pattern.length < patternSize) {
-                pattern = new byte[patternSize + 32];
-            }
-            System.arraycopy(bytes, from, pattern, 0, patternSize);
-            textFrom -= from;
-            textTo -= from;
+        if (plain) {
+            pattern.keep(bytes, from, to);
         }
         return plain;
     }
@@ -139,7 +111,7 @@ final class EventScanner {
                     delta();
                 }
             } else if (json.is(TEXT)) {
-                text(Once.TEXT, event.text);
+                text(Once.TEXT, Hole.TEXT);
             } else if (json.is(FINISH_REASON)) {
                 if (present(Once.FINISH_REASON)) {
                     json.word();
@@ -147,7 +119,7 @@ final class EventScanner {
                 }
             } else if (json.is(TOKEN_IDS)) {
                 for (boolean id = present(Once.TOKEN_IDS) && json.open('[', ']'); id; id = json.more(']')) {
-                    event.ids.add(json.count());
+                    event.ids.add(count(Hole.ID));
                 }
             } else if (json.is(LOGPROBS)) {
                 declineIf(!json.takeNull());
@@ -161,11 +133,11 @@ final class EventScanner {
         for (boolean member = json.open('{', '}'); member; member = json.more('}')) {
             json.key();
             if (json.is(CONTENT)) {
-                text(Once.CONTENT, event.content);
+                text(Once.CONTENT, Hole.CONTENT);
             } else if (json.is(REASONING)) {
-                text(Once.REASONING, event.reasoning);
+                text(Once.REASONING, Hole.REASONING);
             } else if (json.is(REASONING_CONTENT)) {
-                text(Once.REASONING_CONTENT, event.reasoningContent);
+                text(Once.REASONING_CONTENT, Hole.REASONING_CONTENT);
             } else if (json.is(TOOL_CALLS) || json.is(FUNCTION_CALL) || json.is(REFUSAL)) {
                 declineIf(!json.takeNull() && json.open('[', ']'));
             } else {
@@ -180,7 +152,11 @@ final class EventScanner {
             if (json.is(PROMPT_TOKENS)) {
                 event.promptTokens = count();
             } else if (json.is(COMPLETION_TOKENS)) {
-                event.completionTokens = count();
+                event.completionTokens = present(Once.COMPLETION_TOKENS) ? count(Hole.COMPLETION_TOKENS) : Event.ABSENT;
+            } else if (json.is(TOTAL_TOKENS)) {
+                if (!json.takeNull()) {
+                    count(Hole.UNUSED_COUNT);
+                }
             } else if (json.is(PROMPT_TOKENS_DETAILS)) {
                 if (present(Once.DETAILS)) {
                     promptDetails();
@@ -206,15 +182,19 @@ final class EventScanner {
         return json.takeNull() ? Event.ABSENT : json.count();
     }
 
-    private void text(Once key, Chars field) {
+    private int count(Hole hole) {
+        json.peek();
+        int from = json.position();
+        int value = json.count();
+        pattern.add(hole, from, json.position());
+        return value;
+    }
+
+    private void text(Once key, Hole hole) {
         if (present(key)) {
             int from = json.position() + 1;
-            json.string(field);
-            if (!field.isEmpty()) {
-                textField = field;
-                textFrom = from;
-                textTo = json.position();
-            }
+            json.string(pattern.field(hole));
+            pattern.add(hole, from, json.position());
         }
     }
 

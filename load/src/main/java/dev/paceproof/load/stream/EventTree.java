@@ -54,7 +54,7 @@ final class EventTree {
         event.hasChoice = true;
         JsonNode delta = choice.path("delta").isObject() ? choice.path("delta") : choice.path("message");
         event.content.append(text(delta.path("content")));
- event.content.append(text(delta.path("refusal")));
+        event.content.append(text(delta.path("refusal")));
         for (JsonNode part : elements(delta.path("content"))) {
             event.content.append(text(part.path("text")));
         }

@@ -81,7 +81,7 @@ final class JsonStrings {
         }
         if (into != null && length == 4) {
             into.append(Character.highSurrogate(codePoint));
- into.append(Character.lowSurrogate(codePoint));
+            into.append(Character.lowSurrogate(codePoint));
         } else if (into != null) {
             into.append((char) codePoint);
         }

@@ -38,7 +38,11 @@ final class Logprobs {
         List<Alternative> top = alternatives(likeliest);
         // A token that speculation accepted has no alternatives, and a placeholder of 0.0 for its own value.
         if (token.isString() && logprob.isNumber() && !top.isEmpty()) {
-            choices.add(new TokenChoice(token.stringValue(), value(logprob), top));
+            if (value(logprob) > top.getFirst().logprob()) {
+                // The completions shape is keyed by text, so a worse token with the same text can overwrite the best.
+                top.addFirst(new Alternative(token.stringValue(), value(logprob)));
+            }
+            choices.add(new TokenChoice(token.stringValue(), value(logprob), List.copyOf(top)));
         }
     }
 
@@ -54,10 +58,8 @@ final class Logprobs {
                 top.add(new Alternative(entry.getKey(), value(entry.getValue())));
             }
         }
-        return top.stream()
-                .sorted(Comparator.comparingDouble(Alternative::logprob).reversed())
-                .limit(MAX_ALTERNATIVES)
-                .toList();
+        top.sort(Comparator.comparingDouble(Alternative::logprob).reversed());
+        return top.subList(0, Math.min(top.size(), MAX_ALTERNATIVES));
     }
 
     private static double value(JsonNode number) {

@@ -1,6 +1,10 @@
 package dev.paceproof.load.dialect;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.Capabilities.Dialect;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.http.ReplyTimeoutException;
 import dev.paceproof.load.http.Server;
@@ -15,10 +19,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.paceproof.core.requests.Capabilities.Dialect;
 
 @Timeout(60)
 class ProbeTest {
@@ -29,14 +29,16 @@ class ProbeTest {
 
     static FakeServer serving(Map<String, String> routes) throws IOException {
         return new FakeServer(call -> call.reply(
-                routes.containsKey(call.path()) ? 200 : 404, routes.getOrDefault(call.path(), "").replace('\'', '"')));
+                routes.containsKey(call.path()) ? 200 : 404,
+                routes.getOrDefault(call.path(), "").replace('\'', '"')));
     }
 
     private static Capabilities probe(Server server) throws IOException, InterruptedException {
         return Probe.capabilities(server, null, Runs.CHAT, Duration.ofSeconds(30));
     }
 
-    private static void assertFoundWithoutGenerating(Map<String, String> routes, Capabilities expected) throws Exception {
+    private static void assertFoundWithoutGenerating(Map<String, String> routes, Capabilities expected)
+            throws Exception {
         try (FakeServer fake = serving(routes)) {
             assertThat(probe(fake.client())).isEqualTo(expected);
             assertThat(fake.calls).noneMatch(call -> call.path().endsWith("completions"));
@@ -46,20 +48,38 @@ class ProbeTest {
     @Test
     void knowsEachEngineByItsRoutes() throws Exception {
         assertFoundWithoutGenerating(
-                Map.of("/v1/models", "{'data':[{'id':'m','owned_by':'vllm','max_model_len':4096}]}",
-                        "/version", "{'version':'0.32.0'}", "/tokenize", "{'tokens':[1]}"),
+                Map.of(
+                        "/v1/models",
+                        "{'data':[{'id':'m','owned_by':'vllm','max_model_len':4096}]}",
+                        "/version",
+                        "{'version':'0.32.0'}",
+                        "/tokenize",
+                        "{'tokens':[1]}"),
                 new Capabilities(Dialect.VLLM, "0.32.0", "m", 4096, true, true, true, false));
         assertFoundWithoutGenerating(
-                Map.of("/v1/models", "{'data':[{'id':'m','owned_by':'paceproof-simulator','max_model_len':64}]}",
-                        "/version", "{'version':'sim'}"),
+                Map.of(
+                        "/v1/models",
+                        "{'data':[{'id':'m','owned_by':'paceproof-simulator','max_model_len':64}]}",
+                        "/version",
+                        "{'version':'sim'}"),
                 new Capabilities(Dialect.VLLM, "sim", "m", 64, false, true, true, true));
         assertFoundWithoutGenerating(
-                Map.of("/v1/models", "{'data':[{'id':'m','owned_by':'sglang','max_model_len':4096}]}",
-                        "/get_server_info", "{'version':'0.4.9'}", "/v1/tokenize", "{'tokens':[1]}"),
+                Map.of(
+                        "/v1/models",
+                        "{'data':[{'id':'m','owned_by':'sglang','max_model_len':4096}]}",
+                        "/get_server_info",
+                        "{'version':'0.4.9'}",
+                        "/v1/tokenize",
+                        "{'tokens':[1]}"),
                 new Capabilities(Dialect.SGLANG, "0.4.9", "m", 4096, true, false, true, false));
         assertFoundWithoutGenerating(
-                Map.of("/v1/models", "{'data':[{'id':'m.gguf'}]}", "/tokenize", "{'tokens':[1]}",
-                        "/props", "{'build_info':'b9','default_generation_settings':{'n_ctx':512}}"),
+                Map.of(
+                        "/v1/models",
+                        "{'data':[{'id':'m.gguf'}]}",
+                        "/tokenize",
+                        "{'tokens':[1]}",
+                        "/props",
+                        "{'build_info':'b9','default_generation_settings':{'n_ctx':512}}"),
                 new Capabilities(Dialect.LLAMA_CPP, "b9", "m.gguf", 512, true, true, true, false));
         assertFoundWithoutGenerating(
                 Map.of("/v1/models", "{'data':[{'id':'m:latest'}]}", "/api/version", "{'version':'0.9.0'}"),
@@ -67,11 +87,13 @@ class ProbeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "{}", "<html>", "{\"status\":\"ok\",\"version\":\"1.0\",\"tokens\":7}", "{\"data\":[5]}"})
+    @ValueSource(
+            strings = {"", "{}", "<html>", "{\"status\":\"ok\",\"version\":\"1.0\",\"tokens\":7}", "{\"data\":[5]}"})
     void isNotFooledByAServerThatAnswersEverything(String body) throws Exception {
         try (FakeServer fake = new FakeServer(call -> call.reply(200, body))) {
             assertThat(probe(fake.client()))
-                    .isEqualTo(new Capabilities(Dialect.OPENAI, null, Probe.UNNAMED_MODEL, null, false, false, false, false));
+                    .isEqualTo(new Capabilities(
+                            Dialect.OPENAI, null, Probe.UNNAMED_MODEL, null, false, false, false, false));
         }
     }
 
@@ -84,7 +106,9 @@ class ProbeTest {
                 Thread.sleep(20);
             }
         })) {
-            assertThat(Probe.capabilities(fake.client(), "mine", Runs.CHAT, Duration.ofHours(1)).model()).isEqualTo("mine");
+            assertThat(Probe.capabilities(fake.client(), "mine", Runs.CHAT, Duration.ofHours(1))
+                            .model())
+                    .isEqualTo("mine");
         }
     }
 
@@ -96,7 +120,8 @@ class ProbeTest {
         "stream_options, false, 6",
         "logprobs ignore_eos stream_options, false, 6"
     })
-    void leavesOutOnlyWhatAStrictServerRefuses(String unknown, boolean namesTheField, int generations) throws Exception {
+    void leavesOutOnlyWhatAStrictServerRefuses(String unknown, boolean namesTheField, int generations)
+            throws Exception {
         List<String> refused = List.of(unknown.split(" "));
         try (FakeServer fake = new FakeServer(call -> {
             if (!call.path().equals("/v1/chat/completions")) {
@@ -109,7 +134,9 @@ class ProbeTest {
         })) {
             Server server = fake.client();
             assertThat(probe(server).logprobs()).isEqualTo(!refused.contains("logprobs"));
-            assertThat(fake.calls).filteredOn(call -> call.path().endsWith("completions")).hasSize(generations);
+            assertThat(fake.calls)
+                    .filteredOn(call -> call.path().endsWith("completions"))
+                    .hasSize(generations);
             assertThat(Runs.of(server).run(1, 1).getFirst().error()).isNull();
             for (String field : List.of("ignore_eos", "stream_options")) {
                 assertThat(fake.calls.getLast().json().has(field)).isEqualTo(!refused.contains(field));
@@ -144,7 +171,8 @@ class ProbeTest {
 
     @Test
     void aServerThatIsLoadingOrSilentIsAnError() throws Exception {
-        try (FakeServer loading = new FakeServer(call -> call.reply(503, "{\"error\":{\"message\":\"Loading model\"}}"));
+        try (FakeServer loading =
+                        new FakeServer(call -> call.reply(503, "{\"error\":{\"message\":\"Loading model\"}}"));
                 FakeServer silent = new FakeServer(call -> {})) {
             assertThatThrownBy(() -> probe(loading.client())).hasMessageContainingAll("not ready", "Loading model");
             assertThatThrownBy(() -> Probe.capabilities(silent.client(), null, Runs.CHAT, Duration.ofMillis(50)))

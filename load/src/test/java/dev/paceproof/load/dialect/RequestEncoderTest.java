@@ -1,10 +1,17 @@
 package dev.paceproof.load.dialect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.Capabilities.Dialect;
 import dev.paceproof.core.requests.Prompt;
 import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.core.spec.RequestOptions.Api;
+import dev.paceproof.load.dialect.RequestEncoder.Wishes;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.run.Runs;
 import java.net.URI;
@@ -13,21 +20,15 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import tools.jackson.databind.JsonNode;
-
-import dev.paceproof.core.requests.Capabilities.Dialect;
-import dev.paceproof.core.spec.RequestOptions.Api;
-import dev.paceproof.load.dialect.RequestEncoder.Wishes;
 
 class RequestEncoderTest {
     private static final Wishes PLAIN = new Wishes(false, false, 0);
     private static final Server SERVER = Server.at(URI.create("http://127.0.0.1"), new TreeMap<>());
 
     private static RequestEncoder encoder(Dialect dialect, RequestOptions options, Wishes wishes) {
-        return new RequestEncoder(SERVER, new Capabilities(dialect, null, "m", null, true, true, true, false), options, wishes);
+        return new RequestEncoder(
+                SERVER, new Capabilities(dialect, null, "m", null, true, true, true, false), options, wishes);
     }
 
     private static JsonNode body(RequestEncoder encoder) {
@@ -56,9 +57,12 @@ class RequestEncoderTest {
 
     @Test
     void extraFieldsReplaceJoinOrRemove() {
-        assertThat(body(encoder(Dialect.VLLM, completions("{'max_tokens':9,'seed':1,'cache_salt':null,'top_k':null}"), PLAIN)))
-                .isEqualTo(json("{'model':'m','stream':false,'top_p':0.5,'prompt':'say \\'語\\'','max_tokens':9,'seed':1}"));
-        assertThatThrownBy(() -> encoder(Dialect.VLLM, completions("{'n':2}"), PLAIN)).isInstanceOf(InputException.class);
+        assertThat(body(encoder(
+                        Dialect.VLLM, completions("{'max_tokens':9,'seed':1,'cache_salt':null,'top_k':null}"), PLAIN)))
+                .isEqualTo(json(
+                        "{'model':'m','stream':false,'top_p':0.5,'prompt':'say \\'語\\'','max_tokens':9,'seed':1}"));
+        assertThatThrownBy(() -> encoder(Dialect.VLLM, completions("{'n':2}"), PLAIN))
+                .isInstanceOf(InputException.class);
     }
 
     @ParameterizedTest
@@ -70,22 +74,28 @@ class RequestEncoderTest {
         RequestEncoder shared = encoder(dialect, Runs.CHAT, sharing);
         assertThat(body(shared).path("cache_salt").asString())
                 .isEqualTo(body(shared).path("cache_salt").asString())
-                .isNotEqualTo(body(encoder(dialect, Runs.CHAT, sharing)).path("cache_salt").asString());
-        assertThat(body(fresh).at("/stream_options/continuous_usage_stats").asBoolean()).isTrue();
+                .isNotEqualTo(body(encoder(dialect, Runs.CHAT, sharing))
+                        .path("cache_salt")
+                        .asString());
+        assertThat(body(fresh).at("/stream_options/continuous_usage_stats").asBoolean())
+                .isTrue();
     }
 
     @Test
     void llamaCppGetsItsCacheSwitchAndTheCheapWayToIds() {
-        assertThat(body(encoder(Dialect.LLAMA_CPP, Runs.CHAT, new Wishes(false, true, 0))).toString())
+        assertThat(body(encoder(Dialect.LLAMA_CPP, Runs.CHAT, new Wishes(false, true, 0)))
+                        .toString())
                 .contains("\"cache_prompt\":false", "\"top_logprobs\":1", "\"post_sampling_probs\":true");
-        assertThat(body(encoder(Dialect.LLAMA_CPP, Runs.CHAT, new Wishes(true, true, 5))).toString())
+        assertThat(body(encoder(Dialect.LLAMA_CPP, Runs.CHAT, new Wishes(true, true, 5)))
+                        .toString())
                 .contains("\"cache_prompt\":true", "\"top_logprobs\":5")
                 .doesNotContain("post_sampling_probs");
     }
 
     @Test
     void vllmIsAskedForIdsAndCompletionsLogprobs() {
-        assertThat(body(encoder(Dialect.VLLM, completions("{}"), new Wishes(false, true, 4))).toString())
+        assertThat(body(encoder(Dialect.VLLM, completions("{}"), new Wishes(false, true, 4)))
+                        .toString())
                 .contains("\"return_token_ids\":true", "\"logprobs\":4");
     }
 }

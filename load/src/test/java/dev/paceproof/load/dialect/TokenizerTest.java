@@ -1,27 +1,33 @@
 package dev.paceproof.load.dialect;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.Capabilities.Dialect;
 import dev.paceproof.core.requests.Prompt;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.run.Runs;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.paceproof.core.requests.Capabilities.Dialect;
 
 @Timeout(60)
 class TokenizerTest {
     private static Tokenizer of(FakeServer fake, Dialect dialect) {
-        return Tokenizer.of(fake.client(), new Capabilities(dialect, null, "m", null, true, false, false, false)).orElseThrow();
+        return Tokenizer.of(fake.client(), new Capabilities(dialect, null, "m", null, true, false, false, false))
+                .orElseThrow();
     }
 
     @Test
     void llamaCppRendersTheTemplateAndAddsAStartTokenToPromptsOnly() throws Exception {
         try (FakeServer fake = ProbeTest.serving(Map.of(
-                "/apply-template", "{'prompt':'<u>Hi'}", "/tokenize", "{'tokens':[4,5]}", "/detokenize", "{'content':'Hi'}"))) {
+                "/apply-template",
+                "{'prompt':'<u>Hi'}",
+                "/tokenize",
+                "{'tokens':[4,5]}",
+                "/detokenize",
+                "{'content':'Hi'}"))) {
             Tokenizer tokenizer = of(fake, Dialect.LLAMA_CPP);
             assertThat(tokenizer.promptIds(Prompt.of("Hi"), Runs.CHAT)).containsExactly(4, 5);
             assertThat(fake.calls.getLast().body()).contains("\"content\":\"<u>Hi\"", "\"add_special\":true");
@@ -35,8 +41,10 @@ class TokenizerTest {
     @Test
     void sglangIsSentTheMessages() throws Exception {
         try (FakeServer fake = ProbeTest.serving(Map.of("/v1/tokenize", "{'tokens':[4]}"))) {
-            assertThat(of(fake, Dialect.SGLANG).promptIds(Prompt.of("Hi"), Runs.CHAT)).containsExactly(4);
-            assertThat(fake.calls.getLast().json().at("/messages/0/content").asString()).isEqualTo("Hi");
+            assertThat(of(fake, Dialect.SGLANG).promptIds(Prompt.of("Hi"), Runs.CHAT))
+                    .containsExactly(4);
+            assertThat(fake.calls.getLast().json().at("/messages/0/content").asString())
+                    .isEqualTo("Hi");
         }
     }
 

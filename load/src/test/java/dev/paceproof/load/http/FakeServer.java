@@ -1,23 +1,23 @@
 package dev.paceproof.load.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paceproof.core.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import tools.jackson.databind.JsonNode;
-
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import tools.jackson.databind.JsonNode;
 
 /** A server on loopback whose every byte the test decides. */
 public final class FakeServer implements AutoCloseable {
@@ -92,7 +92,8 @@ public final class FakeServer implements AutoCloseable {
                 for (String line = line(in); !line.isEmpty(); line = line(in)) {
                     headers.put(line.substring(0, line.indexOf(':')), line.substring(line.indexOf(':') + 2));
                 }
-                String body = new String(in.readNBytes(Integer.parseInt(headers.getOrDefault("content-length", "0"))), UTF_8);
+                String body =
+                        new String(in.readNBytes(Integer.parseInt(headers.getOrDefault("content-length", "0"))), UTF_8);
                 Call call = new Call(start[0], start[1], headers, body, turn, socket);
                 calls.add(call);
                 script.answer(call);

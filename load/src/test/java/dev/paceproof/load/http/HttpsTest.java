@@ -1,32 +1,32 @@
 package dev.paceproof.load.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.load.run.Runs;
 import dev.paceproof.load.stream.Events;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.TreeMap;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
+import java.util.TreeMap;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class HttpsTest {
@@ -43,9 +43,21 @@ class HttpsTest {
     static void makeACertificateForLocalhost() throws Exception {
         Path store = folder.resolve("store.p12");
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-genkeypair", "-alias", "a",
-                        "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=dns:localhost", "-keystore", store.toString(),
-                        "-storepass", PASSWORD)
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-alias",
+                        "a",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=test",
+                        "-ext",
+                        "san=dns:localhost",
+                        "-keystore",
+                        store.toString(),
+                        "-storepass",
+                        PASSWORD)
                 .start();
         assertThat(keytool.waitFor()).isZero();
         KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
@@ -53,26 +65,35 @@ class HttpsTest {
         managers.init(keys, PASSWORD.toCharArray());
         serverSide = SSLContext.getInstance("TLS");
         serverSide.init(managers.getKeyManagers(), null, null);
-        String pem = Base64.getMimeEncoder().encodeToString(keys.getCertificate("a").getEncoded());
+        String pem =
+                Base64.getMimeEncoder().encodeToString(keys.getCertificate("a").getEncoded());
         authority = Files.writeString(
-                        folder.resolve("ca.pem"), "-----BEGIN CERTIFICATE-----\n" + pem + "\n-----END CERTIFICATE-----\n")
+                        folder.resolve("ca.pem"),
+                        "-----BEGIN CERTIFICATE-----\n" + pem + "\n-----END CERTIFICATE-----\n")
                 .toString();
     }
 
     private static FakeServer secure(FakeServer.Script script) throws IOException {
         return new FakeServer(
-                serverSide.getServerSocketFactory().createServerSocket(0, 50, InetAddress.getLoopbackAddress()), true, script);
+                serverSide.getServerSocketFactory().createServerSocket(0, 50, InetAddress.getLoopbackAddress()),
+                true,
+                script);
     }
 
     private static Server client(String host, int port, String authorities) {
-        return new Server(Address.of(URI.create("https://" + host + ":" + port)), new TreeMap<>(), new Tls(authorities));
+        return new Server(
+                Address.of(URI.create("https://" + host + ":" + port)), new TreeMap<>(), new Tls(authorities));
     }
 
     @Test
     void streamsOverKeptConnections() throws Exception {
         try (FakeServer fake = secure(call -> call.stream(Events.answer(1000)))) {
-            List<RequestRecord> records = Runs.of(client("localhost", fake.port(), authority)).maxTokens(1000).run(8, 2);
-            assertThat(records).hasSize(8).allSatisfy(request -> assertThat(request.text()).isEqualTo(" word".repeat(1000)));
+            List<RequestRecord> records = Runs.of(client("localhost", fake.port(), authority))
+                    .maxTokens(1000)
+                    .run(8, 2);
+            assertThat(records)
+                    .hasSize(8)
+                    .allSatisfy(request -> assertThat(request.text()).isEqualTo(" word".repeat(1000)));
             assertThat(fake.accepted).hasValue(2);
         }
     }
@@ -99,7 +120,8 @@ class HttpsTest {
             call.stream(Events.answer(1));
             call.socket().close();
         })) {
-            assertThat(Runs.of(client("localhost", fake.port(), authority)).run(6, 2)).allMatch(RequestRecord::completed);
+            assertThat(Runs.of(client("localhost", fake.port(), authority)).run(6, 2))
+                    .allMatch(RequestRecord::completed);
             assertThat(fake.calls).hasSize(6);
         }
     }
@@ -113,7 +135,10 @@ class HttpsTest {
             assertThatThrownBy(() -> client("127.0.0.1", fake.port(), authority).get("/", PATIENT))
                     .hasMessageContaining("No subject alternative names matching");
             assertThat(fake.calls).isEmpty();
-            assertThat(client("localhost", fake.port(), authority).get("/", PATIENT).body()).isEqualTo("ok");
+            assertThat(client("localhost", fake.port(), authority)
+                            .get("/", PATIENT)
+                            .body())
+                    .isEqualTo("ok");
         }
     }
 
@@ -128,7 +153,8 @@ class HttpsTest {
                     // The client hung up.
                 }
             });
-            assertThatThrownBy(() -> client("localhost", plain.getLocalPort(), authority).get("/", PATIENT))
+            assertThatThrownBy(() ->
+                            client("localhost", plain.getLocalPort(), authority).get("/", PATIENT))
                     .hasMessageContaining("try http://");
         }
     }

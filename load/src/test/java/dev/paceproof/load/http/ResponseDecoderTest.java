@@ -1,14 +1,5 @@
 package dev.paceproof.load.http;
 
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.stream.Stream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,7 +10,16 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpUtil;
+import java.io.IOException;
 import java.net.ProtocolException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class ResponseDecoderTest {
     private record Decoded(Reply reply, boolean whole, boolean reusable) {}
@@ -34,7 +34,9 @@ class ResponseDecoderTest {
             from = to;
         }
         return new Decoded(
-                collector.reply(), decoder.complete() || decoder.endsByClosing(), decoder.complete() && decoder.keepsAlive());
+                collector.reply(),
+                decoder.complete() || decoder.endsByClosing(),
+                decoder.complete() && decoder.keepsAlive());
     }
 
     private static Decoded decode(String response) throws IOException {
@@ -50,16 +52,20 @@ class ResponseDecoderTest {
         StringBuilder text = new StringBuilder(framing == 0 ? "HTTP/1.1" : pick(random, "HTTP/1.1", "HTTP/1.0"))
                 .append(pick(random, " 200 OK", " 200 ", " 404 Not Found", " 503 Busy"))
                 .append("\r\n")
-                .append(pick(random, "", "Connection: close\r\n", "connection:Keep-Alive\r\n", "X-Connection: close\r\n"))
+                .append(pick(
+                        random, "", "Connection: close\r\n", "connection:Keep-Alive\r\n", "X-Connection: close\r\n"))
                 .append(pick(random, "", "X-Long: " + "v".repeat(500) + "\r\n", "Content-Encoding: identity\r\n"));
-        List<String> pieces = Stream.generate(() -> pick(random, "x", "0\r\n\r\n", "data: {}\n\n").repeat(1 + random.nextInt(40)))
+        List<String> pieces = Stream.generate(
+                        () -> pick(random, "x", "0\r\n\r\n", "data: {}\n\n").repeat(1 + random.nextInt(40)))
                 .limit(random.nextInt(5))
                 .toList();
         String body = String.join("", pieces);
         if (framing == 0) {
-            text.append(pick(random, "Transfer-Encoding: chunked", "TRANSFER-ENCODING:  Chunked ")).append("\r\n\r\n");
+            text.append(pick(random, "Transfer-Encoding: chunked", "TRANSFER-ENCODING:  Chunked "))
+                    .append("\r\n\r\n");
             for (String piece : pieces) {
-                text.append(pick(random, "%x", "%X", "%06x", "%x;a=b").formatted(piece.length())).append("\r\n" + piece + "\r\n");
+                text.append(pick(random, "%x", "%X", "%06x", "%x;a=b").formatted(piece.length()))
+                        .append("\r\n" + piece + "\r\n");
             }
             return text + "0\r\n" + pick(random, "", "Trailing: yes\r\n") + "\r\n";
         }
@@ -84,7 +90,9 @@ class ResponseDecoderTest {
                         endedUnclosed && HttpUtil.isKeepAlive(expected)));
         expected.release();
         if (endedUnclosed) {
-            assertThat(decode(Arrays.copyOf(bytes, random.nextInt(bytes.length)), random).whole()).isFalse();
+            assertThat(decode(Arrays.copyOf(bytes, random.nextInt(bytes.length)), random)
+                            .whole())
+                    .isFalse();
         }
     }
 
@@ -121,15 +129,24 @@ class ResponseDecoderTest {
     void refusesWhatItCannotFrame() {
         String ok = "HTTP/1.1 200 OK\r\n";
         Map.of(
-                        "SSH-2.0-OpenSSH\r\n", "not HTTP",
-                        ok + "Content-Length: -1\r\n", "Content-Length",
-                        ok + "Content-Length: 1\r\nContent-Length: 2\r\n", "Content-Length",
-                        ok + "Content-Encoding: gzip\r\n", "compressed",
-                        ok + "X: " + "x".repeat(70_000), "64 KiB",
-                        "HTTP/1.1 102 Processing\r\n\r\n".repeat(3000), "64 KiB",
-                        FakeServer.STREAM_HEAD + "1;" + "x".repeat(70_000), "64 KiB",
-                        FakeServer.STREAM_HEAD + "f".repeat(16) + "\r\n", "chunked",
-                        FakeServer.STREAM_HEAD + "1\r\nab\r\n", "chunked")
+                        "SSH-2.0-OpenSSH\r\n",
+                        "not HTTP",
+                        ok + "Content-Length: -1\r\n",
+                        "Content-Length",
+                        ok + "Content-Length: 1\r\nContent-Length: 2\r\n",
+                        "Content-Length",
+                        ok + "Content-Encoding: gzip\r\n",
+                        "compressed",
+                        ok + "X: " + "x".repeat(70_000),
+                        "64 KiB",
+                        "HTTP/1.1 102 Processing\r\n\r\n".repeat(3000),
+                        "64 KiB",
+                        FakeServer.STREAM_HEAD + "1;" + "x".repeat(70_000),
+                        "64 KiB",
+                        FakeServer.STREAM_HEAD + "f".repeat(16) + "\r\n",
+                        "chunked",
+                        FakeServer.STREAM_HEAD + "1\r\nab\r\n",
+                        "chunked")
                 .forEach((response, message) -> assertThatThrownBy(() -> decode(response))
                         .isInstanceOf(ProtocolException.class)
                         .hasMessageContaining(message));

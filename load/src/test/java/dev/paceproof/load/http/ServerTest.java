@@ -1,6 +1,13 @@
 package dev.paceproof.load.http;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.paceproof.core.input.InputException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -11,13 +18,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.net.ConnectException;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.net.InetSocketAddress;
 
 @Timeout(60)
 class ServerTest {
@@ -34,13 +34,16 @@ class ServerTest {
     })
     void readsAUrlHoweverItIsWritten(String url, String host, int port, String target) {
         Address address = Address.of(URI.create(url));
-        assertThat(List.of(address.host(), address.port(), address.target("/x"))).containsExactly(host, port, target);
+        assertThat(List.of(address.host(), address.port(), address.target("/x")))
+                .containsExactly(host, port, target);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"localhost:8000", "ftp://h", "http:///v1", "http://u:hunter2@h:99999"})
     void refusesAUrlThatNamesNoServer(String url) {
-        assertThatThrownBy(() -> Address.of(URI.create(url))).isInstanceOf(InputException.class).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> Address.of(URI.create(url)))
+                .isInstanceOf(InputException.class)
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test
@@ -49,7 +52,11 @@ class ServerTest {
                 Server server = Server.at(
                         URI.create("http://me:p%40ss+@localhost:" + fake.port() + "/gateway/v1"),
                         new TreeMap<>(Map.of("user-agent", "mine")))) {
-            assertThat(server.post("/echo", Map.of("a", "語"), PATIENT).json().path("a").asString()).isEqualTo("語");
+            assertThat(server.post("/echo", Map.of("a", "語"), PATIENT)
+                            .json()
+                            .path("a")
+                            .asString())
+                    .isEqualTo("語");
             assertThat(fake.calls.getFirst().path()).isEqualTo("/gateway/echo");
             assertThat(fake.calls.getFirst().headers())
                     .containsEntry("Authorization", "Basic bWU6cEBzcys=")
@@ -64,7 +71,20 @@ class ServerTest {
     @CsvSource({"X-A,'secret\r\nX-B: 1',/", "X A,secret,/", "content-length,5,/", "X-A,secret,/a b"})
     void refusesWhatWouldBreakARequestsFraming(String name, String value, String path) {
         try (Server server = Server.at(URI.create("http://127.0.0.1"), new TreeMap<>(Map.of(name, value)))) {
-            assertThatThrownBy(() -> server.postHead(path)).isInstanceOf(InputException.class).hasMessageNotContaining("secret");
+            assertThatThrownBy(() -> server.postHead(path))
+                    .isInstanceOf(InputException.class)
+                    .hasMessageNotContaining("secret");
+        }
+    }
+
+    @Test
+    void masksKeysThatARefusalQuotes() throws Exception {
+        try (FakeServer fake = new FakeServer(
+                call -> call.reply(403, call.path() + " " + call.headers().get("X-Api-Key")))) {
+            Server server = Server.at(
+                    URI.create("http://127.0.0.1:" + fake.port() + "?version=2026-01&key=in-query"),
+                    new TreeMap<>(Map.of("X-Api-Key", "in-header")));
+            assertThat(server.get("/x", PATIENT).body()).isEqualTo("/x?version=2026-01&key=*** ***");
         }
     }
 
@@ -115,7 +135,8 @@ class ServerTest {
             call.write("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{}");
             call.socket().close();
         })) {
-            assertThatThrownBy(() -> fake.client().get("/", PATIENT)).hasMessageContaining("in the middle of the response");
+            assertThatThrownBy(() -> fake.client().get("/", PATIENT))
+                    .hasMessageContaining("in the middle of the response");
         }
     }
 

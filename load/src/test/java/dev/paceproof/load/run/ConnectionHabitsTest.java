@@ -1,25 +1,28 @@
 package dev.paceproof.load.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.stream.Events;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.net.InetAddress;
-import java.net.ServerSocket;
 
 /** Servers that treat connections in ways that a client must neither fail on nor paper over. */
 @Timeout(60)
 class ConnectionHabitsTest {
     private static void assertEachServedOnce(FakeServer fake, int requests, int slots) throws InterruptedException {
-        assertThat(Runs.of(fake.client()).run(requests, slots)).extracting(RequestRecord::error).hasSize(requests).containsOnlyNulls();
+        assertThat(Runs.of(fake.client()).run(requests, slots))
+                .extracting(RequestRecord::error)
+                .hasSize(requests)
+                .containsOnlyNulls();
         assertThat(fake.calls).hasSize(requests);
     }
 
@@ -69,21 +72,23 @@ class ConnectionHabitsTest {
     @ParameterizedTest
     @CsvSource({"false,false", "true,false", "false,true"})
     void aBacklogOfFiveServesSixteenAtATime(boolean threaded, boolean keepAlive) throws Exception {
-        try (FakeServer fake = new FakeServer(new ServerSocket(0, 5, InetAddress.getLoopbackAddress()), threaded, call -> {
-            if (keepAlive) {
-                call.stream(Events.answer(2));
-            } else {
-                call.write("HTTP/1.0 200 OK\r\n\r\n" + Events.answer(2).replace(Events.DONE, ""));
-                call.socket().close();
-            }
-        })) {
+        try (FakeServer fake =
+                new FakeServer(new ServerSocket(0, 5, InetAddress.getLoopbackAddress()), threaded, call -> {
+                    if (keepAlive) {
+                        call.stream(Events.answer(2));
+                    } else {
+                        call.write("HTTP/1.0 200 OK\r\n\r\n" + Events.answer(2).replace(Events.DONE, ""));
+                        call.socket().close();
+                    }
+                })) {
             assertEachServedOnce(fake, 48, 16);
         }
     }
 
     @Test
     void aBodyThatNeverEndsAfterTheMarkerHoldsNothingUp() throws Exception {
-        try (FakeServer fake = new FakeServer(call -> call.write(FakeServer.STREAM_HEAD + FakeServer.chunk(Events.answer(1))))) {
+        try (FakeServer fake =
+                new FakeServer(call -> call.write(FakeServer.STREAM_HEAD + FakeServer.chunk(Events.answer(1))))) {
             assertEachServedOnce(fake, 4, 1);
         }
     }

@@ -1,10 +1,14 @@
 package dev.paceproof.load.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.metrics.Measures;
 import dev.paceproof.core.metrics.Metric;
 import dev.paceproof.core.requests.Prompt;
 import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.requests.RequestRecord.CountSource;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;
@@ -24,10 +28,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.paceproof.core.requests.RequestRecord.CountSource;
 
 @Timeout(60)
 class LoadRunnerTest {
@@ -59,13 +59,18 @@ class LoadRunnerTest {
             Runs runs = Runs.of(fake.client());
             runs.lanes = lanes;
             Thread caller = Thread.currentThread();
-            runs.sink = runs.sink.andThen(request -> assertThat(Thread.currentThread()).isSameAs(caller));
+            runs.sink = runs.sink.andThen(
+                    request -> assertThat(Thread.currentThread()).isSameAs(caller));
             List<RequestRecord> records = runs.run(300, 6);
             assertThat(records).allMatch(RequestRecord::completed);
             assertThat(records.stream().mapToLong(RequestRecord::index).sorted().toArray())
                     .isEqualTo(LongStream.range(0, 300).toArray());
             assertThat(mostInFlight(records)).isEqualTo(6);
-            assertThat(runs.phase.durationUs()).isEqualTo(records.stream().mapToLong(RequestRecord::endedUs).max().orElseThrow());
+            assertThat(runs.phase.durationUs())
+                    .isEqualTo(records.stream()
+                            .mapToLong(RequestRecord::endedUs)
+                            .max()
+                            .orElseThrow());
             assertThat(fake.accepted.get()).isLessThan(20);
             assertThat(fake.fallsIdle()).isTrue();
         }
@@ -75,13 +80,18 @@ class LoadRunnerTest {
     void waitingForASlotCountsFromTheScheduleAndIsNotTheClientsLag() throws Exception {
         try (FakeServer fake = answeringAfter(50)) {
             Runs runs = Runs.of(fake.client());
-            List<RequestRecord> records = runs.run(new ScriptedPlan(1, i -> i < 8 ? runs.request(i, i * 10_000) : null));
+            List<RequestRecord> records =
+                    runs.run(new ScriptedPlan(1, i -> i < 8 ? runs.request(i, i * 10_000) : null));
             for (int i = 1; i < 8; i++) {
                 RequestRecord request = records.get(i);
                 assertThat(request.scheduledUs()).isEqualTo(i * 10_000L);
                 assertThat(request.readyUs()).isBetween(records.get(i - 1).endedUs(), request.sentUs());
             }
-            assertThat(Measures.of(records.stream()).get(Metric.E2E_FROM_SCHEDULE_MS).summary().mean()).isGreaterThan(190);
+            assertThat(Measures.of(records.stream())
+                            .get(Metric.E2E_FROM_SCHEDULE_MS)
+                            .summary()
+                            .mean())
+                    .isGreaterThan(190);
         }
     }
 
@@ -109,7 +119,10 @@ class LoadRunnerTest {
             plan.slotsAtUs = elapsedUs -> elapsedUs < 100_000 ? 1 : 3;
             plan.lastDepartureUs = 900_000;
             List<RequestRecord> records = runs.run(plan);
-            assertThat(mostInFlight(records.stream().filter(request -> request.sentUs() < 100_000).toList())).isEqualTo(1);
+            assertThat(mostInFlight(records.stream()
+                            .filter(request -> request.sentUs() < 100_000)
+                            .toList()))
+                    .isEqualTo(1);
             assertThat(mostInFlight(records)).isEqualTo(3);
             assertThat(records).allMatch(request -> request.readyUs() <= 900_000);
             assertThat(plan.made.get()).isLessThan(3000);
@@ -121,7 +134,12 @@ class LoadRunnerTest {
         try (FakeServer fake = answeringAfter(0)) {
             Runs runs = Runs.of(fake.client());
             PlannedRequest first = new PlannedRequest(
-                    0, "t", Prompt.of("a"), 2, null, answer -> new PlannedRequest(1, "t", Prompt.of(answer), 2, null, null));
+                    0,
+                    "t",
+                    Prompt.of("a"),
+                    2,
+                    null,
+                    answer -> new PlannedRequest(1, "t", Prompt.of(answer), 2, null, null));
             assertThat(runs.run(new ListPlan(List.of(first, runs.request(2, null)), 1)))
                     .extracting(request -> request.prompt().text())
                     .containsExactly("a", " word word", "prompt 2");
@@ -140,7 +158,10 @@ class LoadRunnerTest {
         })) {
             Runs runs = Runs.of(fake.client());
             runs.timeout = Duration.ofMillis(100);
-            assertThat(runs.run(2, 1)).extracting(RequestRecord::error).hasSize(2).containsOnly("timed out after 0.1 s");
+            assertThat(runs.run(2, 1))
+                    .extracting(RequestRecord::error)
+                    .hasSize(2)
+                    .containsOnly("timed out after 0.1 s");
         }
     }
 
@@ -152,9 +173,12 @@ class LoadRunnerTest {
             }
         })) {
             Runs runs = Runs.of(Server.at(
-                    URI.create("http://127.0.0.1:" + fake.port()), new TreeMap<>(Map.of("Authorization", "Bearer sk-secret"))));
+                    URI.create("http://127.0.0.1:" + fake.port()),
+                    new TreeMap<>(Map.of("Authorization", "Bearer sk-secret"))));
             runs.stopAtFirstFailure = true;
-            assertThat(runs.run(50, 2)).extracting(RequestRecord::error).containsExactly("HTTP 401: bad key Bearer ***");
+            assertThat(runs.run(50, 2))
+                    .extracting(RequestRecord::error)
+                    .containsExactly("HTTP 401: bad key Bearer ***");
             assertThat(fake.fallsIdle()).isTrue();
             assertThat(fake.calls).hasSize(2);
         }
@@ -177,9 +201,11 @@ class LoadRunnerTest {
         try (FakeServer fake = answeringAfter(0)) {
             Runs runs = Runs.of(fake.client());
             for (int badRow : new int[] {0, 2100}) {
-                assertThatThrownBy(() -> runs.run(new ScriptedPlan(2, i -> Optional.of(runs.request(i, null))
-                                .filter(request -> i < badRow)
-                                .orElseThrow(() -> bad))))
+                assertThatThrownBy(() -> runs.run(new ScriptedPlan(
+                                2,
+                                i -> Optional.of(runs.request(i, null))
+                                        .filter(request -> i < badRow)
+                                        .orElseThrow(() -> bad))))
                         .isSameAs(bad);
             }
             PlannedRequest talk = new PlannedRequest(0, "t", Prompt.of("a"), 2, null, answer -> {

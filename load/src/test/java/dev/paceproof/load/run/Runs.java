@@ -1,6 +1,7 @@
 package dev.paceproof.load.run;
 
 import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.Capabilities.Dialect;
 import dev.paceproof.core.requests.PhaseRecord;
 import dev.paceproof.core.requests.Prompt;
 import dev.paceproof.core.requests.RequestRecord;
@@ -16,12 +17,10 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
-import dev.paceproof.core.requests.Capabilities.Dialect;
-
 /** Runs a phase with plain settings, some of which a test changes. */
 public final class Runs {
-    public static final RequestOptions CHAT =
-            new RequestOptions(RequestOptions.Api.CHAT, null, true, 0.0, null, null, true, new TreeMap<>(), new TreeMap<>());
+    public static final RequestOptions CHAT = new RequestOptions(
+            RequestOptions.Api.CHAT, null, true, 0.0, null, null, true, new TreeMap<>(), new TreeMap<>());
 
     final List<RequestRecord> records = new ArrayList<>();
     Consumer<RequestRecord> sink = records::add;
@@ -52,7 +51,8 @@ public final class Runs {
     }
 
     public List<RequestRecord> run(int requests, int slots) throws InterruptedException {
-        return run(new ListPlan(LongStream.range(0, requests).mapToObj(i -> request(i, null)).toList(), slots));
+        return run(new ListPlan(
+                LongStream.range(0, requests).mapToObj(i -> request(i, null)).toList(), slots));
     }
 
     List<RequestRecord> run(RequestPlan plan) throws InterruptedException {

@@ -1,16 +1,16 @@
 package dev.paceproof.load.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.core.requests.ClientHealth;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.stream.Events;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.concurrent.locks.LockSupport;
 
 @Timeout(60)
 class SaturationTest {
@@ -27,7 +27,12 @@ class SaturationTest {
     })
     void takesBothEffortAndDelay(org.junit.jupiter.params.aggregator.ArgumentsAccessor row) {
         Strain strain = new Strain(
-                row.getDouble(1), row.getDouble(2), row.getDouble(3), row.getDouble(4), row.getDouble(5), row.getDouble(6),
+                row.getDouble(1),
+                row.getDouble(2),
+                row.getDouble(3),
+                row.getDouble(4),
+                row.getDouble(5),
+                row.getDouble(6),
                 row.getDouble(7));
         assertThat(strain.saturated()).isEqualTo(row.getBoolean(8));
     }

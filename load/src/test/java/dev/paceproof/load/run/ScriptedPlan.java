@@ -3,7 +3,6 @@ package dev.paceproof.load.run;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
 import java.util.concurrent.atomic.AtomicLong;
-
 import java.util.function.LongFunction;
 import java.util.function.LongToIntFunction;
 

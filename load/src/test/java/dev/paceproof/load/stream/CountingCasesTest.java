@@ -1,7 +1,20 @@
 package dev.paceproof.load.stream;
 
+import static dev.paceproof.core.metrics.Latencies.tpotMs;
+import static dev.paceproof.core.metrics.Latencies.ttftMs;
+import static dev.paceproof.load.stream.Events.DONE;
+import static dev.paceproof.load.stream.Events.choice;
+import static dev.paceproof.load.stream.Events.content;
+import static dev.paceproof.load.stream.Events.ending;
+import static dev.paceproof.load.stream.Events.finish;
+import static dev.paceproof.load.stream.Events.usageField;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.requests.RequestRecord.CountSource;
 import dev.paceproof.core.requests.TokenChoice;
+import dev.paceproof.core.requests.TokenChoice.Alternative;
 import java.util.Arrays;
 import java.util.List;
 import net.jqwik.api.ForAll;
@@ -11,20 +24,6 @@ import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.paceproof.core.metrics.Latencies.tpotMs;
-import static dev.paceproof.core.metrics.Latencies.ttftMs;
-import static dev.paceproof.load.stream.Events.DONE;
-import static dev.paceproof.load.stream.Events.choice;
-import static dev.paceproof.load.stream.Events.content;
-import static dev.paceproof.load.stream.Events.ending;
-import static dev.paceproof.load.stream.Events.finish;
-import static dev.paceproof.load.stream.Events.usageField;
-
-import dev.paceproof.core.requests.RequestRecord.CountSource;
-import dev.paceproof.core.requests.TokenChoice.Alternative;
 
 class CountingCasesTest {
     private static String counted(String text, int soFar) {
@@ -54,21 +53,30 @@ class CountingCasesTest {
 
     @Test
     void usageOnTheLastTextAloneIsNotRunningUsage() {
-        RequestRecord request =
-                new Playback().paced(100, 3, content("abc")).at(160, counted("abc", 12)).then(finish("stop")).end();
+        RequestRecord request = new Playback()
+                .paced(100, 3, content("abc"))
+                .at(160, counted("abc", 12))
+                .then(finish("stop"))
+                .end();
         assertThat(request.chunks().tokens()).containsExactly(3, 3, 3, 3);
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 20})
     void usageThatIsTheSameOnEveryChunkIsNotRunningUsage(int claimed) {
-        RequestRecord request = new Playback().paced(100, 20, counted("a", claimed)).then(ending(20)).end();
+        RequestRecord request = new Playback()
+                .paced(100, 20, counted("a", claimed))
+                .then(ending(20))
+                .end();
         assertThat(request.chunks().tokens()).hasSize(20).containsOnly(1);
     }
 
     @Test
     void withNoUsageChunksAreCountedAndNeverTheLengthAskedFor() {
-        RequestRecord request = new Playback().paced(100, 7, content("a")).then(finish("stop") + DONE).end();
+        RequestRecord request = new Playback()
+                .paced(100, 7, content("a"))
+                .then(finish("stop") + DONE)
+                .end();
         assertThat(request.error()).isNull();
         assertThat(request.outputTokens()).isEqualTo(7);
         assertThat(request.countSource()).isEqualTo(CountSource.CHUNKS);
@@ -78,10 +86,18 @@ class CountingCasesTest {
 
     @Test
     void runningUsageSaysHowTokensFall() {
-        RequestRecord even = new Playback().at(100, counted("a", 10)).at(300, counted("long text", 20)).then(ending(20)).end();
+        RequestRecord even = new Playback()
+                .at(100, counted("a", 10))
+                .at(300, counted("long text", 20))
+                .then(ending(20))
+                .end();
         assertThat(even.outputTokens()).isEqualTo(20);
         assertThat(tpotMs(even)).isEqualTo(20);
-        RequestRecord uneven = new Playback().at(100, counted("abc", 1)).at(480, counted("abc", 20)).then(ending(20)).end();
+        RequestRecord uneven = new Playback()
+                .at(100, counted("abc", 1))
+                .at(480, counted("abc", 20))
+                .then(ending(20))
+                .end();
         assertThat(uneven.chunks().tokens()).containsExactly(1, 19);
     }
 
@@ -100,11 +116,15 @@ class CountingCasesTest {
     @Test
     void idsCountOnlyWhenEveryChunkHasThem() {
         String twoIds = choice("'delta':{'content':'ab'},'token_ids':[5,6]", "");
-        RequestRecord all = new Playback().paced(100, 3, twoIds).then(finish("stop")).end();
+        RequestRecord all =
+                new Playback().paced(100, 3, twoIds).then(finish("stop")).end();
         assertThat(all.countSource()).isEqualTo(CountSource.TOKEN_IDS);
         assertThat(all.tokenIds()).containsExactly(5, 6, 5, 6, 5, 6);
         assertThat(all.chunks().tokens()).containsExactly(2, 2, 2);
-        assertThat(new Playback().then(twoIds + content("c") + finish("stop")).end().countSource())
+        assertThat(new Playback()
+                        .then(twoIds + content("c") + finish("stop"))
+                        .end()
+                        .countSource())
                 .isEqualTo(CountSource.CHUNKS);
     }
 
@@ -120,7 +140,8 @@ class CountingCasesTest {
     @ParameterizedTest
     @ValueSource(longs = {-5, 0, 1000, Integer.MAX_VALUE, Long.MAX_VALUE})
     void anImpossibleCountIsSetAside(long claimed) {
-        RequestRecord request = new Playback().paced(100, 3, content("a")).then(ending(claimed)).end();
+        RequestRecord request =
+                new Playback().paced(100, 3, content("a")).then(ending(claimed)).end();
         assertThat(request.outputTokens()).isEqualTo(3);
         assertThat(request.countSource()).isEqualTo(CountSource.CHUNKS);
     }
@@ -145,12 +166,31 @@ class CountingCasesTest {
     }
 
     @Test
+    void aTokenOverwrittenByAnotherWithItsTextIsStillTheBest() {
+        String event =
+                choice("'text':'a','logprobs':{'tokens':['a'],'token_logprobs':[-1],'top_logprobs':[{'a':-3}]}", "");
+        assertThat(new Playback()
+                        .then(event + ending(1))
+                        .end()
+                        .choices()
+                        .getFirst()
+                        .top())
+                .containsExactly(new Alternative("a", -1), new Alternative("a", -3));
+    }
+
+    @Test
     void logProbabilitiesOfBothShapesAreSortedAndPlaceholdersSkipped() {
         RequestRecord request = new Playback()
-                .then(choice("'delta':{'content':'a'},'logprobs':{'content':[{'token':'a','logprob':-2,"
-                        + "'top_logprobs':[{'token':'a','logprob':-2},{'token':'b','logprob':-1}]}]}", ""))
-                .then(choice("'delta':{'content':'x'},'logprobs':{'content':[{'token':'x','logprob':0.0,'top_logprobs':[]}]}", ""))
-                .then(choice("'text':'a','logprobs':{'tokens':['a'],'token_logprobs':[-2],'top_logprobs':[{'a':-2,'b':-1}]}", ""))
+                .then(choice(
+                        "'delta':{'content':'a'},'logprobs':{'content':[{'token':'a','logprob':-2,"
+                                + "'top_logprobs':[{'token':'a','logprob':-2},{'token':'b','logprob':-1}]}]}",
+                        ""))
+                .then(choice(
+                        "'delta':{'content':'x'},'logprobs':{'content':[{'token':'x','logprob':0.0,'top_logprobs':[]}]}",
+                        ""))
+                .then(choice(
+                        "'text':'a','logprobs':{'tokens':['a'],'token_logprobs':[-2],'top_logprobs':[{'a':-2,'b':-1}]}",
+                        ""))
                 .then(ending(3))
                 .end();
         TokenChoice expected = new TokenChoice("a", -2, List.of(new Alternative("b", -1), new Alternative("a", -2)));

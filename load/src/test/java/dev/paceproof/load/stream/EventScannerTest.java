@@ -1,5 +1,10 @@
 package dev.paceproof.load.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -9,18 +14,21 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.lang.management.ManagementFactory;
 
 class EventScannerTest {
     private static List<Object> meaning(Event event) {
         return Arrays.asList(
-                event.answer().toString(), event.thought().toString(), event.toolCalls, Arrays.toString(event.ids.toArray()),
-                event.choices, event.hasChoice, event.promptTokens, event.completionTokens, event.cachedTokens,
-                event.finishReason, event.error);
+                event.answer().toString(),
+                event.thought().toString(),
+                event.toolCalls,
+                Arrays.toString(event.ids.toArray()),
+                event.choices,
+                event.hasChoice,
+                event.promptTokens,
+                event.completionTokens,
+                event.cachedTokens,
+                event.finishReason,
+                event.error);
     }
 
     @Property(tries = 150, seed = "2")
@@ -34,12 +42,14 @@ class EventScannerTest {
             // The same shape several times over, so that the shortcut for a repeat is taken, and misled.
             shape = i % 4 == 0 ? events.shape() : shape;
             String text = i % 16 == 15 ? events.text() + ",\"reasoning\":" + events.text() : events.text();
-            byte[] bytes = events.damaged(shape.replace("@", text), 3);
+            byte[] bytes = events.damaged(events.filled(shape, text), 3);
             if (scanner.scan(bytes, 0, bytes.length)) {
                 accepted++;
                 Event parsed = new Event();
                 String event = new String(bytes, UTF_8);
-                assertThat(EventTree.read(bytes, 0, bytes.length, parsed, true)).as(event).isTrue();
+                assertThat(EventTree.read(bytes, 0, bytes.length, parsed, true))
+                        .as(event)
+                        .isTrue();
                 assertThat(meaning(scanned)).as(event).isEqualTo(meaning(parsed));
             }
         }
@@ -57,7 +67,8 @@ class EventScannerTest {
     void anEventAllocatesNothingButRoomForItsResult() {
         int events = 16_384;
         byte[] stream = IntStream.rangeClosed(1, events)
-                .mapToObj(i -> Events.choice("'delta':{'content':'語" + i % 10 + "'}", i % 8 == 0 ? Events.usageField(i) : ""))
+                .mapToObj(i ->
+                        Events.choice("'delta':{'content':'語" + i % 10 + "'}", i % 8 == 0 ? Events.usageField(i) : ""))
                 .collect(joining())
                 .getBytes(UTF_8);
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();

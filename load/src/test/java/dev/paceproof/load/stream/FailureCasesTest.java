@@ -1,5 +1,13 @@
 package dev.paceproof.load.stream;
 
+import static dev.paceproof.load.stream.Events.DONE;
+import static dev.paceproof.load.stream.Events.content;
+import static dev.paceproof.load.stream.Events.data;
+import static dev.paceproof.load.stream.Events.ending;
+import static dev.paceproof.load.stream.Events.finish;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.core.metrics.Measures;
 import dev.paceproof.core.requests.RequestRecord;
 import java.io.IOException;
@@ -8,17 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.paceproof.load.stream.Events.DONE;
-import static dev.paceproof.load.stream.Events.content;
-import static dev.paceproof.load.stream.Events.data;
-import static dev.paceproof.load.stream.Events.ending;
-import static dev.paceproof.load.stream.Events.finish;
-
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Failures that come after the status line has said 200, and the limits on what a server may send. */
 class FailureCasesTest {
@@ -44,7 +43,9 @@ class FailureCasesTest {
                 new Playback().then(error + DONE).end(),
                 fiveTokens().then(error.stripTrailing()).end(),
                 fiveTokens().then(finish("stop") + error + ending(5)).end())) {
-            assertThat(request.error()).startsWith("the server reported an error").contains("out of memory");
+            assertThat(request.error())
+                    .startsWith("the server reported an error")
+                    .contains("out of memory");
             Measures measures = Measures.of(Stream.of(request));
             assertThat(measures.outputTokens()).isZero();
             assertThat(measures.summaries().values()).containsOnlyNulls();
@@ -57,8 +58,10 @@ class FailureCasesTest {
         assertThat(fiveTokens().then(DONE).end().error()).contains("no finish reason");
         assertThat(fiveTokens().then(finish("") + DONE).end().error()).contains("no finish reason");
         assertThat(new Playback().paced(100, 20, content("a")).end().error()).contains("no finish reason");
-        assertThat(new Playback().paced(100, 20, content("a")).then(DONE).end().error()).isNull();
-        assertThat(fiveTokens().then(finish("stop").stripTrailing()).end().error()).isNull();
+        assertThat(new Playback().paced(100, 20, content("a")).then(DONE).end().error())
+                .isNull();
+        assertThat(fiveTokens().then(finish("stop").stripTrailing()).end().error())
+                .isNull();
     }
 
     @ParameterizedTest
@@ -69,13 +72,31 @@ class FailureCasesTest {
 
     @Test
     void aBrokenConnectionFailsEvenAfterTheFinishReason() {
-        assertThat(fiveTokens().then(finish("stop")).end(300, new IOException("reset")).error()).isEqualTo("reset");
+        assertThat(fiveTokens()
+                        .then(finish("stop"))
+                        .end(300, new IOException("reset"))
+                        .error())
+                .isEqualTo("reset");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{'choices':[{'delta':{'content':'a", "{'choices':[]}}", "{'choices':[]}{}", "null", "[1]", "oops", "[DONE"})
+    @ValueSource(
+            strings = {
+                "{'choices':[{'delta':{'content':'a",
+                "{'choices':[]}}",
+                "{'choices':[]}{}",
+                "null",
+                "[1]",
+                "oops",
+                "[DONE"
+            })
     void oneBrokenEventFailsTheRequest(String broken) {
-        assertThat(fiveTokens().then(data(broken)).paced(300, 14, content("a")).then(ending(20)).end().error())
+        assertThat(fiveTokens()
+                        .then(data(broken))
+                        .paced(300, 14, content("a"))
+                        .then(ending(20))
+                        .end()
+                        .error())
                 .isEqualTo("an event is not a valid JSON object");
     }
 
@@ -87,7 +108,10 @@ class FailureCasesTest {
 
     @Test
     void aRefusalGivesItsStatusAndMessage() {
-        assertThat(new Playback(429, 1).then("{\"error\":{\"message\":\"slow down\"}}").end().error())
+        assertThat(new Playback(429, 1)
+                        .then("{\"error\":{\"message\":\"slow down\"}}")
+                        .end()
+                        .error())
                 .isEqualTo("HTTP 429: slow down");
         assertThat(new Playback(502, 1).end().error()).isEqualTo("HTTP 502");
         assertThat(new Playback(500, 1).then(Events.answer(1)).end().error()).startsWith("HTTP 500");
@@ -109,9 +133,18 @@ class FailureCasesTest {
 
     @Test
     void anEndlessAnswerEndsAtItsLimit() {
-        assertThat(new Playback().paced(0, 60_000, content("a")).then(ending(60_000)).end().error()).isNull();
+        assertThat(new Playback()
+                        .paced(0, 60_000, content("a"))
+                        .then(ending(60_000))
+                        .end()
+                        .error())
+                .isNull();
         assertThat(new Playback().paced(0, 70_000, content("a")).end().error()).contains("far past its length limit");
-        assertThat(new Playback().paced(0, 9, content("a".repeat(1 << 20))).end().error()).contains("far past");
+        assertThat(new Playback()
+                        .paced(0, 9, content("a".repeat(1 << 20)))
+                        .end()
+                        .error())
+                .contains("far past");
     }
 
     @Test

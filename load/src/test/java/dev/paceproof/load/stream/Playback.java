@@ -1,9 +1,10 @@
 package dev.paceproof.load.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paceproof.core.requests.Prompt;
 import dev.paceproof.core.requests.RequestRecord;
 import java.io.IOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Plays bytes to a reader at times that the test chooses, and gives the record that a run would keep. */
 final class Playback {
@@ -55,8 +56,25 @@ final class Playback {
         Transcript answer = reader.transcript();
         Transcript.Count count = answer.count();
         return new RequestRecord(
-                0, "", Prompt.of(""), 20, 0, 0, 0, reader.endedNs() / 1000, reader.error(), answer.finishReason(),
-                answer.text(), answer.reasoning(), answer.toolCalls(), answer.inputTokens(), count.tokens(),
-                answer.cachedTokens(), count.source(), answer.tokenIds(), answer.chunks(count.tokens()), answer.choices());
+                0,
+                "",
+                Prompt.of(""),
+                20,
+                0,
+                0,
+                0,
+                reader.endedNs() / 1000,
+                reader.error(),
+                answer.finishReason(),
+                answer.text(),
+                answer.reasoning(),
+                answer.toolCalls(),
+                answer.inputTokens(),
+                count.tokens(),
+                answer.cachedTokens(),
+                count.source(),
+                answer.tokenIds(),
+                answer.chunks(count.tokens()),
+                answer.choices());
     }
 }

@@ -1,13 +1,15 @@
 package dev.paceproof.load.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 /** Seeded events: mostly what servers send, with every kind of value in every place now and then. */
 final class RandomEvents {
@@ -15,8 +17,25 @@ final class RandomEvents {
         "a", " the", "é", "語", "🙂", "\\n", "\\\"", "\\\\", "\\/", "\\u00e9", "\\ud83d", "}", ",", "data: ", "\\u0000"
     };
     private static final String[] ODD = {
-        "null", "true", "false", "0", "-0", "-1", "1.0", "1e2", "1E+999", "2147483648", "007", "[]", "{}", "[{}]", "\"\"",
-        "\"error\"", "[1,[2,{\"a\":null}]]", "{\"content\":\"x\"}", "[".repeat(20) + "]".repeat(20)
+        "null",
+        "true",
+        "false",
+        "0",
+        "-0",
+        "-1",
+        "1.0",
+        "1e2",
+        "1E+999",
+        "2147483648",
+        "007",
+        "[]",
+        "{}",
+        "[{}]",
+        "\"\"",
+        "\"error\"",
+        "[1,[2,{\"a\":null}]]",
+        "{\"content\":\"x\"}",
+        "[".repeat(20) + "]".repeat(20)
     };
     private static final byte[] DAMAGE = "\"\\{}[],: \n\r\t\0u0-.e".getBytes(UTF_8);
 
@@ -30,22 +49,70 @@ final class RandomEvents {
         return IntStream.range(0, random.nextInt(4)).mapToObj(i -> pick(PIECES)).collect(joining("", "\"", "\""));
     }
 
-    /** With {@code @} where the content goes. */
+    /** Puts new text and numbers into a shape. */
+    String filled(String shape, String text) {
+        return Pattern.compile("#")
+                .matcher(shape)
+                .replaceAll(hole -> random.nextInt(40) == 0 ? pick(ODD) : number())
+                .replace("@", text);
+    }
+
+    /** With {@code @} where the content goes, and {@code #} for each number that varies along a stream. */
     String shape() {
         String delta = object(
-                "content", "@", rare("reasoning"), text(), rare("reasoning_content"), text(), "role", "\"assistant\"",
-                rare("tool_calls"), pick("null", "[]", "[{\"function\":{\"name\":\"f\"}}]"),
-                rare("refusal"), pick("null", text()), rare("function_call"), "null");
+                "content",
+                "@",
+                rare("reasoning"),
+                text(),
+                rare("reasoning_content"),
+                text(),
+                "role",
+                "\"assistant\"",
+                rare("tool_calls"),
+                pick("null", "[]", "[{\"function\":{\"name\":\"f\"}}]"),
+                rare("refusal"),
+                pick("null", text()),
+                rare("function_call"),
+                "null");
         String choice = object(
-                "index", random.nextInt(20) == 0 ? "1" : "0", pick("delta", "delta", "message"), delta,
-                rare("message"), "{}", rare("text"), text(), "logprobs", "null",
-                "finish_reason", pick("null", "null", "\"stop\""), rare("token_ids"), "[" + number() + ", " + number() + "]");
+                "index",
+                random.nextInt(20) == 0 ? "1" : "0",
+                pick("delta", "delta", "message"),
+                delta,
+                rare("message"),
+                "{}",
+                rare("text"),
+                text(),
+                "logprobs",
+                "null",
+                "finish_reason",
+                pick("null", "null", "\"stop\""),
+                rare("token_ids"),
+                pick("[#]", "[ #, # ]", "[" + "#,".repeat(12) + "#]"));
         String usage = object(
-                "prompt_tokens", number(), "completion_tokens", number(),
-                "prompt_tokens_details", object("cached_tokens", number()));
+                "prompt_tokens",
+                number(),
+                "completion_tokens",
+                "#",
+                "total_tokens",
+                "#",
+                "prompt_tokens_details",
+                object("cached_tokens", number()));
         return object(
-                "id", text(), "object", "\"chunk\"", "created", pick("1700000000", "-1.5e-3"), "choices", "[" + choice + "]",
-                rare("usage"), usage, rare("error"), "null", rare("timings"), pick("null", "{\"cache_n\":3}"));
+                "id",
+                text(),
+                "object",
+                "\"chunk\"",
+                "created",
+                pick("1700000000", "-1.5e-3"),
+                "choices",
+                "[" + choice + "]",
+                rare("usage"),
+                usage,
+                rare("error"),
+                "null",
+                rare("timings"),
+                pick("null", "{\"cache_n\":3}"));
     }
 
     private String object(String... keysAndValues) {

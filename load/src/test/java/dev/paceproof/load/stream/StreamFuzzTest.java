@@ -1,5 +1,7 @@
 package dev.paceproof.load.stream;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.requests.RequestRecord;
 import java.io.ByteArrayOutputStream;
@@ -8,7 +10,6 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class StreamFuzzTest {
     private static final String[] BETWEEN = {"\n\n", "\n\n", "\r\n\r\n", "\r\r", "\n", "\n\n: ping\n\n"};
@@ -19,7 +20,8 @@ class StreamFuzzTest {
         Random random = new Random(seed);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         for (int i = random.nextInt(8); i > 0; i--) {
-            String event = "data: " + events.shape().replace("@", events.text()) + BETWEEN[random.nextInt(BETWEEN.length)];
+            String event =
+                    "data: " + events.filled(events.shape(), events.text()) + BETWEEN[random.nextInt(BETWEEN.length)];
             out.writeBytes(events.damaged(event, 12));
         }
         out.writeBytes(events.damaged(Events.ending(random.nextInt(30)), 6));
@@ -35,13 +37,20 @@ class StreamFuzzTest {
         }
         assertThat(Json.MAPPER.writeValueAsString(split.end())).isEqualTo(Json.MAPPER.writeValueAsString(whole));
         assertThat(Arrays.stream(whole.chunks().tokens()).sum()).isEqualTo(whole.outputTokens());
-        assertThat(Arrays.stream(whole.chunks().tokens()).allMatch(tokens -> tokens >= 0)).isTrue();
-        assertThat(Arrays.stream(whole.chunks().chars()).sum()).isEqualTo(whole.output().length());
+        assertThat(Arrays.stream(whole.chunks().tokens()).allMatch(tokens -> tokens >= 0))
+                .isTrue();
+        assertThat(Arrays.stream(whole.chunks().chars()).sum())
+                .isEqualTo(whole.output().length());
     }
 
     @Property(tries = 300, seed = "4")
     void noiseIsNeverAnAnswer(@ForAll byte[] noise, @ForAll boolean asEvent) {
-        assertThat(new Playback().then(asEvent ? "data: " : "").at(1, noise).end().completed()).isFalse();
+        assertThat(new Playback()
+                        .then(asEvent ? "data: " : "")
+                        .at(1, noise)
+                        .end()
+                        .completed())
+                .isFalse();
     }
 
     @Test
@@ -49,8 +58,10 @@ class StreamFuzzTest {
         String stream = Events.answer(3);
         int finished = stream.indexOf('\n', stream.indexOf("length"));
         for (int cut = 0; cut < finished; cut++) {
-            assertThat(new Playback().then(stream.substring(0, cut)).end().completed()).isFalse();
+            assertThat(new Playback().then(stream.substring(0, cut)).end().completed())
+                    .isFalse();
         }
-        assertThat(new Playback().then(stream.substring(0, finished)).end().completed()).isTrue();
+        assertThat(new Playback().then(stream.substring(0, finished)).end().completed())
+                .isTrue();
     }
 }

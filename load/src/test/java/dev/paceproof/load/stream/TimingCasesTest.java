@@ -1,16 +1,5 @@
 package dev.paceproof.load.stream;
 
-import dev.paceproof.core.requests.RequestRecord;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.paceproof.core.metrics.Latencies.e2eMs;
 import static dev.paceproof.core.metrics.Latencies.firstAnswerMs;
 import static dev.paceproof.core.metrics.Latencies.tpotMs;
@@ -21,6 +10,17 @@ import static dev.paceproof.load.stream.Events.content;
 import static dev.paceproof.load.stream.Events.data;
 import static dev.paceproof.load.stream.Events.delta;
 import static dev.paceproof.load.stream.Events.ending;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.core.requests.RequestRecord;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Streams whose channels or framing have given other tools a wrong time. */
 class TimingCasesTest {
@@ -53,16 +53,30 @@ class TimingCasesTest {
     @ParameterizedTest
     @org.junit.jupiter.params.provider.MethodSource("nothings")
     void whatCarriesNoTokenStartsNoClock(String nothing) {
-        RequestRecord request =
-                new Playback().at(0, nothing).at(100, nothing).paced(300, 20, content("a")).at(900, nothing).then(ending(20)).end();
+        RequestRecord request = new Playback()
+                .at(0, nothing)
+                .at(100, nothing)
+                .paced(300, 20, content("a"))
+                .at(900, nothing)
+                .then(ending(20))
+                .end();
         assertPlain(request, 300);
         assertThat(request.chunks().count()).isEqualTo(20);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'reasoning':'r'", "'reasoning_content':'r'", "'reasoning':'r','reasoning_content':'r','content':''"})
+    @ValueSource(
+            strings = {
+                "'reasoning':'r'",
+                "'reasoning_content':'r'",
+                "'reasoning':'r','reasoning_content':'r','content':''"
+            })
     void reasoningIsAFirstTokenButNotAFirstAnswer(String fields) {
-        RequestRecord request = new Playback().paced(100, 10, delta(fields)).paced(300, 10, content("a")).then(ending(20)).end();
+        RequestRecord request = new Playback()
+                .paced(100, 10, delta(fields))
+                .paced(300, 10, content("a"))
+                .then(ending(20))
+                .end();
         assertPlain(request, 100);
         assertThat(firstAnswerMs(request)).isEqualTo(300);
         assertThat(request.reasoning()).isEqualTo("r".repeat(10));
@@ -70,9 +84,12 @@ class TimingCasesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'tool_calls':[{'function':{'name':'f','arguments':'x'}}]", "'function_call':{'arguments':'fx'}"})
+    @ValueSource(
+            strings = {"'tool_calls':[{'function':{'name':'f','arguments':'x'}}]", "'function_call':{'arguments':'fx'}"
+            })
     void toolCallsAreTokens(String fields) {
-        RequestRecord request = new Playback().paced(100, 20, delta(fields)).then(ending(20)).end();
+        RequestRecord request =
+                new Playback().paced(100, 20, delta(fields)).then(ending(20)).end();
         assertPlain(request, 100);
         assertThat(firstAnswerMs(request)).isNull();
         assertThat(request.toolCalls()).isEqualTo("fx".repeat(20));
@@ -104,7 +121,10 @@ class TimingCasesTest {
     @ParameterizedTest
     @org.junit.jupiter.params.provider.MethodSource("framings")
     void everyFramingReadsAsThePlainStream(UnaryOperator<String> framing) {
-        RequestRecord request = new Playback().paced(100, 20, framing.apply(content("a"))).then(framing.apply(ending(20))).end();
+        RequestRecord request = new Playback()
+                .paced(100, 20, framing.apply(content("a")))
+                .then(framing.apply(ending(20)))
+                .end();
         assertPlain(request, 100);
         assertThat(request.text()).isEqualTo("a".repeat(20));
     }
@@ -124,15 +144,21 @@ class TimingCasesTest {
 
     @Test
     void aSurrogatePairCutBetweenTwoEventsStaysWhole() {
-        assertThat(new Playback().then(content("\\ud83d") + content("\\ude42") + ending(2)).end().text()).isEqualTo("🙂");
+        assertThat(new Playback()
+                        .then(content("\\ud83d") + content("\\ude42") + ending(2))
+                        .end()
+                        .text())
+                .isEqualTo("🙂");
     }
 
     @Test
     void theAnswerEndsAtItsMarkerThoughTheConnectionStaysOpen() {
-        Playback playback = new Playback().paced(100, 20, content("a")).at(500, ending(20).replace(DONE, ""));
+        Playback playback =
+                new Playback().paced(100, 20, content("a")).at(500, ending(20).replace(DONE, ""));
         assertThat(playback.satisfied()).isFalse();
         assertThat(playback.at(510, DONE).satisfied()).isTrue();
-        assertThat(e2eMs(playback.at(800, content("late")).end(900, new IOException("reset")))).isEqualTo(510);
+        assertThat(e2eMs(playback.at(800, content("late")).end(900, new IOException("reset"))))
+                .isEqualTo(510);
     }
 
     @Test

@@ -1,0 +1,125 @@
+package dev.paceproof.load.stream;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last event that was scanned, with holes where its text, ids and running counts were. Most events differ from the
+ * one before only there. Such an event is read by comparing the rest and filling in the holes: everything else that it
+ * says must be as it was.
+ */
+final class EventPattern {
+    private static final int MAX_BYTES = 1024;
+    private static final int MAX_HOLES = 12;
+    private static final int MAX_DIGITS = 9;
+    private static final int MISMATCH = JsonStrings.UNUSUAL;
+
+    /** The hole for a string runs from after its opening quote to after its closing one. */
+    enum Hole {
+        CONTENT,
+        TEXT,
+        REASONING,
+        REASONING_CONTENT,
+        ID,
+        COMPLETION_TOKENS,
+        UNUSED_COUNT
+    }
+
+    private final Event event;
+    private final Hole[] holes = new Hole[MAX_HOLES];
+    private final int[] edges = new int[2 * MAX_HOLES];
+    private int holeCount;
+    private byte[] kept = {};
+    /** 0 while there is no pattern. */
+    private int size;
+
+    EventPattern(Event event) {
+        this.event = event;
+    }
+
+    void clear() {
+        holeCount = 0;
+        size = 0;
+    }
+
+    void add(Hole hole, int from, int to) {
+        if (holeCount < MAX_HOLES) {
+            holes[holeCount] = hole;
+            edges[2 * holeCount] = from;
+            edges[2 * holeCount + 1] = to;
+        }
+        holeCount++;
+    }
+
+    /** Ends a scan that accepted these bytes. */
+    void keep(byte[] bytes, int from, int to) {
+        if (holeCount > MAX_HOLES || to - from > MAX_BYTES) {
+            return;
+        }
+        size = to - from;
+        if (kept.length < size) {
+            kept = new byte[size + 32];
+        }
+        System.arraycopy(bytes, from, kept, 0, size);
+        for (int i = 0; i < 2 * holeCount; i++) {
+            edges[i] -= from;
+        }
+    }
+
+    /** When this is false, the event may have been partly overwritten. */
+    boolean fill(byte[] bytes, int from, int to) {
+        if (size == 0) {
+            return false;
+        }
+        event.ids.clear();
+        int at = from;
+        int keptAt = 0;
+        for (int i = 0; i < holeCount; i++) {
+            int holeAt = at + edges[2 * i] - keptAt;
+            if (holeAt >= to || !Arrays.equals(bytes, at, holeAt, kept, keptAt, edges[2 * i])) {
+                return false;
+            }
+            Chars field = field(holes[i]);
+            at = field != null ? text(field, bytes, holeAt, to) : count(holes[i], bytes, holeAt, to);
+            if (at == MISMATCH) {
+                return false;
+            }
+            keptAt = edges[2 * i + 1];
+        }
+        return Arrays.equals(bytes, at, to, kept, keptAt, size);
+    }
+
+    /** Null for a hole that holds a number. */
+    @Nullable
+    Chars field(Hole hole) {
+        return switch (hole) {
+            case CONTENT -> event.content;
+            case TEXT -> event.text;
+            case REASONING -> event.reasoning;
+            case REASONING_CONTENT -> event.reasoningContent;
+            case ID, COMPLETION_TOKENS, UNUSED_COUNT -> null;
+        };
+    }
+
+    private static int text(Chars field, byte[] bytes, int from, int to) {
+        field.clear();
+        return JsonStrings.read(bytes, from, to, field);
+    }
+
+    private int count(Hole hole, byte[] bytes, int from, int to) {
+        int at = from;
+        int value = 0;
+        for (; at < to && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
+            value = value * 10 + bytes[at] - '0';
+        }
+        if (at == from || at - from > MAX_DIGITS || (bytes[from] == '0' && at - from > 1)) {
+            return MISMATCH;
+        }
+        if (hole == Hole.ID) {
+            event.ids.add(value);
+        } else if (hole == Hole.COMPLETION_TOKENS) {
+            event.completionTokens = value;
+        }
+        return at;
+    }
+}
