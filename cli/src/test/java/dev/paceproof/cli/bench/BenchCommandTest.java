@@ -164,6 +164,17 @@ class BenchCommandTest {
     }
 
     @Test
+    void aSecretThatTheServerQuotesReachesNoResultAndNoLog() throws IOException {
+        try (ScriptedChat server = ScriptedChat.counting(ScriptedChat::words)) {
+            Ran ran = shell.run(
+                    "bench --json --requests 1 --extra-body {\"api_key\":\"hunter2-hunter2\"} --url", server.url());
+            assertThat(ran.out() + ran.err() + ran.requests())
+                    .contains("I do not know REDACTED")
+                    .doesNotContain("hunter2");
+        }
+    }
+
+    @Test
     void anAnswerStaysTextInASpreadsheet() throws IOException {
         try (ScriptedChat server = new ScriptedChat(_ -> Map.of("completion_tokens", 4), " =HYPERLINK(\"x\"),\n")) {
             Path csv = folder.resolve("new/requests.csv");

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import tools.jackson.databind.JsonNode;
 
-/** A server that answers every generation request with "one two three four", and counts as a test tells it to. */
+/** A server that answers every generation request with "one two three four", and counts as a test tells it to. It refuses a body with an {@code api_key}, and quotes the key. */
 final class ScriptedChat implements AutoCloseable {
     record Seen(String path, Map<String, List<String>> headers, JsonNode body) {}
 
@@ -45,6 +45,13 @@ final class ScriptedChat implements AutoCloseable {
             return;
         }
         seen.add(new Seen(path, Map.copyOf(exchange.getRequestHeaders()), body));
+        if (body.has("api_key")) {
+            byte[] refusal = Json.MAPPER.writeValueAsBytes(
+                    Map.of("error", "I do not know " + body.get("api_key").asString()));
+            exchange.sendResponseHeaders(401, refusal.length);
+            exchange.getResponseBody().write(refusal);
+            return;
+        }
         boolean chat = body.has("messages");
         List<Object> events = new ArrayList<>();
         for (String word : List.of(firstWord, " two", " three", " four")) {

@@ -28,6 +28,8 @@ public record BenchResult(
     public record Point(double load, @JsonUnwrapped Figures figures) {}
 
     /**
+     * What a search found.
+     *
      * @param highestLoad the highest load that kept the ceilings; null when none did
      * @param lowestBrokenLoad null when none broke them, so that the server's limit was not found
      */

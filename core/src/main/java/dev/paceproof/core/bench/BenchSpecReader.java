@@ -25,12 +25,12 @@ public final class BenchSpecReader {
             List.of("name", "url", "workload", "ceilings", "attainment", "rounds", "sweep", "search");
     private static final List<String> AXES = List.of("concurrency", "rate");
 
-    /** @param seed null draws one */
+    /** The spec, and the seed if one was given. */
     public record Read(BenchSpec spec, @Nullable Long seed) {}
 
     private BenchSpecReader() {}
 
-    /** @param timedTrace whether a dataset is a trace with times, which is replayed unless other traffic is asked for */
+    /** The predicate tells a trace with times, which is replayed unless other traffic is asked for. */
     public static Read read(Settings settings, Map<String, String> environment, Predicate<Prompts> timedTrace) {
         Section root = settings.root(KEYS);
         Section section = root.section("workload", WorkloadReader.KEYS);

@@ -12,6 +12,7 @@ public final class Dataset {
     /** Rows this far into the file are checked before anything starts; a bad one beyond stops the run that meets it. */
     private static final long CHECKED_BYTES = 4 << 20;
 
+    private static final int CHECKED_ROWS = 5000;
     private static final int ROWS_THAT_TELL_A_TRACE = 16;
 
     private final Source source;
@@ -24,6 +25,8 @@ public final class Dataset {
     }
 
     /**
+     * Finds the layout and checks the first rows.
+     *
      * @param format null detects it
      * @param timed whether every row must have a time, in order
      * @throws InputException for a file that cannot be used
@@ -40,7 +43,7 @@ public final class Dataset {
                         "%s is plain text and has no times to replay. Use a trace, or a rate.".formatted(file));
             }
             Row row = first;
-            while (row != null && reader.offset() < CHECKED_BYTES) {
+            for (int rows = 1; row != null && rows < CHECKED_ROWS && reader.offset() < CHECKED_BYTES; rows++) {
                 row = reader.next();
             }
             return new Dataset(source, first);

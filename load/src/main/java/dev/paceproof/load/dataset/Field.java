@@ -15,7 +15,7 @@ enum Field {
             + " generatedtokens responsetokens"),
     BLOCK_IDS("hashids"),
     TIMESTAMP_MS("timestamp timestampms"),
-    TIMESTAMP_S("timestamps arrivals arrivedat"),
+    TIMESTAMP_S("timestamps arrivedat"),
     /** The request inside a line of an OpenAI batch file. */
     BODY("body");
 
@@ -36,7 +36,8 @@ enum Field {
     }
 
     static @Nullable Field named(String key) {
-        return BY_NAME.get(plain(key));
+        // Without its underscore, timestamp_s is a plural that names no unit.
+        return key.strip().equalsIgnoreCase("timestamps") ? TIMESTAMP_MS : BY_NAME.get(plain(key));
     }
 
     static boolean namesPrompts(String key) {

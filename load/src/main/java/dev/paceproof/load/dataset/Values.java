@@ -69,6 +69,11 @@ final class Values {
     }
 
     static long[] blockIds(String key, JsonNode value) {
+        if (value.isArray() && value.valueStream().allMatch(JsonNode::isIntegralNumber)) {
+            return value.valueStream()
+                    .mapToLong(id -> id.numberValue().longValue())
+                    .toArray();
+        }
         try {
             Stream<String> ids = value.isArray()
                     ? value.valueStream().map(id -> id.isString() ? id.asString() : id.toString())

@@ -17,7 +17,7 @@ import java.util.Set;
 final class Calibration {
     /** The server's count of a one-message prompt, template included. */
     interface Counter {
-        /** @throws IOException when the server gives no count */
+        /** Throws when the server gives no count. */
         int count(String text) throws IOException, InterruptedException;
     }
 

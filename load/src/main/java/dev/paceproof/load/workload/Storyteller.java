@@ -82,17 +82,17 @@ final class Storyteller {
      */
     String write(long seed, int tokens, boolean ask) {
         Page page = new Page(seed, tokens);
-        Sentence request = ask ? endingFor(tokens, page) : null;
+        Sentence ending = ask ? endingFor(tokens, page) : null;
         if (charsPerToken != null) {
-            return cutToLength(page, (int) Math.max(2, Math.round(tokens * charsPerToken)), request);
+            return cutToLength(page, (int) Math.max(2, Math.round(tokens * charsPerToken)), ending);
         }
-        int left = tokens - (request == null ? 0 : request.tokens());
+        int left = tokens - (ending == null ? 0 : ending.tokens());
         left -= page.append(opening, left);
         while (left > 0) {
             left -= page.append(sentenceFor(left, page), left);
         }
-        if (request != null) {
-            page.append(request, request.tokens());
+        if (ending != null) {
+            page.append(ending, ending.tokens());
         }
         return page.text(page.length);
     }
@@ -121,20 +121,20 @@ final class Storyteller {
         return sentences[start];
     }
 
-    private String cutToLength(Page page, int chars, @Nullable Sentence request) {
-        if (request != null) {
-            page.append(request, Integer.MAX_VALUE);
+    private String cutToLength(Page page, int chars, @Nullable Sentence ending) {
+        if (ending != null) {
+            page.append(ending, Integer.MAX_VALUE);
         }
-        String ending = page.length * 2 <= chars ? page.text(page.length) : "";
+        String lastWords = page.length * 2 <= chars ? page.text(page.length) : "";
         page.length = 0;
         page.append(opening, Integer.MAX_VALUE);
         while (page.length < chars) {
             page.append(sentences[page.below(sentences.length)], Integer.MAX_VALUE);
         }
         // A template may trim a space at the end, and would then count one token less.
-        int end = chars - ending.length();
+        int end = chars - lastWords.length();
         page.bytes[end - 1] = '.';
-        return page.text(end) + ending;
+        return page.text(end) + lastWords;
     }
 
     /** The text so far, and the random numbers that choose its words. */

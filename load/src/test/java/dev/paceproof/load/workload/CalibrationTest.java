@@ -32,7 +32,7 @@ class CalibrationTest {
             throws Exception {
         TokenCosts costs = Calibration.measure(counter, questions, 256);
         Style style = new Style(
-                new Storyteller(costs, RequestOptions.Api.values()[Math.floorMod(seed, 2)]),
+                new Storyteller(costs, seed % 2 == 0 ? RequestOptions.Api.CHAT : RequestOptions.Api.COMPLETIONS),
                 costs.templateTokens(),
                 false);
         return counter.count(

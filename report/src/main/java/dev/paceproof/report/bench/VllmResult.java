@@ -35,6 +35,8 @@ public final class VllmResult {
     }
 
     /**
+     * What to report.
+     *
      * @param goodputMs ceilings, timed from when a request was sent
      * @param maxConcurrency as given, for the table to repeat
      * @param ratePerS the same; infinite for none

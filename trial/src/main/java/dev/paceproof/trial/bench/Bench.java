@@ -10,6 +10,8 @@ import dev.paceproof.core.bench.Findings;
 import dev.paceproof.core.bench.Round;
 import dev.paceproof.core.bench.Sweep;
 import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.json.Json;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.requests.PhaseRecord;
 import dev.paceproof.core.requests.RequestLog;
@@ -38,6 +40,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One run against one server. Its figures are added up as the evidence is written, so nothing is read twice. */
 public final class Bench {
@@ -46,7 +49,7 @@ public final class Bench {
 
     /** Hears how far the run is. It is called for every request, so it must be cheap. */
     public interface Watcher {
-        /** @param traffic null for a stage that has no known end */
+        /** A stage starts. It has no traffic if its end is not known. */
         void stage(String name, @Nullable Traffic traffic);
 
         void requestEnded(boolean completed);
@@ -57,6 +60,7 @@ public final class Bench {
     private final Server server;
     private final Capabilities capabilities;
     private final Watcher watcher;
+    private final Secrets secrets;
     private int roundsDone;
 
     private Bench(BenchSpec spec, long seed, Server server, Capabilities capabilities, Watcher watcher) {
@@ -65,6 +69,7 @@ public final class Bench {
         this.server = server;
         this.capabilities = capabilities;
         this.watcher = watcher;
+        secrets = Secrets.of(List.of(), spec.workload());
     }
 
     /**
@@ -198,13 +203,21 @@ public final class Bench {
         // Token ids are not asked for: some engines give them only with log-probabilities, which cost time.
         RunOptions options = new RunOptions(Duration.ofMillis(workload.timeoutMs()), false, false, 0, measured);
         try (plan) {
-            return LoadRunner.run(
-                    server,
-                    capabilities,
-                    workload.request(),
-                    plan,
-                    options,
-                    sink.andThen(request -> watcher.requestEnded(request.completed())));
+            return LoadRunner.run(server, capabilities, workload.request(), plan, options, request -> {
+                sink.accept(withoutSecrets(request));
+                watcher.requestEnded(request.completed());
+            });
         }
+    }
+
+    /** A server that turns a request down may quote it. */
+    private RequestRecord withoutSecrets(RequestRecord request) {
+        String error = request.error();
+        String scrubbed = error == null ? null : secrets.scrub(error);
+        if (Objects.equals(scrubbed, error)) {
+            return request;
+        }
+        ObjectNode fields = Json.MAPPER.valueToTree(request);
+        return Json.MAPPER.treeToValue(fields.put("error", scrubbed), RequestRecord.class);
     }
 }
