@@ -64,7 +64,7 @@ class RequestLogTest {
                 sometimes(random, random.nextInt()),
                 random.nextInt(),
                 sometimes(random, random.nextInt()),
-                CountSource.values()[random.nextInt(4)],
+                random.nextBoolean() ? CountSource.USAGE : CountSource.TOKEN_IDS,
                 sometimes(random, ints),
                 new Chunks(
                         LongStream.generate(() -> number(random)).limit(count).toArray(),

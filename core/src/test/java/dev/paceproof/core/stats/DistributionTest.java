@@ -36,7 +36,7 @@ class DistributionTest {
         Map.of(50, summary.median(), 90, summary.p90(), 99, summary.p99())
                 .forEach((percent, value) -> assertThat(value)
                         .isCloseTo(linear.evaluate(oracle.getValues(), percent), within(value * percentileShare)));
-        long above =
+        double above = (double)
                 Arrays.stream(oracle.getValues()).filter(value -> value > 100).count();
         assertThat((double) distribution.countAbove(100)).isCloseTo(above, within(above * percentileShare));
     }

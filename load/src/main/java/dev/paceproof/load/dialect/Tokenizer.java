@@ -58,7 +58,7 @@ public final class Tokenizer {
             request.put("prompt", prompt.text());
         }
         TEMPLATE_FIELDS.stream()
-                .filter(options.extraBody()::containsKey)
+                .filter(field -> options.extraBody().containsKey(field))
                 .forEach(field -> request.set(field, options.extraBody().get(field)));
         if (!llama) {
             return ids(request);

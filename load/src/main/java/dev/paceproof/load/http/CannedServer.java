@@ -58,7 +58,7 @@ public final class CannedServer implements AutoCloseable {
 
     private void write(Channel channel, List<ByteBuf> writes, int next) {
         ByteBuf bytes = writes.get(next);
-        var unused = channel.writeAndFlush(
+        var _ = channel.writeAndFlush(
                 channel.alloc().directBuffer(bytes.capacity()).writeBytes(bytes.array()), channel.voidPromise());
         if (next + 1 < writes.size()) {
             loop.schedule(() -> write(channel, writes, next + 1), 1);

@@ -54,7 +54,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         ByteBuf bytes = channel.alloc().directBuffer(next.request.length).writeBytes(next.request);
         sentNs = System.nanoTime();
         next.listener.onSent(sentNs);
-        var unused = channel.writeAndFlush(bytes, channel.voidPromise());
+        var _ = channel.writeAndFlush(bytes, channel.voidPromise());
     }
 
     void idleFrom(long nowNs) {
@@ -226,7 +226,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     static void close(Channel channel) {
-        var unused = channel.close();
+        var _ = channel.close();
     }
 
     private static IOException broken(String when, @Nullable Throwable cause) {

@@ -92,7 +92,7 @@ public final class ConnectionPool implements AutoCloseable {
 
     void dialFor(Exchange exchange) {
         exchange.dialing = dialer.dial(loop);
-        var unused = exchange.dialing.whenComplete((channel, failure) -> {
+        var _ = exchange.dialing.whenComplete((channel, failure) -> {
             if (channel != null) {
                 new Connection(this, channel).send(exchange);
             } else if (failure instanceof IOException refusal) {

@@ -29,7 +29,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
             SslHandler tls,
             CompletableFuture<Channel> result,
             Function<Throwable, IOException> describe) {
-        var unused = result.whenComplete((opened, failure) -> {
+        var _ = result.whenComplete((opened, failure) -> {
             if (failure != null) {
                 Connection.close(channel);
             }
@@ -76,7 +76,7 @@ final class Handshake extends ChannelInboundHandlerAdapter {
                 ReferenceCountUtil.release(message);
                 promise.trySuccess();
             } else {
-                var unused = context.write(message, promise);
+                var _ = context.write(message, promise);
             }
         }
     }

@@ -1,9 +1,8 @@
 package dev.paceproof.load.http;
 
 import io.netty.channel.Channel;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -22,7 +21,7 @@ final class Opener {
     private final Dialer dialer;
     private final Predicate<Channel> adopt;
     private final Runnable then;
-    private final Set<CompletableFuture<Channel>> dialing = new HashSet<>();
+    private final List<CompletableFuture<Channel>> dialing = new ArrayList<>();
     private final long startNs = System.nanoTime();
     private long progressNs = startNs;
     private int left;
@@ -49,8 +48,8 @@ final class Opener {
             left--;
             CompletableFuture<Channel> attempt = dialer.dial(loop);
             dialing.add(attempt);
-            var unused = attempt.whenComplete((channel, failure) -> {
-                dialing.remove(attempt);
+            var _ = attempt.whenComplete((channel, failure) -> {
+                dialing.removeIf(CompletableFuture::isDone);
                 if (channel == null || !adopt.test(channel)) {
                     finish();
                     return;

@@ -6,6 +6,7 @@ import dev.paceproof.core.input.InputException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -26,7 +27,7 @@ public final class RequestHead {
         if (!TARGET.matcher(target).matches()) {
             throw new InputException("The request path holds a space or a character outside ASCII; percent-encode it.");
         }
-        SortedMap<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.put("Host", address.authority());
         headers.put("User-Agent", "paceproof");
         headers.put("Accept", "*/*");

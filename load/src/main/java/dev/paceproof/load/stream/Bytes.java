@@ -48,7 +48,7 @@ final class Bytes {
         while (at < to) {
             if (to - at >= Long.BYTES) {
                 long word = (long) LONGS.get(bytes, at);
-                long low = (word - EACH_BYTE * ('\r' + 1)) & ~word & (EACH_BYTE * 0x80);
+                long low = (word - EACH_BYTE * ('\r' + 1)) & ~word & (EACH_BYTE << 7);
                 if (low == 0) {
                     at += Long.BYTES;
                     continue;
