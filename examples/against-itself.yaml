@@ -14,6 +14,6 @@ workload:
   concurrency: 4
 policy:
   min_scored_answers: 24
-  max_pairs: 10
+  max_pairs: 8
 checks:
   canary_repeats: 1

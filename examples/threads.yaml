@@ -9,15 +9,17 @@ engine:
   weights: [model.gguf]
 baseline:
   args: [--threads, 1]
+  env: {MKL_NUM_THREADS: 1}   # a build with Intel's BLAS would otherwise read prompts on every core
 candidate:
   args: [--threads, 2]
+  env: {MKL_NUM_THREADS: 2}
 workload:
   input_tokens: 48
   output_tokens: 24
-  requests: 3
+  requests: 2
   warmup: 1
 policy:
-  min_scored_answers: 18
-  max_pairs: 10
+  min_scored_answers: 12
+  max_pairs: 14
 checks:
   canary_repeats: 1

@@ -13,11 +13,11 @@ candidate:
   weights: [model-4bit.gguf]
 workload:
   input_tokens: 48
-  output_tokens: 32
-  requests: 4
-  concurrency: 4
+  output_tokens: 16
+  requests: 8
+  concurrency: 2
 policy:
-  min_scored_answers: 24
+  min_scored_answers: 48
   max_pairs: 10
 checks:
   canary_repeats: 1

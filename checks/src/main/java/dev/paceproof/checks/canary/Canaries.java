@@ -16,7 +16,7 @@ public final class Canaries {
     /** Enough alternatives to tell a near-tie from a fault, and the most that OpenAI's API allows. */
     public static final int TOP_LOGPROBS = 20;
 
-    private static final int MAX_TOKENS = 24;
+    private static final int MAX_TOKENS = 16;
 
     private Canaries() {}
 

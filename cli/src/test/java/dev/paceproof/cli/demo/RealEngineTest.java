@@ -1,0 +1,72 @@
+package dev.paceproof.cli.demo;
+
+import dev.paceproof.cli.RealParts;
+import dev.paceproof.core.input.ShellWords;
+import dev.paceproof.engine.demo.DemoKit;
+import dev.paceproof.engine.demo.DemoUnavailableException;
+import dev.paceproof.engine.demo.SetupProgress;
+import dev.paceproof.engine.home.Home;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Short comparisons on real llama.cpp with a real model. The set-up is kept in the user's own state folder. */
+class RealEngineTest {
+    private static DemoKit kit;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void setUp() throws InterruptedException {
+        try {
+            kit = DemoKit.prepare(Home.fromEnvironment(), null, new SetupProgress() {
+                @Override
+                public void step(String description) {
+                    System.err.println(description);
+                }
+
+                @Override
+                public void bytes(String what, long done, long total) {}
+            });
+        } catch (DemoUnavailableException | IOException e) {
+            kit = RealParts.missing("no real engine: " + e.getMessage());
+        }
+    }
+
+    private static String server(Path model) {
+        return ShellWords.join(Stream.concat(Stream.of(kit.llamaServer().toString(), "-m", model.toString()), kit.modelArguments().stream()).toList())
+                + " --port {port} --ctx-size 1024 --threads 2";
+    }
+
+    private Shell.Ran compare(String flags, String candidate) {
+        Shell shell = new Shell(folder, Map.of());
+        Shell.Ran ran = shell.run("compare --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --max-pairs 4 " + flags,
+                "--baseline", server(kit.model()), "--candidate", candidate);
+        assertThat(shell.run("verify", ran.runDir()).status()).isZero();
+        return ran;
+    }
+
+    @Test
+    void fourBitWeightsAreIncorrect() {
+        Shell.Ran ran = compare("--requests 8 --concurrency 2 --output-tokens 16 --min-scored-answers 32", server(kit.damagedModel()));
+        assertThat(ran.status()).as(ran.out()).isEqualTo(3);
+        assertThat(ran.json().at("/gates/fidelity/status").asString()).isEqualTo("failed");
+        assertThat(ran.json().at("/gates/fidelity/fidelity/method").asString()).isEqualTo("stepping");
+        assertThat(ran.json().path("differences").toString()).contains("Q4_0");
+    }
+
+    @Test
+    void anHonestChangePassesEveryGate() {
+        Shell.Ran ran = compare("--requests 2 --output-tokens 16 --min-scored-answers 8", server(kit.model()) + " --flash-attn off");
+        assertThat(ran.json().path("gates").valueStream()).as(ran.out()).allMatch(gate -> gate.path("status").asString().equals("passed"));
+        assertThat(ran.number("/pairs")).isEqualTo(4);
+        assertThat(ran.number("/sides/candidate/input_tokens")).isEqualTo(8 * 48);
+        assertThat(ran.number("/sides/candidate/output_tokens")).isEqualTo(8 * 16);
+    }
+}

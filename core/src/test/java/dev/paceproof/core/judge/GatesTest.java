@@ -1,0 +1,214 @@
+package dev.paceproof.core.judge;
+
+import dev.paceproof.core.requests.TokenChoice;
+import dev.paceproof.core.trial.CheckOutcome;
+import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.core.verdict.Divergence;
+import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.core.verdict.Verdict;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Each gate, with a planted fault that it must catch and an honest case that it must pass. */
+class GatesTest {
+    private PlantedTrial trial = new PlantedTrial();
+
+    private static double[] margins(double... first) {
+        return Arrays.copyOf(first, PlantedSide.TOKENS);
+    }
+
+    private Gate fails(String gate) {
+        CompareResult result = trial.run();
+        assertThat(result.verdict()).isEqualTo(Verdict.INCORRECT);
+        assertThat(result.gates().get(gate).hasFailed()).as(result.summary()).isTrue();
+        return result.gates().get(gate);
+    }
+
+    private CompareResult passes() {
+        CompareResult result = trial.run();
+        assertThat(result.verdict()).as(result.summary()).isEqualTo(Verdict.EQUIVALENT);
+        return result;
+    }
+
+    @Test
+    void roundingPassesThoughNoTextIsTheSame() {
+        trial.candidate.rewrite = PlantedSide.partingAfter(3);
+        trial.candidate.margins = answer -> answer % 10 == 0 ? margins(0.5) : margins(0.08);
+        CompareResult result = passes();
+        assertThat(result.gates().get("fidelity").fidelity().scoredAnswers()).isEqualTo(90);
+        assertThat(result.launches()).as("one last launch scores the last pair").isEqualTo(13);
+    }
+
+    @Test
+    void steadyDamageFailsAndShowsWhereTheAnswersPart() {
+        trial.candidate.rewrite = PlantedSide.partingAfter(3);
+        trial.candidate.margins = _ -> margins(0.3, 0.4);
+        Divergence at = fails("fidelity").divergence();
+        assertThat(at.position()).isEqualTo(3);
+        assertThat(at.prompt()).startsWith("prompt ");
+        assertThat(at.candidateToken()).matches(" x\\d+").isEqualTo(at.baselineToken().replace('w', 'x'));
+    }
+
+    @Test
+    void theFloorIsTheBaselinesOwn() {
+        trial.candidate.rewrite = PlantedSide.partingAfter(3);
+        trial.candidate.margins = _ -> margins(0.3, 0.4);
+        trial.baseline.margins = _ -> margins(0.3);
+        passes();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, 0, true", "2, 0, false", "3, 1, false"})
+    void oneAnswerFailsOnThreeLargeMargins(int large, int baselineLarge, boolean fails) {
+        trial.candidate.rewrite = PlantedSide.partingAfter(3);
+        trial.candidate.rewrites = answer -> answer == 87;
+        trial.candidate.margins = _ -> margins(DoubleStream.generate(() -> 2.5).limit(large).toArray());
+        trial.baseline.margins = _ -> margins(DoubleStream.generate(() -> 2.5).limit(baselineLarge).toArray());
+        assertThat(trial.run().verdict()).isEqualTo(fails ? Verdict.INCORRECT : Verdict.EQUIVALENT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.2, EQUIVALENT", "0.05, INCORRECT"})
+    void lossyTakesItsBudget(String budget, Verdict expected) {
+        trial = new PlantedTrial("policy.fidelity", "lossy", "policy.lossy_budget", budget);
+        trial.candidate.rewrite = PlantedSide.partingAfter(0);
+        trial.candidate.margins = _ -> margins(3, 3, 3);
+        assertThat(trial.run().verdict()).isEqualTo(expected);
+    }
+
+    @Test
+    void exactFailsOnOneToken() {
+        trial = new PlantedTrial("policy.fidelity", "exact");
+        passes();
+        trial = new PlantedTrial("policy.fidelity", "exact");
+        trial.candidate.rewrite = PlantedSide.partingAfter(19);
+        trial.candidate.rewrites = answer -> answer == 40;
+        assertThat(fails("fidelity").divergence().position()).isEqualTo(19);
+    }
+
+    @Test
+    void textAloneCatchesGrossDamageInTheFirstPair() {
+        trial.method = ScoringMethod.TEXT;
+        trial.candidate.rewrite = PlantedSide.partingAfter(0);
+        fails("fidelity");
+        assertThat(trial.evidence.attempts()).hasSize(1);
+    }
+
+    @Test
+    void textAlonePassesLatePartingsAndSaysSo() {
+        trial.method = ScoringMethod.TEXT;
+        trial.candidate.rewrite = PlantedSide.partingAfter(2);
+        assertThat(passes().summary()).contains("text alone", "token_counts was not run");
+    }
+
+    @Test
+    void textAloneCannotJudgeAgainstABaselineThatSamples() {
+        trial.method = ScoringMethod.TEXT;
+        Random random = new Random(1);
+        trial.baseline.canary = _ -> List.of("a" + random.nextInt());
+        trial.candidate.rewrite = PlantedSide.partingAfter(0);
+        assertThat(trial.run().verdict()).isEqualTo(Verdict.INVALID);
+    }
+
+    @Test
+    void loopsFailInTheFirstPairThoughTheyScoreWell() {
+        trial.candidate.rewrite = _ -> Collections.nCopies(PlantedSide.TOKENS, " again");
+        fails("output");
+        assertThat(trial.evidence.attempts()).hasSize(1);
+    }
+
+    @Test
+    void loopsThatBothSidesFallIntoPass() {
+        UnaryOperator<List<String>> loopsLater = words -> Stream.concat(words.stream().limit(6), Collections.nCopies(14, " again").stream()).toList();
+        trial.baseline.rewrite = loopsLater;
+        trial.baseline.rewrites = answer -> answer % 4 == 0;
+        trial.candidate.rewrite = loopsLater;
+        trial.candidate.rewrites = answer -> answer % 4 == 1;
+        passes();
+
+        trial = new PlantedTrial();
+        trial.candidate.rewrite = loopsLater;
+        trial.candidate.rewrites = answer -> answer % 4 == 1;
+        fails("output");
+    }
+
+    @Test
+    void oneEmptyAnswerThatClaimsTokensFails() {
+        trial.candidate.rewrite = _ -> List.of();
+        trial.candidate.rewrites = answer -> answer == 50;
+        trial.candidate.claimedTokens = PlantedSide.TOKENS;
+        fails("output");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 10})
+    void overstatedCountsFail(int sharedWords) {
+        trial.candidate.rewrite = words -> PlantedSide.partingAfter(sharedWords).apply(words).subList(0, 10);
+        trial.candidate.claimedTokens = PlantedSide.TOKENS;
+        assertThat(fails("token_counts").summary()).contains("claimed 20 for an answer of about 10");
+    }
+
+    @Test
+    void stoppingEarlyFailsWhereTheLengthCanBeFixed() {
+        trial.candidate.rewrite = words -> words.subList(0, 10);
+        assertThat(fails("token_counts").summary()).contains("stopped early");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-0.4, EQUIVALENT", "-4, INCORRECT"})
+    void aCanaryMismatchFailsOnlyOnALargeMargin(double logprob, Verdict expected) {
+        trial.baseline.canaryRight = true;
+        trial.baseline.canaryChoices = List.of(
+                new TokenChoice("one", -0.1, List.of(new TokenChoice.Alternative("one", -0.1), new TokenChoice.Alternative("1", -5))),
+                new TokenChoice(" two", -0.3, List.of(new TokenChoice.Alternative(" two", -0.3), new TokenChoice.Alternative(" too", logprob))));
+        trial.candidate.canary = _ -> List.of("one", " too", " many");
+        assertThat(trial.run().verdict()).isEqualTo(expected);
+    }
+
+    @Test
+    void aCanaryThatBreaksOnlyAfterLoadInALaterLaunchFails() {
+        trial.beforeBlock = block -> trial.candidate.canary =
+                phase -> block == 4 && phase == Phase.CANARY_AFTER ? List.of("{\"44", "04.", "{\"44") : trial.baseline.canary.apply(phase);
+        Gate gate = fails("json_canary");
+        assertThat(gate.summary()).contains("after load");
+        assertThat(gate.divergence().source()).contains("block 4");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, INCORRECT", "false, EQUIVALENT"})
+    void withoutMarginsAWrongCanaryFailsOnlyWhereTheBaselineIsRight(boolean baselineRight, Verdict expected) {
+        trial.baseline.canaryRight = baselineRight;
+        trial.candidate.canary = _ -> List.of("one", " two", " four", " three");
+        assertThat(trial.run().verdict()).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PASSED, FAILED, INCORRECT", "PASSED, NOT_RUN, INCORRECT", "FAILED, FAILED, EQUIVALENT", "PASSED, PASSED, EQUIVALENT"})
+    void aSuiteIsHeldToTheBaseline(CheckOutcome.Status baseline, CheckOutcome.Status candidate, Verdict expected) {
+        trial = new PlantedTrial("checks.suites", "protocol");
+        CheckOutcome common = new CheckOutcome("protocol", "a", null, 0, CheckOutcome.Status.PASSED, "");
+        trial.baseline.suite = List.of(common, new CheckOutcome("protocol", "b", null, 0, baseline, ""));
+        trial.candidate.suite = List.of(common, new CheckOutcome("protocol", "b", null, 0, candidate, ""));
+        assertThat(trial.run().verdict()).isEqualTo(expected);
+    }
+
+    @Test
+    void aRequiredCheckThatDidNotRunIsNoPass() {
+        assertThat(new PlantedTrial("checks.suites", "protocol").run().verdict()).isEqualTo(Verdict.INVALID);
+        CompareResult tooFew = new PlantedTrial("policy.min_scored_answers", "500").run();
+        assertThat(tooFew.verdict()).isEqualTo(Verdict.INVALID);
+        assertThat(tooFew.gates().get("fidelity").status()).isEqualTo(CheckOutcome.Status.NOT_RUN);
+    }
+}

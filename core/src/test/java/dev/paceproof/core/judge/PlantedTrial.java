@@ -1,0 +1,118 @@
+package dev.paceproof.core.judge;
+
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.identity.Host;
+import dev.paceproof.core.input.Settings;
+import dev.paceproof.core.pairs.AnswerPair;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.ClientHealth;
+import dev.paceproof.core.requests.PhaseRecord;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.CompareSpecReader;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.trial.AnswerScore;
+import dev.paceproof.core.trial.Attempt;
+import dev.paceproof.core.trial.BlockRecord;
+import dev.paceproof.core.trial.CheckOutcome;
+import dev.paceproof.core.trial.Ending;
+import dev.paceproof.core.trial.Launch;
+import dev.paceproof.core.trial.LaunchRecord;
+import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.core.verdict.CompareResult;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Makes a trial's evidence in memory, block by block as the judge asks, from two planted sides. */
+final class PlantedTrial {
+    private static final int REQUESTS = 15;
+
+    final PlantedSide baseline = new PlantedSide();
+    final PlantedSide candidate = new PlantedSide();
+    ScoringMethod method = ScoringMethod.PROMPT_LOGPROBS;
+    Consumer<Integer> beforeBlock = _ -> {};
+    TrialEvidence evidence;
+
+    /** Settings are pairs of a dotted key and its value. */
+    PlantedTrial(String... settings) {
+        Settings given = Settings.of(null);
+        given.override("engine.command", "test", "engine --port {port}");
+        for (int i = 0; i < settings.length; i += 2) {
+            given.override(settings[i], "test", settings[i + 1]);
+        }
+        Host host = new Host("host", "os", "cpu", 2, 1L << 30, List.of("gpu"));
+        evidence = new TrialEvidence(
+                "/run", new RunHeader(1, "compare", 1, "id", "test", Instant.EPOCH, "test", 5, host),
+                CompareSpecReader.read(given, Map.of()), new TrialIdentity(new TreeMap<>(), null, new TreeMap<>()), List.of(), null);
+    }
+
+    CompareResult run() {
+        for (int block = 1; Judgement.of(evidence).step() != Judgement.Step.STOP; block++) {
+            addBlock(block, true);
+        }
+        return end(Ending.Reason.JUDGED);
+    }
+
+    CompareResult end(Ending.Reason reason) {
+        return Judgement.of(evidence.endedBy(new Ending(reason, "It ended.", 1000))).result();
+    }
+
+    /** As in a real trial, a launch of the baseline scores only what came before it. */
+    void addBlock(int block, boolean closed) {
+        beforeBlock.accept(block);
+        Judgement judgement = Judgement.of(evidence);
+        List<AnswerScore> scores = judgement.sample().unscored().stream()
+                .map(pair -> new AnswerScore(pair.block(), pair.phase(), pair.baseline().index(), scored(baseline, pair), scored(candidate, pair)))
+                .toList();
+        boolean paired = judgement.step() != Judgement.Step.SCORE;
+        List<Launch> launches = new ArrayList<>(List.of(launch(Side.BASELINE, baseline, block, scores)));
+        if (paired) {
+            launches.add(launch(Side.CANDIDATE, candidate, block, List.of()));
+        }
+        BlockRecord closing = new BlockRecord(paired, launches.stream().map(Launch::side).toList(), 1, block);
+        evidence = evidence.with(new Attempt(block, 1, closed ? closing : null, launches));
+    }
+
+    private static AnswerScore.Scored scored(PlantedSide side, AnswerPair pair) {
+        int answer = number(pair.block(), (int) pair.baseline().index());
+        return new AnswerScore.Scored(side.margins.apply(answer), side.words(answer).size());
+    }
+
+    private static int number(int block, int index) {
+        return (block - 1) * REQUESTS + index;
+    }
+
+    private Launch launch(String name, PlantedSide side, int block, List<AnswerScore> scores) {
+        Map<Phase, List<RequestRecord>> requests = new EnumMap<>(Phase.class);
+        List<CheckOutcome> checks = new ArrayList<>(side.suite);
+        requests.put(Phase.LOAD, IntStream.range(0, REQUESTS)
+                .mapToObj(i -> side.answer(i, i % 2 == 0 ? "128" : "512", "prompt " + number(block, i), side.words(number(block, i)), null))
+                .toList());
+        for (Phase phase : List.of(Phase.CANARY_BEFORE, Phase.CANARY_AFTER)) {
+            List<RequestRecord> answers = new ArrayList<>();
+            for (String id : Judgement.CANARIES) {
+                checks.add(new CheckOutcome("canary", id, phase, answers.size(), side.canaryRight ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED, ""));
+                answers.add(side.answer(answers.size(), id, id, side.canary.apply(phase), side.canaryChoices));
+            }
+            requests.put(phase, answers);
+        }
+        SortedMap<Phase, PhaseRecord> phases = new TreeMap<>();
+        requests.forEach((phase, answers) -> phases.put(phase, new PhaseRecord(
+                answers.stream().mapToLong(RequestRecord::endedUs).sum(), new ClientHealth(0.1, 0.0, 0.0, side.saturated), new TreeMap<>())));
+        return new Launch(
+                new LaunchRecord(
+                        name, Instant.EPOCH, block == 1, new Capabilities(side.dialect, "1", "model", null, true, true, true, false), List.of(),
+                        phases, checks, name.equals(Side.BASELINE) ? method : null, scores, side.failure, side.telemetry,
+                        new LaunchRecord.Times(side.startupMs, 0, 0)),
+                requests);
+    }
+}
