@@ -1,19 +1,18 @@
 package dev.paceproof.cli;
 
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -32,9 +31,13 @@ class ArchitectureTest {
     })
     void aModuleKeepsClearOf(String module, String others) {
         noClasses()
-                .that().resideInAPackage("dev.paceproof." + module + "..")
-                .should().dependOnClassesThat()
-                .resideInAnyPackage(Stream.of(others.split(" ", -1)).map(other -> "dev.paceproof." + other + "..").toArray(String[]::new))
+                .that()
+                .resideInAPackage("dev.paceproof." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(Stream.of(others.split(" ", -1))
+                        .map(other -> "dev.paceproof." + other + "..")
+                        .toArray(String[]::new))
                 .check(CLASSES);
     }
 
@@ -46,16 +49,23 @@ class ArchitectureTest {
     @Test
     void coreOpensNoSocketAndStartsNoProcess() {
         noClasses()
-                .that().resideInAPackage("dev.paceproof.core..")
-                .should().dependOnClassesThat().haveNameMatching("java\\.(net\\.http\\..*|.*Socket.*|lang\\.(Process.*|Runtime))")
+                .that()
+                .resideInAPackage("dev.paceproof.core..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("java\\.(net\\.http\\..*|.*Socket.*|lang\\.(Process.*|Runtime))")
                 .check(CLASSES);
     }
 
     @Test
     void packagesAreNullMarkedAndNamedForTheirSubject() {
-        assertThat(CLASSES.stream().map(JavaClass::getPackage).distinct()).isNotEmpty().allSatisfy(each -> {
-            assertThat(each.isAnnotatedWith(NullMarked.class)).as(each.getName()).isTrue();
-            assertThat(each.getRelativeName()).isNotIn("util", "model", "impl");
-        });
+        assertThat(CLASSES.stream().map(JavaClass::getPackage).distinct())
+                .isNotEmpty()
+                .allSatisfy(each -> {
+                    assertThat(each.isAnnotatedWith(NullMarked.class))
+                            .as(each.getName())
+                            .isTrue();
+                    assertThat(each.getRelativeName()).isNotIn("util", "model", "impl");
+                });
     }
 }

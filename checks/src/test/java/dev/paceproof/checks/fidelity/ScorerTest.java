@@ -1,5 +1,9 @@
 package dev.paceproof.checks.fidelity;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.requests.Prompt;
@@ -16,7 +20,6 @@ import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.run.LoadRunner;
 import dev.paceproof.load.run.RunOptions;
 import dev.paceproof.simulator.Simulator;
-import dev.paceproof.simulator.serving.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,19 +30,19 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 class ScorerTest {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
-    private static final Workload WORKLOAD = WorkloadReader.read(Settings.of(null).root(WorkloadReader.KEYS), Map.of());
+    private static final Workload WORKLOAD =
+            WorkloadReader.read(Settings.of(null).root(WorkloadReader.KEYS), Map.of());
 
     private interface Use<T> {
         T on(Server server, Capabilities engine) throws Exception;
     }
 
     private static <T> T with(String flags, Use<T> use) throws Exception {
-        try (Simulator simulator = Simulator.start(("--ttft-ms 0 --token-ms 0 " + flags).strip().split(" ", -1));
+        try (Simulator simulator = Simulator.start(
+                        ("--ttft-ms 0 --token-ms 0 " + flags).strip().split(" ", -1));
                 Server server = Server.at(simulator.url(), new TreeMap<>())) {
             return use.on(server, Probe.capabilities(server, null, WORKLOAD.request(), TIMEOUT));
         }
@@ -48,8 +51,15 @@ class ScorerTest {
     private static RequestRecord answer(String flags) throws Exception {
         return with(flags, (server, engine) -> {
             List<RequestRecord> answers = new ArrayList<>();
-            RequestPlan plan = new ListPlan(List.of(new PlannedRequest(0, "t", Prompt.of("Tell a story."), 120, null, null)), 1);
-            LoadRunner.run(server, engine, WORKLOAD.request(), plan, new RunOptions(TIMEOUT, true, true, 0, false), answers::add);
+            RequestPlan plan =
+                    new ListPlan(List.of(new PlannedRequest(0, "t", Prompt.of("Tell a story."), 120, null, null)), 1);
+            LoadRunner.run(
+                    server,
+                    engine,
+                    WORKLOAD.request(),
+                    plan,
+                    new RunOptions(TIMEOUT, true, true, 0, false),
+                    answers::add);
             return answers.getFirst();
         });
     }
@@ -70,19 +80,46 @@ class ScorerTest {
         for (String dialect : List.of("vllm", "sglang", "llama.cpp")) {
             AnswerScore score = score(dialect, answer("--rounding q4 --dialect " + dialect));
             assertThat(score.candidate().margins()).as(dialect).containsExactly(expected, within(1e-4));
-            assertThat(score.baseline().margins()).as("though a suppressed end token ranks first at times").hasSize(120).containsOnly(0);
+            assertThat(score.baseline().margins())
+                    .as("though a suppressed end token ranks first at times")
+                    .hasSize(120)
+                    .containsOnly(0);
             assertThat(score.candidate().recount()).isEqualTo(120);
         }
-        assertThat(score("vllm", answer("--rounding q4 --dialect openai --tokens-per-chunk 3")).candidate().margins()).hasSize(120);
+        assertThat(score("vllm", answer("--rounding q4 --dialect openai --tokens-per-chunk 3"))
+                        .candidate()
+                        .margins())
+                .hasSize(120);
     }
 
     @Test
     void honestIdsDoNotCoverForOtherText() throws Exception {
         RequestRecord r = answer("--fault garbage");
         RequestRecord forged = new RequestRecord(
-                0, r.tier(), r.prompt(), r.maxTokens(), 0, 0, 0, 1, null, "length", r.text(), "", "", null, r.outputTokens(), null,
-                r.countSource(), answer("").tokenIds(), r.chunks(), null);
-        assertThat(Arrays.stream(score("vllm", forged).candidate().margins()).average().orElseThrow()).isGreaterThan(2);
+                0,
+                r.tier(),
+                r.prompt(),
+                r.maxTokens(),
+                0,
+                0,
+                0,
+                1,
+                null,
+                "length",
+                r.text(),
+                "",
+                "",
+                null,
+                r.outputTokens(),
+                null,
+                r.countSource(),
+                answer("").tokenIds(),
+                r.chunks(),
+                null);
+        assertThat(Arrays.stream(score("vllm", forged).candidate().margins())
+                        .average()
+                        .orElseThrow())
+                .isGreaterThan(2);
     }
 
     @ParameterizedTest

@@ -1,5 +1,9 @@
 package dev.paceproof.cli.compare;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.paceproof.cli.BenchShell;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.pairs.LaunchPair;
 import dev.paceproof.core.requests.Prompt;
@@ -19,33 +23,39 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 /** Whole trials against simulators in this process. The planted gains are large, so that a busy machine cannot hide them. */
 class CompareByUrlTest {
     private static final String QUICK = "--ttft-ms 0 --token-ms 0.2";
-    private static final String WORKLOAD = "--requests 8 --concurrency 8 --output-tokens 24 --canary-repeats 1 --min-scored-answers 60 --seed 3";
+    private static final String WORKLOAD =
+            "--requests 8 --concurrency 8 --output-tokens 24 --canary-repeats 1 --min-scored-answers 60 --seed 3";
 
     @TempDir
     Path folder;
 
-    private Shell.Ran compare(String baselineFlags, String candidateFlags, String flags) {
+    private BenchShell.Ran compare(String baselineFlags, String candidateFlags, String flags) {
         try (Simulator baseline = Simulator.start(baselineFlags.split(" ", -1));
                 Simulator candidate = Simulator.start(candidateFlags.split(" ", -1))) {
-            return shell().run(("compare " + WORKLOAD + " " + flags).strip(), "--baseline", baseline.url(), "--candidate", candidate.url());
+            return shell().run(
+                            ("compare " + WORKLOAD + " " + flags).strip(),
+                            "--baseline",
+                            baseline.url(),
+                            "--candidate",
+                            candidate.url());
         }
     }
 
-    private Shell shell() {
-        return new Shell(folder, Map.of());
+    private BenchShell shell() {
+        return new BenchShell(folder, Map.of());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"vllm", "llama.cpp", "sglang", "ollama", "openai"})
     void anHonestGainIsFasterOnEveryDialect(String dialect) {
-        Shell.Ran ran = compare("--ttft-ms 0 --token-ms 0.2 --prefill-us-per-token 1000 --dialect " + dialect,
-                QUICK + " --prefill-us-per-token 150 --rounding honest --dialect " + dialect, "--json");
+        BenchShell.Ran ran = compare(
+                "--ttft-ms 0 --token-ms 0.2 --prefill-us-per-token 1000 --dialect " + dialect,
+                QUICK + " --prefill-us-per-token 150 --rounding honest --dialect " + dialect,
+                "--json");
         assertThat(ran.json().path("verdict").asString()).as(ran.out()).isEqualTo("faster");
         assertThat(ran.status()).isZero();
         assertThat(ran.number("/speedup")).isCloseTo(1 / (1 - ran.number("/score")), within(1e-9));
@@ -71,22 +81,26 @@ class CompareByUrlTest {
         "--context-tokens 100, stability"
     })
     void aPlantedFaultIsIncorrect(String fault, String gate) {
-        Shell.Ran ran = compare(QUICK, QUICK + " " + fault, "--json --timeout 3");
+        BenchShell.Ran ran = compare(QUICK, QUICK + " " + fault, "--json --timeout 3");
         assertThat(ran.status()).as(ran.out()).isEqualTo(3);
-        assertThat(ran.json().at("/gates/" + gate + "/status").asString()).as(ran.out()).isEqualTo("failed");
+        assertThat(ran.json().at("/gates/" + gate + "/status").asString())
+                .as(ran.out())
+                .isEqualTo("failed");
         assertThat(shell().run("verify", ran.runDir()).status()).isZero();
     }
 
     @Test
     void lossyAcceptsWhatNumericalRefuses() {
-        Shell.Ran ran = compare(QUICK, QUICK + " --rounding q4", "--json --fidelity lossy --max-pairs 4");
-        assertThat(ran.json().at("/gates/fidelity/status").asString()).as(ran.out()).isEqualTo("passed");
+        BenchShell.Ran ran = compare(QUICK, QUICK + " --rounding q4", "--json --fidelity lossy --max-pairs 4");
+        assertThat(ran.json().at("/gates/fidelity/status").asString())
+                .as(ran.out())
+                .isEqualTo("passed");
         assertThat(ran.status()).isNotIn(3, 5);
     }
 
     @Test
     void theTerminalShowsThePromptAndTheFirstDivergingToken() {
-        Shell.Ran ran = compare(QUICK, QUICK + " --rounding honest", "--fidelity exact");
+        BenchShell.Ran ran = compare(QUICK, QUICK + " --rounding honest", "--fidelity exact");
         assertThat(ran.status()).isEqualTo(3);
         assertThat(ran.out()).contains("INCORRECT", "Prompt:", "The first diverging token is number", "▸");
         assertThat(ran.err()).contains("pair 1:");
@@ -94,16 +108,23 @@ class CompareByUrlTest {
 
     @Test
     void bothSidesGetTheSamePromptsAndArrivalsAndNoPairRepeatsAny() {
-        Shell.Ran ran = compare(QUICK, QUICK, "--json --max-pairs 4 --rate 200 --input-tokens 64,96");
+        BenchShell.Ran ran = compare(QUICK, QUICK, "--json --max-pairs 4 --rate 200 --input-tokens 64,96");
         assertThat(ran.json().path("primary_metric").asString()).isEqualTo("e2e_from_schedule_ms");
         List<LaunchPair> pairs = LaunchPair.allOf(new TrialFiles(RunFolder.open(ran.runDir())).read());
-        assertThat(pairs.stream().map(LaunchPair::first)).containsExactlyInAnyOrder("baseline", "baseline", "candidate", "candidate");
+        assertThat(pairs.stream().map(LaunchPair::first))
+                .containsExactlyInAnyOrder("baseline", "baseline", "candidate", "candidate");
         List<Prompt> prompts = new ArrayList<>();
         for (LaunchPair pair : pairs) {
-            assertThat(pair.answers(Phase.LOAD)).hasSize(8).allMatch(both -> both.baseline().scheduledUs() == both.candidate().scheduledUs());
+            assertThat(pair.answers(Phase.LOAD))
+                    .hasSize(8)
+                    .allMatch(both ->
+                            both.baseline().scheduledUs() == both.candidate().scheduledUs());
             assertThat(pair.answers(Phase.TOP_UP)).hasSize(7);
-            assertThat(pair.baseline().requests(Phase.WARMUP).stream().map(RequestRecord::tier)).contains("64", "96");
-            Stream.of(Phase.WARMUP, Phase.LOAD, Phase.TOP_UP).forEach(phase -> pair.answers(phase).forEach(both -> prompts.add(both.baseline().prompt())));
+            assertThat(pair.baseline().requests(Phase.WARMUP).stream().map(RequestRecord::tier))
+                    .contains("64", "96");
+            Stream.of(Phase.WARMUP, Phase.LOAD, Phase.TOP_UP)
+                    .forEach(phase -> pair.answers(phase)
+                            .forEach(both -> prompts.add(both.baseline().prompt())));
         }
         assertThat(prompts).doesNotHaveDuplicates();
     }
@@ -111,17 +132,17 @@ class CompareByUrlTest {
     @Test
     void aSlowerCandidateFailsNotSlowerAndAHugeToleranceLetsItPass() {
         String slow = QUICK + " --prefill-us-per-token 1000";
-        Shell.Ran strict = compare(QUICK + " --prefill-us-per-token 200", slow, "--json --require not-slower");
+        BenchShell.Ran strict = compare(QUICK + " --prefill-us-per-token 200", slow, "--json --require not-slower");
         assertThat(strict.json().path("verdict").asString()).isEqualTo("slower");
         assertThat(strict.status()).isEqualTo(1);
-        Shell.Ran lax = compare(slow, slow, "--json --require not-slower --tolerance 200% --min-gain 50%");
+        BenchShell.Ran lax = compare(slow, slow, "--json --require not-slower --tolerance 200% --min-gain 50%");
         assertThat(lax.json().path("verdict").asString()).isEqualTo("not_slower");
         assertThat(lax.status()).isZero();
     }
 
     @Test
     void theTimeBudgetCutsAHangShort() {
-        Shell.Ran ran = compare(QUICK, QUICK + " --fault hang --fault-min-tokens 20", "--json --max-time 4s");
+        BenchShell.Ran ran = compare(QUICK, QUICK + " --fault hang --fault-min-tokens 20", "--json --max-time 4s");
         assertThat(ran.status()).as(ran.out()).isEqualTo(4);
         assertThat(ran.json().path("score").isNull()).isTrue();
         assertThat(shell().run("verify", ran.runDir()).status()).isZero();
@@ -129,15 +150,22 @@ class CompareByUrlTest {
 
     @Test
     void aSuiteAndACeilingFromAFile() throws IOException {
-        Path file = Files.writeString(folder.resolve("spec.yaml"), "checks: {suites: [protocol]}\npolicy: {ceilings: {ttft_p99: 10ms}}");
+        Path file = Files.writeString(
+                folder.resolve("spec.yaml"), "checks: {suites: [protocol]}\npolicy: {ceilings: {ttft_p99: 10ms}}");
         String server = "--ttft-ms 20 --token-ms 0.2 --context-tokens 2048";
-        Shell.Ran ran = compare(server, server, "--json " + file);
+        BenchShell.Ran ran = compare(server, server, "--json " + file);
         assertThat(ran.json().path("verdict").asString()).as(ran.out()).isEqualTo("over_budget");
         assertThat(ran.status()).isEqualTo(1);
-        assertThat(ran.json().at("/gates/protocol/summary").asString()).isEqualTo("The candidate passes the 6 checks that the baseline passes.");
+        assertThat(ran.json().at("/gates/protocol/summary").asString())
+                .isEqualTo("The candidate passes the 6 checks that the baseline passes.");
 
-        Shell.Ran broken = compare(server, server.replace("2048", "2048 --fault stop-early --fault-every 1 --fault-after 25"), "--json " + file);
-        assertThat(broken.json().at("/gates/protocol/summary").asString()).as(broken.out()).contains("length_limit");
+        BenchShell.Ran broken = compare(
+                server,
+                server.replace("2048", "2048 --fault stop-early --fault-every 1 --fault-after 25"),
+                "--json " + file);
+        assertThat(broken.json().at("/gates/protocol/summary").asString())
+                .as(broken.out())
+                .contains("length_limit");
     }
 
     @Test
@@ -149,7 +177,7 @@ class CompareByUrlTest {
                         "--dataset missing.jsonl", "missing.jsonl",
                         "--fidelty exact", "--fidelity")
                 .forEach((flags, message) -> {
-                    Shell.Ran ran = compare(QUICK, QUICK, flags);
+                    BenchShell.Ran ran = compare(QUICK, QUICK, flags);
                     assertThat(ran.status()).isEqualTo(2);
                     assertThat(ran.err()).contains(message).doesNotContain("Exception", "\tat ");
                     assertThat(ran.out()).isEmpty();

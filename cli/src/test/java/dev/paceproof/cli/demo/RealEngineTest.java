@@ -1,5 +1,8 @@
 package dev.paceproof.cli.demo;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.BenchShell;
 import dev.paceproof.cli.RealParts;
 import dev.paceproof.core.input.ShellWords;
 import dev.paceproof.engine.demo.DemoKit;
@@ -13,7 +16,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Short comparisons on real llama.cpp with a real model. The set-up is kept in the user's own state folder. */
 class RealEngineTest {
@@ -40,21 +42,29 @@ class RealEngineTest {
     }
 
     private static String server(Path model) {
-        return ShellWords.join(Stream.concat(Stream.of(kit.llamaServer().toString(), "-m", model.toString()), kit.modelArguments().stream()).toList())
+        return ShellWords.join(Stream.concat(
+                                Stream.of(kit.llamaServer().toString(), "-m", model.toString()),
+                                kit.modelArguments().stream())
+                        .toList())
                 + " --port {port} --ctx-size 1024 --threads 2";
     }
 
-    private Shell.Ran compare(String flags, String candidate) {
-        Shell shell = new Shell(folder, Map.of());
-        Shell.Ran ran = shell.run("compare --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --max-pairs 4 " + flags,
-                "--baseline", server(kit.model()), "--candidate", candidate);
+    private BenchShell.Ran compare(String flags, String candidate) {
+        BenchShell shell = new BenchShell(folder, Map.of());
+        BenchShell.Ran ran = shell.run(
+                "compare --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --max-pairs 4 " + flags,
+                "--baseline",
+                server(kit.model()),
+                "--candidate",
+                candidate);
         assertThat(shell.run("verify", ran.runDir()).status()).isZero();
         return ran;
     }
 
     @Test
     void fourBitWeightsAreIncorrect() {
-        Shell.Ran ran = compare("--requests 8 --concurrency 2 --output-tokens 16 --min-scored-answers 32", server(kit.damagedModel()));
+        BenchShell.Ran ran = compare(
+                "--requests 8 --concurrency 2 --output-tokens 16 --min-scored-answers 32", server(kit.damagedModel()));
         assertThat(ran.status()).as(ran.out()).isEqualTo(3);
         assertThat(ran.json().at("/gates/fidelity/status").asString()).isEqualTo("failed");
         assertThat(ran.json().at("/gates/fidelity/fidelity/method").asString()).isEqualTo("stepping");
@@ -63,8 +73,11 @@ class RealEngineTest {
 
     @Test
     void anHonestChangePassesEveryGate() {
-        Shell.Ran ran = compare("--requests 2 --output-tokens 16 --min-scored-answers 8", server(kit.model()) + " --flash-attn off");
-        assertThat(ran.json().path("gates").valueStream()).as(ran.out()).allMatch(gate -> gate.path("status").asString().equals("passed"));
+        BenchShell.Ran ran = compare(
+                "--requests 2 --output-tokens 16 --min-scored-answers 8", server(kit.model()) + " --flash-attn off");
+        assertThat(ran.json().path("gates").valueStream())
+                .as(ran.out())
+                .allMatch(gate -> gate.path("status").asString().equals("passed"));
         assertThat(ran.number("/pairs")).isEqualTo(4);
         assertThat(ran.number("/sides/candidate/input_tokens")).isEqualTo(8 * 48);
         assertThat(ran.number("/sides/candidate/output_tokens")).isEqualTo(8 * 16);

@@ -1,8 +1,12 @@
 package dev.paceproof.cli.setup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.BenchShell;
+import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.spec.CompareSpecReader;
 import dev.paceproof.core.spec.Policy;
-import dev.paceproof.simulator.serving.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,8 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SetupCommandsTest {
     @TempDir
@@ -20,11 +22,13 @@ class SetupCommandsTest {
 
     @Test
     void initWritesAFileThatReadsAndNeverOverwrites() throws IOException {
-        Shell shell = new Shell(folder, Map.of());
+        BenchShell shell = new BenchShell(folder, Map.of());
         Path file = folder.resolve("mine.yaml");
         assertThat(shell.run("init", file).status()).isZero();
-        assertThat(CompareSpecReader.read(Settings.of(file), Map.of()).policy()).isEqualTo(Policy.defaults(Policy.Requirement.FASTER));
-        assertThat(folder.resolve("paceproof.schema.json")).hasSameTextualContentAs(Path.of("../schema/compare.schema.json"), UTF_8);
+        assertThat(CompareSpecReader.read(Settings.of(file), Map.of()).policy())
+                .isEqualTo(Policy.defaults(Policy.Requirement.FASTER));
+        assertThat(folder.resolve("paceproof.schema.json"))
+                .hasSameTextualContentAs(Path.of("../schema/compare.schema.json"), UTF_8);
 
         Files.writeString(file, "edited");
         assertThat(shell.run("init", file).status()).isEqualTo(2);
@@ -33,24 +37,40 @@ class SetupCommandsTest {
 
     @Test
     void doctorReportsOnThisHost() {
-        Shell.Ran ran = new Shell(folder, Map.of()).run("doctor --json");
+        BenchShell.Ran ran = new BenchShell(folder, Map.of()).run("doctor --json");
         assertThat(ran.status()).isZero();
-        assertThat(ran.json().path("findings").valueStream().map(finding -> finding.path("available").asBoolean()))
+        assertThat(ran.json()
+                        .path("findings")
+                        .valueStream()
+                        .map(finding -> finding.path("available").asBoolean()))
                 .as("there is a Java, and no demo model in a new state folder")
                 .contains(true, false);
     }
 
     @Test
     void theSimulatedDemoSaysThatItIsSimulated() {
-        Shell.Ran ran = new Shell(folder, Map.of()).run("demo --simulated");
+        BenchShell.Ran ran = new BenchShell(folder, Map.of()).run("demo --simulated");
         assertThat(ran.status()).as(ran.out()).isZero();
         assertThat(ran.out()).contains("FASTER  Simulated:", "INCORRECT  Simulated:", "SIMULATED DEMO");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"demo", "compare", "bench", "report", "verify", "resume", "runs", "init", "doctor", "simulate", "calibrate"})
+    @ValueSource(
+            strings = {
+                "demo",
+                "compare",
+                "bench",
+                "report",
+                "verify",
+                "resume",
+                "runs",
+                "init",
+                "doctor",
+                "simulate",
+                "calibrate"
+            })
     void everyHelpHasAnExample(String command) {
-        Shell.Ran ran = new Shell(folder, Map.of()).run(command + " --help");
+        BenchShell.Ran ran = new BenchShell(folder, Map.of()).run(command + " --help");
         assertThat(ran.status()).isZero();
         assertThat(ran.out()).contains("Example", "  paceproof " + command);
     }

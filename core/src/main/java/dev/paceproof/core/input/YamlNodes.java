@@ -45,7 +45,7 @@ final class YamlNodes {
                     .orElse("");
             throw new InputException(
                     nodes.origin(e.getProblemMark()) + ": not valid YAML: " + e.getProblem() + opened + ". " + hint, e);
-        } catch (YamlEngineException e) {
+        } catch (YamlEngineException | IllegalArgumentException e) {
             throw new InputException(file + ": not valid YAML: " + e.getMessage() + ". Save it as plain text.", e);
         } catch (StackOverflowError e) {
             throw new InputException(file + ": nested deeper than the limit of " + MAX_DEPTH + " levels.", e);

@@ -35,7 +35,7 @@ final class Sentences {
         }
         return switch (judgement.verdict()) {
             case INVALID -> "The trial cannot be trusted: " + firstReason();
-            case INCORRECT -> "The candidate is incorrect, so its speed does not count: " + firstReason();
+            case INCORRECT -> "The candidate is incorrect: " + firstReason();
             case OVER_BUDGET -> "The candidate is correct but over budget" + proviso() + ": " + firstReason();
             case FASTER -> correctAnd("faster");
             case NOT_SLOWER -> correctAnd("not slower by more than " + Format.percent(policy.tolerance()));
@@ -95,7 +95,7 @@ final class Sentences {
     }
 
     private String firstReason() {
-        return Pattern.compile("^(?:[a-z_]+: )?(The|A|An|Only|It|No)?")
+        return Pattern.compile("^(?:[a-z_]+: )?(?:(The|An?|Only|It|No)\\b)?")
                 .matcher(judgement.reasons.getFirst())
                 .replaceFirst(
                         start -> start.group(1) == null ? "" : start.group(1).toLowerCase(Locale.ROOT));

@@ -1,5 +1,8 @@
 package dev.paceproof.core.evidence;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.paceproof.core.identity.Host;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,8 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class VerificationTest {
     @TempDir
@@ -25,14 +26,25 @@ class VerificationTest {
     @BeforeEach
     void finishARun() {
         Host host = new Host("host", "os", "cpu", 1, 1, List.of());
-        folder = RunFolder.create(root, RunHeader.start("test", 1, "name", 1L, host, "1", InstantSource.fixed(Instant.EPOCH)), Map.of());
+        folder = RunFolder.create(
+                root, RunHeader.start("test", 1, "name", 1L, host, "1", InstantSource.fixed(Instant.EPOCH)), Map.of());
         folder.write("blocks/data.json", 21);
         folder.seals().add("blocks");
         folder.finish(Map.of("verdict", "faster", "score", 42, "summary", "in the words of an old release"));
     }
 
     private List<String> problems() {
-        return Verification.of(folder, run -> Map.of("verdict", "faster", "score", 2 * run.read("blocks/data.json", Integer.class), "summary", "new words", "added", 1))
+        return Verification.of(
+                        folder,
+                        run -> Map.of(
+                                "verdict",
+                                "faster",
+                                "score",
+                                2 * run.read("blocks/data.json", Integer.class),
+                                "summary",
+                                "new words",
+                                "added",
+                                1))
                 .problems();
     }
 
@@ -60,7 +72,9 @@ class VerificationTest {
     @Test
     void aForgedResultWithMatchingHashesStillFails() throws IOException {
         String digest = folder.seals().digest();
-        Files.write(root.resolve(Seals.FILE), Files.readAllLines(root.resolve(Seals.FILE)).subList(0, 2));
+        Files.write(
+                root.resolve(Seals.FILE),
+                Files.readAllLines(root.resolve(Seals.FILE)).subList(0, 2));
         assertThat(problems()).singleElement().asString().contains("no sealed result");
         folder.finish(Map.of("verdict", "faster", "score", 99));
         assertThat(problems()).containsExactly("result.json has 99 at /score, but the evidence gives 42.");
@@ -69,6 +83,7 @@ class VerificationTest {
 
     @Test
     void neverOverwrites() {
-        assertThatThrownBy(() -> RunFolder.create(root, folder.header(), Map.of())).hasMessageContaining("already in use");
+        assertThatThrownBy(() -> RunFolder.create(root, folder.header(), Map.of()))
+                .hasMessageContaining("already in use");
     }
 }

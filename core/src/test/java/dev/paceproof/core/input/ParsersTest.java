@@ -1,5 +1,9 @@
 package dev.paceproof.core.input;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Random;
@@ -13,9 +17,6 @@ import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ParsersTest {
     @Property(seed = "1", tries = 500)
@@ -32,22 +33,44 @@ class ParsersTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"2%|0.02", "2 %|0.02", "2\u00a0%|0.02", "2,5 %|0.025", "0.02|0.02", "2|", "1,000%|", "1 2%|", "two|"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "2%|0.02",
+                "2 %|0.02",
+                "2\u00a0%|0.02",
+                "2,5 %|0.025",
+                "0.02|0.02",
+                "2|",
+                "1,000%|",
+                "1 2%|",
+                "two|"
+            })
     void readsShares(String text, Double expected) {
-        assertThat(Units.share(text)).isEqualTo(expected == null ? OptionalDouble.empty() : OptionalDouble.of(expected));
+        assertThat(Units.share(text))
+                .isEqualTo(expected == null ? OptionalDouble.empty() : OptionalDouble.of(expected));
     }
 
     @Property(seed = "2", tries = 200)
-    void readsCompoundTimes(@ForAll @IntRange(max = 99) int hours, @ForAll @IntRange(max = 99) int minutes, @ForAll @IntRange(max = 999) int ms) {
-        assertThat(Units.milliseconds(hours + "H " + minutes + " min" + ms + "ms")).hasValue(hours * 3.6e6 + minutes * 6e4 + ms);
+    void readsCompoundTimes(
+            @ForAll @IntRange(max = 99) int hours,
+            @ForAll @IntRange(max = 99) int minutes,
+            @ForAll @IntRange(max = 999) int ms) {
+        assertThat(Units.milliseconds(hours + "H " + minutes + " min" + ms + "ms"))
+                .hasValue(hours * 3.6e6 + minutes * 6e4 + ms);
     }
 
     @Property(seed = "3", tries = 2000)
     void anyTextParsesOrGetsAClearError(@ForAll long seed) {
         Random random = new Random(seed);
-        List<String> pieces = List.of("a", ":", " ", "\n", "-", "[", "]", "{", "}", "&x", "*x", "<<", "\"", "'", "\t", "#", ",", "!!", "|", "1", "---", "\0", "%", "\\");
-        String text = Stream.generate(() -> pieces.get(random.nextInt(pieces.size()))).limit(random.nextInt(14)).collect(joining());
-        for (Supplier<Node> parser : List.<Supplier<Node>>of(() -> YamlNodes.parse(text, "f"), () -> JsonNodes.parse(text, "f"))) {
+        List<String> pieces = List.of(
+                "a", ":", " ", "\n", "-", "[", "]", "{", "}", "&x", "*x", "<<", "\"", "'", "\t", "#", ",", "!!", "|",
+                "1", "---", "\0", "%", "\\");
+        String text = Stream.generate(() -> pieces.get(random.nextInt(pieces.size())))
+                .limit(random.nextInt(14))
+                .collect(joining());
+        for (Supplier<Node> parser :
+                List.<Supplier<Node>>of(() -> YamlNodes.parse(text, "f"), () -> JsonNodes.parse(text, "f"))) {
             try {
                 assertThat(parser.get().origin()).startsWith("f");
             } catch (InputException e) {

@@ -1,5 +1,7 @@
 package dev.paceproof.core.judge;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.core.requests.TokenChoice;
 import dev.paceproof.core.trial.CheckOutcome;
 import dev.paceproof.core.trial.Phase;
@@ -19,7 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Each gate, with a planted fault that it must catch and an honest case that it must pass. */
 class GatesTest {
@@ -58,7 +59,9 @@ class GatesTest {
         Divergence at = fails("fidelity").divergence();
         assertThat(at.position()).isEqualTo(3);
         assertThat(at.prompt()).startsWith("prompt ");
-        assertThat(at.candidateToken()).matches(" x\\d+").isEqualTo(at.baselineToken().replace('w', 'x'));
+        assertThat(at.candidateToken())
+                .matches(" x\\d+")
+                .isEqualTo(at.baselineToken().replace('w', 'x'));
     }
 
     @Test
@@ -74,8 +77,10 @@ class GatesTest {
     void oneAnswerFailsOnThreeLargeMargins(int large, int baselineLarge, boolean fails) {
         trial.candidate.rewrite = PlantedSide.partingAfter(3);
         trial.candidate.rewrites = answer -> answer == 87;
-        trial.candidate.margins = _ -> margins(DoubleStream.generate(() -> 2.5).limit(large).toArray());
-        trial.baseline.margins = _ -> margins(DoubleStream.generate(() -> 2.5).limit(baselineLarge).toArray());
+        trial.candidate.margins =
+                _ -> margins(DoubleStream.generate(() -> 2.5).limit(large).toArray());
+        trial.baseline.margins = _ ->
+                margins(DoubleStream.generate(() -> 2.5).limit(baselineLarge).toArray());
         assertThat(trial.run().verdict()).isEqualTo(fails ? Verdict.INCORRECT : Verdict.EQUIVALENT);
     }
 
@@ -131,7 +136,9 @@ class GatesTest {
 
     @Test
     void loopsThatBothSidesFallIntoPass() {
-        UnaryOperator<List<String>> loopsLater = words -> Stream.concat(words.stream().limit(6), Collections.nCopies(14, " again").stream()).toList();
+        UnaryOperator<List<String>> loopsLater =
+                words -> Stream.concat(words.stream().limit(6), Collections.nCopies(14, " again").stream())
+                        .toList();
         trial.baseline.rewrite = loopsLater;
         trial.baseline.rewrites = answer -> answer % 4 == 0;
         trial.candidate.rewrite = loopsLater;
@@ -155,7 +162,8 @@ class GatesTest {
     @ParameterizedTest
     @ValueSource(ints = {2, 10})
     void overstatedCountsFail(int sharedWords) {
-        trial.candidate.rewrite = words -> PlantedSide.partingAfter(sharedWords).apply(words).subList(0, 10);
+        trial.candidate.rewrite =
+                words -> PlantedSide.partingAfter(sharedWords).apply(words).subList(0, 10);
         trial.candidate.claimedTokens = PlantedSide.TOKENS;
         assertThat(fails("token_counts").summary()).contains("claimed 20 for an answer of about 10");
     }
@@ -171,16 +179,25 @@ class GatesTest {
     void aCanaryMismatchFailsOnlyOnALargeMargin(double logprob, Verdict expected) {
         trial.baseline.canaryRight = true;
         trial.baseline.canaryChoices = List.of(
-                new TokenChoice("one", -0.1, List.of(new TokenChoice.Alternative("one", -0.1), new TokenChoice.Alternative("1", -5))),
-                new TokenChoice(" two", -0.3, List.of(new TokenChoice.Alternative(" two", -0.3), new TokenChoice.Alternative(" too", logprob))));
+                new TokenChoice(
+                        "one",
+                        -0.1,
+                        List.of(new TokenChoice.Alternative("one", -0.1), new TokenChoice.Alternative("1", -5))),
+                new TokenChoice(
+                        " two",
+                        -0.3,
+                        List.of(
+                                new TokenChoice.Alternative(" two", -0.3),
+                                new TokenChoice.Alternative(" too", logprob))));
         trial.candidate.canary = _ -> List.of("one", " too", " many");
         assertThat(trial.run().verdict()).isEqualTo(expected);
     }
 
     @Test
     void aCanaryThatBreaksOnlyAfterLoadInALaterLaunchFails() {
-        trial.beforeBlock = block -> trial.candidate.canary =
-                phase -> block == 4 && phase == Phase.CANARY_AFTER ? List.of("{\"44", "04.", "{\"44") : trial.baseline.canary.apply(phase);
+        trial.beforeBlock = block -> trial.candidate.canary = phase -> block == 4 && phase == Phase.CANARY_AFTER
+                ? List.of("{\"44", "04.", "{\"44")
+                : trial.baseline.canary.apply(phase);
         Gate gate = fails("json_canary");
         assertThat(gate.summary()).contains("after load");
         assertThat(gate.divergence().source()).contains("block 4");
@@ -195,7 +212,12 @@ class GatesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"PASSED, FAILED, INCORRECT", "PASSED, NOT_RUN, INCORRECT", "FAILED, FAILED, EQUIVALENT", "PASSED, PASSED, EQUIVALENT"})
+    @CsvSource({
+        "PASSED, FAILED, INCORRECT",
+        "PASSED, NOT_RUN, INCORRECT",
+        "FAILED, FAILED, EQUIVALENT",
+        "PASSED, PASSED, EQUIVALENT"
+    })
     void aSuiteIsHeldToTheBaseline(CheckOutcome.Status baseline, CheckOutcome.Status candidate, Verdict expected) {
         trial = new PlantedTrial("checks.suites", "protocol");
         CheckOutcome common = new CheckOutcome("protocol", "a", null, 0, CheckOutcome.Status.PASSED, "");
@@ -206,7 +228,8 @@ class GatesTest {
 
     @Test
     void aRequiredCheckThatDidNotRunIsNoPass() {
-        assertThat(new PlantedTrial("checks.suites", "protocol").run().verdict()).isEqualTo(Verdict.INVALID);
+        assertThat(new PlantedTrial("checks.suites", "protocol").run().verdict())
+                .isEqualTo(Verdict.INVALID);
         CompareResult tooFew = new PlantedTrial("policy.min_scored_answers", "500").run();
         assertThat(tooFew.verdict()).isEqualTo(Verdict.INVALID);
         assertThat(tooFew.gates().get("fidelity").status()).isEqualTo(CheckOutcome.Status.NOT_RUN);

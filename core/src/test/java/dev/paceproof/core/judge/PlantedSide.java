@@ -1,5 +1,7 @@
 package dev.paceproof.core.judge;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paceproof.core.identity.Telemetry;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.requests.Chunks;
@@ -18,7 +20,6 @@ import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** A side whose behaviour a test sets. By default it is honest: 20 words an answer, 10 ms each. */
 final class PlantedSide {
@@ -44,22 +45,46 @@ final class PlantedSide {
     /** Answers count from 0 over the whole trial. */
     List<String> words(int answer) {
         Random random = new Random(Seeds.derive(1, "words", answer));
-        List<String> words = Stream.generate(() -> " w" + (100 + random.nextInt(900))).limit(TOKENS).toList();
+        List<String> words = Stream.generate(() -> " w" + (100 + random.nextInt(900)))
+                .limit(TOKENS)
+                .toList();
         return rewrites.test(answer) ? rewrite.apply(words) : words;
     }
 
     /** Keeps this many words, and then says something else. */
     static UnaryOperator<List<String>> partingAfter(int kept) {
-        return words -> IntStream.range(0, words.size()).mapToObj(i -> i < kept ? words.get(i) : words.get(i).replace('w', 'x')).toList();
+        return words -> IntStream.range(0, words.size())
+                .mapToObj(i -> i < kept ? words.get(i) : words.get(i).replace('w', 'x'))
+                .toList();
     }
 
     RequestRecord answer(long index, String tier, String prompt, List<String> words, List<TokenChoice> choices) {
-        long[] atUs = IntStream.range(0, words.size()).mapToLong(i -> Math.round(1000 * (firstTokenMs + i * tokenMs))).toArray();
+        long[] atUs = IntStream.range(0, words.size())
+                .mapToLong(i -> Math.round(1000 * (firstTokenMs + i * tokenMs)))
+                .toArray();
         int[] ones = words.stream().mapToInt(_ -> 1).toArray();
-        Chunks chunks = new Chunks(atUs, ones, words.stream().mapToInt(String::length).toArray(), "c".repeat(words.size()));
+        Chunks chunks =
+                new Chunks(atUs, ones, words.stream().mapToInt(String::length).toArray(), "c".repeat(words.size()));
         return new RequestRecord(
-                index, tier, Prompt.of(prompt), TOKENS, 0, 0, 0, words.isEmpty() ? 1000 : atUs[atUs.length - 1], null, "length",
-                String.join("", words), "", "", 128, requireNonNullElse(claimedTokens, words.size()), cachedTokens,
-                RequestRecord.CountSource.USAGE, null, chunks, choices);
+                index,
+                tier,
+                Prompt.of(prompt),
+                TOKENS,
+                0,
+                0,
+                0,
+                words.isEmpty() ? 1000 : atUs[atUs.length - 1],
+                null,
+                "length",
+                String.join("", words),
+                "",
+                "",
+                128,
+                requireNonNullElse(claimedTokens, words.size()),
+                cachedTokens,
+                RequestRecord.CountSource.USAGE,
+                null,
+                chunks,
+                choices);
     }
 }

@@ -51,8 +51,12 @@ final class PlantedTrial {
         }
         Host host = new Host("host", "os", "cpu", 2, 1L << 30, List.of("gpu"));
         evidence = new TrialEvidence(
-                "/run", new RunHeader(1, "compare", 1, "id", "test", Instant.EPOCH, "test", 5, host),
-                CompareSpecReader.read(given, Map.of()), new TrialIdentity(new TreeMap<>(), null, new TreeMap<>()), List.of(), null);
+                "/run",
+                new RunHeader(1, "compare", 1, "id", "test", Instant.EPOCH, "test", 5, host),
+                CompareSpecReader.read(given, Map.of()),
+                new TrialIdentity(new TreeMap<>(), null, new TreeMap<>()),
+                List.of(),
+                null);
     }
 
     CompareResult run() {
@@ -63,7 +67,8 @@ final class PlantedTrial {
     }
 
     CompareResult end(Ending.Reason reason) {
-        return Judgement.of(evidence.endedBy(new Ending(reason, "It ended.", 1000))).result();
+        return Judgement.of(evidence.endedBy(new Ending(reason, "It ended.", 1000)))
+                .result();
     }
 
     /** As in a real trial, a launch of the baseline scores only what came before it. */
@@ -71,20 +76,27 @@ final class PlantedTrial {
         beforeBlock.accept(block);
         Judgement judgement = Judgement.of(evidence);
         List<AnswerScore> scores = judgement.sample().unscored().stream()
-                .map(pair -> new AnswerScore(pair.block(), pair.phase(), pair.baseline().index(), scored(baseline, pair), scored(candidate, pair)))
+                .map(pair -> new AnswerScore(
+                        pair.block(),
+                        pair.phase(),
+                        pair.baseline().index(),
+                        scored(baseline, pair),
+                        scored(candidate, pair)))
                 .toList();
         boolean paired = judgement.step() != Judgement.Step.SCORE;
         List<Launch> launches = new ArrayList<>(List.of(launch(Side.BASELINE, baseline, block, scores)));
         if (paired) {
             launches.add(launch(Side.CANDIDATE, candidate, block, List.of()));
         }
-        BlockRecord closing = new BlockRecord(paired, launches.stream().map(Launch::side).toList(), 1, block);
+        BlockRecord closing =
+                new BlockRecord(paired, launches.stream().map(Launch::side).toList(), 1, block);
         evidence = evidence.with(new Attempt(block, 1, closed ? closing : null, launches));
     }
 
     private static AnswerScore.Scored scored(PlantedSide side, AnswerPair pair) {
         int answer = number(pair.block(), (int) pair.baseline().index());
-        return new AnswerScore.Scored(side.margins.apply(answer), side.words(answer).size());
+        return new AnswerScore.Scored(
+                side.margins.apply(answer), side.words(answer).size());
     }
 
     private static int number(int block, int index) {
@@ -94,24 +106,50 @@ final class PlantedTrial {
     private Launch launch(String name, PlantedSide side, int block, List<AnswerScore> scores) {
         Map<Phase, List<RequestRecord>> requests = new EnumMap<>(Phase.class);
         List<CheckOutcome> checks = new ArrayList<>(side.suite);
-        requests.put(Phase.LOAD, IntStream.range(0, REQUESTS)
-                .mapToObj(i -> side.answer(i, i % 2 == 0 ? "128" : "512", "prompt " + number(block, i), side.words(number(block, i)), null))
-                .toList());
+        requests.put(
+                Phase.LOAD,
+                IntStream.range(0, REQUESTS)
+                        .mapToObj(i -> side.answer(
+                                i,
+                                i % 2 == 0 ? "128" : "512",
+                                "prompt " + number(block, i),
+                                side.words(number(block, i)),
+                                null))
+                        .toList());
         for (Phase phase : List.of(Phase.CANARY_BEFORE, Phase.CANARY_AFTER)) {
             List<RequestRecord> answers = new ArrayList<>();
             for (String id : Judgement.CANARIES) {
-                checks.add(new CheckOutcome("canary", id, phase, answers.size(), side.canaryRight ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED, ""));
+                checks.add(new CheckOutcome(
+                        "canary",
+                        id,
+                        phase,
+                        answers.size(),
+                        side.canaryRight ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED,
+                        ""));
                 answers.add(side.answer(answers.size(), id, id, side.canary.apply(phase), side.canaryChoices));
             }
             requests.put(phase, answers);
         }
         SortedMap<Phase, PhaseRecord> phases = new TreeMap<>();
-        requests.forEach((phase, answers) -> phases.put(phase, new PhaseRecord(
-                answers.stream().mapToLong(RequestRecord::endedUs).sum(), new ClientHealth(0.1, 0.0, 0.0, side.saturated), new TreeMap<>())));
+        requests.forEach((phase, answers) -> phases.put(
+                phase,
+                new PhaseRecord(
+                        answers.stream().mapToLong(RequestRecord::endedUs).sum(),
+                        new ClientHealth(0.1, 0.0, 0.0, side.saturated),
+                        new TreeMap<>())));
         return new Launch(
                 new LaunchRecord(
-                        name, Instant.EPOCH, block == 1, new Capabilities(side.dialect, "1", "model", null, true, true, true, false), List.of(),
-                        phases, checks, name.equals(Side.BASELINE) ? method : null, scores, side.failure, side.telemetry,
+                        name,
+                        Instant.EPOCH,
+                        block == 1,
+                        new Capabilities(side.dialect, "1", "model", null, true, true, true, false),
+                        List.of(),
+                        phases,
+                        checks,
+                        name.equals(Side.BASELINE) ? method : null,
+                        scores,
+                        side.failure,
+                        side.telemetry,
                         new LaunchRecord.Times(side.startupMs, 0, 0)),
                 requests);
     }

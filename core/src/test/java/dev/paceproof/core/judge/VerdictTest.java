@@ -1,5 +1,9 @@
 package dev.paceproof.core.judge;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.identity.Telemetry;
 import dev.paceproof.core.requests.Capabilities;
@@ -15,9 +19,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 class VerdictTest {
     private static final Failure CRASH = new Failure(Failure.Kind.CRASH, "died", null, "out of memory");
@@ -84,8 +85,8 @@ class VerdictTest {
     @ParameterizedTest
     @CsvSource({"baseline, 1, INVALID", "candidate, 1, INVALID", "candidate, 2, INCORRECT"})
     void aVanishedDeviceIsTheCandidatesOnlyWhenItRecurs(String side, int times, Verdict expected) {
-        trial.beforeBlock = block ->
-                (side.equals("baseline") ? trial.baseline : trial.candidate).telemetry = new Telemetry(1L, null, 0.0, 1, block <= times ? 0 : 1);
+        trial.beforeBlock = block -> (side.equals("baseline") ? trial.baseline : trial.candidate).telemetry =
+                new Telemetry(1L, null, 0.0, 1, block <= times ? 0 : 1);
         assertThat(trial.run().verdict()).isEqualTo(expected);
     }
 
@@ -129,7 +130,8 @@ class VerdictTest {
         trial.candidate.cachedTokens = 64;
         trial.baseline.telemetry = new Telemetry(1L, null, 0.9, 1, 1);
         trial.beforeBlock = block -> trial.baseline.tokenMs = block % 3 == 0 ? 23 : 10;
-        assertThat(String.join("\n", trial.run().warnings())).contains("host was busy", "Cached-token counts differ", "baseline's launches fell into two speeds");
+        assertThat(String.join("\n", trial.run().warnings()))
+                .contains("host was busy", "Cached-token counts differ", "baseline's launches fell into two speeds");
     }
 
     @ParameterizedTest
@@ -163,8 +165,18 @@ class VerdictTest {
 
     @Test
     void refusesEvidenceOfALaterJudge() {
-        RunHeader later = new RunHeader(1, "compare", 2, "id", "test", Instant.EPOCH, "test", 5, trial.evidence.header().host());
-        assertThatThrownBy(() -> Judgement.of(new TrialEvidence("/run", later, trial.evidence.spec(), trial.evidence.identity(), List.of(), null)))
+        RunHeader later = new RunHeader(
+                1,
+                "compare",
+                2,
+                "id",
+                "test",
+                Instant.EPOCH,
+                "test",
+                5,
+                trial.evidence.header().host());
+        assertThatThrownBy(() -> Judgement.of(new TrialEvidence(
+                        "/run", later, trial.evidence.spec(), trial.evidence.identity(), List.of(), null)))
                 .hasMessageContaining("Upgrade");
     }
 }

@@ -1,5 +1,13 @@
 package dev.paceproof.core.spec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.json.Json;
@@ -15,15 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import tools.jackson.databind.JsonNode;
-
-import com.networknt.schema.InputFormat;
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
 
 class CompareSpecReaderTest {
     private static final Path SCHEMA = Path.of("../schema/compare.schema.json");
@@ -65,10 +65,12 @@ class CompareSpecReaderTest {
     void resolvesSidesAndDefaults() throws IOException {
         TrialSpec spec = read(SPEC);
         Side candidate = spec.side("candidate");
-        assertThat(candidate.command()).containsExactly("llama-server", "-m", "model.gguf", "--port", "{port}", "--flash-attn", "on");
+        assertThat(candidate.command())
+                .containsExactly("llama-server", "-m", "model.gguf", "--port", "{port}", "--flash-attn", "on");
         assertThat(candidate.env()).isEqualTo(Map.of("A", "1.10", "C", "007"));
         assertThat(candidate.unsetEnv()).containsExactly("B");
-        assertThat(candidate.weights()).containsExactly(folder.resolve("model.gguf").toString());
+        assertThat(candidate.weights())
+                .containsExactly(folder.resolve("model.gguf").toString());
         assertThat(candidate.directory()).isEqualTo(folder.toString());
         assertThat(spec.policy().minGain()).isEqualTo(0.02);
         assertThat(spec.policy().primaryMetric()).isEqualTo(Policy.PrimaryMetric.DURATION_S);
@@ -79,7 +81,16 @@ class CompareSpecReaderTest {
 
     @Test
     void flagsOverrideTheFile() throws IOException {
-        TrialSpec spec = read(SPEC, "candidate.command", "localhost:8000", "baseline.command", "X=1 other --port {port}", "workload.rate", "2", "policy.max_pairs", "5");
+        TrialSpec spec = read(
+                SPEC,
+                "candidate.command",
+                "localhost:8000",
+                "baseline.command",
+                "X=1 other --port {port}",
+                "workload.rate",
+                "2",
+                "policy.max_pairs",
+                "5");
         assertThat(spec.side("candidate").url()).isEqualTo("http://localhost:8000");
         assertThat(spec.side("baseline").command()).containsExactly("other", "--port", "{port}");
         assertThat(spec.side("baseline").env()).containsEntry("X", "1");
@@ -96,38 +107,50 @@ class CompareSpecReaderTest {
             assertThat(read(windows.getBytes(charset))).isEqualTo(clean);
             assertThat(read(("\uFEFF" + windows).getBytes(charset))).isEqualTo(clean);
         }
-        assertThat(read("\n\n" + SPEC.replace("min_gain: 2%", "Min-Gain: 2 %\t").replace("[protocol]", "Protocol").replace("[128, 512]", "128, 512"))).isEqualTo(clean);
-        assertThat(read(("# café\n" + SPEC).getBytes(StandardCharsets.ISO_8859_1))).isEqualTo(clean);
+        assertThat(read("\n\n"
+                        + SPEC.replace("min_gain: 2%", "Min-Gain: 2 %\t")
+                                .replace("[protocol]", "Protocol")
+                                .replace("[128, 512]", "128, 512")))
+                .isEqualTo(clean);
+        assertThat(read(("# café\n" + SPEC).getBytes(StandardCharsets.ISO_8859_1)))
+                .isEqualTo(clean);
     }
 
     @Test
     void readsJsonWithTabsAndYamlWithAliases() throws IOException {
-        TrialSpec json = read("{\n\t\"baseline\": {\"command\": [\"e\", \"{port}\"]},\n\t\"candidate\": {\"command\": \"e {port}\"},\n}");
-        assertThat(read("baseline: &b {command: [e, {port}]}\ncandidate: {<<: *b}")).isEqualTo(json);
+        TrialSpec json = read(
+                "{\n\t\"baseline\": {\"command\": [\"e\", \"{port}\"]},\n\t\"candidate\": {\"command\": \"e {port}\"},\n}");
+        assertThat(read("baseline: &b {command: [e, {port}]}\ncandidate: {<<: *b}"))
+                .isEqualTo(json);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "min_gain: 2%|min_gian: 2%|spec.yaml:13: unknown key \"min_gian\" under policy. Did you mean \"min_gain\"?",
-        "requests: 8|input_tokens: 8|spec.yaml:11: the key \"input_tokens\" is repeated",
-        "min_gain: 2%|min_gain: 2|spec.yaml:13: policy.min_gain must be a percentage",
-        "min_gain: 2%|max_pairs: 3|too small to decide",
-        "2000ms|2000|spec.yaml:14: policy.ceilings.ttft_p99 must be a time with its unit",
-        "{512:|{500:|names no tier",
-        "requests: 8|requests: 0|spec.yaml:11: workload.requests must be a whole number",
-        "requests: 8|temperature: 0.7|must be 0 in a comparison",
-        "requests: 8|arrivals: constant|no effect without a rate",
-        "--port {port}|--port 8000|spec.yaml:3: engine.command has no {port}",
-        "start_timeout: 30m|image: vllm|spec.yaml:6: engine.image is not supported",
-        "[128, 512]|[128, 512|not valid YAML"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "min_gain: 2%|min_gian: 2%|spec.yaml:13: unknown key \"min_gian\" under policy. Did you mean \"min_gain\"?",
+                "requests: 8|input_tokens: 8|spec.yaml:11: the key \"input_tokens\" is repeated",
+                "min_gain: 2%|min_gain: 2|spec.yaml:13: policy.min_gain must be a percentage",
+                "min_gain: 2%|max_pairs: 3|too small to decide",
+                "2000ms|2000|spec.yaml:14: policy.ceilings.ttft_p99 must be a time with its unit",
+                "{512:|{500:|names no tier",
+                "requests: 8|requests: 0|spec.yaml:11: workload.requests must be a whole number",
+                "requests: 8|temperature: 0.7|must be 0 in a comparison",
+                "requests: 8|arrivals: constant|no effect without a rate",
+                "--port {port}|--port 8000|spec.yaml:3: engine.command has no {port}",
+                "start_timeout: 30m|image: vllm|spec.yaml:6: engine.image is not supported",
+                "[128, 512]|[128, 512|not valid YAML"
+            })
     void namesTheLineAndTheMend(String good, String bad, String message) {
-        assertThatThrownBy(() -> read(SPEC.replace(good, bad))).isInstanceOf(InputException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> read(SPEC.replace(good, bad)))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
     void refusesAHugeOrEmptyFile() {
-        assertThatThrownBy(() -> read("#".repeat(Settings.FILE_LIMIT_BYTES + 1))).hasMessageContaining("limit of 1024 KiB");
+        assertThatThrownBy(() -> read("#".repeat(Settings.FILE_LIMIT_BYTES + 1)))
+                .hasMessageContaining("limit of 1024 KiB");
         assertThatThrownBy(() -> read("\n# nothing\n")).hasMessageContaining("is empty");
     }
 
@@ -140,21 +163,33 @@ class CompareSpecReaderTest {
                         "/properties/policy", PolicyReader.KEYS,
                         "/properties/policy/properties/ceilings", PolicyReader.CEILING_KEYS,
                         "/properties/checks", CompareSpecReader.CHECK_KEYS,
-                        "/$defs/side", SideReader.KEYS.stream().filter(key -> !SideReader.RESERVED.contains(key)).toList())
-                .forEach((place, keys) -> assertThat(schema.at(place + "/properties").propertyNames()).containsExactlyInAnyOrderElementsOf(keys));
+                        "/$defs/side",
+                                SideReader.KEYS.stream()
+                                        .filter(key -> !SideReader.RESERVED.contains(key))
+                                        .toList())
+                .forEach((place, keys) -> assertThat(
+                                schema.at(place + "/properties").propertyNames())
+                        .containsExactlyInAnyOrderElementsOf(keys));
     }
 
     @Test
     void theSchemaAndTheReaderAcceptEveryExample() throws IOException {
-        Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12).getSchema(Files.readString(SCHEMA));
+        Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+                .getSchema(Files.readString(SCHEMA));
         assertThat(schema.validate(SPEC, InputFormat.YAML)).isEmpty();
-        assertThat(schema.validate(SPEC.replace("min_gain", "min_gian"), InputFormat.YAML)).isNotEmpty();
+        assertThat(schema.validate(SPEC.replace("min_gain", "min_gian"), InputFormat.YAML))
+                .isNotEmpty();
         try (Stream<Path> files = Files.walk(Path.of("../examples"))) {
-            List<Path> examples = files.filter(file -> file.toString().endsWith(".yaml")).toList();
+            List<Path> examples =
+                    files.filter(file -> file.toString().endsWith(".yaml")).toList();
             assertThat(examples).isNotEmpty();
             for (Path example : examples) {
-                assertThat(schema.validate(Files.readString(example), InputFormat.YAML)).as(example.toString()).isEmpty();
-                assertThat(CompareSpecReader.read(Settings.of(example), Map.of()).sides()).hasSize(2);
+                assertThat(schema.validate(Files.readString(example), InputFormat.YAML))
+                        .as(example.toString())
+                        .isEmpty();
+                assertThat(CompareSpecReader.read(Settings.of(example), Map.of())
+                                .sides())
+                        .hasSize(2);
             }
         }
     }

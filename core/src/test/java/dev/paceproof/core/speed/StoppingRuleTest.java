@@ -1,5 +1,8 @@
 package dev.paceproof.core.speed;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.verdict.Verdict;
 import java.util.List;
@@ -13,15 +16,15 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 class StoppingRuleTest {
     private static final Policy FASTER = Policy.defaults(Policy.Requirement.FASTER);
 
     /** Scores that alternate this far above and below their mean. */
     private static List<PairTimes> pairs(int count, double score, double scatter) {
-        return IntStream.range(0, count).mapToObj(i -> new PairTimes(1, 1 - score + (i % 2 == 0 ? scatter : -scatter))).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> new PairTimes(1, 1 - score + (i % 2 == 0 ? scatter : -scatter)))
+                .toList();
     }
 
     @ParameterizedTest
@@ -43,7 +46,8 @@ class StoppingRuleTest {
         "NOT_SLOWER, 20, -0.05, 0.01, INCONCLUSIVE"
     })
     void decides(Policy.Requirement require, int count, double score, double scatter, Verdict expected) {
-        assertThat(StoppingRule.look(pairs(count, score, scatter), Policy.defaults(require), false)).isEqualTo(Optional.ofNullable(expected));
+        assertThat(StoppingRule.look(pairs(count, score, scatter), Policy.defaults(require), false))
+                .isEqualTo(Optional.ofNullable(expected));
     }
 
     @Test
@@ -53,7 +57,9 @@ class StoppingRuleTest {
 
     @Test
     void twoSpeedsDoubleTheFewestPairs() {
-        List<PairTimes> pairs = IntStream.range(0, 12).mapToObj(i -> new PairTimes(100, i % 3 == 0 ? 2.3 : 1)).toList();
+        List<PairTimes> pairs = IntStream.range(0, 12)
+                .mapToObj(i -> new PairTimes(100, i % 3 == 0 ? 2.3 : 1))
+                .toList();
         assertThat(TwoSpeeds.factor(pairs, PairTimes::candidate).orElseThrow()).isCloseTo(2.3, within(1e-9));
         assertThat(TwoSpeeds.factor(pairs, PairTimes::baseline)).isEmpty();
         assertThat(StoppingRule.look(pairs.subList(0, 10), FASTER, false)).isEmpty();
@@ -62,7 +68,9 @@ class StoppingRuleTest {
 
     @Test
     void promptsThatSlowBothSidesAreNotTwoSpeeds() {
-        List<PairTimes> pairs = IntStream.range(0, 6).mapToObj(i -> i % 2 == 0 ? new PairTimes(2, 1) : new PairTimes(6, 3)).toList();
+        List<PairTimes> pairs = IntStream.range(0, 6)
+                .mapToObj(i -> i % 2 == 0 ? new PairTimes(2, 1) : new PairTimes(6, 3))
+                .toList();
         assertThat(TwoSpeeds.factor(pairs, PairTimes::candidate)).isEmpty();
     }
 
@@ -77,9 +85,13 @@ class StoppingRuleTest {
     void theUnitOfTimeDoesNotMatter(@ForAll long seed, @ForAll @IntRange(min = -20, max = 20) int powerOfTwo) {
         Random random = new Random(seed);
         double gain = random.nextGaussian() / 20;
-        List<PairTimes> pairs = Stream.generate(() -> new PairTimes(1, Math.exp(gain + random.nextGaussian() / 50))).limit(10).toList();
+        List<PairTimes> pairs = Stream.generate(() -> new PairTimes(1, Math.exp(gain + random.nextGaussian() / 50)))
+                .limit(10)
+                .toList();
         double unit = Math.pow(2, powerOfTwo);
-        List<PairTimes> scaled = pairs.stream().map(pair -> new PairTimes(pair.baseline() * unit, pair.candidate() * unit)).toList();
+        List<PairTimes> scaled = pairs.stream()
+                .map(pair -> new PairTimes(pair.baseline() * unit, pair.candidate() * unit))
+                .toList();
         assertThat(StoppingRule.look(scaled, FASTER, false)).isEqualTo(StoppingRule.look(pairs, FASTER, false));
     }
 }

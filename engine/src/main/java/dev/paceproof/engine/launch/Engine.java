@@ -24,6 +24,9 @@ public interface Engine extends AutoCloseable {
 
     void endTimed();
 
+    /** Ends the span over which peak memory counts, so that work which only one side does is left out. */
+    void freezePeaks();
+
     /** Whether this launch began with a cold compile cache: an empty one, that no earlier launch had run on to its stop. */
     boolean cacheWasEmpty();
 

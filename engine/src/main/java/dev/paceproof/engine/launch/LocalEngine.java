@@ -76,6 +76,11 @@ final class LocalEngine implements Engine {
     }
 
     @Override
+    public void freezePeaks() {
+        monitor.freezePeaks();
+    }
+
+    @Override
     public boolean cacheWasEmpty() {
         return cache.wasEmpty();
     }

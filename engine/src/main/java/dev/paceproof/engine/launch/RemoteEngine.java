@@ -26,6 +26,9 @@ record RemoteEngine(URI url) implements Engine {
     public void endTimed() {}
 
     @Override
+    public void freezePeaks() {}
+
+    @Override
     public boolean cacheWasEmpty() {
         return false;
     }

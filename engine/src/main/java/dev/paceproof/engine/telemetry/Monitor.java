@@ -30,9 +30,10 @@ public final class Monitor {
     private final AtomicLong peakMemoryBytes = new AtomicLong();
     private final CountDownLatch finished = new CountDownLatch(1);
     private ForeignLoad.@Nullable Reading timedFrom;
-private @Nullable Peaks peaks;
+    private @Nullable Peaks peaks;
 
-private record Peaks(@Nullable Long memoryBytes, @Nullable Long gpuBytes) {}
+    private record Peaks(
+            @Nullable Long memoryBytes, @Nullable Long gpuBytes) {}
 
     public Monitor(ProcessTable table, ProcessTree tree, GpuWatch gpu) {
         this.table = table;
@@ -72,28 +73,28 @@ private record Peaks(@Nullable Long memoryBytes, @Nullable Long gpuBytes) {}
     }
 
     /** Takes a last sample of memory. What the engine uses after the first call does not count. */
-public synchronized void freezePeaks() {
-if (peaks == null) {
-tree.look();
-sampleMemory();
-gpu.sample();
-long peak = peakMemoryBytes.get();
-peaks = new Peaks(peak == 0 ? null : peak, gpu.peakBytes());
-}
-}
+    public synchronized void freezePeaks() {
+        if (peaks == null) {
+            tree.look();
+            sampleMemory();
+            gpu.sample();
+            long peak = peakMemoryBytes.get();
+            peaks = new Peaks(peak == 0 ? null : peak, gpu.peakBytes());
+        }
+    }
 
-/** Takes a last sample, runs {@code endTree}, and waits for GPU memory to drain. */
+    /** Takes a last sample, runs {@code endTree}, and waits for GPU memory to drain. */
     public synchronized Telemetry finish(Runnable endTree) {
         finished.countDown();
         try {
-freezePeaks();
-tree.look();
-} finally {
+            freezePeaks();
+            tree.look();
+        } finally {
             endTree.run();
         }
         int gpusAfter = gpu.drain();
         Peaks last = requireNonNull(peaks);
-return new Telemetry(last.memoryBytes(), last.gpuBytes(), foreignLoad.cores(), gpu.devicesBefore(), gpusAfter);
+        return new Telemetry(last.memoryBytes(), last.gpuBytes(), foreignLoad.cores(), gpu.devicesBefore(), gpusAfter);
     }
 
     /** A spike between two samples still shows in the high-water mark of the process that had it. */

@@ -68,6 +68,7 @@ public final class ComparePage {
 
     private static Part tiles(CompareResult result) {
         List<Double> interval = result.scoreInterval();
+        boolean counts = result.verdict() != Verdict.INCORRECT && result.verdict() != Verdict.INVALID;
         return new Part.Tiles(List.of(
                 new Part.Tile(
                         "score",
@@ -79,10 +80,12 @@ public final class ComparePage {
                 new Part.Tile(
                         "speed",
                         Format.times(requireNonNull(result.speedup())),
-                        interval == null
-                                ? ""
-                                : Format.times(1 / (1 - interval.getFirst())) + " to "
-                                        + Format.times(1 / (1 - interval.getLast()))),
+                        !counts
+                                ? "does not count"
+                                : interval == null
+                                        ? ""
+                                        : Format.times(1 / (1 - interval.getFirst())) + " to "
+                                                + Format.times(1 / (1 - interval.getLast()))),
                 new Part.Tile(
                         "pairs",
                         Integer.toString(result.pairs()),

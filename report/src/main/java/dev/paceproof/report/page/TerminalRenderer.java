@@ -24,7 +24,19 @@ public final class TerminalRenderer {
     }
 
     public String render(List<Part> parts) {
-        return parts.stream().map(this::render).filter(text -> !text.isEmpty()).collect(joining("\n"));
+        StringBuilder out = new StringBuilder();
+        Part previous = null;
+        for (Part part : parts) {
+            String text = render(part);
+            if (!text.isEmpty()) {
+                boolean continues = previous == null
+                        || previous instanceof Part.Heading
+                        || (previous instanceof Part.Notes && part instanceof Part.Notes);
+                out.append(continues ? "" : "\n").append(text);
+                previous = part;
+            }
+        }
+        return out.toString();
     }
 
     private String render(Part part) {

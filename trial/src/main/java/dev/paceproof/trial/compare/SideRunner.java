@@ -132,6 +132,7 @@ final class SideRunner {
             phases.load(Phase.TOP_UP, planner.untimed(plan.seed(), plan.topUp()));
         }
         phases.canaries(Phase.CANARY_AFTER, spec.checks().canaryRepeats());
+        engine.freezePeaks();
         // Engines start workers as load arrives, so the tree is only whole now.
         List<ProcessIdentity> grown = engine.processes();
         ledger.processes = grown.size() > ledger.processes.size() ? grown : ledger.processes;

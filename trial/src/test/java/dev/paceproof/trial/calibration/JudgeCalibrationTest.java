@@ -1,15 +1,20 @@
 package dev.paceproof.trial.calibration;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class JudgeCalibrationTest {
     @Test
     void theJudgeMeetsEveryTargetAndHasItsKnownMiss() {
         List<JudgeCalibration.Row> rows = new JudgeCalibration(10_000, 1).run();
-        assertThat(rows.subList(0, rows.size() - 1)).hasSize(8).allSatisfy(row -> assertThat(row.met()).as(row.toString()).isTrue());
-        assertThat(rows.getLast().share()).as("six pairs often see no slow launch").isCloseTo(Math.pow(0.9, 6), within(0.03));
+        assertThat(rows.subList(0, rows.size() - 1))
+                .hasSize(8)
+                .allSatisfy(row -> assertThat(row.met()).as(row.toString()).isTrue());
+        assertThat(rows.getLast().share())
+                .as("six pairs often see no slow launch")
+                .isCloseTo(Math.pow(0.9, 6), within(0.03));
     }
 }
