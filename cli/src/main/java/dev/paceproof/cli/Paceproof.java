@@ -99,7 +99,12 @@ final class Paceproof {
         if (orphans > 0) {
             context.say("Stopped " + Format.counted(orphans, "engine") + " that a killed run had left behind.");
         }
-        return line.execute(arguments);
+        try {
+            return line.execute(arguments);
+        } catch (VirtualMachineError | LinkageError | AssertionError e) {
+            // Left to the JVM, this would exit 1, which scripts read as a verdict.
+            return failed(context, e);
+        }
     }
 
     private static void addHelp(CommandLine command) {
@@ -122,7 +127,7 @@ final class Paceproof {
         return WRONG_CALL;
     }
 
-    private static int failed(Context context, Exception problem) {
+    private static int failed(Context context, Throwable problem) {
         if (problem instanceof InputException || problem instanceof DamagedEvidenceException) {
             context.say("paceproof: " + problem.getMessage());
             return WRONG_CALL;

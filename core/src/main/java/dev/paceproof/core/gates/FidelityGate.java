@@ -58,6 +58,13 @@ public final class FidelityGate {
         return exact ? gate.exactly(answers) : gate.byText(answers);
     }
 
+    /** Whether the unscored answers look so damaged that scoring them is a better use of a launch than another pair. */
+    public static boolean worthScoringNow(Policy policy, ScoredSample sample) {
+        List<AnswerPair> unscored = sample.unscored();
+        long parted = unscored.stream().filter(AnswerPair::partsAtFirstToken).count();
+        return policy.fidelity() == Policy.Fidelity.NUMERICAL && parted >= 3 && 2 * parted > unscored.size();
+    }
+
     /** A margin that rounding cannot explain; under {@code lossy}, one that quantization cannot. */
     static double largeMargin(Policy policy) {
         return policy.fidelity() == Policy.Fidelity.LOSSY ? 6 : 2;

@@ -51,7 +51,7 @@ public final class Judgement {
     /** What a trial should do next. */
     public enum Step {
         RUN_PAIR,
-        /** Launch the baseline alone, to score what the last pair left. */
+        /** Launch the baseline alone, to score what the pairs so far have left. */
         SCORE,
         STOP
     }
@@ -184,7 +184,7 @@ public final class Judgement {
         // Counts can be checked only where the baseline has a tokenizer, so that gate is named, not required.
         List<String> missing = summaries(gate -> !gate.hasPassed(), Set.of(CEILINGS, TOKEN_COUNTS));
         if (speed.isEmpty() && !overBudget) {
-            step = Step.RUN_PAIR;
+            step = FidelityGate.worthScoringNow(policy, sample) ? Step.SCORE : Step.RUN_PAIR;
         } else if (outOfTime && !missing.isEmpty()) {
             conclude(
                     Verdict.INCONCLUSIVE,

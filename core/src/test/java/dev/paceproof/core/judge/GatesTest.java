@@ -3,6 +3,7 @@ package dev.paceproof.core.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.core.requests.TokenChoice;
+import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.trial.CheckOutcome;
 import dev.paceproof.core.trial.Phase;
 import dev.paceproof.core.trial.ScoringMethod;
@@ -62,6 +63,14 @@ class GatesTest {
         assertThat(at.candidateToken())
                 .matches(" x\\d+")
                 .isEqualTo(at.baselineToken().replace('w', 'x'));
+    }
+
+    @Test
+    void garbageUnderLoadAloneCostsNoSecondPair() {
+        trial.candidate.rewrite = PlantedSide.partingAfter(0);
+        trial.candidate.margins = _ -> margins(9, 9, 9);
+        fails("fidelity");
+        assertThat(trial.evidence.launches(Side.CANDIDATE)).hasSize(1);
     }
 
     @Test

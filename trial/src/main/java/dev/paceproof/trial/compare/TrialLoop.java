@@ -128,7 +128,7 @@ final class TrialLoop {
         List<Launch> done = new ArrayList<>();
         long startMs = budget.elapsedMs();
         for (String name : plan.order()) {
-            String place = plan.paired() ? "pair " + (judgement.pairs().size() + 1) : "last launch";
+            String place = plan.paired() ? "pair " + (judgement.pairs().size() + 1) : "scoring launch";
             SideRunner runner = new SideRunner(
                     spec,
                     spec.side(name),
