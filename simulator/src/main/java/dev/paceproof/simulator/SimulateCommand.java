@@ -97,7 +97,11 @@ public final class SimulateCommand implements Callable<Integer> {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> refuseToEnd(log)));
         }
         try (var simulator = new Simulator(launch, Optional.of(() -> crash(log)))) {
-            log.println("INFO listening on " + simulator.url());
+            if (!launch.has(Fault.IGNORE_SIGTERM)) {
+// A JVM that ends while a thread sits in a selector waits 300 ms for it, at every launch.
+Runtime.getRuntime().addShutdownHook(new Thread(simulator::close));
+}
+log.println("INFO listening on " + simulator.url());
             Thread.sleep(Long.MAX_VALUE);
             return 0;
         } catch (IOException e) {

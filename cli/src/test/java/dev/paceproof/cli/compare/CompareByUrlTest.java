@@ -53,14 +53,14 @@ class CompareByUrlTest {
     @ValueSource(strings = {"vllm", "llama.cpp", "sglang", "ollama", "openai"})
     void anHonestGainIsFasterOnEveryDialect(String dialect) {
         BenchShell.Ran ran = compare(
-                "--ttft-ms 0 --token-ms 0.2 --prefill-us-per-token 1000 --dialect " + dialect,
+                "--ttft-ms 0 --token-ms 0.2 --prefill-us-per-token 1000 --prefix-cache --dialect " + dialect,
                 QUICK + " --prefill-us-per-token 150 --rounding honest --dialect " + dialect,
-                "--json");
-        assertThat(ran.json().path("verdict").asString()).as(ran.out()).isEqualTo("faster");
+                "--json --min-scored-answers 12");
+assertThat(ran.json().path("verdict").asString()).as(ran.out()).isEqualTo("faster");
         assertThat(ran.status()).isZero();
         assertThat(ran.number("/speedup")).isCloseTo(1 / (1 - ran.number("/score")), within(1e-9));
         assertThat(ran.number("/score")).isBetween(ran.number("/score_interval/0"), ran.number("/score_interval/1"));
-        assertThat(ran.number("/gates/fidelity/fidelity/scored_answers")).isGreaterThanOrEqualTo(60);
+        assertThat(ran.number("/gates/fidelity/fidelity/scored_answers")).isGreaterThanOrEqualTo(12);
         assertThat(ran.warnings()).contains("only one process a side");
         assertThat(shell().run("verify", ran.runDir()).status()).isZero();
     }

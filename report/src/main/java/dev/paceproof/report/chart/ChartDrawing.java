@@ -65,7 +65,7 @@ public final class ChartDrawing {
         chart.series().forEach(series -> svg.with(marks(series)));
         for (Chart.Guide guide : chart.guides()) {
             double at = y.pixel(guide.y());
-            svg.with(rule(at, "guide"), caption(RIGHT, at < TOP + 14 ? at + 13 : at - 4, "end", guide.label()));
+            svg.with(rule(at, "guide"), caption(LEFT + 4, at > BOTTOM - 16 ? at - 4 : at + 14, "start", guide.label()));
         }
         return svg;
     }

@@ -37,7 +37,9 @@ public final class ComparePage {
                             .skip(result.verdict() == Verdict.INVALID ? 1 : 0)
                             .toList()));
         }
-        summary.addAll(failures(result));
+        summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
+summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+summary.addAll(failures(result));
         result.gates().entrySet().stream()
                 .filter(gate -> gate.getValue().divergence() != null)
                 .findFirst()
@@ -55,8 +57,7 @@ public final class ComparePage {
                         List.of(name + " – " + gate.summary()))));
         summary.add(new Part.Heading("What differs"));
         summary.add(CompareTables.differences(result));
-        summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
-        summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+        
         return new Page(
                 result.name(),
                 result.finished() ? Json.word(result.verdict()).replace('_', ' ') : "unfinished",

@@ -1,0 +1,83 @@
+package dev.paceproof.cli.runs;
+
+import dev.paceproof.cli.BenchShell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+
+/** Evidence as each version wrote it. These archives are never made again: a release must read them as they are. */
+class GoldenEvidenceTest {
+    @TempDir
+    Path folder;
+
+    private Path unpack(String name) throws IOException {
+        try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream("/golden/format-1-judge-1.zip"))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                if (!entry.isDirectory()) {
+                    Path file = folder.resolve(entry.getName());
+                    Files.createDirectories(file.getParent());
+                    Files.copy(zip, file);
+                }
+            }
+        }
+        return folder.resolve(name);
+    }
+
+    private BenchShell shell() {
+        return new BenchShell(folder, Map.of());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"faster, faster", "damaged, incorrect", "crashed, incorrect", "ceiling, over_budget", "bench,"})
+    void stillGivesItsResult(String name, String verdict) throws IOException {
+        Path run = unpack(name);
+        BenchShell.Ran verified = shell().run("verify --json", run);
+        assertThat(verified.status()).as(verified.out()).isZero();
+        assertThat(verified.json().path("verdict").stringValue(null)).isEqualTo(verdict);
+        assertThat(shell().run("report", run).status()).isZero();
+    }
+
+    @Test
+    void anEditedRequestIsNoticedAndNotReported() throws IOException {
+        Path run = unpack("faster");
+        String digest = shell().run("verify --json", run).json().path("digest").asString();
+        assertThat(shell().run("verify --digest " + digest, run).status()).isZero();
+        assertThat(shell().run("verify --digest 0" + digest, run).status()).isEqualTo(3);
+
+        Path requests = run.resolve("blocks/002/attempt-1/candidate/load.jsonl");
+        Files.writeString(requests, Files.readString(requests).replaceFirst("\"ended_us\":\\d", "\"ended_us\":"));
+        BenchShell.Ran verified = shell().run("verify", run);
+        assertThat(verified.status()).isEqualTo(3);
+        assertThat(verified.out()).contains("blocks/002/attempt-1/candidate/load.jsonl was changed");
+        assertThat(shell().run("report", run).status()).isEqualTo(2);
+        assertThat(shell().run("resume", run).status()).isEqualTo(2);
+    }
+
+    @Test
+    void theHtmlReportDrawsItsChartsInARealBrowser() throws Exception {
+        Path run = unpack("faster");
+        Path alone = folder.resolve("alone/report.html");
+        assertThat(shell().run("report --html " + alone, run).status()).isZero();
+        assertThat(alone).content(UTF_8).doesNotContain("<script", "<link", "src=", "href=", "url(");
+
+        Path shot = folder.resolve("shot.png");
+        Browser.screenshot(alone, shot, folder.resolve("profile"));
+        java.awt.image.BufferedImage image = javax.imageio.ImageIO.read(shot.toFile());
+        int[] pixels = image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth());
+        int candidateBlue = 0xff1a6fdb;
+        assertThat(Arrays.stream(pixels).filter(pixel -> pixel == candidateBlue).count())
+                .as("far more than the legends' dots")
+                .isGreaterThan(1000);
+    }
+}
