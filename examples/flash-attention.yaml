@@ -16,6 +16,6 @@ workload:
   requests: 4
   concurrency: 4
 policy:
-  max_pairs: 6
+  max_pairs: 4
 checks:
   canary_repeats: 1

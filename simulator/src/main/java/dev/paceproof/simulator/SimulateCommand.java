@@ -98,10 +98,10 @@ public final class SimulateCommand implements Callable<Integer> {
         }
         try (var simulator = new Simulator(launch, Optional.of(() -> crash(log)))) {
             if (!launch.has(Fault.IGNORE_SIGTERM)) {
-// A JVM that ends while a thread sits in a selector waits 300 ms for it, at every launch.
-Runtime.getRuntime().addShutdownHook(new Thread(simulator::close));
-}
-log.println("INFO listening on " + simulator.url());
+                // A JVM that ends while a thread sits in a selector waits 300 ms for it, at every launch.
+                Runtime.getRuntime().addShutdownHook(new Thread(simulator::close));
+            }
+            log.println("INFO listening on " + simulator.url());
             Thread.sleep(Long.MAX_VALUE);
             return 0;
         } catch (IOException e) {

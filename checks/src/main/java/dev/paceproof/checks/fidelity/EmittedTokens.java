@@ -10,14 +10,15 @@ import java.util.stream.IntStream;
  * An answer as ids of the baseline's tokenizer.
  *
  * @param guessed the positions whose boundaries come from tokenizing text again, which moves a few of them
+ * @param complete whether the ids are the engine's own, and so include the tokens that have no text
  */
-record EmittedTokens(int[] ids, BitSet guessed) {
+record EmittedTokens(int[] ids, BitSet guessed, boolean complete) {
 
     /** Takes the engine's ids where they are complete and spell its text, since it is the text that users get. */
     static EmittedTokens of(RequestRecord answer, Vocabulary vocabulary) throws IOException, InterruptedException {
         int[] given = answer.tokenIds();
         if (given != null && given.length == answer.outputTokens() && spells(given, answer, vocabulary)) {
-            return new EmittedTokens(given, new BitSet()).upTo(answer.maxTokens());
+            return new EmittedTokens(given, new BitSet(), true).upTo(answer.maxTokens());
         }
         EmittedTokens byChunk = chunkByChunk(answer, vocabulary);
         // Some tokenizers put a space before whatever they are given, which spoils a piece of a word.
@@ -27,7 +28,7 @@ record EmittedTokens(int[] ids, BitSet guessed) {
         int[] whole = vocabulary.tokenize(answer.output());
         BitSet all = new BitSet();
         all.set(0, whole.length);
-        return new EmittedTokens(whole, all).upTo(answer.maxTokens());
+        return new EmittedTokens(whole, all, false).upTo(answer.maxTokens());
     }
 
     private static EmittedTokens chunkByChunk(RequestRecord answer, Vocabulary vocabulary)
@@ -48,7 +49,7 @@ record EmittedTokens(int[] ids, BitSet guessed) {
             count += piece.length;
             start = end;
         }
-        return new EmittedTokens(ids.build().toArray(), guessed);
+        return new EmittedTokens(ids.build().toArray(), guessed, false);
     }
 
     /** The ids may spell more than the text, since special tokens and reasoning marks are left out of it. */
@@ -74,6 +75,6 @@ record EmittedTokens(int[] ids, BitSet guessed) {
 
     /** No more than was asked for, which is known to fit the baseline's context. */
     private EmittedTokens upTo(int most) {
-        return new EmittedTokens(Arrays.copyOf(ids, Math.min(ids.length, most)), guessed);
+        return new EmittedTokens(Arrays.copyOf(ids, Math.min(ids.length, most)), guessed, complete);
     }
 }

@@ -23,7 +23,9 @@ import java.util.stream.IntStream;
 public final class Scorer {
     private static final Pattern END_TOKEN = Pattern.compile("|<\\S{2,}>");
 
-    /** More than the longest token spans, in tokens of another split. */
+    private static final double NEAR_TIE = 1;
+
+/** More than the longest token spans, in tokens of another split. */
     private static final int LOOKAHEAD_TOKENS = 8;
 
     private final Tokenizer tokenizer;
@@ -95,13 +97,30 @@ public final class Scorer {
     private AnswerScore.Scored scored(RequestRecord answer, EmittedTokens tokens, List<Ranking> rankings)
             throws IOException, InterruptedException {
         double[] margins = new double[rankings.size()];
-        for (int position = 0; position < margins.length; position++) {
-            margins[position] = margin(tokens, position, rankings.get(position));
-        }
-        return new AnswerScore.Scored(margins, vocabulary.tokenize(answer.output()).length);
+        boolean lostSome = !tokens.complete() && tokens.ids().length < answer.outputTokens();
+int scored = 0;
+// Text that follows an end token which was lost with the ids would be scored in the wrong context.
+while (scored < margins.length && !(lostSome && mayEnd(rankings.get(scored)))) {
+margins[scored] = margin(tokens, scored, rankings.get(scored));
+scored++;
+}
+return new AnswerScore.Scored(Arrays.copyOf(margins, scored), vocabulary.tokenize(answer.output()).length);
     }
 
-    private double margin(EmittedTokens tokens, int position, Ranking ranking)
+    private boolean mayEnd(Ranking ranking) throws IOException, InterruptedException {
+for (Ranking.Entry entry : ranking.top()) {
+if (ranking.top().getFirst().logprob() - entry.logprob() < NEAR_TIE && isEnd(entry.id())) {
+return true;
+}
+}
+return false;
+}
+
+private boolean isEnd(int id) throws IOException, InterruptedException {
+return END_TOKEN.matcher(vocabulary.piece(id)).matches();
+}
+
+private double margin(EmittedTokens tokens, int position, Ranking ranking)
             throws IOException, InterruptedException {
         int[] ids = tokens.ids();
         for (Ranking.Entry best : ranking.top()) {
@@ -110,7 +129,7 @@ public final class Scorer {
             }
             String piece = vocabulary.piece(best.id());
             // Log-probabilities are from before suppression, so an end token that could not be emitted may rank first.
-            if (options.fixedLength() && END_TOKEN.matcher(piece).matches()) {
+            if (options.fixedLength() && isEnd(best.id())) {
                 continue;
             }
             boolean sameText = tokens.guessed().get(position)

@@ -56,7 +56,7 @@ class CompareByUrlTest {
                 "--ttft-ms 0 --token-ms 0.2 --prefill-us-per-token 1000 --prefix-cache --dialect " + dialect,
                 QUICK + " --prefill-us-per-token 150 --rounding honest --dialect " + dialect,
                 "--json --min-scored-answers 12");
-assertThat(ran.json().path("verdict").asString()).as(ran.out()).isEqualTo("faster");
+        assertThat(ran.json().path("verdict").asString()).as(ran.out()).isEqualTo("faster");
         assertThat(ran.status()).isZero();
         assertThat(ran.number("/speedup")).isCloseTo(1 / (1 - ran.number("/score")), within(1e-9));
         assertThat(ran.number("/score")).isBetween(ran.number("/score_interval/0"), ran.number("/score_interval/1"));

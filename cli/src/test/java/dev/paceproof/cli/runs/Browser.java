@@ -1,5 +1,7 @@
 package dev.paceproof.cli.runs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.cli.RealParts;
 import java.io.File;
 import java.io.IOException;
@@ -10,7 +12,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Headless Chromium, from the PATH. */
 final class Browser {
@@ -18,19 +19,34 @@ final class Browser {
 
     static void screenshot(Path page, Path picture, Path profile) throws IOException, InterruptedException {
         Path chromium = Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1))
-                .flatMap(folder -> Stream.of("chromium", "chromium-browser", "google-chrome").map(name -> Path.of(folder, name)))
+                .flatMap(folder -> Stream.of("chromium", "chromium-browser", "google-chrome")
+                        .map(name -> Path.of(folder, name)))
                 .filter(Files::isExecutable)
                 .findFirst()
                 .orElseGet(() -> RealParts.missing("Chromium is not on the PATH"));
         List<String> command = new ArrayList<>(List.of(
-                chromium.toString(), "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-                "--disable-component-update", "--disable-sync", "--user-data-dir=" + profile, "--window-size=1100,1800",
-                "--force-color-profile=srgb", "--blink-settings=preferredColorScheme=1", "--screenshot=" + picture, page.toUri().toString()));
+                chromium.toString(),
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--user-data-dir=" + profile,
+                "--window-size=1100,1800",
+                "--force-color-profile=srgb",
+                "--blink-settings=preferredColorScheme=1",
+                "--screenshot=" + picture,
+                page.toUri().toString()));
         if (System.getProperty("user.name").equals("root")) {
             // Chromium refuses to start as root with its sandbox.
             command.add(1, "--no-sandbox");
         }
-        Process browser = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+        Process browser = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
         try {
             assertThat(browser.waitFor(2, TimeUnit.MINUTES)).isTrue();
         } finally {

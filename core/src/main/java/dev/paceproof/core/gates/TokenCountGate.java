@@ -1,90 +1,83 @@
 package dev.paceproof.core.gates;
 
+import java.util.function.Predicate;
+
 import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.pairs.ScoredSample;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.core.stats.Bet;
 import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.AnswerScore;
 import dev.paceproof.core.verdict.Gate;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.function.Predicate;
 
-/** Fails a candidate that claims tokens that it did not write, or keeps ending answers that the baseline continues. */
+/**
+ * Fails a candidate that claims tokens that it did not write, or keeps ending answers that the baseline continues.
+ *
+ * <p>An honest engine held to a fixed length can write end tokens, which have no text, for most of an answer. So a
+ * count above the text's is no fault in itself: it is one when it is nearly always the candidate's.
+ */
 public final class TokenCountGate {
-    /** Fair while an honest count is that far off at most one time in 50. */
-    private static final Bet OVERSTATED = new Bet(20, 0.6, 2000);
+    /** A sign test: where one side claims clearly more for its text, an honest candidate is that side half the time. */
+    private static final Bet OVERSTATED = new Bet(1.9, 0.1, 2000);
 
     /** Fair while an honest answer ends early on a near-tie at most one time in 10. */
     private static final Bet CUT_SHORT = new Bet(5, 0.55, 2000);
 
-    /** Tokenizing a text again moves a few tokens, and an end token has no text. */
+    /** Tokenizing a text again moves a few tokens. */
     private static final double SLACK_SHARE = 0.15;
 
     private static final int SLACK_TOKENS = 2;
 
+    /** The excess is how many more tokens the candidate claims than its text has, less the same for the baseline. */
+    private record Counted(AnswerPair pair, double textTokens, double excess) {
+        boolean uneven() {
+            return Math.abs(excess) > slack(pair.candidate());
+        }
+    }
+
     private TokenCountGate() {}
 
-    /** A candidate that cannot fix its output length ends early honestly, and is only charged for it in time. */
+    /** A candidate that cannot fix its output length may end early if its count says so, and is charged for it in time. */
     public static Gate judge(List<AnswerPair> answers, ScoredSample sample, boolean candidateCanFixLength) {
-        if (answers.isEmpty()) {
-            return Gate.notRun("No prompt was answered by both sides.");
-        }
-        List<AnswerPair> checked = answers.stream()
-                .filter(pair -> excess(pair, sample).isPresent())
-                .toList();
-        Predicate<AnswerPair> overstated = pair -> excess(pair, sample).orElseThrow() > slack(pair.candidate());
-        if (OVERSTATED.fails(checked.stream().map(overstated::test).toList())) {
-            AnswerPair first = checked.stream().filter(overstated).findFirst().orElseThrow();
-            int claimed = first.candidate().outputTokens();
+        List<Counted> counted = answers.stream().flatMap(pair -> count(pair, sample).stream()).toList();
+        List<Counted> uneven = counted.stream().filter(Counted::uneven).toList();
+        if (OVERSTATED.fails(uneven.stream().map(each -> each.excess() > 0).toList())) {
+            Counted first = uneven.stream().filter(each -> each.excess() > 0).findFirst().orElseThrow();
             return Gate.failed(
-                    "The candidate overstates its token counts: it claimed " + claimed + " for an answer of about "
-                            + Math.round(claimed - excess(first, sample).orElseThrow()) + ".",
-                    first.identical() ? null : first.divergence());
+                    "The candidate overstates its token counts: it claimed " + first.pair().candidate().outputTokens()
+                            + " for an answer of about " + Math.round(first.textTokens()) + ".",
+                    first.pair().identical() ? null : first.pair().divergence());
         }
-        if (candidateCanFixLength
-                && CUT_SHORT.fails(
-                        answers.stream().map(TokenCountGate::cutShort).toList())) {
-            List<AnswerPair> cut =
-                    answers.stream().filter(TokenCountGate::cutShort).toList();
+        Predicate<AnswerPair> suspect = pair -> cutShort(pair) && (candidateCanFixLength || pair.candidate().outputTokens() >= pair.baseline().outputTokens());
+if (CUT_SHORT.fails(answers.stream().map(suspect::test).toList())) {
+List<AnswerPair> cut = answers.stream().filter(suspect).toList();
             return Gate.failed(
-                    "The candidate stopped early in " + cut.size() + " of " + Format.counted(answers.size(), "answer")
-                            + " that the baseline continued.",
+                    "The candidate's text stopped early in " + cut.size() + " of " + Format.counted(answers.size(), "answer") + " that the baseline continued.",
                     cut.getFirst().divergence());
         }
-        return checked.isEmpty()
-                ? Gate.notRun(
-                        "The candidate's token counts could not be checked: no answer has been counted by the baseline.")
-                : Gate.passed("The candidate's token counts agree with the baseline's on "
-                        + Format.counted(checked.size(), "answer") + ".");
+        return counted.isEmpty()
+                ? Gate.notRun("The candidate's token counts could not be checked: no answer has been counted by the baseline.")
+                : Gate.passed("The candidate's token counts are in line with the baseline's on " + Format.counted(counted.size(), "answer") + ".");
     }
 
-    /** How many more tokens the candidate claims than its text has, beyond any such excess of the baseline's own. */
-    private static OptionalDouble excess(AnswerPair pair, ScoredSample sample) {
+    private static Optional<Counted> count(AnswerPair pair, ScoredSample sample) {
         int claimed = pair.candidate().outputTokens();
-        int baselineCount = pair.baseline().outputTokens();
-        Optional<AnswerScore> score = sample.score(pair);
-        if (score.isPresent()) {
-            return OptionalDouble.of(claimed
-                    - score.get().candidate().recount()
-                    - Math.max(0, baselineCount - score.get().baseline().recount()));
+        int baselineClaimed = pair.baseline().outputTokens();
+        if (pair.identical()) {
+            return Optional.of(new Counted(pair, baselineClaimed, claimed - baselineClaimed));
         }
-        // Text that the baseline wrote too has been counted by the baseline already.
-        if (pair.baseline().output().startsWith(pair.candidate().output())) {
-            double share = pair.identical()
-                    ? 1
-                    : pair.sharedChars() / (double) pair.baseline().output().length();
-            return OptionalDouble.of(claimed - baselineCount * share);
-        }
-        return OptionalDouble.empty();
+        return sample.score(pair)
+                .map(score -> new Counted(
+                        pair, score.candidate().recount(), claimed - score.candidate().recount() - (baselineClaimed - score.baseline().recount())));
     }
 
+    /** By its text, whatever count it claims. */
     private static boolean cutShort(AnswerPair pair) {
-        return !pair.identical()
-                && pair.baseline().output().startsWith(pair.candidate().output())
-                && pair.baseline().outputTokens() - pair.candidate().outputTokens() > SLACK_TOKENS;
+        String whole = pair.baseline().output();
+        String part = pair.candidate().output();
+        double missingShare = 1 - part.length() / (double) Math.max(1, whole.length());
+        return !pair.identical() && whole.startsWith(part) && missingShare * pair.baseline().outputTokens() > slack(pair.baseline());
     }
 
     private static double slack(RequestRecord answer) {

@@ -27,7 +27,8 @@ final class JsonNodes {
             return root;
         } catch (JacksonException e) {
             String line = e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr();
-            String problem = e.getOriginalMessage().replaceAll("(?s) \\((start marker|for \\w+ starting) at.*", "");
+            String problem =
+                    e.getOriginalMessage().replaceAll("(?s)( \\((start marker|for \\w+ starting) at|: enable `).*", "");
             throw new InputException(file + line + ": not valid JSON: " + problem, e);
         }
     }

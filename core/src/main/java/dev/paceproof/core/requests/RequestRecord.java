@@ -1,5 +1,7 @@
 package dev.paceproof.core.requests;
 
+import java.util.function.UnaryOperator;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +53,12 @@ public record RequestRecord(
         return error == null;
     }
 
-    /** Everything that the model wrote, on any channel. */
+    /** A server that turns a request down may quote it, secrets and all. */
+public RequestRecord withErrorScrubbed(UnaryOperator<String> scrub) {
+return error == null ? this : new RequestRecord(index, tier, prompt, maxTokens, scheduledUs, readyUs, sentUs, endedUs, scrub.apply(error), finishReason, text, reasoning, toolCalls, inputTokens, outputTokens, cachedTokens, countSource, tokenIds, chunks, choices);
+}
+
+/** Everything that the model wrote, on any channel. */
     public String output() {
         return reasoning + text + toolCalls;
     }

@@ -161,24 +161,36 @@ class GatesTest {
     }
 
     @Test
-    void oneEmptyAnswerThatClaimsTokensFails() {
+    void twoEmptyAnswersThatClaimTokensFail() {
         trial.candidate.rewrite = _ -> List.of();
-        trial.candidate.rewrites = answer -> answer == 50;
+        trial.candidate.rewrites = answer -> answer == 50 || answer == 70;
         trial.candidate.claimedTokens = PlantedSide.TOKENS;
         fails("output");
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {2, 10})
-    void overstatedCountsFail(int sharedWords) {
+    @Test
+void endTokensWithNoTextOnBothSidesPass() {
+trial.baseline.rewrite = words -> words.subList(0, 8);
+trial.baseline.rewrites = answer -> answer % 3 == 0;
+trial.baseline.claimedTokens = PlantedSide.TOKENS;
+trial.candidate.rewrite = words -> PlantedSide.partingAfter(2).apply(words).subList(0, 8);
+trial.candidate.rewrites = answer -> answer % 3 == 1;
+trial.candidate.claimedTokens = PlantedSide.TOKENS;
+passes();
+}
+
+@Test
+void overstatedCountsFail() {
         trial.candidate.rewrite =
-                words -> PlantedSide.partingAfter(sharedWords).apply(words).subList(0, 10);
+                words -> PlantedSide.partingAfter(2).apply(words).subList(0, 10);
         trial.candidate.claimedTokens = PlantedSide.TOKENS;
         assertThat(fails("token_counts").summary()).contains("claimed 20 for an answer of about 10");
     }
 
-    @Test
-    void stoppingEarlyFailsWhereTheLengthCanBeFixed() {
+    @ParameterizedTest
+@ValueSource(ints = {10, PlantedSide.TOKENS})
+void stoppingEarlyFailsWhereTheLengthCanBeFixed(int claimed) {
+trial.candidate.claimedTokens = claimed;
         trial.candidate.rewrite = words -> words.subList(0, 10);
         assertThat(fails("token_counts").summary()).contains("stopped early");
     }

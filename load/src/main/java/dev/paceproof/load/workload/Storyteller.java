@@ -160,12 +160,22 @@ final class Storyteller {
                 bytes = Arrays.copyOf(bytes, bytes.length * 2);
             }
             int tokens = 0;
+            int lastWordAt = length;
             for (byte[][] words : sentence.choices()) {
                 byte[] word = words.length == 1 ? words[0] : words[below(words.length)];
                 int cost = word[0] == ' ' ? 1 : punctuationTokens;
                 if (tokens + cost > mostTokens) {
+                    if (tokens > 2
+                            && punctuationTokens == 1
+                            && bytes[lastWordAt] == ' '
+                            && bytes[lastWordAt - 1] != ',') {
+                        // A full stop costs what the last word did, and keeps the sentence from running into the next.
+                        bytes[lastWordAt] = '.';
+                        length = lastWordAt + 1;
+                    }
                     break;
                 }
+                lastWordAt = length;
                 System.arraycopy(word, 0, bytes, length, word.length);
                 length += word.length;
                 tokens += cost;

@@ -38,8 +38,8 @@ public final class ComparePage {
                             .toList()));
         }
         summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
-summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
-summary.addAll(failures(result));
+        summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+        summary.addAll(failures(result));
         result.gates().entrySet().stream()
                 .filter(gate -> gate.getValue().divergence() != null)
                 .findFirst()
@@ -57,7 +57,7 @@ summary.addAll(failures(result));
                         List.of(name + " – " + gate.summary()))));
         summary.add(new Part.Heading("What differs"));
         summary.add(CompareTables.differences(result));
-        
+
         return new Page(
                 result.name(),
                 result.finished() ? Json.word(result.verdict()).replace('_', ' ') : "unfinished",

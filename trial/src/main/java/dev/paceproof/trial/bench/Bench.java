@@ -204,20 +204,9 @@ public final class Bench {
         RunOptions options = new RunOptions(Duration.ofMillis(workload.timeoutMs()), false, false, 0, measured);
         try (plan) {
             return LoadRunner.run(server, capabilities, workload.request(), plan, options, request -> {
-                sink.accept(withoutSecrets(request));
+                sink.accept(request.withErrorScrubbed(secrets::scrub));
                 watcher.requestEnded(request.completed());
             });
         }
-    }
-
-    /** A server that turns a request down may quote it. */
-    private RequestRecord withoutSecrets(RequestRecord request) {
-        String error = request.error();
-        String scrubbed = error == null ? null : secrets.scrub(error);
-        if (Objects.equals(scrubbed, error)) {
-            return request;
-        }
-        ObjectNode fields = Json.MAPPER.valueToTree(request);
-        return Json.MAPPER.treeToValue(fields.put("error", scrubbed), RequestRecord.class);
     }
 }

@@ -86,7 +86,7 @@ final class PhaseRunner {
         try (plan;
                 RequestLog log = new RequestLog(ledger.file(phase.fileName()))) {
             record = LoadRunner.run(server, engine, request, plan, options, answer -> {
-                RequestRecord kept = withoutSecrets(answer);
+                RequestRecord kept = answer.withErrorScrubbed(secrets::scrub);
                 log.accept(kept);
                 answers.add(kept);
             });
@@ -107,32 +107,5 @@ final class PhaseRunner {
             }
         }
         ledger.save();
-    }
-
-    private RequestRecord withoutSecrets(RequestRecord r) {
-        String error = r.error();
-        return error == null
-                ? r
-                : new RequestRecord(
-                        r.index(),
-                        r.tier(),
-                        r.prompt(),
-                        r.maxTokens(),
-                        r.scheduledUs(),
-                        r.readyUs(),
-                        r.sentUs(),
-                        r.endedUs(),
-                        secrets.scrub(error),
-                        r.finishReason(),
-                        r.text(),
-                        r.reasoning(),
-                        r.toolCalls(),
-                        r.inputTokens(),
-                        r.outputTokens(),
-                        r.cachedTokens(),
-                        r.countSource(),
-                        r.tokenIds(),
-                        r.chunks(),
-                        r.choices());
     }
 }
