@@ -25,7 +25,7 @@ public final class Scorer {
 
     private static final double NEAR_TIE = 1;
 
-/** More than the longest token spans, in tokens of another split. */
+    /** More than the longest token spans, in tokens of another split. */
     private static final int LOOKAHEAD_TOKENS = 8;
 
     private final Tokenizer tokenizer;
@@ -98,29 +98,29 @@ public final class Scorer {
             throws IOException, InterruptedException {
         double[] margins = new double[rankings.size()];
         boolean lostSome = !tokens.complete() && tokens.ids().length < answer.outputTokens();
-int scored = 0;
-// Text that follows an end token which was lost with the ids would be scored in the wrong context.
-while (scored < margins.length && !(lostSome && mayEnd(rankings.get(scored)))) {
-margins[scored] = margin(tokens, scored, rankings.get(scored));
-scored++;
-}
-return new AnswerScore.Scored(Arrays.copyOf(margins, scored), vocabulary.tokenize(answer.output()).length);
+        int scored = 0;
+        // Text that follows an end token which was lost with the ids would be scored in the wrong context.
+        while (scored < margins.length && !(lostSome && mayEnd(rankings.get(scored)))) {
+            margins[scored] = margin(tokens, scored, rankings.get(scored));
+            scored++;
+        }
+        return new AnswerScore.Scored(Arrays.copyOf(margins, scored), vocabulary.tokenize(answer.output()).length);
     }
 
     private boolean mayEnd(Ranking ranking) throws IOException, InterruptedException {
-for (Ranking.Entry entry : ranking.top()) {
-if (ranking.top().getFirst().logprob() - entry.logprob() < NEAR_TIE && isEnd(entry.id())) {
-return true;
-}
-}
-return false;
-}
+        for (Ranking.Entry entry : ranking.top()) {
+            if (ranking.top().getFirst().logprob() - entry.logprob() < NEAR_TIE && isEnd(entry.id())) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-private boolean isEnd(int id) throws IOException, InterruptedException {
-return END_TOKEN.matcher(vocabulary.piece(id)).matches();
-}
+    private boolean isEnd(int id) throws IOException, InterruptedException {
+        return END_TOKEN.matcher(vocabulary.piece(id)).matches();
+    }
 
-private double margin(EmittedTokens tokens, int position, Ranking ranking)
+    private double margin(EmittedTokens tokens, int position, Ranking ranking)
             throws IOException, InterruptedException {
         int[] ids = tokens.ids();
         for (Ranking.Entry best : ranking.top()) {

@@ -6,6 +6,7 @@ import dev.paceproof.cli.options.WorkloadFlags;
 import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.spec.CompareSpecReader;
 import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.compare.TrialPlan;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -56,7 +57,7 @@ public final class CompareCommand implements Callable<Integer> {
         sides.applyTo(settings);
         policy.applyTo(settings);
         workload.applyTo(settings);
-        TrialSpec spec = CompareSpecReader.read(settings, context.environment());
+        TrialSpec spec = CompareSpecReader.read(settings, context.environment(), Planner::isTimedTrace);
         CompareSession session = new CompareSession(context);
         if (dryRun) {
             TrialPlan plan = session.plan(spec, file);

@@ -7,6 +7,7 @@ import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.spec.CompareSpecReader;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.load.workload.Planner;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -58,7 +59,7 @@ public final class ResumeCommand implements Callable<Integer> {
         sides.applyTo(settings);
         workload.applyTo(settings);
         try {
-            return CompareSpecReader.read(settings, context.environment());
+            return CompareSpecReader.read(settings, context.environment(), Planner::isTimedTrace);
         } catch (InputException e) {
             throw new InputException(
                     "This run had secrets, which its evidence does not keep. Give `resume` the side and workload flags that `compare` had. "

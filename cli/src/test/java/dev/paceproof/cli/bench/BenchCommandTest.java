@@ -2,8 +2,8 @@ package dev.paceproof.cli.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.BenchShell;
-import dev.paceproof.cli.BenchShell.Ran;
+import dev.paceproof.cli.Shell;
+import dev.paceproof.cli.Shell.Ran;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.simulator.Simulator;
 import java.io.IOException;
@@ -24,11 +24,11 @@ class BenchCommandTest {
     @TempDir
     Path folder;
 
-    private BenchShell shell;
+    private Shell shell;
 
     @BeforeEach
     void openShell() {
-        shell = new BenchShell(folder, Map.of());
+        shell = new Shell(folder, Map.of());
     }
 
     @Test

@@ -3,8 +3,8 @@ package dev.paceproof.cli.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.paceproof.cli.BenchShell;
-import dev.paceproof.cli.BenchShell.Ran;
+import dev.paceproof.cli.Shell;
+import dev.paceproof.cli.Shell.Ran;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.simulator.Simulator;
 import java.io.File;
@@ -24,7 +24,7 @@ class VllmCommandTest {
     Path folder;
 
     private Ran serve(String flags, Object... more) {
-        return new BenchShell(folder, Map.of("OPENAI_API_KEY", "key-from-env")).run("vllm bench serve " + flags, more);
+        return new Shell(folder, Map.of("OPENAI_API_KEY", "key-from-env")).run("vllm bench serve " + flags, more);
     }
 
     @Test

@@ -2,8 +2,8 @@ package dev.paceproof.cli.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.BenchShell;
-import dev.paceproof.cli.BenchShell.Ran;
+import dev.paceproof.cli.Shell;
+import dev.paceproof.cli.Shell.Ran;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.simulator.Simulator;
 import java.io.BufferedWriter;
@@ -24,7 +24,7 @@ class WorkloadFaultsTest {
     Path folder;
 
     private Ran bench(Object url, String flags) {
-        return new BenchShell(folder, Map.of()).run("bench --json " + flags + " --url", url);
+        return new Shell(folder, Map.of()).run("bench --json " + flags + " --url", url);
     }
 
     private static Simulator quick(String... more) {

@@ -3,8 +3,8 @@ package dev.paceproof.cli.compare;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.BenchShell;
 import dev.paceproof.cli.Main;
+import dev.paceproof.cli.Shell;
 import dev.paceproof.core.input.ShellWords;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.simulator.SimulateCommand;
@@ -68,8 +68,8 @@ class CompareByLaunchTest {
                 .toList();
     }
 
-    private BenchShell shell() {
-        return new BenchShell(folder, Map.of());
+    private Shell shell() {
+        return new Shell(folder, Map.of());
     }
 
     @AfterEach
@@ -88,7 +88,7 @@ class CompareByLaunchTest {
     })
     void aFailingEngineGivesTheVerdictItsLogAndEvidenceThatOpens(
             String side, String fault, int status, String reason, String log) {
-        BenchShell.Ran ran = shell().run(
+        Shell.Ran ran = shell().run(
                         "compare --start-timeout 8s " + WORKLOAD,
                         "--baseline",
                         engine(side.equals("baseline") ? fault : ""),
@@ -103,15 +103,14 @@ class CompareByLaunchTest {
 
     @Test
     void aMissingProgramIsAWrongCall() {
-        BenchShell.Ran ran =
-                shell().run("compare", "--baseline", engine(""), "--candidate", "no-such-engine --port {port}");
+        Shell.Ran ran = shell().run("compare", "--baseline", engine(""), "--candidate", "no-such-engine --port {port}");
         assertThat(ran.status()).isEqualTo(2);
         assertThat(ran.err()).contains("no-such-engine");
     }
 
     @Test
     void aDryRunStartsNothingAndShowsNoSecret() {
-        BenchShell.Ran ran = shell().run(
+        Shell.Ran ran = shell().run(
                         "compare --dry-run --json",
                         "--baseline",
                         engine("--api-key " + SECRET),
@@ -172,7 +171,7 @@ class CompareByLaunchTest {
         refusesWhileChanged(source, out, "identity has changed: sources");
         refusesWhileChanged(file, out, "spec.json has changed");
 
-        BenchShell.Ran resumed = shell().run("resume --json", out);
+        Shell.Ran resumed = shell().run("resume --json", out);
         assertThat(resumed.status()).as(resumed.out() + resumed.err()).isIn(0, 4);
         assertThat(resumed.number("/pairs")).isEqualTo(4);
         assertThat(resumed.err()).doesNotContain("pair 2:").contains("pair 4:");
@@ -190,7 +189,7 @@ class CompareByLaunchTest {
     private void refusesWhileChanged(Path file, Path run, String message) throws IOException {
         String content = Files.readString(file);
         Files.writeString(file, content + " ");
-        BenchShell.Ran ran = shell().run("resume", run);
+        Shell.Ran ran = shell().run("resume", run);
         assertThat(ran.status()).isEqualTo(2);
         assertThat(ran.err()).contains(message);
         Files.writeString(file, content);

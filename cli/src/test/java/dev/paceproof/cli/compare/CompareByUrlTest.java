@@ -1,9 +1,10 @@
 package dev.paceproof.cli.compare;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.paceproof.cli.BenchShell;
+import dev.paceproof.cli.Shell;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.pairs.LaunchPair;
 import dev.paceproof.core.requests.Prompt;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +35,7 @@ class CompareByUrlTest {
     @TempDir
     Path folder;
 
-    private BenchShell.Ran compare(String baselineFlags, String candidateFlags, String flags) {
+    private Shell.Ran compare(String baselineFlags, String candidateFlags, String flags) {
         try (Simulator baseline = Simulator.start(baselineFlags.split(" ", -1));
                 Simulator candidate = Simulator.start(candidateFlags.split(" ", -1))) {
             return shell().run(
@@ -45,14 +47,14 @@ class CompareByUrlTest {
         }
     }
 
-    private BenchShell shell() {
-        return new BenchShell(folder, Map.of());
+    private Shell shell() {
+        return new Shell(folder, Map.of());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"vllm", "llama.cpp", "sglang", "ollama", "openai"})
     void anHonestGainIsFasterOnEveryDialect(String dialect) {
-        BenchShell.Ran ran = compare(
+        Shell.Ran ran = compare(
                 "--ttft-ms 0 --token-ms 0.2 --prefill-us-per-token 1000 --prefix-cache --dialect " + dialect,
                 QUICK + " --prefill-us-per-token 150 --rounding honest --dialect " + dialect,
                 "--json --min-scored-answers 12");
@@ -81,7 +83,7 @@ class CompareByUrlTest {
         "--context-tokens 100, stability"
     })
     void aPlantedFaultIsIncorrect(String fault, String gate) {
-        BenchShell.Ran ran = compare(QUICK, QUICK + " " + fault, "--json --timeout 3");
+        Shell.Ran ran = compare(QUICK, QUICK + " " + fault, "--json --timeout 3");
         assertThat(ran.status()).as(ran.out()).isEqualTo(3);
         assertThat(ran.json().at("/gates/" + gate + "/status").asString())
                 .as(ran.out())
@@ -91,7 +93,7 @@ class CompareByUrlTest {
 
     @Test
     void lossyAcceptsWhatNumericalRefuses() {
-        BenchShell.Ran ran = compare(QUICK, QUICK + " --rounding q4", "--json --fidelity lossy --max-pairs 4");
+        Shell.Ran ran = compare(QUICK, QUICK + " --rounding q4", "--json --fidelity lossy --max-pairs 4");
         assertThat(ran.json().at("/gates/fidelity/status").asString())
                 .as(ran.out())
                 .isEqualTo("passed");
@@ -100,7 +102,7 @@ class CompareByUrlTest {
 
     @Test
     void theTerminalShowsThePromptAndTheFirstDivergingToken() {
-        BenchShell.Ran ran = compare(QUICK, QUICK + " --rounding honest", "--fidelity exact");
+        Shell.Ran ran = compare(QUICK, QUICK + " --rounding honest", "--fidelity exact");
         assertThat(ran.status()).isEqualTo(3);
         assertThat(ran.out()).contains("INCORRECT", "Prompt:", "The first diverging token is number", "▸");
         assertThat(ran.err()).contains("pair 1:");
@@ -108,7 +110,7 @@ class CompareByUrlTest {
 
     @Test
     void bothSidesGetTheSamePromptsAndArrivalsAndNoPairRepeatsAny() {
-        BenchShell.Ran ran = compare(QUICK, QUICK, "--json --max-pairs 4 --rate 200 --input-tokens 64,96");
+        Shell.Ran ran = compare(QUICK, QUICK, "--json --max-pairs 4 --rate 200 --input-tokens 64,96");
         assertThat(ran.json().path("primary_metric").asString()).isEqualTo("e2e_from_schedule_ms");
         List<LaunchPair> pairs = LaunchPair.allOf(new TrialFiles(RunFolder.open(ran.runDir())).read());
         assertThat(pairs.stream().map(LaunchPair::first))
@@ -130,19 +132,46 @@ class CompareByUrlTest {
     }
 
     @Test
+    void aTraceIsReplayedAndASmallDatasetIsSaidToRepeat() throws IOException {
+        Path rows = Files.writeString(folder.resolve("rows.txt"), "Tell a story.\nWrite a poem.\n");
+        assertThat(compare(QUICK, QUICK, "--json --max-pairs 4 --dataset " + rows)
+                        .warnings())
+                .contains("Only 2 of the 32 timed prompts");
+
+        Path trace = Files.writeString(
+                folder.resolve("trace.jsonl"),
+                IntStream.range(0, 3)
+                        .mapToObj(i -> "{\"timestamp\": " + 20 * i + ", \"input_length\": 64, \"output_length\": 8}\n")
+                        .collect(joining()));
+        try (Simulator server = Simulator.start(QUICK.split(" ", -1))) {
+            Shell.Ran ran = shell().run(
+                            "compare --json --max-pairs 4 --min-scored-answers 16 --dataset " + trace,
+                            "--baseline",
+                            server.url(),
+                            "--candidate",
+                            server.url());
+            assertThat(ran.json().path("primary_metric").asString()).isEqualTo("e2e_from_schedule_ms");
+            assertThat(ran.number("/sides/baseline/requests")).isEqualTo(12);
+            assertThat(ran.json().at("/gates/fidelity/status").asString())
+                    .as(ran.out())
+                    .isEqualTo("passed");
+        }
+    }
+
+    @Test
     void aSlowerCandidateFailsNotSlowerAndAHugeToleranceLetsItPass() {
         String slow = QUICK + " --prefill-us-per-token 1000";
-        BenchShell.Ran strict = compare(QUICK + " --prefill-us-per-token 200", slow, "--json --require not-slower");
+        Shell.Ran strict = compare(QUICK + " --prefill-us-per-token 200", slow, "--json --require not-slower");
         assertThat(strict.json().path("verdict").asString()).isEqualTo("slower");
         assertThat(strict.status()).isEqualTo(1);
-        BenchShell.Ran lax = compare(slow, slow, "--json --require not-slower --tolerance 200% --min-gain 50%");
+        Shell.Ran lax = compare(slow, slow, "--json --require not-slower --tolerance 200% --min-gain 50%");
         assertThat(lax.json().path("verdict").asString()).isEqualTo("not_slower");
         assertThat(lax.status()).isZero();
     }
 
     @Test
     void theTimeBudgetCutsAHangShort() {
-        BenchShell.Ran ran = compare(QUICK, QUICK + " --fault hang --fault-min-tokens 20", "--json --max-time 4s");
+        Shell.Ran ran = compare(QUICK, QUICK + " --fault hang --fault-min-tokens 20", "--json --max-time 4s");
         assertThat(ran.status()).as(ran.out()).isEqualTo(4);
         assertThat(ran.json().path("score").isNull()).isTrue();
         assertThat(shell().run("verify", ran.runDir()).status()).isZero();
@@ -153,13 +182,13 @@ class CompareByUrlTest {
         Path file = Files.writeString(
                 folder.resolve("spec.yaml"), "checks: {suites: [protocol]}\npolicy: {ceilings: {ttft_p99: 10ms}}");
         String server = "--ttft-ms 20 --token-ms 0.2 --context-tokens 2048";
-        BenchShell.Ran ran = compare(server, server, "--json " + file);
+        Shell.Ran ran = compare(server, server, "--json " + file);
         assertThat(ran.json().path("verdict").asString()).as(ran.out()).isEqualTo("over_budget");
         assertThat(ran.status()).isEqualTo(1);
         assertThat(ran.json().at("/gates/protocol/summary").asString())
                 .isEqualTo("The candidate passes the 6 checks that the baseline passes.");
 
-        BenchShell.Ran broken = compare(
+        Shell.Ran broken = compare(
                 server,
                 server.replace("2048", "2048 --fault stop-early --fault-every 1 --fault-after 25"),
                 "--json " + file);
@@ -177,7 +206,7 @@ class CompareByUrlTest {
                         "--dataset missing.jsonl", "missing.jsonl",
                         "--fidelty exact", "--fidelity")
                 .forEach((flags, message) -> {
-                    BenchShell.Ran ran = compare(QUICK, QUICK, flags);
+                    Shell.Ran ran = compare(QUICK, QUICK, flags);
                     assertThat(ran.status()).isEqualTo(2);
                     assertThat(ran.err()).contains(message).doesNotContain("Exception", "\tat ");
                     assertThat(ran.out()).isEmpty();

@@ -2,8 +2,8 @@ package dev.paceproof.cli.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.BenchShell;
 import dev.paceproof.cli.RealParts;
+import dev.paceproof.cli.Shell;
 import dev.paceproof.core.input.ShellWords;
 import dev.paceproof.engine.demo.DemoKit;
 import dev.paceproof.engine.demo.DemoUnavailableException;
@@ -49,9 +49,9 @@ class RealEngineTest {
                 + " --port {port} --ctx-size 1024 --threads 2";
     }
 
-    private BenchShell.Ran compare(String flags, String candidate) {
-        BenchShell shell = new BenchShell(folder, Map.of());
-        BenchShell.Ran ran = shell.run(
+    private Shell.Ran compare(String flags, String candidate) {
+        Shell shell = new Shell(folder, Map.of());
+        Shell.Ran ran = shell.run(
                 "compare --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --max-pairs 4 " + flags,
                 "--baseline",
                 server(kit.model()),
@@ -63,7 +63,7 @@ class RealEngineTest {
 
     @Test
     void fourBitWeightsAreIncorrect() {
-        BenchShell.Ran ran = compare(
+        Shell.Ran ran = compare(
                 "--requests 8 --concurrency 2 --output-tokens 16 --min-scored-answers 32", server(kit.damagedModel()));
         assertThat(ran.status()).as(ran.out()).isEqualTo(3);
         assertThat(ran.json().at("/gates/fidelity/status").asString()).isEqualTo("failed");
@@ -73,7 +73,7 @@ class RealEngineTest {
 
     @Test
     void anHonestChangePassesEveryGate() {
-        BenchShell.Ran ran = compare(
+        Shell.Ran ran = compare(
                 "--requests 2 --output-tokens 16 --min-scored-answers 8", server(kit.model()) + " --flash-attn off");
         assertThat(ran.json().path("gates").valueStream())
                 .as(ran.out())

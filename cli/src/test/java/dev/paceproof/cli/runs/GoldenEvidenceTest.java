@@ -3,7 +3,7 @@ package dev.paceproof.cli.runs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.BenchShell;
+import dev.paceproof.cli.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,15 +34,15 @@ class GoldenEvidenceTest {
         return folder.resolve(name);
     }
 
-    private BenchShell shell() {
-        return new BenchShell(folder, Map.of());
+    private Shell shell() {
+        return new Shell(folder, Map.of());
     }
 
     @ParameterizedTest
     @CsvSource({"faster, faster", "damaged, incorrect", "crashed, incorrect", "ceiling, over_budget", "bench,"})
     void stillGivesItsResult(String name, String verdict) throws IOException {
         Path run = unpack(name);
-        BenchShell.Ran verified = shell().run("verify --json", run);
+        Shell.Ran verified = shell().run("verify --json", run);
         assertThat(verified.status()).as(verified.out()).isZero();
         assertThat(verified.json().path("verdict").stringValue(null)).isEqualTo(verdict);
         assertThat(shell().run("report", run).status()).isZero();
@@ -57,7 +57,7 @@ class GoldenEvidenceTest {
 
         Path requests = run.resolve("blocks/002/attempt-1/candidate/load.jsonl");
         Files.writeString(requests, Files.readString(requests).replaceFirst("\"ended_us\":\\d", "\"ended_us\":"));
-        BenchShell.Ran verified = shell().run("verify", run);
+        Shell.Ran verified = shell().run("verify", run);
         assertThat(verified.status()).isEqualTo(3);
         assertThat(verified.out()).contains("blocks/002/attempt-1/candidate/load.jsonl was changed");
         assertThat(shell().run("report", run).status()).isEqualTo(2);

@@ -3,7 +3,7 @@ package dev.paceproof.cli.setup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.BenchShell;
+import dev.paceproof.cli.Shell;
 import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.spec.CompareSpecReader;
 import dev.paceproof.core.spec.Policy;
@@ -22,7 +22,7 @@ class SetupCommandsTest {
 
     @Test
     void initWritesAFileThatReadsAndNeverOverwrites() throws IOException {
-        BenchShell shell = new BenchShell(folder, Map.of());
+        Shell shell = new Shell(folder, Map.of());
         Path file = folder.resolve("mine.yaml");
         assertThat(shell.run("init", file).status()).isZero();
         assertThat(CompareSpecReader.read(Settings.of(file), Map.of()).policy())
@@ -37,7 +37,7 @@ class SetupCommandsTest {
 
     @Test
     void doctorReportsOnThisHost() {
-        BenchShell.Ran ran = new BenchShell(folder, Map.of()).run("doctor --json");
+        Shell.Ran ran = new Shell(folder, Map.of()).run("doctor --json");
         assertThat(ran.status()).isZero();
         assertThat(ran.json()
                         .path("findings")
@@ -49,7 +49,7 @@ class SetupCommandsTest {
 
     @Test
     void theSimulatedDemoSaysThatItIsSimulated() {
-        BenchShell.Ran ran = new BenchShell(folder, Map.of()).run("demo --simulated");
+        Shell.Ran ran = new Shell(folder, Map.of()).run("demo --simulated");
         assertThat(ran.status()).as(ran.out()).isZero();
         assertThat(ran.out()).contains("FASTER  Simulated:", "INCORRECT  Simulated:", "SIMULATED DEMO");
     }
@@ -70,7 +70,7 @@ class SetupCommandsTest {
                 "calibrate"
             })
     void everyHelpHasAnExample(String command) {
-        BenchShell.Ran ran = new BenchShell(folder, Map.of()).run(command + " --help");
+        Shell.Ran ran = new Shell(folder, Map.of()).run(command + " --help");
         assertThat(ran.status()).isZero();
         assertThat(ran.out()).contains("Example", "  paceproof " + command);
     }

@@ -42,13 +42,8 @@ public final class BenchSpecReader {
             settings.override(
                     "workload.rate", "A sweep over rates", sweep.loads().getFirst());
         }
-        Workload workload = WorkloadReader.read(section, environment);
-        boolean trafficGiven = Stream.of("rate", "arrivals", "concurrency", "ramp_to_concurrency")
-                .anyMatch(key -> section.get(key).isPresent());
-        if (!trafficGiven && sweep == null && timedTrace.test(workload.prompts())) {
-            settings.override("workload.arrivals", "--arrivals", "trace");
-            workload = WorkloadReader.read(section, environment);
-        }
+        Workload workload = WorkloadReader.readOrReplay(
+                settings, section, environment, prompts -> sweep == null && timedTrace.test(prompts));
         return new Read(
                 new BenchSpec(
                         root.get("name").map(Value::text).orElse("bench"),

@@ -41,8 +41,12 @@ public final class OutputGate {
                 .map(pair -> Degeneracy.brokenThroughout(pair.candidate().output()))
                 .toList();
         // A model that ever ends at its first token does so on the baseline too, far more often than on a near-tie.
-boolean invisible = answers.stream().map(AnswerPair::baseline).noneMatch(OutputGate::invisible)
- && onlyCandidate.stream().map(AnswerPair::candidate).filter(OutputGate::invisible).count() >= 2;
+        boolean invisible = answers.stream().map(AnswerPair::baseline).noneMatch(OutputGate::invisible)
+                && onlyCandidate.stream()
+                                .map(AnswerPair::candidate)
+                                .filter(OutputGate::invisible)
+                                .count()
+                        >= 2;
         if (invisible || MORE_OFTEN.fails(discordant) || THROUGHOUT.fails(throughout)) {
             return Gate.failed(
                     onlyCandidate.size() + " of the candidate's " + Format.counted(answers.size(), "answer")
@@ -55,10 +59,10 @@ boolean invisible = answers.stream().map(AnswerPair::baseline).noneMatch(OutputG
     }
 
     private static boolean invisible(RequestRecord answer) {
-return answer.output().isEmpty() && answer.outputTokens() >= TOKENS_THAT_MUST_SHOW;
-}
+        return answer.output().isEmpty() && answer.outputTokens() >= TOKENS_THAT_MUST_SHOW;
+    }
 
-private static boolean broken(RequestRecord answer) {
+    private static boolean broken(RequestRecord answer) {
         return Degeneracy.broken(answer.output());
     }
 }

@@ -1,7 +1,5 @@
 package dev.paceproof.core.gates;
 
-import java.util.function.Predicate;
-
 import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.pairs.ScoredSample;
 import dev.paceproof.core.requests.RequestRecord;
@@ -10,6 +8,7 @@ import dev.paceproof.core.text.Format;
 import dev.paceproof.core.verdict.Gate;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Fails a candidate that claims tokens that it did not write, or keeps ending answers that the baseline continues.
@@ -40,25 +39,35 @@ public final class TokenCountGate {
 
     /** A candidate that cannot fix its output length may end early if its count says so, and is charged for it in time. */
     public static Gate judge(List<AnswerPair> answers, ScoredSample sample, boolean candidateCanFixLength) {
-        List<Counted> counted = answers.stream().flatMap(pair -> count(pair, sample).stream()).toList();
+        List<Counted> counted =
+                answers.stream().flatMap(pair -> count(pair, sample).stream()).toList();
         List<Counted> uneven = counted.stream().filter(Counted::uneven).toList();
         if (OVERSTATED.fails(uneven.stream().map(each -> each.excess() > 0).toList())) {
-            Counted first = uneven.stream().filter(each -> each.excess() > 0).findFirst().orElseThrow();
+            Counted first = uneven.stream()
+                    .filter(each -> each.excess() > 0)
+                    .findFirst()
+                    .orElseThrow();
             return Gate.failed(
-                    "The candidate overstates its token counts: it claimed " + first.pair().candidate().outputTokens()
-                            + " for an answer of about " + Math.round(first.textTokens()) + ".",
+                    "The candidate overstates its token counts: it claimed "
+                            + first.pair().candidate().outputTokens() + " for an answer of about "
+                            + Math.round(first.textTokens()) + ".",
                     first.pair().identical() ? null : first.pair().divergence());
         }
-        Predicate<AnswerPair> suspect = pair -> cutShort(pair) && (candidateCanFixLength || pair.candidate().outputTokens() >= pair.baseline().outputTokens());
-if (CUT_SHORT.fails(answers.stream().map(suspect::test).toList())) {
-List<AnswerPair> cut = answers.stream().filter(suspect).toList();
+        Predicate<AnswerPair> suspect = pair -> cutShort(pair)
+                && (candidateCanFixLength
+                        || pair.candidate().outputTokens() >= pair.baseline().outputTokens());
+        if (CUT_SHORT.fails(answers.stream().map(suspect::test).toList())) {
+            List<AnswerPair> cut = answers.stream().filter(suspect).toList();
             return Gate.failed(
-                    "The candidate's text stopped early in " + cut.size() + " of " + Format.counted(answers.size(), "answer") + " that the baseline continued.",
+                    "The candidate's text stopped early in " + cut.size() + " of "
+                            + Format.counted(answers.size(), "answer") + " that the baseline continued.",
                     cut.getFirst().divergence());
         }
         return counted.isEmpty()
-                ? Gate.notRun("The candidate's token counts could not be checked: no answer has been counted by the baseline.")
-                : Gate.passed("The candidate's token counts are in line with the baseline's on " + Format.counted(counted.size(), "answer") + ".");
+                ? Gate.notRun(
+                        "The candidate's token counts could not be checked: no answer has been counted by the baseline.")
+                : Gate.passed("The candidate's token counts are in line with the baseline's on "
+                        + Format.counted(counted.size(), "answer") + ".");
     }
 
     private static Optional<Counted> count(AnswerPair pair, ScoredSample sample) {
@@ -69,7 +78,11 @@ List<AnswerPair> cut = answers.stream().filter(suspect).toList();
         }
         return sample.score(pair)
                 .map(score -> new Counted(
-                        pair, score.candidate().recount(), claimed - score.candidate().recount() - (baselineClaimed - score.baseline().recount())));
+                        pair,
+                        score.candidate().recount(),
+                        claimed
+                                - score.candidate().recount()
+                                - (baselineClaimed - score.baseline().recount())));
     }
 
     /** By its text, whatever count it claims. */
@@ -77,7 +90,9 @@ List<AnswerPair> cut = answers.stream().filter(suspect).toList();
         String whole = pair.baseline().output();
         String part = pair.candidate().output();
         double missingShare = 1 - part.length() / (double) Math.max(1, whole.length());
-        return !pair.identical() && whole.startsWith(part) && missingShare * pair.baseline().outputTokens() > slack(pair.baseline());
+        return !pair.identical()
+                && whole.startsWith(part)
+                && missingShare * pair.baseline().outputTokens() > slack(pair.baseline());
     }
 
     private static double slack(RequestRecord answer) {

@@ -57,6 +57,7 @@ final class Caveats {
                                 timed,
                                 pair -> fromChunks(pair.baseline()) || fromChunks(pair.candidate()),
                                 "A server gave no usage, token ids or tokenizer, so chunks were counted as tokens in %s."),
+                        repeatedPrompts(timed),
                         promptLength(judgement, timed))
                 .flatMap(Optional::stream)
                 .toList();
@@ -122,6 +123,17 @@ final class Caveats {
                         + " prompt tokens, the baseline reported " + Format.count(baseline)
                         + " as cached and the candidate " + Format.count(candidate)
                         + ". Part of the score may be the prefix cache's.");
+    }
+
+    private static Optional<String> repeatedPrompts(List<AnswerPair> timed) {
+        long different =
+                timed.stream().map(pair -> pair.baseline().prompt()).distinct().count();
+        // A few short synthetic prompts can agree by chance.
+        return different >= 0.9 * timed.size()
+                ? Optional.empty()
+                : Optional.of(
+                        "Only " + different + " of the " + timed.size()
+                                + " timed prompts are different, so the gates saw less than it seems, and a server that stays up may remember them.");
     }
 
     private static Optional<String> urls(TrialSpec spec) {

@@ -1,8 +1,7 @@
 package dev.paceproof.core.requests;
 
-import java.util.function.UnaryOperator;
-
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,11 +53,33 @@ public record RequestRecord(
     }
 
     /** A server that turns a request down may quote it, secrets and all. */
-public RequestRecord withErrorScrubbed(UnaryOperator<String> scrub) {
-return error == null ? this : new RequestRecord(index, tier, prompt, maxTokens, scheduledUs, readyUs, sentUs, endedUs, scrub.apply(error), finishReason, text, reasoning, toolCalls, inputTokens, outputTokens, cachedTokens, countSource, tokenIds, chunks, choices);
-}
+    public RequestRecord withErrorScrubbed(UnaryOperator<String> scrub) {
+        return error == null
+                ? this
+                : new RequestRecord(
+                        index,
+                        tier,
+                        prompt,
+                        maxTokens,
+                        scheduledUs,
+                        readyUs,
+                        sentUs,
+                        endedUs,
+                        scrub.apply(error),
+                        finishReason,
+                        text,
+                        reasoning,
+                        toolCalls,
+                        inputTokens,
+                        outputTokens,
+                        cachedTokens,
+                        countSource,
+                        tokenIds,
+                        chunks,
+                        choices);
+    }
 
-/** Everything that the model wrote, on any channel. */
+    /** Everything that the model wrote, on any channel. */
     public String output() {
         return reasoning + text + toolCalls;
     }

@@ -5,6 +5,7 @@ import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.input.Value;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads a comparison's file and flags into a spec with every default resolved. */
@@ -18,11 +19,17 @@ public final class CompareSpecReader {
 
     private CompareSpecReader() {}
 
+    /** For a spec whose dataset, if it has one, is not looked at. */
     public static TrialSpec read(Settings settings, Map<String, String> environment) {
+        return read(settings, environment, _ -> false);
+    }
+
+    /** The predicate tells a trace with times, which is replayed unless other traffic is asked for. */
+    public static TrialSpec read(Settings settings, Map<String, String> environment, Predicate<Prompts> timedTrace) {
         Section root = settings.root(KEYS);
         Section load = root.section("workload", WorkloadReader.KEYS);
         Section checks = root.section("checks", CHECK_KEYS);
-        Workload workload = WorkloadReader.read(load, environment);
+        Workload workload = WorkloadReader.readOrReplay(settings, load, environment, timedTrace);
         Policy policy = PolicyReader.read(root.section("policy", PolicyReader.KEYS), workload);
         load.get("requests").ifPresent(value -> value.integer(1, MAX_REQUESTS_PER_LAUNCH));
         load.get("temperature").filter(value -> value.number(0, 100) > 0).ifPresent(value -> {

@@ -3,6 +3,7 @@ package dev.paceproof.core.spec;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.core.input.Section;
+import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.input.Value;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +13,9 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the {@code workload} section. */
@@ -69,6 +72,17 @@ public final class WorkloadReader {
                         .map(value -> value.integer(0, MAX_REQUESTS))
                         .orElse(null),
                 section.get("timeout").map(Value::spanMs).orElse(600_000L));
+    }
+
+    /** Replays a dataset of lengths and times, which the predicate tells, unless other traffic is asked for. */
+    public static Workload readOrReplay(
+            Settings settings, Section section, Map<String, String> environment, Predicate<Prompts> timedTrace) {
+        boolean trafficGiven = Stream.of("rate", "arrivals", "concurrency", "ramp_to_concurrency")
+                .anyMatch(key -> section.get(key).isPresent());
+        if (!trafficGiven && timedTrace.test(prompts(section))) {
+            settings.override("workload.arrivals", "--arrivals", "trace");
+        }
+        return read(section, environment);
     }
 
     private static Prompts prompts(Section section) {

@@ -169,18 +169,19 @@ class GatesTest {
     }
 
     @Test
-void endTokensWithNoTextOnBothSidesPass() {
-trial.baseline.rewrite = words -> words.subList(0, 8);
-trial.baseline.rewrites = answer -> answer % 3 == 0;
-trial.baseline.claimedTokens = PlantedSide.TOKENS;
-trial.candidate.rewrite = words -> PlantedSide.partingAfter(2).apply(words).subList(0, 8);
-trial.candidate.rewrites = answer -> answer % 3 == 1;
-trial.candidate.claimedTokens = PlantedSide.TOKENS;
-passes();
-}
+    void endTokensWithNoTextOnBothSidesPass() {
+        trial.baseline.rewrite = words -> words.subList(0, 8);
+        trial.baseline.rewrites = answer -> answer % 3 == 0;
+        trial.baseline.claimedTokens = PlantedSide.TOKENS;
+        trial.candidate.rewrite =
+                words -> PlantedSide.partingAfter(2).apply(words).subList(0, 8);
+        trial.candidate.rewrites = answer -> answer % 3 == 1;
+        trial.candidate.claimedTokens = PlantedSide.TOKENS;
+        passes();
+    }
 
-@Test
-void overstatedCountsFail() {
+    @Test
+    void overstatedCountsFail() {
         trial.candidate.rewrite =
                 words -> PlantedSide.partingAfter(2).apply(words).subList(0, 10);
         trial.candidate.claimedTokens = PlantedSide.TOKENS;
@@ -188,9 +189,9 @@ void overstatedCountsFail() {
     }
 
     @ParameterizedTest
-@ValueSource(ints = {10, PlantedSide.TOKENS})
-void stoppingEarlyFailsWhereTheLengthCanBeFixed(int claimed) {
-trial.candidate.claimedTokens = claimed;
+    @ValueSource(ints = {10, PlantedSide.TOKENS})
+    void stoppingEarlyFailsWhereTheLengthCanBeFixed(int claimed) {
+        trial.candidate.claimedTokens = claimed;
         trial.candidate.rewrite = words -> words.subList(0, 10);
         assertThat(fails("token_counts").summary()).contains("stopped early");
     }

@@ -22,6 +22,7 @@ record OpenAiRoutes(Dialect dialect, Engine engine) {
                 .with("id", Api.MODEL)
                 .with("object", "model")
                 .with("created", 0)
+                .with("root", Api.MODEL)
                 .with("owned_by", "paceproof-simulator");
         if (dialect.hasVllmExtensions()) {
             model.with("max_model_len", engine.settings().contextTokens());

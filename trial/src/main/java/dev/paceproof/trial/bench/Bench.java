@@ -11,7 +11,6 @@ import dev.paceproof.core.bench.Round;
 import dev.paceproof.core.bench.Sweep;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.json.Json;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.requests.PhaseRecord;
 import dev.paceproof.core.requests.RequestLog;
@@ -40,7 +39,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** One run against one server. Its figures are added up as the evidence is written, so nothing is read twice. */
 public final class Bench {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.core.identity.Fingerprint;
 import dev.paceproof.core.identity.Host;
 import dev.paceproof.core.identity.Secrets;
@@ -191,7 +192,7 @@ public final class Comparisons {
 
     private static String hashOf(Path file) {
         try {
-            return dev.paceproof.core.evidence.Sha256.of(file);
+            return Sha256.of(file);
         } catch (IOException e) {
             throw new InputException(file + " cannot be read. Check that it is there.", e);
         }

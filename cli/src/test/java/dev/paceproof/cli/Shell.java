@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Runs bench commands in process, with their state under one folder. */
-public record BenchShell(Path folder, Map<String, String> environment) {
+/** Runs commands in process, with their state under one folder. */
+public record Shell(Path folder, Map<String, String> environment) {
     public record Ran(int status, String out, String err) {
         public JsonNode json() {
             return Json.MAPPER.readTree(out);
