@@ -34,6 +34,7 @@ final class Feed {
             Thread.ofPlatform().daemon().name("paceproof-feed").unstarted(this::fill);
     private Runnable onMore = () -> {};
     private volatile boolean awaited;
+    private volatile boolean inUse;
     private volatile boolean resting;
     private volatile boolean ended;
     private volatile boolean stopped;
@@ -65,6 +66,7 @@ final class Feed {
     }
 
     private void fill() {
+        Courtesy courtesy = new Courtesy(wave >= Phase.CROWD);
         try {
             while (!stopped) {
                 PlannedRequest planned = plan.next();
@@ -78,6 +80,8 @@ final class Feed {
                 announce();
                 if (ahead.get() >= maxAhead || aheadBytes.get() >= MAX_AHEAD_BYTES) {
                     rest();
+                } else if (inUse && ahead.get() > maxAhead / 3) {
+                    courtesy.restIfDue();
                 }
             }
 
@@ -119,6 +123,7 @@ final class Feed {
     }
 
     void remove() {
+        inUse = true;
         aheadBytes.addAndGet(-queue.remove().bytes().length);
         ahead.decrementAndGet();
         if (resting && runningLow()) {

@@ -33,6 +33,10 @@ final class Outbox {
         return bytes.get() >= MAX_BYTES;
     }
 
+    boolean hasTimeToSpare() {
+        return !finished && bytes.get() < MAX_BYTES / 3;
+    }
+
     void finish() {
         finished = true;
         LockSupport.unpark(owner);

@@ -22,6 +22,8 @@ import java.util.stream.IntStream;
 /** The calling thread's part of a phase: setting up, recording, and winding down. */
 final class Phase {
     private static final int MAX_OPENED_AHEAD = 16_384;
+    /** From this many connections on, pauses and the client's other threads show in the times. */
+    static final int CROWD = 256;
 
     private final Server server;
     private final RequestPlan plan;
@@ -50,6 +52,7 @@ final class Phase {
                 .mapToObj(number -> new Lane(server.pool(Loop.forLoad(number), options.timeout()), dispatcher, outbox))
                 .toList();
         Optional<Counters> before;
+        Courtesy courtesy = new Courtesy(connections >= CROWD);
         ClientWatch watch = new ClientWatch();
         try {
             feed.start(dispatcher::wake);
@@ -59,11 +62,18 @@ final class Phase {
                 lanes.get(i).openAhead((connections + laneCount - 1 - i) / laneCount);
             }
 
+            if (connections >= CROWD) {
+                // Or the first collection on the clock would copy every connection and waiting request.
+                System.gc();
+            }
             dispatcher.start(lanes);
             for (Flight flight = outbox.take(); flight != null; flight = outbox.take()) {
                 RequestRecord record = recorder.record(flight);
                 watch.add(record, flight.heldUs());
                 sink.accept(record);
+                if (outbox.hasTimeToSpare()) {
+                    courtesy.restIfDue();
+                }
             }
         } finally {
             dispatcher.halt();

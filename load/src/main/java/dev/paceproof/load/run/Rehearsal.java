@@ -41,7 +41,7 @@ final class Rehearsal {
     static synchronized void before(RequestPlan plan, RequestOptions request, Dialect dialect)
             throws InterruptedException {
         int connections = plan.expectedConnections();
-        long budgetNs = TimeUnit.MILLISECONDS.toNanos(connections >= 256 ? 4000 : connections >= 48 ? 1500 : 0);
+        long budgetNs = TimeUnit.MILLISECONDS.toNanos(connections >= Phase.CROWD ? 4000 : connections >= 48 ? 1500 : 0);
         if (spentNs > budgetNs || quietRounds == QUIET_ROUNDS) {
             return;
         }
