@@ -1,16 +1,17 @@
 package dev.paceproof.cli;
 
-import org.junit.jupiter.api.Assumptions;
+import org.opentest4j.TestAbortedException;
 
 /** A test whose real part cannot be had is skipped aloud on a user's machine, and fails in CI. */
 public final class RealParts {
     private RealParts() {}
 
-    public static <T> T missing(String why) {
+    /** What the test should throw. */
+    public static RuntimeException missing(String why) {
         if (System.getenv("CI") != null) {
-            throw new AssertionError(why);
+            return new IllegalStateException(why);
         }
         System.err.println("SKIPPED: " + why);
-        return Assumptions.abort(why);
+        return new TestAbortedException(why);
     }
 }

@@ -37,7 +37,7 @@ class RealEngineTest {
                 public void bytes(String what, long done, long total) {}
             });
         } catch (DemoUnavailableException | IOException e) {
-            kit = RealParts.missing("no real engine: " + e.getMessage());
+            throw RealParts.missing("no real engine: " + e.getMessage());
         }
     }
 

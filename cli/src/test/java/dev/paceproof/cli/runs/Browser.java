@@ -23,7 +23,7 @@ final class Browser {
                         .map(name -> Path.of(folder, name)))
                 .filter(Files::isExecutable)
                 .findFirst()
-                .orElseGet(() -> RealParts.missing("Chromium is not on the PATH"));
+                .orElseThrow(() -> RealParts.missing("Chromium is not on the PATH"));
         List<String> command = new ArrayList<>(List.of(
                 chromium.toString(),
                 "--headless",
