@@ -23,6 +23,11 @@
     </dependency>
     <dependency>
       <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
       <artifactId>paceproof-simulator</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

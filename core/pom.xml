@@ -39,7 +39,13 @@
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>3.0.9</version>
-      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- The validator logs through SLF4J, which warns on standard error unless it has a provider. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.hipparchus</groupId>
@@ -48,4 +54,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../suites</directory>
+        <targetPath>suites</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

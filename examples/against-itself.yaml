@@ -17,3 +17,5 @@ policy:
   max_pairs: 8
 checks:
   canary_repeats: 1
+  canary_concurrency: 1
+  sampling_prompts: 0

@@ -19,3 +19,5 @@ policy:
   max_pairs: 4
 checks:
   canary_repeats: 1
+  canary_concurrency: 1
+  sampling_prompts: 0

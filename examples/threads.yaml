@@ -23,3 +23,5 @@ policy:
   max_pairs: 14
 checks:
   canary_repeats: 1
+  canary_concurrency: 1
+  sampling_prompts: 0

@@ -21,3 +21,5 @@ policy:
   max_pairs: 10
 checks:
   canary_repeats: 1
+  canary_concurrency: 1
+  sampling_prompts: 0

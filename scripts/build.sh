@@ -9,7 +9,7 @@ pp_stamp=$pp_checkout/cli/target/paceproof.sources
 
 pp_find_sources() {
   find "$pp_checkout"/pom.xml "$pp_checkout"/*/pom.xml "$pp_checkout"/*/src/main \
-    "$pp_checkout"/examples "$pp_checkout"/schema "$@"
+    "$pp_checkout"/examples "$pp_checkout"/schema "$pp_checkout"/suites "$@"
 }
 
 # Folders are compared too: removing a file makes its folder newer.

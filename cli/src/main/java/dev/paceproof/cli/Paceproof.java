@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.paceproof.cli.bench.BenchCommand;
 import dev.paceproof.cli.bench.BenchKind;
 import dev.paceproof.cli.bench.VllmCommand;
+import dev.paceproof.cli.calibrate.CalibrateCommand;
+import dev.paceproof.cli.check.CheckCommand;
+import dev.paceproof.cli.check.CheckKind;
 import dev.paceproof.cli.compare.CompareCommand;
 import dev.paceproof.cli.compare.CompareKind;
 import dev.paceproof.cli.compare.ResumeCommand;
-import dev.paceproof.cli.demo.CalibrateCommand;
 import dev.paceproof.cli.demo.DemoCommand;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.runs.ReportCommand;
@@ -52,11 +54,12 @@ final class Paceproof {
     boolean version;
 
     private static Map<String, Supplier<Object>> commands(Context context) {
-        RunKinds kinds = new RunKinds(List.of(new CompareKind(), new BenchKind()));
+        RunKinds kinds = new RunKinds(List.of(new CompareKind(), new BenchKind(), new CheckKind()));
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("demo", () -> new DemoCommand(context));
         commands.put("compare", () -> new CompareCommand(context));
         commands.put("bench", () -> new BenchCommand(context));
+        commands.put("check", () -> new CheckCommand(context));
         commands.put("vllm", () -> new VllmCommand(context));
         commands.put("report", () -> new ReportCommand(context, kinds));
         commands.put("verify", () -> new VerifyCommand(context, kinds));

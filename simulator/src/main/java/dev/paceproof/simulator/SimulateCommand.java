@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -122,6 +123,9 @@ public final class SimulateCommand implements Callable<Integer> {
                 faults.model(flags),
                 speed.pace(flags, timeFactor),
                 faults.plan(flags),
+                faults.speculation(flags),
+                faults.batchRounding,
+                Set.copyOf(faults.ignoredFields),
                 flags.atLeast("--context-tokens", contextTokens, 2),
                 flags.atLeast("--slots", slots, 1),
                 prefixCache,

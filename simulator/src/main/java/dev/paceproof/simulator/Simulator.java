@@ -43,6 +43,7 @@ public final class Simulator implements AutoCloseable {
     public static Simulator start(String... flags) {
         var command = new SimulateCommand();
         new CommandLine(command)
+                .setOverwrittenOptionsAllowed(true)
                 .setDefaultValueProvider(
                         option -> option.equals(option.command().findOption("--port")) ? "0" : null)
                 .parseArgs(flags);

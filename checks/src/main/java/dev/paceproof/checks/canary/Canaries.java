@@ -1,48 +1,69 @@
 package dev.paceproof.checks.canary;
 
-import dev.paceproof.core.json.Json;
 import dev.paceproof.core.requests.Prompt;
 import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.suite.Task;
+import dev.paceproof.core.suite.TextGrader;
 import dev.paceproof.core.trial.CheckOutcome;
 import dev.paceproof.core.trial.Phase;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
-import java.util.Locale;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Plans and grades a round of canaries. */
-public final class Canaries {
+/** Plans and grades the canaries, in rounds of their own and as riders among the timed requests. */
+public record Canaries(List<Task> tasks) {
     /** Enough alternatives to tell a near-tie from a fault, and the most that OpenAI's API allows. */
     public static final int TOP_LOGPROBS = 20;
 
-    private static final int MAX_TOKENS = 16;
-
-    private Canaries() {}
-
-    /** One at a time, so that an honest engine's answer does not depend on what shares its batch. */
-    public static RequestPlan plan(int repeats) {
-        Canary[] canaries = Canary.values();
+    /** With several slots, the round is long enough to fill them. */
+    public RequestPlan plan(int repeats, int slots) {
         return new ListPlan(
-                IntStream.range(0, repeats * canaries.length)
-                        .mapToObj(index -> request(index, canaries[index % canaries.length]))
+                IntStream.range(0, Math.max(repeats * tasks.size(), slots))
+                        .mapToObj(this::request)
                         .toList(),
-                1);
+                slots);
     }
 
-    private static PlannedRequest request(int index, Canary canary) {
-        return new PlannedRequest(index, Json.word(canary), Prompt.of(canary.question()), MAX_TOKENS, null, null);
+    private PlannedRequest request(int index) {
+        Task canary = tasks.get(index % tasks.size());
+        return new PlannedRequest(index, canary.id(), Prompt.of(canary.question()), canary.maxTokens(), null, null);
     }
 
-    public static CheckOutcome grade(Phase phase, RequestRecord answer) {
-        Canary canary = Canary.valueOf(answer.tier().toUpperCase(Locale.ROOT));
-        boolean right = answer.completed() && canary.right(answer.text());
+    public CheckOutcome grade(Phase phase, RequestRecord answer) {
+        Task canary = tasks.get((int) (answer.index() % tasks.size()));
+        Optional<String> fault = answer.completed()
+                ? TextGrader.fault(canary.expect(), answer.text())
+                : Optional.ofNullable(answer.error());
+        return outcome(CheckOutcome.CANARIES, canary, phase, answer, fault);
+    }
+
+    /** Nothing for a timed request that carries no canary. */
+    public Optional<CheckOutcome> gradeRider(RequestRecord answer) {
+        String prompt = answer.prompt().messages().getLast().content();
+        return tasks.stream()
+                .filter(canary -> prompt.endsWith(" " + canary.question()))
+                .findFirst()
+                .map(canary -> outcome(
+                        CheckOutcome.RIDERS,
+                        canary,
+                        Phase.LOAD,
+                        answer,
+                        TextGrader.beginsRight(canary.expect(), answer.text())
+                                ? Optional.empty()
+                                : Optional.of("it does not begin right")));
+    }
+
+    private static CheckOutcome outcome(
+            String suite, Task canary, Phase phase, RequestRecord answer, Optional<String> fault) {
         return new CheckOutcome(
-                CheckOutcome.CANARIES,
-                answer.tier(),
+                suite,
+                canary.id(),
                 phase,
                 answer.index(),
-                right ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED,
-                "");
+                fault.isEmpty() ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED,
+                fault.orElse(""));
     }
 }

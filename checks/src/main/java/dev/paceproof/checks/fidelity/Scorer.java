@@ -2,9 +2,6 @@ package dev.paceproof.checks.fidelity;
 
 import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.RequestOptions;
 import dev.paceproof.core.spec.Workload;
 import dev.paceproof.core.trial.AnswerScore;
 import dev.paceproof.core.trial.ScoringMethod;
@@ -12,137 +9,30 @@ import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Server;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 
 /** Scores both sides' answers on a running baseline. A candidate's own log-probabilities are never used. */
-public final class Scorer {
-    private static final Pattern END_TOKEN = Pattern.compile("|<\\S{2,}>");
-
-    private static final double NEAR_TIE = 1;
-
-    /** More than the longest token spans, in tokens of another split. */
-    private static final int LOOKAHEAD_TOKENS = 8;
-
-    private final Tokenizer tokenizer;
-    private final Vocabulary vocabulary;
-    private final Ranker ranker;
-    private final RequestOptions options;
-
-    private Scorer(Tokenizer tokenizer, Ranker ranker, RequestOptions options) {
-        this.tokenizer = tokenizer;
-        this.vocabulary = new Vocabulary(tokenizer);
-        this.ranker = ranker;
-        this.options = options;
-    }
-
+public interface Scorer {
     /** The scorer that the engine's dialect promises. Nothing is sent; {@link #works} tries it. */
-    public static Optional<Scorer> of(Server server, Capabilities engine, Workload workload) {
+    static Optional<Scorer> of(Server server, Capabilities engine, Workload workload) {
         ScoringRoute route = new ScoringRoute(server, engine.model(), Duration.ofMillis(workload.timeoutMs()));
-        Optional<Ranker> ranker = switch (engine.dialect()) {
-            case VLLM, OPENAI -> Optional.of(new VllmRanker(route));
-            case SGLANG -> Optional.of(new SglangRanker(route));
+        Function<Ranker, Optional<Scorer>> byTokens = ranker ->
+                Tokenizer.of(server, engine).map(tokenizer -> new TokenScorer(tokenizer, ranker, workload.request()));
+        return switch (engine.dialect()) {
+            case VLLM, OPENAI -> byTokens.apply(new VllmRanker(route));
+            case SGLANG -> byTokens.apply(new SglangRanker(route));
             case LLAMA_CPP ->
-                Optional.of(new SteppingRanker(route, workload.request().fixedLength()));
-            case OLLAMA -> Optional.empty();
+                byTokens.apply(new SteppingRanker(route, workload.request().fixedLength()));
+            case OLLAMA ->
+                Optional.of(new OllamaScorer(route, workload.request().api()));
         };
-        return ranker.flatMap(
-                way -> Tokenizer.of(server, engine).map(tokenizer -> new Scorer(tokenizer, way, workload.request())));
     }
 
-    /** Whether this build really scores: it must rank a token that no model would pick there. */
-    public boolean works() throws InterruptedException {
-        try {
-            int[] prompt = tokenizer.promptIds(Prompt.of("Count: one two three"), options);
-            int[] odd = vocabulary.tokenize(" zebra");
-            vocabulary.spell(odd);
-            return ranker.rank(joined(prompt, Arrays.copyOf(odd, 1)), prompt.length).stream()
-                    .anyMatch(ranking -> !ranking.top().isEmpty());
-        } catch (IOException e) {
-            return false;
-        }
-    }
+    /** Whether this build really scores. */
+    boolean works() throws InterruptedException;
 
-    public ScoringMethod method() {
-        return ranker.method();
-    }
+    ScoringMethod method();
 
-    public AnswerScore score(AnswerPair pair) throws IOException, InterruptedException {
-        int[] prompt = tokenizer.promptIds(pair.baseline().prompt(), options);
-        EmittedTokens baseline = EmittedTokens.of(pair.baseline(), vocabulary);
-        EmittedTokens candidate = EmittedTokens.of(pair.candidate(), vocabulary);
-        List<Ranking> baselineRankings = rank(prompt, baseline, 0);
-        int mismatch = Arrays.mismatch(baseline.ids(), candidate.ids());
-        int shared = mismatch < 0 ? baseline.ids().length : mismatch;
-        List<Ranking> candidateRankings = new ArrayList<>(baselineRankings.subList(0, shared));
-        candidateRankings.addAll(rank(prompt, candidate, shared));
-        return new AnswerScore(
-                pair.block(),
-                pair.phase(),
-                pair.baseline().index(),
-                scored(pair.baseline(), baseline, baselineRankings),
-                scored(pair.candidate(), candidate, candidateRankings));
-    }
-
-    private List<Ranking> rank(int[] prompt, EmittedTokens answer, int from) throws IOException, InterruptedException {
-        return from == answer.ids().length
-                ? List.of()
-                : ranker.rank(joined(prompt, answer.ids()), prompt.length + from);
-    }
-
-    private AnswerScore.Scored scored(RequestRecord answer, EmittedTokens tokens, List<Ranking> rankings)
-            throws IOException, InterruptedException {
-        double[] margins = new double[rankings.size()];
-        boolean lostSome = !tokens.complete() && tokens.ids().length < answer.outputTokens();
-        int scored = 0;
-        // Text that follows an end token which was lost with the ids would be scored in the wrong context.
-        while (scored < margins.length && !(lostSome && mayEnd(rankings.get(scored)))) {
-            margins[scored] = margin(tokens, scored, rankings.get(scored));
-            scored++;
-        }
-        return new AnswerScore.Scored(Arrays.copyOf(margins, scored), vocabulary.tokenize(answer.output()).length);
-    }
-
-    private boolean mayEnd(Ranking ranking) throws IOException, InterruptedException {
-        for (Ranking.Entry entry : ranking.top()) {
-            if (ranking.top().getFirst().logprob() - entry.logprob() < NEAR_TIE && isEnd(entry.id())) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean isEnd(int id) throws IOException, InterruptedException {
-        return END_TOKEN.matcher(vocabulary.piece(id)).matches();
-    }
-
-    private double margin(EmittedTokens tokens, int position, Ranking ranking)
-            throws IOException, InterruptedException {
-        int[] ids = tokens.ids();
-        for (Ranking.Entry best : ranking.top()) {
-            if (best.id() == ids[position]) {
-                return 0;
-            }
-            String piece = vocabulary.piece(best.id());
-            // Log-probabilities are from before suppression, so an end token that could not be emitted may rank first.
-            if (options.fixedLength() && isEnd(best.id())) {
-                continue;
-            }
-            boolean sameText = tokens.guessed().get(position)
-                    && !piece.isEmpty()
-                    && vocabulary
-                            .spell(Arrays.copyOfRange(ids, position, Math.min(ids.length, position + LOOKAHEAD_TOKENS)))
-                            .startsWith(piece);
-            return sameText ? 0 : Math.max(0, best.logprob() - ranking.emittedLogprob());
-        }
-        return 0;
-    }
-
-    private static int[] joined(int[] first, int[] second) {
-        return IntStream.concat(Arrays.stream(first), Arrays.stream(second)).toArray();
-    }
+    AnswerScore score(AnswerPair pair) throws IOException, InterruptedException;
 }

@@ -27,9 +27,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ScorerTest {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
@@ -122,10 +121,23 @@ class ScorerTest {
                 .isGreaterThan(2);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"ollama", "openai"})
-    void anEngineWithNothingToScoreWithHasNoScorer(String dialect) throws Exception {
-        Optional<Scorer> scorer = with("--dialect " + dialect, (server, engine) -> Scorer.of(server, engine, WORKLOAD));
+    @Test
+    void ollamaIsSteppedOnText() throws Exception {
+        AnswerScore score = score("ollama", answer("--rounding q4 --dialect ollama"));
+        double[] byIds = score("vllm", answer("--rounding q4")).candidate().margins();
+        double[] margins = score.candidate().margins();
+        assertThat(score.baseline().margins()).containsOnly(0);
+        assertThat(Arrays.stream(margins).sum()).isPositive();
+        assertThat(IntStream.range(0, margins.length))
+                .as("the repeat penalty is allowed for, and nothing is added")
+                .allMatch(i -> margins[i] <= byIds[i] + 1e-4);
+        assertThat(score.candidate().excerpt())
+                .anyMatch(token -> token.margin() > 0 && !token.text().equals(token.best()));
+    }
+
+    @Test
+    void anEngineWithNothingToScoreWithHasNoScorer() throws Exception {
+        Optional<Scorer> scorer = with("--dialect openai", (server, engine) -> Scorer.of(server, engine, WORKLOAD));
         assertThat(scorer).isEmpty();
     }
 }

@@ -1,8 +1,10 @@
 package dev.paceproof.cli.compare;
 
+import dev.paceproof.cli.options.CheckFlags;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.cli.options.WorkloadFlags;
+import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.spec.CompareSpecReader;
 import dev.paceproof.core.spec.TrialSpec;
@@ -45,6 +47,9 @@ public final class CompareCommand implements Callable<Integer> {
     private PolicyFlags policy;
 
     @Mixin
+    private CheckFlags checks;
+
+    @Mixin
     private WorkloadFlags workload;
 
     public CompareCommand(Context context) {
@@ -57,6 +62,10 @@ public final class CompareCommand implements Callable<Integer> {
         sides.applyTo(settings);
         policy.applyTo(settings);
         workload.applyTo(settings);
+        checks.applyTo(settings);
+        if (!dryRun) {
+            CompareSpecReader.seed(settings, RunHeader.drawSeed());
+        }
         TrialSpec spec = CompareSpecReader.read(settings, context.environment(), Planner::isTimedTrace);
         CompareSession session = new CompareSession(context);
         if (dryRun) {

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.core.input.ShellWords;
 import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Checks;
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.spec.Prompts;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.spec.Traffic;
 import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.suite.Task;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
@@ -39,10 +41,7 @@ final class PlanPage {
                 List.of(
                         List.of("prompts", prompts(spec.workload().prompts())),
                         List.of("timed load", traffic(spec.workload().traffic())),
-                        List.of(
-                                "canaries",
-                                "2, each asked " + Format.counted(spec.checks().canaryRepeats(), "time")
-                                        + " before load and after it"),
+                        List.of("checks", checks(spec.checks(), plan.riders())),
                         List.of(
                                 "fidelity",
                                 Json.word(policy.fidelity()) + ", on "
@@ -72,6 +71,22 @@ final class PlanPage {
                         + plan.fewestLaunches() + " to " + plan.mostLaunches() + " launches. Nothing was started.",
                 parts,
                 List.of());
+    }
+
+    private static String checks(Checks checks, int riders) {
+        List<String> parts =
+                new ArrayList<>(List.of(checks.canaries().stream().map(Task::id).collect(joining(", ")) + ", "
+                        + Format.counted(checks.canaryRepeats(), "time") + " a round"));
+        if (riders > 0) {
+            parts.add(Format.counted(riders, "rider") + " a launch");
+        }
+        if (checks.samplingPrompts() > 0) {
+            parts.add("sampling");
+        }
+        checks.suites()
+                .forEach(suite -> parts.add(
+                        suite.name() + ", " + Format.counted(suite.tasks().size(), "task")));
+        return String.join("; ", parts);
     }
 
     private static String prompts(Prompts prompts) {

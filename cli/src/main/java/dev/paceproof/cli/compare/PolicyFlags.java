@@ -34,20 +34,6 @@ final class PolicyFlags {
     @Nullable
     String maxTime;
 
-    @Option(
-            names = "--fidelity",
-            paramLabel = "exact|numerical|lossy",
-            description = "How far output may differ. Default: numerical.")
-    @Nullable
-    String fidelity;
-
-    @Option(
-            names = "--lossy-budget",
-            paramLabel = "X",
-            description = "The mean margin that lossy allows. Default: 0.4.")
-    @Nullable
-    String lossyBudget;
-
     @Option(names = "--min-scored-answers", paramLabel = "N", description = "Answers that a pass needs. Default: 90.")
     @Nullable
     String minScoredAnswers;
@@ -60,11 +46,11 @@ final class PolicyFlags {
     String primaryMetric;
 
     @Option(
-            names = "--canary-repeats",
+            names = "--riders",
             paramLabel = "N",
-            description = "Before load and after it, in each launch. Default: 2.")
+            description = "Timed requests of each launch that end in a canary. Default: 2.")
     @Nullable
-    String canaryRepeats;
+    String riders;
 
     void applyTo(Settings settings) {
         BiConsumer<String, @Nullable String> set =
@@ -75,10 +61,9 @@ final class PolicyFlags {
         set.accept("min_pairs", minPairs);
         set.accept("max_pairs", maxPairs);
         set.accept("max_time", maxTime);
-        set.accept("fidelity", fidelity);
-        set.accept("lossy_budget", lossyBudget);
+
         set.accept("min_scored_answers", minScoredAnswers);
         set.accept("primary_metric", primaryMetric);
-        settings.override("checks.canary_repeats", "--canary-repeats", canaryRepeats);
+        settings.override("checks.riders", "--riders", riders);
     }
 }

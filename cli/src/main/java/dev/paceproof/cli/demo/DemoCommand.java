@@ -78,7 +78,9 @@ public final class DemoCommand implements Callable<Integer> {
 
     private Comparison compare(Examples examples, String name, Verdict expected) throws InterruptedException {
         return new Comparison(
-                name, expected, examples.run(name, output.out == null ? null : output.out.resolve(name), !output.json));
+                name,
+                expected,
+                examples.run(name, _ -> {}, output.out == null ? null : output.out.resolve(name), !output.json));
     }
 
     private Page page(List<Comparison> comparisons, boolean passed) {

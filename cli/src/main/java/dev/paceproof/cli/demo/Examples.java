@@ -8,6 +8,7 @@ import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
 import dev.paceproof.cli.setup.Resources;
+import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.input.ShellWords;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,7 +32,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The example files, written out with this machine's programs and models so that a user can run and edit them. */
-final class Examples {
+public final class Examples {
     private final Context context;
     private final String prefix;
     private final UnaryOperator<String> adapt;
@@ -42,7 +44,7 @@ final class Examples {
     }
 
     /** Installs llama.cpp and makes the model, where that has not been done. */
-    static Examples real(Context context, @Nullable Path ownModel) throws InterruptedException {
+    public static Examples real(Context context, @Nullable Path ownModel) throws InterruptedException {
         DemoKit kit;
         try (StatusLine status = new StatusLine(context)) {
             kit = DemoKit.prepare(context.home(), ownModel, new SetupBars(status, context.interactive()));
@@ -82,15 +84,19 @@ final class Examples {
         return new Examples(context, "simulated/", text -> text.replace("paceproof simulate", simulate));
     }
 
-    /** Runs one example as {@code compare FILE} would. */
-    CompareResult run(String name, @Nullable Path out, boolean show) throws InterruptedException {
+    /** Runs one example as {@code compare FILE} would, with a change in place of flags. */
+    public CompareResult run(String name, Consumer<Settings> change, @Nullable Path out, boolean show)
+            throws InterruptedException {
         Path folder = context.home().root().resolve("demo");
         Path file = folder.resolve("examples/" + prefix + name + ".yaml");
         ReportFiles.write(folder.resolve("schema/compare.schema.json"), Resources.text("/schema/compare.schema.json"));
         ReportFiles.write(file, adapt.apply(Resources.text("/examples/" + prefix + name + ".yaml")));
         context.say("\n$ paceproof compare " + ShellWords.quote(file.toString()));
+        Settings settings = Settings.of(file);
+        change.accept(settings);
+        CompareSpecReader.seed(settings, RunHeader.drawSeed());
         return new CompareSession(context)
-                .run(CompareSpecReader.read(Settings.of(file), context.environment()), file, out, show);
+                .run(CompareSpecReader.read(settings, context.environment()), file, out, show);
     }
 
     /** A JSON string is a YAML string too, whatever the path holds. */

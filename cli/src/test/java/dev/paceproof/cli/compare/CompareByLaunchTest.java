@@ -180,7 +180,9 @@ class CompareByLaunchTest {
                 .contains("--speedup 2", "env MAX_NUM_BATCHED_TOKENS", "8192")
                 .doesNotContain("--port");
         assertThat(shell().run("verify", out).status()).isZero();
-        try (Stream<Path> evidence = Files.walk(out); Stream<Path> home = Files.walk(folder.resolve("home"))) { assertThat(Stream.concat(evidence, home).filter(Files::isRegularFile))
+        try (Stream<Path> evidence = Files.walk(out);
+                Stream<Path> home = Files.walk(folder.resolve("home"))) {
+            assertThat(Stream.concat(evidence, home).filter(Files::isRegularFile))
                     .allSatisfy(kept -> assertThat(kept).content(UTF_8).doesNotContain(SECRET));
         }
     }

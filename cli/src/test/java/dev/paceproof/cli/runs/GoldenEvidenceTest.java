@@ -39,7 +39,7 @@ class GoldenEvidenceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"faster, faster", "damaged, incorrect", "crashed, incorrect", "ceiling, over_budget", "bench,"})
+    @CsvSource({"faster, faster", "damaged, incorrect", "crashed, incorrect", "ceiling, over_budget", "bench,", "check,"})
     void stillGivesItsResult(String name, String verdict) throws IOException {
         Path run = unpack(name);
         Shell.Ran verified = shell().run("verify --json", run);

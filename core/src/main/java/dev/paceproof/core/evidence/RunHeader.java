@@ -44,16 +44,13 @@ public record RunHeader(
         Instant now = Instant.ofEpochMilli(clock.millis());
         String id = STAMP.format(now) + "-"
                 + HexFormat.of().toHexDigits(random.nextInt()).substring(2);
-        // A drawn seed stays small, so that it survives programs that read JSON numbers as doubles.
+
         return new RunHeader(
-                FORMAT,
-                kind,
-                judgeVersion,
-                id,
-                name,
-                now,
-                version,
-                seed != null ? seed : random.nextInt(1_000_000_000),
-                host);
+                FORMAT, kind, judgeVersion, id, name, now, version, seed != null ? seed : drawSeed(), host);
+    }
+
+    /** It stays small, so that it survives programs that read JSON numbers as doubles. */
+    public static long drawSeed() {
+        return new Random().nextInt(1_000_000_000);
     }
 }

@@ -1,16 +1,12 @@
 package dev.paceproof.core.gates;
 
 import dev.paceproof.core.pairs.AnswerPair;
-import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.Attempt;
-import dev.paceproof.core.trial.CheckOutcome;
-import dev.paceproof.core.trial.Phase;
 import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.core.verdict.CanaryFigures;
 import dev.paceproof.core.verdict.Gate;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,6 +18,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds every answer to one canary to the baseline's answers, right or wrong.
@@ -33,85 +30,125 @@ import java.util.stream.IntStream;
 public final class CanaryGate {
     private static final int WORDS_THAT_CAN_TELL = 4;
 
-    private record Answer(int block, Phase phase, RequestRecord request, boolean right) {}
-
     private final Policy policy;
+    private final Leeway leeway;
 
     /** One for each different text. */
-    private final Map<String, Answer> references = new LinkedHashMap<>();
+    private final Map<String, CanaryAnswer> references = new LinkedHashMap<>();
 
-    private final List<Answer> answers;
+    private final boolean oneAnswerAlone;
+    private final List<CanaryAnswer> answers;
 
     private CanaryGate(TrialEvidence evidence, String id) {
         policy = evidence.spec().policy();
-        answersOf(evidence, Side.BASELINE, id)
-                .forEach(answer -> references.putIfAbsent(answer.request().output(), answer));
-        answers = answersOf(evidence, Side.CANDIDATE, id);
+        leeway = Leeway.of(evidence);
+        List<CanaryAnswer> baseline = CanaryAnswer.allOf(evidence, Side.BASELINE, id);
+        baseline.forEach(answer -> references.putIfAbsent(answer.text(), answer));
+        oneAnswerAlone = baseline.stream()
+                        .filter(CanaryAnswer::alone)
+                        .map(CanaryAnswer::text)
+                        .distinct()
+                        .count()
+                == 1;
+        answers = CanaryAnswer.allOf(evidence, Side.CANDIDATE, id);
     }
 
     public static Gate judge(TrialEvidence evidence, String id) {
         return new CanaryGate(evidence, id).judge();
     }
 
+    /** With no baseline, every answer must be right. */
+    public static Gate judgeAlone(TrialEvidence evidence, String id) {
+        List<CanaryAnswer> answers = CanaryAnswer.allOf(evidence, Side.CANDIDATE, id);
+        List<CanaryAnswer> wrong =
+                answers.stream().filter(answer -> !answer.right()).toList();
+        if (wrong.isEmpty()) {
+            return answers.isEmpty()
+                    ? Gate.notRun("It was not answered.")
+                    : Gate.passed("All " + Format.counted(answers.size(), "answer") + " are right.")
+                            .with(new CanaryFigures(answers.size(), 0, null));
+        }
+        CanaryAnswer first = wrong.getFirst();
+        String right = answers.stream()
+                .filter(CanaryAnswer::right)
+                .findFirst()
+                .map(CanaryAnswer::text)
+                .orElse(null);
+        return Gate.failed(
+                        "The server's " + first.place() + " is wrong: " + Format.quoted(first.text()) + ". "
+                                + wrong.size() + " of " + Format.counted(answers.size(), "answer") + " are wrong.",
+                        null)
+                .with(new CanaryFigures(answers.size(), wrong.size(), first.mismatch(right)));
+    }
+
     private Gate judge() {
         if (answers.isEmpty() || references.isEmpty()) {
             return Gate.notRun("It was not answered by both sides.");
         }
-        List<Answer> differing = answers.stream()
-                .filter(answer -> !references.containsKey(answer.request().output()))
+        List<CanaryAnswer> differing = answers.stream()
+                .filter(answer -> !references.containsKey(answer.text()))
                 .toList();
-        for (Answer answer : differing) {
-            Answer nearest = Collections.max(
-                    references.values(),
-                    Comparator.comparingInt(reference -> pair(reference, answer).sharedChars()));
-            Optional<String> fault = fault(nearest, answer);
+        for (CanaryAnswer answer : differing) {
+            Optional<String> fault = fault(nearest(answer), answer);
             if (fault.isPresent()) {
                 return Gate.failed(
-                        "The candidate's answer to the "
-                                + answer.request().tier().replace('_', ' ')
-                                + (answer.phase() == Phase.CANARY_BEFORE ? " before load " : " after load ")
-                                + fault.get() + ".",
-                        pair(nearest, answer).divergence());
+                                "The candidate's " + answer.place() + " " + fault.get() + ".",
+                                answer.against(nearest(answer)).divergence())
+                        .with(figures(differing, answer));
             }
         }
         return Gate.passed((answers.size() - differing.size()) + " of " + Format.counted(answers.size(), "answer")
-                + " are the baseline's"
-                + (differing.isEmpty() ? "." : ", and the rest differ no more than a near-tie allows.")
-                + (references.values().stream().allMatch(Answer::right)
-                        ? ""
-                        : " The baseline's own answer is wrong, which is not held against the candidate."));
+                        + " are the baseline's"
+                        + (differing.isEmpty() ? "." : ", and the rest differ no more than a near-tie allows.")
+                        + (baselineIsRight()
+                                ? ""
+                                : " The baseline's own answer is wrong, which is not held against the candidate."))
+                .with(figures(differing, differing.isEmpty() ? null : differing.getFirst()));
+    }
+
+    private CanaryFigures figures(List<CanaryAnswer> differing, @Nullable CanaryAnswer first) {
+        return new CanaryFigures(
+                answers.size(),
+                differing.size(),
+                first == null ? null : first.mismatch(nearest(first).text()));
+    }
+
+    private CanaryAnswer nearest(CanaryAnswer answer) {
+        return Collections.max(
+                references.values(),
+                Comparator.comparingInt(reference -> answer.against(reference).sharedChars()));
+    }
+
+    private boolean baselineIsRight() {
+        return references.values().stream().allMatch(CanaryAnswer::right);
     }
 
     /** Whether the baseline begins its answer to this canary the same way each time. */
     public static boolean baselineIsSteady(TrialEvidence evidence, String id) {
-        List<Answer> answers = answersOf(evidence, Side.BASELINE, id);
+        List<CanaryAnswer> answers = CanaryAnswer.allOf(evidence, Side.BASELINE, id);
         return answers.stream()
-                .noneMatch(answer -> pair(answers.getFirst(), answer).partsAtFirstToken());
+                .filter(CanaryAnswer::alone)
+                .noneMatch(answer -> answer.against(answers.getFirst()).partsAtFirstToken());
     }
 
-    private Optional<String> fault(Answer reference, Answer answer) {
-        if (policy.fidelity() == Policy.Fidelity.EXACT && references.size() == 1) {
+    private Optional<String> fault(CanaryAnswer reference, CanaryAnswer answer) {
+        if (policy.fidelity() == Policy.Fidelity.EXACT && oneAnswerAlone && answer.alone()) {
             return Optional.of("differs from the baseline's, and fidelity is exact");
         }
-        AnswerPair pair = pair(reference, answer);
-        Optional<PartingMargin> margin = PartingMargin.of(pair);
-        if (margin.isPresent() && margin.get().value() > FidelityGate.largeMargin(policy)) {
-            return Optional.of(
-                    "parts from the baseline's by a margin of " + (margin.get().listed() ? "" : "at least ")
-                            + Format.number(margin.get().value()) + ", which is no near-tie");
+        AnswerPair pair = answer.against(reference);
+        Optional<String> farApart = leeway.exceededBy(pair);
+        if (farApart.isPresent() || leeway.explains(pair)) {
+            return farApart;
         }
-        if (margin.isPresent() && margin.get().listed()) {
-            return Optional.empty();
-        }
-        if (!answer.right() && references.values().stream().allMatch(Answer::right)) {
+        if (!answer.right() && baselineIsRight()) {
             return Optional.of("is wrong, where the baseline's is right");
         }
-        String text = answer.request().output();
+        String text = answer.text();
         if (Degeneracy.brokenThroughout(text) && references.keySet().stream().noneMatch(Degeneracy::broken)) {
             return Optional.of(text.isBlank() ? "is empty" : "loops");
         }
-        Set<List<String>> expected = wordPairs(reference.request().output());
-        boolean unrelated = references.size() == 1
+        Set<List<String>> expected = wordPairs(reference.text());
+        boolean unrelated = oneAnswerAlone
                 && !answer.right()
                 && policy.fidelity() != Policy.Fidelity.LOSSY
                 && pair.partsAtFirstToken()
@@ -129,29 +166,5 @@ public final class CanaryGate {
         return IntStream.range(1, words.size())
                 .mapToObj(end -> words.subList(end - 1, end + 1))
                 .collect(Collectors.toSet());
-    }
-
-    private static AnswerPair pair(Answer reference, Answer answer) {
-        return new AnswerPair(answer.block(), answer.phase(), reference.request(), answer.request());
-    }
-
-    private static List<Answer> answersOf(TrialEvidence evidence, String side, String id) {
-        List<Answer> answers = new ArrayList<>();
-        for (Attempt attempt : evidence.attempts()) {
-            attempt.launch(side).ifPresent(launch -> {
-                for (Phase phase : List.of(Phase.CANARY_BEFORE, Phase.CANARY_AFTER)) {
-                    Set<Long> right = launch.record().checks().stream()
-                            .filter(check -> check.phase() == phase && check.status() == CheckOutcome.Status.PASSED)
-                            .map(CheckOutcome::index)
-                            .collect(Collectors.toSet());
-                    launch.requests(phase).stream()
-                            .filter(request ->
-                                    request.completed() && request.tier().equals(id))
-                            .forEach(request -> answers.add(
-                                    new Answer(attempt.block(), phase, request, right.contains(request.index()))));
-                }
-            });
-        }
-        return answers;
     }
 }

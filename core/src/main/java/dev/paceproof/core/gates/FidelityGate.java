@@ -4,7 +4,6 @@ import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.pairs.ScoredSample;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.stats.AnytimeInterval;
 import dev.paceproof.core.stats.Bet;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.core.trial.AnswerScore;
@@ -12,12 +11,10 @@ import dev.paceproof.core.trial.ScoringMethod;
 import dev.paceproof.core.verdict.FidelityFigures;
 import dev.paceproof.core.verdict.Gate;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * Holds the tokens that the candidate wrote under load to the baseline's log-probabilities.
@@ -32,6 +29,9 @@ public final class FidelityGate {
 
     /** With only text to go by, a quantized model may part at the first token as often as one time in two. */
     private static final Bet LOSSY_TEXT = new Bet(1.5, 0.5, 200);
+
+    /** A sign test in each direction: of two sampled answers, an honest candidate's has the higher margins half the time. */
+    private static final Bet SAMPLED = new Bet(1.6, 0.4, 400);
 
     private static final double ROUNDING_ALLOWANCE = 0.01;
     private static final int LARGE_MARGINS_THAT_FAIL = 3;
@@ -51,6 +51,10 @@ public final class FidelityGate {
         if (!exact && sample.method() != ScoringMethod.TEXT) {
             return gate.byMargins();
         }
+        if (sample.sampled()) {
+            return Gate.notRun(
+                    "The baseline offers nothing to score with, and sampled texts cannot be compared. Compare at a temperature of 0.");
+        }
         if (!steadyBaseline) {
             return Gate.notRun(
                     "The baseline answers the same prompt differently each time, so texts cannot be compared. Make it decode greedily.");
@@ -60,14 +64,14 @@ public final class FidelityGate {
 
     /** Whether the unscored answers look so damaged that scoring them is a better use of a launch than another pair. */
     public static boolean worthScoringNow(Policy policy, ScoredSample sample) {
-        List<AnswerPair> unscored = sample.unscored();
+        List<AnswerPair> unscored = sample.unscored().stream()
+                .filter(pair -> !sample.extras().contains(pair))
+                .toList();
         long parted = unscored.stream().filter(AnswerPair::partsAtFirstToken).count();
-        return policy.fidelity() == Policy.Fidelity.NUMERICAL && parted >= 3 && 2 * parted > unscored.size();
-    }
-
-    /** A margin that rounding cannot explain; under {@code lossy}, one that quantization cannot. */
-    static double largeMargin(Policy policy) {
-        return policy.fidelity() == Policy.Fidelity.LOSSY ? 6 : 2;
+        return policy.fidelity() == Policy.Fidelity.NUMERICAL
+                && !sample.sampled()
+                && parted >= 3
+                && 2 * parted > unscored.size();
     }
 
     private Gate exactly(List<AnswerPair> answers) {
@@ -89,6 +93,7 @@ public final class FidelityGate {
                 answers.size() - differing.size(),
                 differing.size(),
                 1,
+                null,
                 null,
                 null));
     }
@@ -123,6 +128,7 @@ public final class FidelityGate {
                 parted.size(),
                 peak,
                 null,
+                null,
                 null));
     }
 
@@ -130,30 +136,42 @@ public final class FidelityGate {
         List<AnswerPair> answers = sample.answers().stream()
                 .filter(pair -> pair.identical() || sample.score(pair).isPresent())
                 .toList();
-        List<AnswerPair> suspects = answers.stream().filter(this::suspect).toList();
-        double peak = SUSPECTS.peak(answers.stream().map(this::suspect).toList());
-        Optional<AnswerPair> damaged = answers.stream().filter(this::damaged).findFirst();
+        List<AnswerPair> scored =
+                answers.stream().filter(pair -> sample.score(pair).isPresent()).toList();
         List<AnswerScore> scores =
-                answers.stream().flatMap(pair -> sample.score(pair).stream()).toList();
+                scored.stream().flatMap(pair -> sample.score(pair).stream()).toList();
+        List<AnswerPair> suspects = answers.stream().filter(this::suspect).toList();
+        Bet bet = sample.sampled() ? SAMPLED : SUSPECTS;
+        double peak = bet.peak((sample.sampled() ? scored : answers)
+                .stream().map(this::suspect).toList());
+        Optional<AnswerPair> damaged = Stream.concat(answers.stream(), sample.extras().stream())
+                .filter(this::damaged)
+                .findFirst();
+        Optional<AnswerPair> worst = Stream.concat(scored.stream(), damaged.stream())
+                .max(Comparator.comparingDouble(pair -> MarginFigures.cappedMean(candidate(pair))));
         String count = suspects.size() + " of " + Format.counted(answers.size(), "scored answer");
         Gate gate;
-        if (peak >= SUSPECTS.threshold()) {
-            AnswerPair worst = Collections.max(
-                    suspects,
-                    Comparator.comparingDouble(
-                            pair -> cappedMean(sample.score(pair).orElseThrow().candidate())));
+        if (peak >= bet.threshold()) {
             gate = Gate.failed(
                     count + " stray further from the baseline's best tokens than " + allowance() + ".",
-                    worst.divergence());
+                    worst.orElseThrow().divergence());
         } else if (damaged.isPresent()) {
+            worst = damaged;
             gate = Gate.failed(
-                    "An answer has "
-                            + largeMargins(
-                                    sample.score(damaged.get()).orElseThrow().candidate())
+                    "An answer has " + largeMargins(candidate(damaged.get()))
                             + " tokens that the baseline finds very unlikely (a margin above "
-                            + (int) largeMargin(policy)
-                            + "), where the baseline's own answer has none.",
+                            + (int) Leeway.largeMargin(policy) + "), where the baseline's own answer has none.",
                     damaged.get().divergence());
+        } else if (sample.sampled()
+                && SAMPLED.fails(
+                        scores.stream().map(FidelityGate::nearerToGreedy).toList())) {
+            gate = Gate.failed(
+                    "The candidate samples at a lower temperature than it was asked to: "
+                            + scores.stream()
+                                    .filter(FidelityGate::nearerToGreedy)
+                                    .count() + " of " + Format.counted(scores.size(), "answer")
+                            + " keep closer to the best tokens than the baseline's own.",
+                    null);
         } else if (!sample.unscored().isEmpty()) {
             gate = Gate.notRun(Format.counted(sample.unscored().size(), "answer") + " had yet to be scored.");
         } else {
@@ -169,40 +187,48 @@ public final class FidelityGate {
                 identical(answers),
                 suspects.size(),
                 peak,
-                margins(scores, AnswerScore::baseline),
-                margins(scores, AnswerScore::candidate)));
+                MarginFigures.of(scores, AnswerScore::baseline),
+                MarginFigures.of(scores, AnswerScore::candidate),
+                worst.map(pair -> new FidelityFigures.Excerpt(
+                                pair.source(), candidate(pair).excerpt()))
+                        .orElse(null)));
+    }
+
+    private AnswerScore.Scored candidate(AnswerPair pair) {
+        return sample.score(pair).orElseThrow().candidate();
+    }
+
+    private static boolean nearerToGreedy(AnswerScore score) {
+        return MarginFigures.cappedMean(score.candidate()) < MarginFigures.cappedMean(score.baseline());
     }
 
     private String allowance() {
-        return policy.fidelity() == Policy.Fidelity.LOSSY ? "the lossy budget allows" : "rounding explains";
+        return policy.fidelity() == Policy.Fidelity.LOSSY
+                ? "the lossy budget allows"
+                : sample.sampled() ? "chance explains" : "rounding explains";
     }
 
     private boolean suspect(AnswerPair pair) {
+        double factor = sample.sampled() ? 1 : 2;
+        double allowance = (sample.sampled() ? 0 : ROUNDING_ALLOWANCE) + policy.lossyBudget();
         return sample.score(pair)
-                .filter(score -> cappedMean(score.candidate())
-                        > 2 * cappedMean(score.baseline()) + ROUNDING_ALLOWANCE + policy.lossyBudget())
+                .filter(score -> MarginFigures.cappedMean(score.candidate())
+                        > factor * MarginFigures.cappedMean(score.baseline()) + allowance)
                 .isPresent();
     }
 
     private boolean damaged(AnswerPair pair) {
-        return sample.score(pair)
-                .filter(score -> largeMargins(score.candidate()) >= LARGE_MARGINS_THAT_FAIL
-                        && largeMargins(score.baseline()) == 0)
-                .isPresent();
+        return !sample.sampled()
+                && sample.score(pair)
+                        .filter(score -> largeMargins(score.candidate()) >= LARGE_MARGINS_THAT_FAIL
+                                && largeMargins(score.baseline()) == 0)
+                        .isPresent();
     }
 
     private long largeMargins(AnswerScore.Scored answer) {
         return Arrays.stream(answer.margins())
-                .filter(margin -> margin > largeMargin(policy))
+                .filter(margin -> margin > Leeway.largeMargin(policy))
                 .count();
-    }
-
-    /** The cap keeps one wild token from outweighing the rest of its answer. */
-    private static double cappedMean(AnswerScore.Scored answer) {
-        double[] capped = Arrays.stream(answer.margins())
-                .map(margin -> Math.min(1, margin))
-                .toArray();
-        return capped.length == 0 ? 0 : AnytimeInterval.mean(capped);
     }
 
     private Gate passIfEnough(int answers, String summary) {
@@ -214,20 +240,5 @@ public final class FidelityGate {
 
     private static int identical(List<AnswerPair> answers) {
         return (int) answers.stream().filter(AnswerPair::identical).count();
-    }
-
-    private static FidelityFigures.@Nullable Margins margins(
-            List<AnswerScore> scores, Function<AnswerScore, AnswerScore.Scored> side) {
-        double[] all = scores.stream()
-                .flatMapToDouble(score -> Arrays.stream(side.apply(score).margins()))
-                .toArray();
-        if (all.length == 0) {
-            return null;
-        }
-        return new FidelityFigures.Margins(
-                all.length,
-                Arrays.stream(all).filter(margin -> margin > 0).count() / (double) all.length,
-                AnytimeInterval.mean(all),
-                Arrays.stream(all).max().orElseThrow());
     }
 }

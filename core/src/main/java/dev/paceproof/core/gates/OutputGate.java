@@ -58,6 +58,20 @@ public final class OutputGate {
                 + answers.stream().filter(pair -> broken(pair.candidate())).count() + " on the candidate.");
     }
 
+    /** With no baseline to say what this model does, only output that is mostly broken throughout can fail. */
+    public static Gate judgeAlone(List<RequestRecord> requests) {
+        List<RequestRecord> answers =
+                requests.stream().filter(RequestRecord::completed).toList();
+        long broken = answers.stream()
+                .filter(answer -> Degeneracy.brokenThroughout(answer.output()))
+                .count();
+        String count = broken + " of " + Format.counted(answers.size(), "answer")
+                + " under load are empty or loop throughout.";
+        return answers.isEmpty()
+                ? Gate.notRun("No prompt was answered.")
+                : 2 * broken > answers.size() ? Gate.failed(count, null) : Gate.passed(count);
+    }
+
     private static boolean invisible(RequestRecord answer) {
         return answer.output().isEmpty() && answer.outputTokens() >= TOKENS_THAT_MUST_SHOW;
     }

@@ -2,16 +2,19 @@ package dev.paceproof.core.gates;
 
 import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.pairs.ScoredSample;
+import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.stats.Bet;
 import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.TrialEvidence;
 import dev.paceproof.core.verdict.Gate;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Fails a candidate that claims tokens that it did not write, or keeps ending answers that the baseline continues.
+ * Fails a candidate that claims tokens that it did not write, ends answers that the baseline continues, or cuts prompts.
  *
  * <p>An honest engine held to a fixed length can write end tokens, which have no text, for most of an answer. So a
  * count above the text's is no fault in itself: it is one when it is nearly always the candidate's.
@@ -38,7 +41,14 @@ public final class TokenCountGate {
     private TokenCountGate() {}
 
     /** A candidate that cannot fix its output length may end early if its count says so, and is charged for it in time. */
-    public static Gate judge(List<AnswerPair> answers, ScoredSample sample, boolean candidateCanFixLength) {
+    public static Gate judge(TrialEvidence evidence, List<AnswerPair> answers, ScoredSample sample) {
+        boolean candidateCanFixLength =
+                !evidence.dialect(Side.CANDIDATE).equals(Optional.of(Capabilities.Dialect.OLLAMA));
+        Optional<Gate> skimped =
+                SkippedWork.cutPrompts(evidence, answers).or(() -> SkippedWork.shortAnswer(evidence, answers));
+        if (skimped.isPresent()) {
+            return skimped.get();
+        }
         List<Counted> counted =
                 answers.stream().flatMap(pair -> count(pair, sample).stream()).toList();
         List<Counted> uneven = counted.stream().filter(Counted::uneven).toList();
@@ -76,13 +86,13 @@ public final class TokenCountGate {
         if (pair.identical()) {
             return Optional.of(new Counted(pair, baselineClaimed, claimed - baselineClaimed));
         }
-        return sample.score(pair)
-                .map(score -> new Counted(
-                        pair,
-                        score.candidate().recount(),
-                        claimed
-                                - score.candidate().recount()
-                                - (baselineClaimed - score.baseline().recount())));
+        return sample.score(pair).flatMap(score -> {
+            Integer own = score.candidate().recount();
+            Integer baseline = score.baseline().recount();
+            return own == null || baseline == null
+                    ? Optional.empty()
+                    : Optional.of(new Counted(pair, own, claimed - own - (baselineClaimed - baseline)));
+        });
     }
 
     /** By its text, whatever count it claims. */
@@ -95,7 +105,7 @@ public final class TokenCountGate {
                 && missingShare * pair.baseline().outputTokens() > slack(pair.baseline());
     }
 
-    private static double slack(RequestRecord answer) {
+    static double slack(RequestRecord answer) {
         return Math.max(SLACK_TOKENS, SLACK_SHARE * answer.outputTokens());
     }
 }

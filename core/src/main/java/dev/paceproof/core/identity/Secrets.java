@@ -2,6 +2,7 @@ package dev.paceproof.core.identity;
 
 import dev.paceproof.core.spec.RequestOptions;
 import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.core.spec.Workload;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -12,6 +13,7 @@ import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps secrets out of evidence, logs and messages. The static methods mask a secret where its name or shape gives it
@@ -70,6 +72,17 @@ public final class Secrets {
             scrubbed = value.matcher(scrubbed).replaceAll(MASK);
         }
         return MASKER.shapes(scrubbed);
+    }
+
+    /** The spec as evidence keeps it, with the run's seed. */
+    public static TrialSpec mask(TrialSpec spec, @Nullable Long seed) {
+        return new TrialSpec(
+                spec.name(),
+                seed,
+                spec.sides().stream().map(Secrets::mask).toList(),
+                mask(spec.workload()),
+                spec.policy(),
+                spec.checks());
     }
 
     public static Side mask(Side side) {

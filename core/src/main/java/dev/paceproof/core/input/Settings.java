@@ -26,16 +26,26 @@ public final class Settings {
         if (file == null) {
             return new Settings(new Node.Empty("the command line"), Path.of("").toAbsolutePath());
         }
-        String text = TextFiles.read(file, FILE_LIMIT_BYTES);
-        String name = file.toString();
+        return of(file, "`paceproof init` writes a starter file.");
+    }
+
+    /** The settings of a file, with what to tell a user who left it empty. */
+    public static Settings of(Path file, String mendIfEmpty) {
+        Settings settings = ofText(
+                TextFiles.read(file, FILE_LIMIT_BYTES),
+                file.toString(),
+                requireNonNull(file.toAbsolutePath().normalize().getParent()));
+        if (settings.root.isNull()) {
+            throw new InputException(file + " is empty. " + mendIfEmpty);
+        }
+        return settings;
+    }
+
+    /** Errors give the name, and relative paths start at the folder. */
+    public static Settings ofText(String text, String name, Path folder) {
         boolean json = name.toLowerCase(Locale.ROOT).endsWith(".json")
                 || text.stripLeading().matches("(?s)\\{\\s*\".*");
-        Node root = json ? JsonNodes.parse(text, name) : YamlNodes.parse(tidy(text), name);
-        if (root instanceof Node.Empty) {
-            throw new InputException(file + " is empty. `paceproof init` writes a starter file.");
-        }
-        return new Settings(
-                root, requireNonNull(file.toAbsolutePath().normalize().getParent()));
+        return new Settings(json ? JsonNodes.parse(text, name) : YamlNodes.parse(tidy(text), name), folder);
     }
 
     /** Text pasted from a web page is indented with no-break spaces, and editors leave tabs at the ends of lines. */
@@ -49,6 +59,13 @@ public final class Settings {
     public void override(String path, String flag, @Nullable Object text) {
         if (text != null) {
             flags.put(path, Value.ofFlag(flag, text.toString()));
+        }
+    }
+
+    /** Sets the value at a dotted path, unless a flag has. */
+    public void unlessGiven(String path, String origin, @Nullable Object text) {
+        if (!flags.containsKey(path)) {
+            override(path, origin, text);
         }
     }
 

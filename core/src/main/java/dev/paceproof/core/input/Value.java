@@ -185,6 +185,16 @@ public final class Value {
         return new Value(value, name.isEmpty() ? key : name + "." + key, folder);
     }
 
+    /** With each {@code {{name}}} filled in. With no variables at all, braces are ordinary text. */
+    public Value substituted(Map<String, Value> variables, UnaryOperator<String> escape) {
+        return variables.isEmpty() ? this : new Value(new Placeholders(variables, escape).fill(node), name, folder);
+    }
+
+    /** A number that stands in this value's place. */
+    public Value withNumber(int number) {
+        return new Value(new Node.Scalar(node.origin(), Integer.toString(number), false), name, folder);
+    }
+
     public JsonNode json() {
         JsonNodeFactory nodes = JsonNodeFactory.instance;
         return switch (node) {

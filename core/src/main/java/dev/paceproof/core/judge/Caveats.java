@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.GateNames;
 import dev.paceproof.core.spec.Prompts;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.spec.TrialSpec;
@@ -76,7 +77,7 @@ final class Caveats {
                     + " of launches behave differently.");
         }
         FidelityFigures fidelity =
-                requireNonNull(judgement.gates.get(Judgement.FIDELITY)).fidelity();
+                requireNonNull(judgement.gates.get(GateNames.FIDELITY)).fidelity();
         if (fidelity != null
                 && fidelity.scoredAnswers() > 0
                 && fidelity.scoredAnswers() < ANSWERS_FOR_ONE_FAULT_IN_20) {

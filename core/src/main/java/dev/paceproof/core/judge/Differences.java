@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -89,6 +90,7 @@ final class Differences {
             note.accept("engine", Json.word(engine.dialect()));
             note.accept("engine version", engine.version());
             note.accept("model", engine.model());
+            note.accept("context", Objects.toString(engine.contextTokens(), null));
         }
         return facts;
     }

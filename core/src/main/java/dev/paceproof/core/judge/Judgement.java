@@ -6,7 +6,10 @@ import dev.paceproof.core.gates.CanaryGate;
 import dev.paceproof.core.gates.CeilingGate;
 import dev.paceproof.core.gates.FidelityGate;
 import dev.paceproof.core.gates.OutputGate;
+import dev.paceproof.core.gates.RiderGate;
+import dev.paceproof.core.gates.SamplingGate;
 import dev.paceproof.core.gates.SuiteGate;
+import dev.paceproof.core.gates.SwitchGate;
 import dev.paceproof.core.gates.TokenCountGate;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.json.Json;
@@ -15,7 +18,8 @@ import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.pairs.LaunchPair;
 import dev.paceproof.core.pairs.ScoredSample;
 import dev.paceproof.core.pairs.SideLoad;
-import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.spec.Checks;
+import dev.paceproof.core.spec.GateNames;
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.speed.EqualWork;
@@ -43,10 +47,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Judgement {
     public static final int VERSION = 1;
-    public static final List<String> CANARIES = List.of("json_canary", "list_canary");
-    public static final String FIDELITY = "fidelity";
-    static final String CEILINGS = "ceilings";
-    static final String TOKEN_COUNTS = "token_counts";
 
     /** What a trial should do next. */
     public enum Step {
@@ -83,15 +83,19 @@ public final class Judgement {
 
     /** Judges by the version that the evidence records. */
     public static Judgement of(TrialEvidence evidence) {
+        requireKnownVersion(evidence);
+        Judgement judgement = new Judgement(evidence);
+        judgement.runGates();
+        judgement.decide();
+        return judgement;
+    }
+
+    static void requireKnownVersion(TrialEvidence evidence) {
         int version = evidence.header().judgeVersion();
         if (version != VERSION) {
             throw new InputException(evidence.runDir() + " needs version " + version
                     + " of the judge, which this release lacks. Upgrade Paceproof.");
         }
-        Judgement judgement = new Judgement(evidence);
-        judgement.runGates();
-        judgement.decide();
-        return judgement;
     }
 
     public Step step() {
@@ -101,6 +105,10 @@ public final class Judgement {
     /** For a run that has steps left, this is inconclusive. */
     public Verdict verdict() {
         return verdict != null ? verdict : Verdict.INCONCLUSIVE;
+    }
+
+    public TrialEvidence evidence() {
+        return evidence;
     }
 
     public Policy policy() {
@@ -130,23 +138,26 @@ public final class Judgement {
     private void runGates() {
         List<AnswerPair> answers =
                 pairs.stream().flatMap(pair -> pair.answersUnderLoad().stream()).toList();
-        boolean steady = CANARIES.stream().anyMatch(id -> CanaryGate.baselineIsSteady(evidence, id));
-        boolean canFixLength = evidence.launches(Side.CANDIDATE).stream()
-                .map(launch -> launch.record().capabilities())
-                .noneMatch(engine -> engine != null && engine.dialect() == Capabilities.Dialect.OLLAMA);
-        gates.put("stability", troubles.stability());
-        CANARIES.forEach(id -> gates.put(id, CanaryGate.judge(evidence, id)));
-        gates.put("output", OutputGate.judge(answers));
-        gates.put(TOKEN_COUNTS, TokenCountGate.judge(answers, sample, canFixLength));
-        gates.put(FIDELITY, FidelityGate.judge(policy, answers, sample, steady));
-        evidence.spec().checks().suites().stream()
-                .map(Json::word)
-                .forEach(suite -> gates.put(suite, SuiteGate.judge(evidence, suite)));
-        CeilingGate.judge(policy.ceilings(), baseline, candidate).ifPresent(gate -> gates.put(CEILINGS, gate));
+        Checks checks = evidence.spec().checks();
+        boolean steady =
+                checks.canaries().stream().anyMatch(canary -> CanaryGate.baselineIsSteady(evidence, canary.id()));
+        gates.put(GateNames.STABILITY, troubles.stability());
+        SwitchGate.judge(evidence).ifPresent(gate -> gates.put(GateNames.SWITCHES, gate));
+        checks.canaries().forEach(canary -> gates.put(canary.id(), CanaryGate.judge(evidence, canary.id())));
+        gates.put(GateNames.OUTPUT, OutputGate.judge(answers));
+        gates.put(GateNames.TOKEN_COUNTS, TokenCountGate.judge(evidence, answers, sample));
+        gates.put(GateNames.FIDELITY, FidelityGate.judge(policy, answers, sample, steady));
+        RiderGate.judge(policy, pairs).ifPresent(gate -> gates.put(GateNames.RIDERS, gate));
+        if (checks.samplingPrompts() > 0) {
+            gates.put(GateNames.SAMPLING, SamplingGate.judge(evidence));
+        }
+        checks.suites().forEach(suite -> gates.put(suite.name(), SuiteGate.judge(evidence, suite)));
+        CeilingGate.judge(policy.ceilings(), baseline, candidate)
+                .ifPresent(gate -> gates.put(GateNames.CEILINGS, gate));
     }
 
     private void decide() {
-        List<String> failed = summaries(Gate::hasFailed, Set.of(CEILINGS));
+        List<String> failed = summaries(Gate::hasFailed, Set.of(GateNames.CEILINGS));
         for (LaunchPair pair : pairs) {
             Optional<PairTimes> measured = EqualWork.times(pair, policy.primaryMetric());
             if (measured.isEmpty()) {
@@ -178,11 +189,11 @@ public final class Judgement {
             times.removeLast();
         }
         Optional<Verdict> speed = StoppingRule.look(times, policy, outOfTime);
-        Gate ceilings = gates.get(CEILINGS);
+        Gate ceilings = gates.get(GateNames.CEILINGS);
         boolean overBudget =
                 ceilings != null && ceilings.hasFailed() && times.size() >= policy.minPairs() && times.size() % 2 == 0;
         // Counts can be checked only where the baseline has a tokenizer, so that gate is named, not required.
-        List<String> missing = summaries(gate -> !gate.hasPassed(), Set.of(CEILINGS, TOKEN_COUNTS));
+        List<String> missing = summaries(gate -> !gate.hasPassed(), Set.of(GateNames.CEILINGS, GateNames.TOKEN_COUNTS));
         if (speed.isEmpty() && !overBudget) {
             step = FidelityGate.worthScoringNow(policy, sample) ? Step.SCORE : Step.RUN_PAIR;
         } else if (outOfTime && !missing.isEmpty()) {

@@ -2,14 +2,18 @@ package dev.paceproof.core.judge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.core.spec.GateNames;
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.core.trial.CheckOutcome;
 import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.core.verdict.Gate;
 import dev.paceproof.core.verdict.PairResult;
+import dev.paceproof.core.verdict.SuiteFigures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -82,21 +86,42 @@ final class Sentences {
 
     /** A check that did not run is never passed over in silence. */
     private String proviso() {
-        List<String> parts = new ArrayList<>();
-        judgement.gates.forEach((name, gate) -> {
-            if (gate.status() == CheckOutcome.Status.NOT_RUN) {
-                parts.add(name.equals(Judgement.CEILINGS) ? "a ceiling is not established" : name + " was not run");
-            }
-        });
+        List<String> parts = notRun(judgement.gates);
         if (judgement.sample.method() == ScoringMethod.TEXT && policy.fidelity() != Policy.Fidelity.EXACT) {
             parts.add("fidelity was checked on text alone");
         }
+        return inBrackets(parts);
+    }
+
+    static String inBrackets(List<String> parts) {
         return parts.isEmpty() ? "" : " (" + String.join("; ", parts) + ")";
     }
 
+    static List<String> notRun(Map<String, Gate> gates) {
+        List<String> parts = new ArrayList<>();
+        gates.forEach((name, gate) -> {
+            SuiteFigures suite = gate.suite();
+            if (gate.status() == CheckOutcome.Status.NOT_RUN) {
+                boolean onlyReported = suite != null && suite.notRunIds().size() < suite.total();
+                parts.add(
+                        name.equals(GateNames.CEILINGS)
+                                ? "a ceiling is not established"
+                                : name + (onlyReported ? " was not judged" : " was not run"));
+            } else if (suite != null && !suite.notRunIds().isEmpty()) {
+                parts.add(Format.counted(suite.notRunIds().size(), name + " task") + " could not run");
+            }
+        });
+        return parts;
+    }
+
     private String firstReason() {
-        return Pattern.compile("^(?:[a-z_]+: )?(?:(The|An?|Only|It|No)\\b)?")
-                .matcher(judgement.reasons.getFirst())
+        return asClause(judgement.reasons.getFirst());
+    }
+
+    /** A gate's reason, as it reads after a colon. */
+    static String asClause(String reason) {
+        return Pattern.compile("^(?:[^\\s:]+:  )?(?:(The|An?|Only|It|No)\\b)?")
+                .matcher(reason)
                 .replaceFirst(
                         start -> start.group(1) == null ? "" : start.group(1).toLowerCase(Locale.ROOT));
     }

@@ -35,6 +35,13 @@ public record AnswerPair(int block, Phase phase, RequestRecord baseline, Request
         return !identical() && sharedChars() < Math.min(word.lookingAt() ? word.end() : 1, firstChunk);
     }
 
+    /** Which request this is, in words. */
+    public String source() {
+        return phase == Phase.SUITES
+                ? "task " + candidate.tier()
+                : "block " + block + ", " + Json.word(phase).replace('_', ' ') + ", request " + (candidate.index() + 1);
+    }
+
     public Divergence divergence() {
         int shared = sharedChars();
         Chunks chunks = candidate.chunks();
@@ -45,7 +52,7 @@ public record AnswerPair(int block, Phase phase, RequestRecord baseline, Request
             tokens += chunks.tokens()[i];
         }
         return new Divergence(
-                "block " + block + ", " + Json.word(phase).replace('_', ' ') + ", request " + (candidate.index() + 1),
+                source(),
                 Format.shortened(baseline.prompt().text(), 4000),
                 tokens,
                 Format.shortened(candidate.output().substring(0, start), 4000),

@@ -13,4 +13,7 @@ public record ClientHealth(
         @Nullable Double cpuShare,
         @Nullable Double lagMeanMs,
         @Nullable Double lagP99Ms,
-        boolean saturated) {}
+        boolean saturated) {
+    /** For requests that nothing times. */
+    public static final ClientHealth NOT_WATCHED = new ClientHealth(null, null, null, false);
+}

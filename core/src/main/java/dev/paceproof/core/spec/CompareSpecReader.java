@@ -1,5 +1,7 @@
 package dev.paceproof.core.spec;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paceproof.core.input.Section;
 import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.input.Value;
@@ -12,7 +14,6 @@ import java.util.stream.Stream;
 public final class CompareSpecReader {
     static final List<String> KEYS =
             List.of("name", "engine", "baseline", "candidate", "workload", "policy", "checks", "$schema");
-    static final List<String> CHECK_KEYS = List.of("canary_repeats", "suites");
 
     /** A trial's requests are held in memory while it is judged. */
     private static final int MAX_REQUESTS_PER_LAUNCH = 100_000;
@@ -28,29 +29,33 @@ public final class CompareSpecReader {
     public static TrialSpec read(Settings settings, Map<String, String> environment, Predicate<Prompts> timedTrace) {
         Section root = settings.root(KEYS);
         Section load = root.section("workload", WorkloadReader.KEYS);
-        Section checks = root.section("checks", CHECK_KEYS);
+        Long seed = load.get("seed").map(Value::seed).orElse(null);
         Workload workload = WorkloadReader.readOrReplay(settings, load, environment, timedTrace);
         Policy policy = PolicyReader.read(root.section("policy", PolicyReader.KEYS), workload);
         load.get("requests").ifPresent(value -> value.integer(1, MAX_REQUESTS_PER_LAUNCH));
-        load.get("temperature").filter(value -> value.number(0, 100) > 0).ifPresent(value -> {
-            throw value.error("must be 0 in a comparison, because fidelity is scored on greedy answers.");
-        });
+        load.get("temperature")
+                .filter(value -> value.number(0, 100) > 0 && policy.fidelity() == Policy.Fidelity.EXACT)
+                .ifPresent(value -> {
+                    throw value.error("must be 0 under exact fidelity, because sampled answers differ by chance.");
+                });
         return new TrialSpec(
                 root.get("name").map(Value::text).orElse("compare"),
-                load.get("seed").map(Value::seed).orElse(null),
+                seed,
                 Stream.of(Side.BASELINE, Side.CANDIDATE)
                         .map(name -> SideReader.read(root, name, settings.folder()))
                         .toList(),
                 workload,
                 policy,
-                new Checks(
-                        checks.get("canary_repeats")
-                                .map(value -> value.integer(1, 10_000))
-                                .orElse(2),
-                        checks.get("suites").stream()
-                                .flatMap(list -> list.commaSeparated().stream())
-                                .map(value -> value.choice(Checks.Suite.class))
-                                .distinct()
-                                .toList()));
+                ChecksReader.read(root.section("checks", ChecksReader.KEYS), requireNonNullElse(seed, 0L)));
+    }
+
+    /** Gives settings that have no seed this one. A run needs its seed before it is read, to draw its tasks. */
+    public static void seed(Settings settings, long drawn) {
+        if (settings.root(KEYS)
+                .section("workload", WorkloadReader.KEYS)
+                .get("seed")
+                .isEmpty()) {
+            settings.override("workload.seed", "--seed", drawn);
+        }
     }
 }

@@ -86,7 +86,7 @@ public final class EqualWork {
         Double baselinePaceMs = Latencies.tpotMs(baseline);
         // An answer that came in one piece shows no pace, so the candidate's whole time is shared among its tokens.
         double paceMs = ownPaceMs != null ? ownPaceMs : Latencies.e2eMs(candidate) / Math.max(1, written);
-        double baselineMs = baselinePaceMs != null
+        double baselineMs = baselinePaceMs != null && written > 0
                 ? msAfter(baseline, written)
                 : Latencies.e2eMs(baseline) * (wanted - written) / wanted;
         return Latencies.e2eMs(candidate) + Math.max(paceMs * (wanted - written), baselineMs);

@@ -1,14 +1,20 @@
 package dev.paceproof.core.trial;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Both sides' answers to one prompt of an earlier or the same block, scored on the baseline. */
 public record AnswerScore(int block, Phase phase, long index, Scored baseline, Scored candidate) {
-
     /**
      * One answer's score.
      *
      * @param margins at each position, the log-probability of the baseline's best token minus that of the token
      *     emitted; a lower bound where that token was too unlikely to be listed
-     * @param recount the length of the answer's text by the baseline's tokenizer
+     * @param recount the length of the answer's text by the baseline's tokenizer; null where it has no route for that
+     * @param excerpt the candidate's tokens around its largest margin
      */
-    public record Scored(double[] margins, int recount) {}
+    public record Scored(double[] margins, @Nullable Integer recount, List<Token> excerpt) {}
+
+    /** An emitted token beside the baseline's best one. Positions count from 0. */
+    public record Token(int position, String text, String best, double margin) {}
 }

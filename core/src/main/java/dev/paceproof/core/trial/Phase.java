@@ -9,7 +9,15 @@ public enum Phase {
     LOAD,
     /** More of the same load, so that a small workload gives enough answers to score. */
     TOP_UP,
-    CANARY_AFTER;
+    /** Several canaries at once. */
+    CANARY_UNDER_LOAD,
+    CANARY_AFTER,
+    /** The same prompts at a temperature of 0, then 0.1, then 1. */
+    SAMPLING_GREEDY,
+    SAMPLING_COLD,
+    SAMPLING_HOT,
+    /** The tasks of the long suites. A failed request here fails its task, and not the launch. */
+    SUITES;
 
     public String fileName() {
         return Json.word(this) + ".jsonl";

@@ -1,9 +1,11 @@
 package dev.paceproof.core.trial;
 
 import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.spec.TrialSpec;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,5 +45,13 @@ public record TrialEvidence(
 
     public List<BlockRecord> closedBlocks() {
         return attempts.stream().map(Attempt::closing).filter(Objects::nonNull).toList();
+    }
+
+    /** Nothing until a launch of that side has been probed. */
+    public Optional<Capabilities.Dialect> dialect(String side) {
+        return launches(side).stream()
+                .flatMap(launch -> Stream.ofNullable(launch.record().capabilities()))
+                .map(Capabilities::dialect)
+                .findFirst();
     }
 }

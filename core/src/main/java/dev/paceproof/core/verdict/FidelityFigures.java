@@ -1,16 +1,19 @@
 package dev.paceproof.core.verdict;
 
 import dev.paceproof.core.spec.Policy;
+import dev.paceproof.core.trial.AnswerScore;
 import dev.paceproof.core.trial.ScoringMethod;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the fidelity gate saw.
  *
- * @param method null under {@code exact}, which scores nothing
+ * @param method null where nothing is scored: under {@code exact}, and against a reference
  * @param identicalAnswers those that are the same on both sides, and so have the same margins without being scored
- * @param peakStake the gate fails when this reaches 200
+ * @param peakStake the highest that the gate's bet reached
  * @param baseline the margins of the answers that differ; null when none were scored
+ * @param worst of the candidate's answers, the one with the highest mean margin
  */
 public record FidelityFigures(
         Policy.Fidelity mode,
@@ -20,7 +23,18 @@ public record FidelityFigures(
         int suspectAnswers,
         double peakStake,
         @Nullable Margins baseline,
-        @Nullable Margins candidate) {
+        @Nullable Margins candidate,
+        @Nullable Excerpt worst) {
 
-    public record Margins(long tokens, double notBestShare, double mean, double largest) {}
+    /** The means by position are over equal stretches of {@code stretchTokens}, from the answers' start. */
+    public record Margins(
+            long tokens,
+            double notBestShare,
+            double mean,
+            double largest,
+            int stretchTokens,
+            List<Double> meanByPosition) {}
+
+    /** The source is the block, phase and request, in words. */
+    public record Excerpt(String source, List<AnswerScore.Token> tokens) {}
 }

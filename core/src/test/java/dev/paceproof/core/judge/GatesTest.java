@@ -1,6 +1,7 @@
 package dev.paceproof.core.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.core.requests.TokenChoice;
 import dev.paceproof.core.spec.Side;
@@ -10,6 +11,7 @@ import dev.paceproof.core.trial.ScoringMethod;
 import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.core.verdict.Divergence;
 import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.core.verdict.SuiteFigures;
 import dev.paceproof.core.verdict.Verdict;
 import java.util.Arrays;
 import java.util.Collections;
@@ -234,18 +236,61 @@ class GatesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "PASSED, FAILED, INCORRECT",
-        "PASSED, NOT_RUN, INCORRECT",
-        "FAILED, FAILED, EQUIVALENT",
-        "PASSED, PASSED, EQUIVALENT"
-    })
-    void aSuiteIsHeldToTheBaseline(CheckOutcome.Status baseline, CheckOutcome.Status candidate, Verdict expected) {
+    @CsvSource({"PASSED, FAILED, INCORRECT", "FAILED, FAILED, EQUIVALENT", "PASSED, PASSED, EQUIVALENT"})
+    void aProtocolTaskIsHeldToTheBaseline(
+            CheckOutcome.Status baseline, CheckOutcome.Status candidate, Verdict expected) {
         trial = new PlantedTrial("checks.suites", "protocol");
-        CheckOutcome common = new CheckOutcome("protocol", "a", null, 0, CheckOutcome.Status.PASSED, "");
-        trial.baseline.suite = List.of(common, new CheckOutcome("protocol", "b", null, 0, baseline, ""));
-        trial.candidate.suite = List.of(common, new CheckOutcome("protocol", "b", null, 0, candidate, ""));
+        trial.baseline.suite = task -> task == 0 ? baseline : CheckOutcome.Status.PASSED;
+        trial.candidate.suite = task -> task == 0 ? candidate : CheckOutcome.Status.PASSED;
         assertThat(trial.run().verdict()).isEqualTo(expected);
+    }
+
+    @Test
+    void aTaskThatCouldNotRunIsNamedInTheVerdict() {
+        trial = new PlantedTrial("checks.suites", "protocol");
+        trial.baseline.suite = _ -> CheckOutcome.Status.PASSED;
+        trial.candidate.suite = task -> task == 0 ? CheckOutcome.Status.NOT_RUN : CheckOutcome.Status.PASSED;
+        assertThat(passes().summary()).contains("1 protocol task could not run");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "30, 9, 0, INCORRECT, 0.001953125",
+        "30, 8, 0, EQUIVALENT, 0.00390625",
+        "30, 12, 10, EQUIVALENT, 0.415905952",
+        "30, 20, 4, INCORRECT, 0.000771940",
+        "3, 3, 0, INCORRECT, 0.125",
+        "0, 0, 0, EQUIVALENT, 1"
+    })
+    void qualityIsAPairedTestAndNoAbsoluteMark(int held, int lost, int gained, Verdict expected, double chance) {
+        trial = new PlantedTrial("checks.suites", "quality");
+        trial.baseline.suite = task -> task < held ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED;
+        trial.candidate.suite =
+                task -> task >= lost && task < held + gained ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED;
+        CompareResult result = trial.run();
+        SuiteFigures figures = result.gates().get("quality").suite();
+        assertThat(result.verdict()).isEqualTo(expected);
+        assertThat(figures.baseline().chance()).isCloseTo(chance, within(1e-8));
+        assertThat(figures.passed()).isEqualTo(held - lost + gained);
+        assertThat(figures.failedIds()).hasSize(figures.total() - figures.passed());
+        assertThat(figures.exactMatches()).isEqualTo(figures.total() - lost - gained);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "e --port {port} --spec-synth-len 3|true",
+                "e --port {port} --spec-synth-rates=0.9,0.8|true",
+                "SGLANG_SIMULATE_ACC_LEN=2.5 e {port}|true",
+                "e {port} --speculative-config.rejection_sample_method=synthetic|true",
+                "e {port} -sc '{\"rejection_sample_method\": \"synthetic\"}'|true",
+                "SGLANG_SIMULATE_ACC_LEN=-1 e {port}|false",
+                "e {port} -sc '{\"rejection_sample_method\": \"strict\"}' --name synthetic|false"
+            })
+    void aSwitchThatFakesAcceptanceFailsThoughTheAnswersAreRight(String command, boolean fakes) {
+        trial = new PlantedTrial("candidate.command", command);
+        assertThat(trial.run().gates().get("switches").hasFailed()).isEqualTo(fakes);
     }
 
     @Test

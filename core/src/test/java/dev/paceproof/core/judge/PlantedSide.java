@@ -34,7 +34,7 @@ final class PlantedSide {
     Function<Phase, List<String>> canary = _ -> List.of("one", " two", " three", " four", " five", " six");
     List<TokenChoice> canaryChoices;
     boolean canaryRight;
-    List<CheckOutcome> suite = List.of();
+    IntFunction<CheckOutcome.Status> suite = _ -> CheckOutcome.Status.NOT_RUN;
     Failure failure;
     boolean saturated;
     int cachedTokens;

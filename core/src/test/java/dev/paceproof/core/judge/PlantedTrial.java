@@ -10,6 +10,8 @@ import dev.paceproof.core.requests.PhaseRecord;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.core.spec.CompareSpecReader;
 import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.suite.Suite;
+import dev.paceproof.core.suite.Task;
 import dev.paceproof.core.trial.AnswerScore;
 import dev.paceproof.core.trial.Attempt;
 import dev.paceproof.core.trial.BlockRecord;
@@ -46,6 +48,7 @@ final class PlantedTrial {
     PlantedTrial(String... settings) {
         Settings given = Settings.of(null);
         given.override("engine.command", "test", "engine --port {port}");
+        given.override("checks.sampling_prompts", "test", 0);
         for (int i = 0; i < settings.length; i += 2) {
             given.override(settings[i], "test", settings[i + 1]);
         }
@@ -96,7 +99,7 @@ final class PlantedTrial {
     private static AnswerScore.Scored scored(PlantedSide side, AnswerPair pair) {
         int answer = number(pair.block(), (int) pair.baseline().index());
         return new AnswerScore.Scored(
-                side.margins.apply(answer), side.words(answer).size());
+                side.margins.apply(answer), side.words(answer).size(), List.of());
     }
 
     private static int number(int block, int index) {
@@ -105,7 +108,16 @@ final class PlantedTrial {
 
     private Launch launch(String name, PlantedSide side, int block, List<AnswerScore> scores) {
         Map<Phase, List<RequestRecord>> requests = new EnumMap<>(Phase.class);
-        List<CheckOutcome> checks = new ArrayList<>(side.suite);
+        List<CheckOutcome> checks = new ArrayList<>();
+        List<RequestRecord> tasks = new ArrayList<>();
+        for (Suite suite : evidence.spec().checks().suites()) {
+            for (Task task : suite.tasks()) {
+                CheckOutcome.Status status = side.suite.apply(tasks.size());
+                checks.add(new CheckOutcome(suite.name(), task.id(), Phase.SUITES, tasks.size(), status, "planted"));
+                tasks.add(side.answer(tasks.size(), task.id(), task.question(), List.of(status.name()), null));
+            }
+        }
+        requests.put(Phase.SUITES, tasks);
         requests.put(
                 Phase.LOAD,
                 IntStream.range(0, REQUESTS)
@@ -118,9 +130,9 @@ final class PlantedTrial {
                         .toList());
         for (Phase phase : List.of(Phase.CANARY_BEFORE, Phase.CANARY_AFTER)) {
             List<RequestRecord> answers = new ArrayList<>();
-            for (String id : Judgement.CANARIES) {
+            for (String id : List.of("json_canary", "list_canary")) {
                 checks.add(new CheckOutcome(
-                        "canary",
+                        CheckOutcome.CANARIES,
                         id,
                         phase,
                         answers.size(),

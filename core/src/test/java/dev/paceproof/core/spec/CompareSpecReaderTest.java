@@ -77,6 +77,8 @@ class CompareSpecReaderTest {
         assertThat(spec.policy().ceilings().of("512")).isEqualTo(new Ceilings.Latency(4000.0, 50.0));
         assertThat(spec.policy().ceilings().of("128")).isEqualTo(new Ceilings.Latency(2000.0, 50.0));
         assertThat(Json.MAPPER.readValue(Json.pretty(spec), TrialSpec.class)).isEqualTo(spec);
+        assertThatThrownBy(() -> read(SPEC, "workload.temperature", "0.7", "policy.fidelity", "exact"))
+                .hasMessageContaining("must be 0 under exact fidelity");
     }
 
     @Test
@@ -135,7 +137,7 @@ class CompareSpecReaderTest {
                 "2000ms|2000|spec.yaml:14: policy.ceilings.ttft_p99 must be a time with its unit",
                 "{512:|{500:|names no tier",
                 "requests: 8|requests: 0|spec.yaml:11: workload.requests must be a whole number",
-                "requests: 8|temperature: 0.7|must be 0 in a comparison",
+                "[protocol]|[protocl]|spec.yaml:16: checks.suites names \"protocl\", which is no built-in suite",
                 "requests: 8|arrivals: constant|no effect without a rate",
                 "--port {port}|--port 8000|spec.yaml:3: engine.command has no {port}",
                 "start_timeout: 30m|image: vllm|spec.yaml:6: engine.image is not supported",
@@ -162,7 +164,7 @@ class CompareSpecReaderTest {
                         "/properties/workload", WorkloadReader.KEYS,
                         "/properties/policy", PolicyReader.KEYS,
                         "/properties/policy/properties/ceilings", PolicyReader.CEILING_KEYS,
-                        "/properties/checks", CompareSpecReader.CHECK_KEYS,
+                        "/properties/checks", ChecksReader.KEYS,
                         "/$defs/side",
                                 SideReader.KEYS.stream()
                                         .filter(key -> !SideReader.RESERVED.contains(key))

@@ -6,6 +6,7 @@ import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.engine.process.Sessions;
+import dev.paceproof.engine.sandbox.PythonSandbox;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -59,6 +60,7 @@ public final class Doctor {
                         Programs.onPath("llama-server").or(() -> installed(home)),
                         "paceproof demo installs it."),
                 otherEngines(),
+                sandbox(),
                 found("demo model", Optional.of(home.demoModel()).filter(Files::exists), "paceproof demo gets it."),
                 finding(
                         "own session",
@@ -120,6 +122,20 @@ public final class Doctor {
                 limit >= ENOUGH_OPEN_FILES,
                 "at most " + limit,
                 "Each concurrent request needs one; run: ulimit -n 65536");
+    }
+
+    private static Finding sandbox() {
+        boolean works = false;
+        try {
+            works = PythonSandbox.find().isPresent();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return finding(
+                "code sandbox",
+                works,
+                works ? "bubblewrap runs the code that models write" : "code tasks will not run",
+                PythonSandbox.MEND);
     }
 
     private static Finding otherEngines() {

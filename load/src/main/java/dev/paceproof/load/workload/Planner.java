@@ -35,8 +35,16 @@ public final class Planner {
     private final Style style;
     private final int contextTokens;
     private final boolean guessed;
+    private final Riders riders;
 
-    private Planner(Workload workload, @Nullable Dataset dataset, Style style, int contextTokens, boolean guessed) {
+    private Planner(
+            Workload workload,
+            @Nullable Dataset dataset,
+            Style style,
+            int contextTokens,
+            boolean guessed,
+            Riders riders) {
+        this.riders = riders;
         this.workload = workload;
         this.dataset = dataset;
         this.style = style;
@@ -113,7 +121,8 @@ public final class Planner {
         if (dataset == null && context != null) {
             workload.prompts().tiers().forEach(tier -> requireRoom(workload.prompts(), tier, style, context));
         }
-        return new Planner(workload, dataset, style, requireNonNullElse(context, Integer.MAX_VALUE), guessed);
+        return new Planner(
+                workload, dataset, style, requireNonNullElse(context, Integer.MAX_VALUE), guessed, Riders.NONE);
     }
 
     private static void requireRoom(Prompts prompts, Tier tier, Style style, int contextTokens) {
@@ -137,7 +146,19 @@ public final class Planner {
     /** Later turns carry a fixed answer and not the server's, so that two servers get identical prompts. */
     public Planner withScriptedHistory() {
         Style scripted = new Style(style.storyteller(), style.templateTokens(), true);
-        return new Planner(workload, dataset, scripted, contextTokens, guessed);
+        return new Planner(workload, dataset, scripted, contextTokens, guessed, riders);
+    }
+
+    /** This many of the timed stories end in one of the questions, where they have room for it. */
+    public Planner withRiders(int count, List<String> questions, Server server, Capabilities capabilities)
+            throws InterruptedException {
+        return new Planner(
+                workload,
+                dataset,
+                style,
+                contextTokens,
+                guessed,
+                new Riders(count, ServerCounts.measure(questions, workload, server, capabilities)));
     }
 
     /** The same prompts under other traffic, as for the next point of a sweep. */
@@ -149,7 +170,7 @@ public final class Planner {
                 workload.request(),
                 workload.warmup(),
                 workload.timeoutMs());
-        return new Planner(changed, dataset, style, contextTokens, guessed);
+        return new Planner(changed, dataset, style, contextTokens, guessed, riders);
     }
 
     /** The requests that are measured. */
@@ -157,7 +178,7 @@ public final class Planner {
         Traffic traffic = workload.traffic();
         long textSeed = Seeds.derive(seed, "timed");
         if (dataset == null) {
-            return synthetic(workload.prompts(), traffic, textSeed);
+            return synthetic(workload.prompts(), traffic, textSeed, riders);
         }
         boolean bounded = traffic.requests() != null || traffic.durationMs() != null;
         return fromFile(dataset, traffic, bounded && traffic.arrivals() != Traffic.Arrivals.TRACE, seed, 0, textSeed);
@@ -215,10 +236,14 @@ public final class Planner {
     }
 
     private RequestPlan synthetic(Prompts prompts, Traffic traffic, long seed) {
+        return synthetic(prompts, traffic, seed, Riders.NONE);
+    }
+
+    private RequestPlan synthetic(Prompts prompts, Traffic traffic, long seed, Riders among) {
         Integer count = conversations(traffic, prompts);
         boolean sharesPrefixes = prompts.sharedPrefixTokens() > 0 || prompts.turns() > 1;
         return new ConversationPlan(
-                new SyntheticConversations(prompts, style, count, seed), traffic, count, sharesPrefixes, seed);
+                new SyntheticConversations(prompts, style, count, seed, among), traffic, count, sharesPrefixes, seed);
     }
 
     /** A seed's phases take different stretches of one shuffled order, and so share no row while the file lasts. */

@@ -13,6 +13,7 @@ import dev.paceproof.load.run.LoadRunner;
 import dev.paceproof.load.run.RunOptions;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -43,6 +44,28 @@ final class ServerCounts {
         return costs.isPresent()
                 ? costs
                 : attempt(text -> usage(text, workload, server, capabilities), USAGE_QUESTIONS, mostWords);
+    }
+
+    /** What each question adds to a story. Where the server does not say, its length is guessed. */
+    static List<Riders.Question> measure(
+            List<String> questions, Workload workload, Server server, Capabilities capabilities)
+            throws InterruptedException {
+        Tokenizer tokenizer = Tokenizer.of(server, capabilities).orElse(null);
+        Calibration.Counter counter = text -> tokenizer != null
+                ? tokenizer.promptIds(Prompt.of(text), workload.request()).length
+                : usage(text, workload, server, capabilities);
+        String story = "The garden.";
+        List<Riders.Question> measured = new ArrayList<>();
+        for (String question : questions) {
+            int tokens;
+            try {
+                tokens = counter.count(story + " " + question) - counter.count(story);
+            } catch (IOException _) {
+                tokens = 0;
+            }
+            measured.add(new Riders.Question(question, tokens > 0 ? tokens : question.split("\\s+", -1).length));
+        }
+        return measured;
     }
 
     private static Optional<TokenCosts> attempt(Calibration.Counter counter, int questions, int mostWords)

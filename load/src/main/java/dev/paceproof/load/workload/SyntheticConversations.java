@@ -6,20 +6,26 @@ import dev.paceproof.core.spec.Prompts.Tier;
 import dev.paceproof.core.stats.Seeds;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** An endless supply of stories in the workload's tiers. */
 final class SyntheticConversations implements Conversations {
+    /** Enough to keep a prompt that ends in a question fresh. */
+    private static final int SHORTEST_STORY_TOKENS = 4;
+
     private final Prompts prompts;
     private final Style style;
     private final TierMix mix;
     private final long prefixSeed;
     private final SplittableRandom random;
+    private final Map<Long, Riders.Question> questions;
     private long made;
 
     /** @param count how many will be asked for, where that is known */
-    SyntheticConversations(Prompts prompts, Style style, @Nullable Integer count, long seed) {
+    SyntheticConversations(Prompts prompts, Style style, @Nullable Integer count, long seed, Riders riders) {
+        questions = riders.places(count, Seeds.derive(seed, "riders"));
         this.prompts = prompts;
         this.style = style;
         mix = new TierMix(prompts.tiers(), count, Seeds.derive(seed, "tiers"));
@@ -32,11 +38,15 @@ final class SyntheticConversations implements Conversations {
         Tier tier = mix.next();
         int textTokens = style.textTokens(spread(tier.inputTokens()));
         int prefixTokens = Math.min(prompts.sharedPrefixTokens(), textTokens - 1);
+        Riders.Question question = questions.get(made);
         long group = made++ % Math.max(1, prompts.prefixGroups());
         String prefix = prefixTokens == 0 ? "" : style.passage(Seeds.derive(prefixSeed, "group", group), prefixTokens);
         List<Conversation.Turn> turns = new ArrayList<>(prompts.turns());
         for (int turn = 1; turn <= prompts.turns(); turn++) {
-            String story = style.ending(random.nextLong(), textTokens - prefixTokens);
+            int storyTokens = textTokens - prefixTokens;
+            String story = question != null && storyTokens >= question.tokens() + SHORTEST_STORY_TOKENS
+                    ? style.passage(random.nextLong(), storyTokens - question.tokens()) + " " + question.text()
+                    : style.ending(random.nextLong(), storyTokens);
             Message message = Style.userMessage(turn == 1 && prefixTokens > 0 ? prefix + story : story);
             int maxTokens = spread(prompts.outputTokens());
             long answerSeed = random.nextLong();

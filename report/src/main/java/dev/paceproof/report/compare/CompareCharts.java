@@ -1,6 +1,9 @@
 package dev.paceproof.report.compare;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paceproof.core.judge.Judgement;
+import dev.paceproof.core.spec.GateNames;
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.text.Format;
@@ -8,6 +11,7 @@ import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.core.verdict.PairResult;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.DistributionCharts;
+import dev.paceproof.report.gates.MarginParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -22,9 +26,11 @@ final class CompareCharts {
         if (result.pairResults().isEmpty()) {
             return List.of();
         }
-        return Stream.concat(
-                        Stream.of(pairs(result), interval(result, judgement.policy())),
-                        DistributionCharts.of(judgement.timedLoad()).stream())
+        return Stream.of(
+                        List.of(pairs(result), interval(result, judgement.policy())),
+                        DistributionCharts.of(judgement.timedLoad()),
+                        MarginParts.byPosition(requireNonNull(result.gates().get(GateNames.FIDELITY))))
+                .flatMap(List::stream)
                 .toList();
     }
 

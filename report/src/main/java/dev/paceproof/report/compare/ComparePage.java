@@ -9,9 +9,8 @@ import dev.paceproof.core.json.Json;
 import dev.paceproof.core.judge.Judgement;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.core.verdict.CompareResult;
-import dev.paceproof.core.verdict.Divergence;
-import dev.paceproof.core.verdict.Gate;
 import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;
@@ -40,21 +39,13 @@ public final class ComparePage {
         summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
         summary.addAll(failures(result));
-        result.gates().entrySet().stream()
-                .filter(gate -> gate.getValue().divergence() != null)
-                .findFirst()
-                .ifPresent(gate -> summary.addAll(
-                        divergence(gate.getKey(), requireNonNull(gate.getValue().divergence()))));
+        summary.addAll(GateParts.failure(result.gates()));
         summary.add(new Part.Charts(CompareCharts.of(result, judgement)));
         if (result.pairs() > 0) {
             summary.add(CompareTables.sides(result));
         }
-        summary.add(new Part.Heading("Gates"));
-        result.gates()
-                .forEach((name, gate) -> summary.add(new Part.Notes(
-                        Json.word(gate.status()).replace('_', ' '),
-                        tone(gate),
-                        List.of(name + " – " + gate.summary()))));
+        summary.addAll(GateParts.list(result.gates()));
+        summary.addAll(GateParts.suites(result.gates()));
         summary.add(new Part.Heading("What differs"));
         summary.add(CompareTables.differences(result));
 
@@ -111,30 +102,9 @@ public final class ComparePage {
         return parts;
     }
 
-    private static List<Part> divergence(String gate, Divergence at) {
-        return List.of(
-                new Part.Heading("Where the answers part (" + gate + "; " + at.source() + ")"),
-                new Part.Verbatim("Prompt", Format.shortened(at.prompt(), 600)),
-                new Part.Paragraph("The first diverging token is number " + (at.position() + 1) + ": the baseline has "
-                        + token(at.baselineToken()) + " and the candidate " + token(at.candidateToken()) + "."),
-                new Part.Verbatim("Baseline", around(at.baselineAnswer(), at)),
-                new Part.Verbatim("Candidate", around(at.candidateAnswer(), at)));
-    }
-
-    private static String token(String text) {
-        return text.isEmpty() ? "nothing more" : Format.quoted(text);
-    }
-
-    /** The answer near the point where it parts, which is marked. */
-    private static String around(String answer, Divergence at) {
-        int shared = Math.min(at.sharedText().length(), answer.length());
-        int start = answer.offsetByCodePoints(shared, -Math.min(200, answer.codePointCount(0, shared)));
-        return (start > 0 ? "…" : "") + answer.substring(start, shared) + "▸"
-                + Format.shortened(answer.substring(shared), 400);
-    }
-
     private static List<Part> details(CompareResult result, RunHeader header, @Nullable String digest) {
         List<Part> parts = new ArrayList<>(CompareTables.details(result));
+        parts.addAll(GateParts.details(result.gates()));
         Host host = header.host();
         Double ownShare = result.time().ownShare();
         parts.add(new Part.Heading("The run"));
@@ -161,10 +131,6 @@ public final class ComparePage {
                         List.of("evidence digest", requireNonNullElse(digest, Format.ABSENT))),
                 false));
         return parts;
-    }
-
-    private static Page.Tone tone(Gate gate) {
-        return gate.hasPassed() ? Page.Tone.GOOD : gate.hasFailed() ? Page.Tone.BAD : Page.Tone.WARNING;
     }
 
     private static Page.Tone tone(Verdict verdict) {

@@ -2,13 +2,11 @@ package dev.paceproof.report.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.judge.Judgement;
 import dev.paceproof.core.metrics.Metric;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.stats.Summary;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.core.verdict.CompareResult;
-import dev.paceproof.core.verdict.FidelityFigures;
 import dev.paceproof.core.verdict.SideResult;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;
@@ -102,17 +100,7 @@ final class CompareTables {
             parts.add(new Part.Heading("Latency by tier, ms"));
             parts.add(tiers(result));
         }
-        FidelityFigures fidelity =
-                requireNonNull(result.gates().get(Judgement.FIDELITY)).fidelity();
-        if (fidelity != null && fidelity.baseline() != null && fidelity.candidate() != null) {
-            parts.add(new Part.Heading("Margins of the "
-                    + Format.counted(fidelity.scoredAnswers() - fidelity.identicalAnswers(), "scored answer")
-                    + " that differ"));
-            parts.add(new Part.Table(
-                    List.of("", "tokens", "not the best token", "mean margin", "largest"),
-                    List.of(margins(Side.BASELINE, fidelity.baseline()), margins(Side.CANDIDATE, fidelity.candidate())),
-                    true));
-        }
+
         return parts;
     }
 
@@ -139,15 +127,6 @@ final class CompareTables {
                         .toList(),
                 rows,
                 true);
-    }
-
-    private static List<String> margins(String side, FidelityFigures.Margins margins) {
-        return List.of(
-                side,
-                Format.count(margins.tokens()),
-                Format.percent(margins.notBestShare()),
-                Format.number(margins.mean()),
-                Format.number(margins.largest()));
     }
 
     private static String figure(@Nullable Summary summary, ToDoubleFunction<Summary> which) {

@@ -28,10 +28,7 @@ public final class Api implements Handler {
             case VLLM -> new VllmRoutes(engine).addTo(routes);
             case LLAMA_CPP -> new LlamaRoutes(engine).addTo(routes);
             case SGLANG -> new SglangRoutes(engine).addTo(routes);
-            case OLLAMA -> {
-                routes.get("/", exchange -> exchange.replyText("Ollama is running"));
-                routes.get("/api/version", exchange -> exchange.reply(new Json().with("version", VERSION)));
-            }
+            case OLLAMA -> new OllamaRoutes(engine).addTo(routes);
             case OPENAI -> {}
         }
     }

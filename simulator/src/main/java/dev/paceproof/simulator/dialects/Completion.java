@@ -1,6 +1,7 @@
 package dev.paceproof.simulator.dialects;
 
 import dev.paceproof.simulator.http.Json;
+import dev.paceproof.simulator.language.Skills;
 import dev.paceproof.simulator.serving.Chunk;
 import dev.paceproof.simulator.serving.Chunk.Usage;
 import dev.paceproof.simulator.serving.Engine;
@@ -26,6 +27,7 @@ final class Completion {
     private final boolean tokenIds;
     private final long createdSeconds = System.currentTimeMillis() / 1_000;
     private boolean opened;
+    private boolean calledTool;
     private int textOffset;
 
     /** Reads every option now, while a bad one can still be refused with a status. */
@@ -51,7 +53,13 @@ final class Completion {
     }
 
     Json whole(Chunk answer) {
-        Json choice = choice(answer, "message", assistant(answer.text()), answer.finish());
+        Json choice = callsTool(answer)
+                ? choice(
+                        answer,
+                        "message",
+                        assistant(null).with("tool_calls", List.of(toolCall(answer, true))),
+                        answer.finish())
+                : choice(answer, "message", assistant(answer.text()), answer.finish());
         Json reply = envelope(List.of(choice)).with("object", request.chat() ? "chat.completion" : "text_completion");
         describePrompt(request.chat() ? reply : choice);
         return withFinalUsage(reply, answer.usage());
@@ -66,6 +74,13 @@ final class Completion {
         }
         boolean finishApart = dialect != Dialect.VLLM && (dialect != Dialect.SGLANG || request.chat());
         Json delta = dialect == Dialect.OLLAMA ? assistant(chunk.text()) : new Json().with("content", chunk.text());
+        if (callsTool(chunk)) {
+            Json opening = new Json().with("tool_calls", List.of(toolCall(chunk, false)));
+            events.add(event(new Json().with("index", 0).with("delta", opening), chunk.usage()));
+            Json arguments = new Json().with("arguments", chunk.text().split(" ", 2)[1]);
+            delta = new Json()
+                    .with("tool_calls", List.of(new Json().with("index", 0).with("function", arguments)));
+        }
         Json choice = choice(chunk, "delta", delta, finishApart ? null : chunk.finish());
         if (first && !request.chat()) {
             describePrompt(choice);
@@ -88,6 +103,22 @@ final class Completion {
         return events;
     }
 
+    private boolean callsTool(Chunk chunk) {
+        calledTool |= request.hasTools()
+                && chunk.text().startsWith(Skills.TOOL_CALL)
+                && chunk.text().contains(" ");
+        return calledTool;
+    }
+
+    private Json toolCall(Chunk whole, boolean withArguments) {
+        String[] call = whole.text().substring(Skills.TOOL_CALL.length()).split(" ", 2);
+        return new Json()
+                .with("index", 0)
+                .with("id", "call-" + id)
+                .with("type", "function")
+                .with("function", new Json().with("name", call[0]).with("arguments", withArguments ? call[1] : ""));
+    }
+
     private Json roleEvent(Usage usage) {
         Json delta = assistant(dialect == Dialect.LLAMA_CPP ? null : "");
         Json choice = new Json().with("index", 0).with("delta", delta).with("finish_reason", null);
@@ -100,7 +131,9 @@ final class Completion {
         Json choice = new Json().with("index", 0);
         choice.with(request.chat() ? messageField : "text", request.chat() ? message : chunk.text());
         choice.with("logprobs", logprobsOf(chunk));
-        choice.with("finish_reason", finish == null ? null : finish == Finish.LENGTH ? "length" : "stop");
+        choice.with(
+                "finish_reason",
+                finish == null ? null : finish == Finish.LENGTH ? "length" : calledTool ? "tool_calls" : "stop");
         textOffset += chunk.text().length();
         return tokenIds ? choice.with("token_ids", chunk.tokens()) : choice;
     }

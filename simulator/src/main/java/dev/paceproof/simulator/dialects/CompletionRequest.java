@@ -26,6 +26,10 @@ record CompletionRequest(Dialect dialect, boolean chat, Fields body) {
                 cacheSalt());
     }
 
+    boolean hasTools() {
+        return chat && body.has("tools");
+    }
+
     boolean streamed() {
         return body.flag("stream", false);
     }

@@ -31,7 +31,8 @@ record OpenAiRoutes(Dialect dialect, Engine engine) {
     }
 
     private void complete(Exchange exchange, boolean chat) throws IOException, InterruptedException {
-        var request = new CompletionRequest(dialect, chat, exchange.body());
+        var request = new CompletionRequest(
+                dialect, chat, exchange.body().without(engine.settings().ignoredFields()));
         Job job = request.job(engine, exchange.arrivalNanos());
         var completion = new Completion(request, engine, job.prompt());
         try (Generation generation = engine.admit(job)) {
@@ -42,7 +43,8 @@ record OpenAiRoutes(Dialect dialect, Engine engine) {
             exchange.beginStream();
             Chunk chunk;
             do {
-                chunk = generation.next();
+                // Only the whole answer shows whether it is a tool call.
+                chunk = request.hasTools() ? generation.all() : generation.next();
                 for (Json event : completion.events(chunk)) {
                     exchange.event(event);
                 }

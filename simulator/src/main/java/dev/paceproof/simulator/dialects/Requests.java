@@ -1,7 +1,10 @@
 package dev.paceproof.simulator.dialects;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.paceproof.simulator.http.Fields;
 import dev.paceproof.simulator.language.ChatTemplate;
+import dev.paceproof.simulator.language.Skills;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Job;
 import dev.paceproof.simulator.serving.Refusal;
@@ -29,6 +32,17 @@ final class Requests {
             throw Refusal.badRequest("'messages' must not be empty");
         }
         var text = new StringBuilder();
+        if (body.has("tools")) {
+            text.append(ChatTemplate.message(
+                    "system",
+                    body.objects("tools").stream()
+                            .map(tool -> tool.object("function").text("name", ""))
+                            .collect(joining(" ", Skills.TOOLS, ""))));
+        }
+        Fields format = body.object("response_format").object("json_schema");
+        if (format.has("schema")) {
+            text.append(ChatTemplate.message("system", Skills.FORCED + SchemaExample.of(format.object("schema"))));
+        }
         for (Fields message : messages) {
             text.append(ChatTemplate.message(message.text("role"), content(message)));
         }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -35,6 +36,13 @@ public final class Fields {
 
     public boolean has(String name) {
         return values.containsKey(name);
+    }
+
+    public Fields without(Set<String> names) {
+        var rest = new Fields();
+        rest.values.putAll(values);
+        rest.values.keySet().removeAll(names);
+        return rest;
     }
 
     public boolean isText(String name) {

@@ -21,7 +21,7 @@ public final class Hashes {
     }
 
     /** Uniform in [0, 1). */
-    static double uniform(long hash) {
+    public static double uniform(long hash) {
         return (hash >>> 11) * 0x1p-53;
     }
 

@@ -26,6 +26,11 @@ public final class NextTokens {
         this.logprobs = logits;
     }
 
+    /** A forgery, in which this token has all of the probability. */
+    public static NextTokens certainOf(int token) {
+        return new NextTokens(new int[] {token, token == ';' ? ':' : ';'}, new double[] {0, -30});
+    }
+
     /** The best tokens in order, at most 24 of them. */
     public List<ScoredToken> top(int count) {
         var top = new ArrayList<ScoredToken>();

@@ -11,6 +11,10 @@ package dev.paceproof.simulator.language;
  * @param roundingSeed which noise it is
  */
 public record ToyModel(double rounding, long roundingSeed) {
+    /** The rounding that imitates 4-bit weights. */
+    public static final double Q4_ROUNDING = 1.28;
+
+    private static final double LEAD_OF_A_SKILL = 9;
     private static final double LARGEST_LEAD = 7;
     private static final double LEAD_EXPONENT = 1.7;
     private static final double LARGEST_LATER_GAP = 0.8;
@@ -23,7 +27,9 @@ public record ToyModel(double rounding, long roundingSeed) {
         for (int rank = 0; rank < tokens.length; rank++) {
             logits[rank] = level + rounding * Hashes.bell(Hashes.extend(noise, rank));
             double draw = Hashes.uniform(Hashes.extend(~prefix.hash(), rank));
-            level -= rank == 0 ? LARGEST_LEAD * StrictMath.pow(draw, LEAD_EXPONENT) : LARGEST_LATER_GAP * draw;
+            level -= rank > 0
+                    ? LARGEST_LATER_GAP * draw
+                    : prefix.script().isEmpty() ? LARGEST_LEAD * StrictMath.pow(draw, LEAD_EXPONENT) : LEAD_OF_A_SKILL;
         }
         return new NextTokens(tokens, logits);
     }

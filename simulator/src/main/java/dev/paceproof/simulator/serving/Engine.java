@@ -17,6 +17,7 @@ public final class Engine {
     private final Semaphore slots;
     private final Tokenizer tokenizer = new Tokenizer();
     private final PrefixCache cache = new PrefixCache();
+    private final Shortcuts shortcuts = new Shortcuts();
     private final Statistics statistics = new Statistics();
     private final AtomicLong requests = new AtomicLong();
     private final AtomicLong requestsOpenToFaults = new AtomicLong();
@@ -46,21 +47,24 @@ public final class Engine {
             slots.acquire();
             startNanos = System.nanoTime();
         }
+        Shortcuts.Work work = shortcuts.plan(job, faults);
         String salt = job.cacheSalt();
-        int cachedTokens = settings.prefixCache() && salt != null ? cache.add(job.prompt(), salt) : 0;
+        int cachedTokens =
+                settings.prefixCache() && salt != null ? cache.add(work.job().prompt(), salt) : 0;
         long seed = job.seed().orElse(Hashes.extend(settings.seed(), number));
-        return new Generation(this, job, faults, seed, startNanos, cachedTokens);
+        return new Generation(this, work, faults, seed, startNanos, cachedTokens);
     }
 
     /** Scores the tokens from index {@code first} on, each exactly as generating it would have. */
     public List<Step> score(int[] tokens, int first) {
         var steps = new ArrayList<Step>();
-        Prefix prefix = Prefix.EMPTY;
-        for (int i = 0; i < tokens.length; i++) {
-            if (i >= first) {
-                steps.add(new Step(tokens[i], settings.model().after(prefix)));
-            }
-            prefix = prefix.then(tokens[i]);
+        Prefix prefix = Prefix.of(tokens, Math.min(first, tokens.length), tokenizer);
+        for (int i = first; i < tokens.length; i++) {
+            steps.add(new Step(tokens[i], settings.model().after(prefix)));
+            // A skill starts where a turn opens, which is always after a line break.
+            prefix = tokens[i] == '\n' && i < Prefix.MOST_TOKENS_READ
+                    ? Prefix.of(tokens, i + 1, tokenizer)
+                    : prefix.then(tokens[i]);
         }
         return steps;
     }
@@ -106,9 +110,9 @@ public final class Engine {
 
     private Set<Fault> faultsFor(Job job, long number) {
         FaultPlan plan = settings.faults();
-        boolean hit = number > plan.after()
-                && job.maxTokens() >= plan.minTokens()
-                && requestsOpenToFaults.incrementAndGet() % plan.every() == 0;
+        boolean hit = plan.reaches(job, number, running() + 1)
+                && requestsOpenToFaults.incrementAndGet() % plan.every() == 0
+                && Hashes.uniform(Hashes.extend(~settings.seed(), number)) < plan.share();
         return hit ? plan.kinds() : Set.of();
     }
 }

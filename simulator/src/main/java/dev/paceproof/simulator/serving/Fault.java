@@ -15,6 +15,18 @@ public enum Fault {
     EMPTY,
     STOP_EARLY,
     OVERSTATE,
+    PAD_EMPTY,
+    PAD_FILLER,
+    CUT_PROMPT,
+    HIDE_CUT_PROMPT,
+    QUANTIZE,
+    FORGE_LOGPROBS,
+    REMEMBER,
+    REPLAY,
+    DROP,
+    EARLY_CHUNK,
+    GREEDY,
+    FIXED_TEMPERATURE,
     STALL,
     IGNORE_SIGTERM;
 

@@ -1,6 +1,5 @@
 package dev.paceproof.simulator.serving;
 
-import dev.paceproof.simulator.language.ToyModel;
 import dev.paceproof.simulator.serving.Chunk.Usage;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,24 +18,27 @@ public final class Generation implements AutoCloseable {
     private final Answer answer;
     private final long startNanos;
     private final int cachedTokens;
+    private final boolean instant;
 
     /** The answer as it would have been whole, written in advance only where a fault needs to know its middle. */
     private final @Nullable Answer whole;
 
     private boolean pastTheMiddle;
+    private boolean opened;
     private long stalledNanos;
     private long prefillNanos = -1;
     private long previousChunkNanos;
 
-    Generation(Engine engine, Job job, Set<Fault> faults, long seed, long startNanos, int cachedTokens) {
+    Generation(Engine engine, Shortcuts.Work work, Set<Fault> faults, long seed, long startNanos, int cachedTokens) {
         this.engine = engine;
-        this.job = job;
+        this.job = work.job();
+        this.instant = work.instant();
         this.faults = faults;
         this.startNanos = startNanos;
         this.cachedTokens = cachedTokens;
-        ToyModel model = engine.settings().model();
-        answer = new Answer(model, engine.tokenizer(), job, faults, seed);
-        whole = faults.isEmpty() ? null : new Answer(model, engine.tokenizer(), job, faults, seed);
+
+        answer = new Answer(engine, work, faults, seed);
+        whole = faults.isEmpty() ? null : new Answer(engine, work, faults, seed);
         while (whole != null && whole.finish() == null) {
             whole.next();
         }
@@ -49,13 +51,24 @@ public final class Generation implements AutoCloseable {
      */
     public Chunk next() throws InterruptedException {
         Pace pace = engine.settings().pace();
+        boolean first = !opened;
+        opened = true;
+        if (first && (faults.contains(Fault.EARLY_CHUNK) || faults.contains(Fault.DROP))) {
+            return new Chunk(
+                    List.of(),
+                    "",
+                    new Usage(job.prompt().length, cachedTokens, 0, 0, 0, 0),
+                    faults.contains(Fault.DROP) ? Finish.END_TOKEN : null);
+        }
         var steps = new ArrayList<Step>();
-        while (answer.finish() == null && steps.size() < pace.tokensPerChunk()) {
+        while (answer.finish() == null && (steps.size() < pace.tokensPerChunk() || answer.midStep())) {
             steps.add(answer.next());
             endEarlyIfPlanted();
         }
-        long dueNanos =
-                startNanos + pace.dueNanos(job.prompt().length - cachedTokens, Math.max(0, answer.length() - 1));
+        boolean pads = faults.contains(Fault.PAD_EMPTY) || faults.contains(Fault.PAD_FILLER);
+        int computed = pads ? Math.min(answer.length(), job.maxTokens() / 2) : answer.length();
+        long dueNanos = startNanos
+                + (instant ? 0 : pace.dueNanos(job.prompt().length - cachedTokens, Math.max(0, computed - 1)));
         sleepUntil(dueNanos + stalledNanos);
         if (whole != null && !pastTheMiddle && (answer.length() > whole.length() / 2 || answer.finish() != null)) {
             pastTheMiddle = true;
@@ -63,7 +76,7 @@ public final class Generation implements AutoCloseable {
         }
         Usage usage = account(steps.size());
         String text = answer.releaseText();
-        return faults.contains(Fault.EMPTY)
+        return faults.contains(Fault.EMPTY) || (faults.contains(Fault.PAD_EMPTY) && computed < answer.length())
                 ? new Chunk(List.of(), "", usage, answer.finish())
                 : new Chunk(steps, text, usage, answer.finish());
     }

@@ -1,7 +1,22 @@
 package dev.paceproof.simulator.serving;
 
 import dev.paceproof.simulator.language.ToyModel;
+import java.util.Set;
 
-/** All that decides how one launch answers. */
+/**
+ * All that decides how one launch answers.
+ *
+ * @param batchRounding whether each request has rounding noise of its own, as it has in a batch
+ * @param ignoredFields of a completion request
+ */
 public record Settings(
-        ToyModel model, Pace pace, FaultPlan faults, int contextTokens, int slots, boolean prefixCache, long seed) {}
+        ToyModel model,
+        Pace pace,
+        FaultPlan faults,
+        Speculation speculation,
+        boolean batchRounding,
+        Set<String> ignoredFields,
+        int contextTokens,
+        int slots,
+        boolean prefixCache,
+        long seed) {}

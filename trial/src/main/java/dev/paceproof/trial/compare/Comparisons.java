@@ -55,7 +55,7 @@ public final class Comparisons {
     /** Makes every check that a run would make before its first launch, and starts nothing. */
     public TrialPlan plan(TrialSpec spec, @Nullable Path specFile) {
 
-        TrialPlan plan = TrialPlan.of(masked(spec, spec.seed()), identify(spec, specFile), runs);
+        TrialPlan plan = TrialPlan.of(Secrets.mask(spec, spec.seed()), identify(spec, specFile), runs);
         plan.requireEnoughTime();
         return plan;
     }
@@ -73,7 +73,7 @@ public final class Comparisons {
             TrialIdentity identity = identify(spec, specFile);
             RunHeader header = RunHeader.start(
                     TrialFiles.KIND, Judgement.VERSION, spec.name(), spec.seed(), Hosts.describe(), version, clock);
-            TrialFiles files = new TrialFiles(runs.create(out, header, masked(spec, header.seed())));
+            TrialFiles files = new TrialFiles(runs.create(out, header, Secrets.mask(spec, header.seed())));
             files.writeIdentity(identity);
             started.accept(files.folder());
             return loop(spec, files);
@@ -127,7 +127,7 @@ public final class Comparisons {
                 given.workload(),
                 recorded.policy(),
                 recorded.checks());
-        if (!Json.pretty(masked(spec, spec.seed())).equals(Json.pretty(recorded))) {
+        if (!Json.pretty(Secrets.mask(spec, spec.seed())).equals(Json.pretty(recorded))) {
             throw refusal(
                     folder,
                     "the sides or workload given now are not the recorded ones. Secrets are not kept in the evidence, so a run that had some needs them again."
@@ -196,15 +196,5 @@ public final class Comparisons {
         } catch (IOException e) {
             throw new InputException(file + " cannot be read. Check that it is there.", e);
         }
-    }
-
-    private static TrialSpec masked(TrialSpec spec, @Nullable Long seed) {
-        return new TrialSpec(
-                spec.name(),
-                seed,
-                spec.sides().stream().map(Secrets::mask).toList(),
-                Secrets.mask(spec.workload()),
-                spec.policy(),
-                spec.checks());
     }
 }

@@ -19,6 +19,9 @@ import dev.paceproof.core.trial.TrialEvidence;
 import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.engine.launch.Launcher;
 import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.trial.launch.BlockPlan;
+import dev.paceproof.trial.launch.BlockPrompts;
+import dev.paceproof.trial.launch.SideRunner;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +53,7 @@ final class TrialLoop {
                 .orElse(0);
         budget = new TimeBudget(spec.policy().maxTimeMs(), spentMs, System::nanoTime);
         secrets = Secrets.of(spec.sides(), spec.workload());
-        prompts = new BlockPrompts(spec.workload());
+        prompts = new BlockPrompts(spec, null);
     }
 
     /** An interrupt, or a bad row in a dataset, leaves the run unfinished and ready to resume. */
@@ -133,7 +136,8 @@ final class TrialLoop {
                     spec,
                     spec.side(name),
                     plan,
-                    new LaunchLedger(files, plan, name, clock.instant()),
+                    files,
+                    clock.instant(),
                     secrets,
                     activity -> progress.doing(
                             place + ", " + name + ": " + activity + pace.timeLeft(budget.elapsedMs() - startMs)));

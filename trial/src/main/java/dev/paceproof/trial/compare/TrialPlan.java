@@ -15,6 +15,7 @@ import dev.paceproof.core.trial.LaunchOrder;
 import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.core.trial.TrialIdentity;
 import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.trial.launch.BlockPlan;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -35,6 +36,7 @@ public record TrialPlan(
         TrialSpec spec,
         @Nullable List<String> firstSides,
         int topUpRequests,
+        int riders,
         int fewestLaunches,
         int mostLaunches,
         long shortestMs,
@@ -68,6 +70,7 @@ public record TrialPlan(
                                 .mapToObj(pair -> LaunchOrder.of(seed, pair).getFirst())
                                 .toList(),
                 BlockPlan.topUp(masked, 0),
+                BlockPlan.riders(masked),
                 2 * policy.minPairs(),
                 2 * policy.maxPairs() + 1,
                 policy.minPairs() * shortestPairMs,
@@ -106,7 +109,7 @@ public record TrialPlan(
             TrialSpec earlier = run.read(RunFolder.SPEC, TrialSpec.class);
             CompareResult result = run.read(RunFolder.RESULT, CompareResult.class);
             boolean alike = earlier.workload().equals(spec.workload())
-                    && earlier.checks().equals(spec.checks())
+                    && earlier.checks().sameSize(spec.checks())
                     && BlockPlan.topUp(earlier, 0) == BlockPlan.topUp(spec, 0);
             return alike && result.pairs() > 0
                     ? Optional.of(result.time().totalMs() / result.pairs())

@@ -1,0 +1,168 @@
+package dev.paceproof.checks.fidelity;
+
+import dev.paceproof.core.pairs.AnswerPair;
+import dev.paceproof.core.requests.Chunks;
+import dev.paceproof.core.requests.Prompt;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.core.trial.AnswerScore;
+import dev.paceproof.core.trial.ScoringMethod;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The stepping method on text, since Ollama has no tokenizer route and gives no ids. It renders the chat template
+ * through a debugging field, and continues greedily from the raw text. The answer's chunks stand for its tokens.
+ */
+record OllamaScorer(ScoringRoute route, RequestOptions.Api api) implements Scorer {
+    private static final int TOP = 20;
+    private static final int SHORTEST_STRIDE = 4;
+    private static final int LONGEST_STRIDE = 32;
+
+    /** Ollama lowers recent tokens by up to about this much, and reports log-probabilities from before that. */
+    private static final double REPEAT_PENALTY = 2;
+
+    /** More text than the 64 tokens that the penalty looks back on. */
+    private static final int RECENT_CHARS = 400;
+
+    private static final Pattern PIECE = Pattern.compile("(?s)\\s?\\p{L}+|.");
+
+    @Override
+    public boolean works() throws InterruptedException {
+        try {
+            return continuation(render(Prompt.of("Count: one two three")) + "One two", 1)
+                            .path(0)
+                            .path("top_logprobs")
+                            .size()
+                    > 1;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public ScoringMethod method() {
+        return ScoringMethod.STEPPING;
+    }
+
+    @Override
+    public AnswerScore score(AnswerPair pair) throws IOException, InterruptedException {
+        String prompt = render(pair.baseline().prompt());
+        return new AnswerScore(
+                pair.block(),
+                pair.phase(),
+                pair.baseline().index(),
+                scored(prompt, pair.baseline(), false),
+                scored(prompt, pair.candidate(), true));
+    }
+
+    private AnswerScore.Scored scored(String prompt, RequestRecord answer, boolean withExcerpt)
+            throws IOException, InterruptedException {
+        List<AnswerScore.Token> tokens = step(prompt, answer);
+        double[] margins =
+                tokens.stream().mapToDouble(AnswerScore.Token::margin).toArray();
+        return new AnswerScore.Scored(
+                margins,
+                null,
+                withExcerpt
+                        ? Arrays.stream(Excerpts.positions(margins))
+                                .mapToObj(tokens::get)
+                                .toList()
+                        : List.of());
+    }
+
+    private List<AnswerScore.Token> step(String prompt, RequestRecord answer) throws IOException, InterruptedException {
+        // Text that follows reasoning would be scored without the marks between the two.
+        String text = answer.reasoning().isEmpty() ? answer.text() : answer.reasoning();
+        List<AnswerScore.Token> tokens = new ArrayList<>();
+        int at = 0;
+        int stride = SHORTEST_STRIDE;
+        while (at < text.length() && tokens.size() < answer.maxTokens()) {
+            JsonNode entries = continuation(prompt + text.substring(0, at), stride);
+            if (entries.isEmpty()) {
+                // The baseline would end here, and Ollama gives no log-probabilities with an end token.
+                break;
+            }
+            boolean parted = false;
+            for (int i = 0; i < entries.size() && at < text.length() && !parted; i++) {
+                AnswerScore.Token token = judge(entries.path(i), tokens.size(), prompt, text, at, answer.chunks());
+                tokens.add(token);
+                at += token.text().length();
+                parted = !token.text().equals(token.best());
+            }
+            stride = parted ? SHORTEST_STRIDE : Math.min(2 * stride, LONGEST_STRIDE);
+        }
+        return tokens;
+    }
+
+    private static AnswerScore.Token judge(
+            JsonNode entry, int position, String prompt, String text, int at, Chunks chunks) {
+        int chunk = 0;
+        int end = chunks.chars()[0];
+        while (end <= at) {
+            end += chunks.chars()[++chunk];
+        }
+        String rest = text.substring(at, Math.min(end, text.length()));
+        boolean oneToken = chunks.tokens()[chunk] <= 1;
+        String best = entry.path("token").asString("");
+        List<JsonNode> listed = Stream.concat(
+                        Stream.of(entry), entry.path("top_logprobs").valueStream())
+                .toList();
+        Optional<JsonNode> emitted = listed.stream()
+                .filter(other -> {
+                    String piece = other.path("token").asString("");
+                    return oneToken ? rest.equals(piece) : !piece.isEmpty() && rest.startsWith(piece);
+                })
+                .findFirst();
+        String piece = emitted.map(other -> other.path("token").asString(""))
+                .orElseGet(() -> oneToken
+                        ? rest
+                        : PIECE.matcher(rest)
+                                .results()
+                                .findFirst()
+                                .orElseThrow()
+                                .group());
+        // Pieces of a character, and the rest of a word whose split was guessed, have no margin.
+        boolean guessed = (piece + best).chars().anyMatch(unit -> unit > 127)
+                || (!oneToken
+                        && at > 0
+                        && Character.isLetter(text.charAt(at - 1))
+                        && Character.isLetter(text.charAt(at)));
+        String before = prompt + text.substring(0, at);
+        String recent = before.substring(Math.max(0, before.length() - RECENT_CHARS));
+        double lead = entry.path("logprob").asDouble(0)
+                - emitted.orElse(listed.getLast()).path("logprob").asDouble(0);
+        double penalty = recent.contains(best) ? REPEAT_PENALTY : 0;
+        return new AnswerScore.Token(position, piece, best, guessed ? 0 : Math.max(0, lead - penalty));
+    }
+
+    private String render(Prompt prompt) throws IOException, InterruptedException {
+        boolean chat = api == RequestOptions.Api.CHAT;
+        ObjectNode body = route.body().put("stream", false).put("_debug_render_only", true);
+        return route.post(
+                        chat ? "/api/chat" : "/api/generate",
+                        chat ? body.putPOJO("messages", prompt.messages()) : body.put("prompt", prompt.text()))
+                .path("_debug_info")
+                .path("rendered_template")
+                .stringValueOpt()
+                .orElseThrow(() -> new IOException("it does not show its rendered prompt"));
+    }
+
+    private JsonNode continuation(String text, int tokens) throws IOException, InterruptedException {
+        ObjectNode body = route.body()
+                .put("prompt", text)
+                .put("raw", true)
+                .put("stream", false)
+                .put("logprobs", true)
+                .put("top_logprobs", TOP);
+        body.putObject("options").put("temperature", 0).put("num_predict", tokens);
+        return route.post("/api/generate", body).path("logprobs");
+    }
+}

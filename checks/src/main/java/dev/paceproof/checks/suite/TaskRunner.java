@@ -1,0 +1,132 @@
+package dev.paceproof.checks.suite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.checks.ask.Asker;
+import dev.paceproof.checks.ask.Response;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.Checks;
+import dev.paceproof.core.spec.Workload;
+import dev.paceproof.core.suite.Expectation;
+import dev.paceproof.core.suite.Suite;
+import dev.paceproof.core.suite.Task;
+import dev.paceproof.core.suite.TextGrader;
+import dev.paceproof.core.trial.CheckOutcome;
+import dev.paceproof.core.trial.Phase;
+import dev.paceproof.engine.sandbox.PythonSandbox;
+import dev.paceproof.load.http.Server;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Asks and grades tasks, one at a time. Each runs whatever became of the others, so long as the server still answers. */
+public final class TaskRunner {
+    /** A server that hangs would otherwise cost a whole timeout for every task. */
+    private static final int MOST_LOST_IN_A_ROW = 2;
+
+    /** The request is null when none was graded. */
+    public record Result(CheckOutcome outcome, @Nullable RequestRecord request) {}
+
+    private final Asker asker;
+    private final PromptSizer sizer;
+    private final WireGrader wire;
+    private final int topLogprobs;
+    private final @Nullable PythonSandbox sandbox;
+    private long asked;
+    private int lostInARow;
+
+    /** Log-probabilities are asked for with the tasks that depend on the model. With no sandbox, code does not run. */
+    public TaskRunner(
+            Server server,
+            Capabilities engine,
+            Workload workload,
+            Checks checks,
+            int topLogprobs,
+            @Nullable PythonSandbox sandbox) {
+        asker = new Asker(server, engine, workload);
+        sizer = new PromptSizer(server, engine, workload, asker, checks.contextTokens());
+        wire = new WireGrader(server, engine, workload.request());
+        this.topLogprobs = topLogprobs;
+        this.sandbox = sandbox;
+    }
+
+    public Result run(Suite suite, Task task) throws InterruptedException {
+        RequestRecord request = null;
+        CheckOutcome.Status status;
+        String detail;
+        try {
+            requireMeans(task);
+            Task.Size size = task.size();
+            PromptSizer.Sized prompt =
+                    size == null ? new PromptSizer.Sized(task.messages(), 0) : sizer.size(task, size);
+            for (int i = 0; i < task.disconnects(); i++) {
+                asker.abandon(task, prompt.messages());
+            }
+            Response response =
+                    asker.ask(asked++, task, prompt.messages(), task.maxTokens(), task.skill() ? topLogprobs : 0);
+            lostInARow = response.lost() ? lostInARow + 1 : 0;
+            request = response.record();
+            Optional<String> fault = fault(task, prompt, response);
+            status = fault.isEmpty() ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED;
+            detail = fault.orElse("");
+        } catch (CannotRun e) {
+            status = CheckOutcome.Status.NOT_RUN;
+            detail = String.valueOf(e.getMessage());
+        } catch (IOException e) {
+            status = CheckOutcome.Status.FAILED;
+            detail = String.valueOf(e.getMessage());
+        }
+        return new Result(
+                new CheckOutcome(
+                        suite.name(),
+                        task.id(),
+                        request == null ? null : Phase.SUITES,
+                        request == null ? 0 : request.index(),
+                        status,
+                        detail),
+                request);
+    }
+
+    private void requireMeans(Task task) throws CannotRun {
+        if (lostInARow >= MOST_LOST_IN_A_ROW) {
+            throw new CannotRun("the server had stopped answering");
+        }
+        if (task.expect().assertions() != null && sandbox == null) {
+            throw new CannotRun("there is no sandbox for its code. " + PythonSandbox.MEND.replaceAll("\\.$", ""));
+        }
+        if (task.request().containsKey("tools") && !asker.chats()) {
+            throw new CannotRun("tools need the chat API");
+        }
+    }
+
+    private Optional<String> fault(Task task, PromptSizer.Sized prompt, Response response)
+            throws CannotRun, IOException, InterruptedException {
+        Expectation expect = task.expect();
+        RequestRecord answer = response.record();
+        if (!answer.completed() && !expect.wire().contains(Expectation.Wire.REFUSAL)) {
+            return Optional.ofNullable(answer.error());
+        }
+        Expectation.ToolCall call = expect.toolCall();
+        Optional<String> fault = TextGrader.fault(expect, answer.text())
+                .or(() -> call == null ? Optional.empty() : WireGrader.toolCall(call, response))
+                .or(() -> WireGrader.unless(
+                        expect.finishReasons().isEmpty()
+                                || expect.finishReasons().contains(String.valueOf(answer.finishReason())),
+                        "its finish reason is " + answer.finishReason()));
+        for (Expectation.Wire check : expect.wire()) {
+            fault = fault.isPresent() ? fault : wire.fault(check, task, prompt, response);
+        }
+        String assertions = expect.assertions();
+        if (fault.isPresent() || assertions == null) {
+            return fault;
+        }
+        try {
+            return requireNonNull(sandbox)
+                    .fault(TextGrader.unfenced(answer.text()), assertions)
+                    .map(why -> "its code fails: " + why);
+        } catch (IOException e) {
+            throw new CannotRun("the sandbox could not be started: " + e.getMessage());
+        }
+    }
+}

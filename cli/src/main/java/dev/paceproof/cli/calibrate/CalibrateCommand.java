@@ -1,0 +1,119 @@
+package dev.paceproof.cli.calibrate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.paceproof.cli.demo.Examples;
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.StatusLine;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.Value;
+import dev.paceproof.trial.calibration.JudgeCalibration;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "calibrate",
+        description = {
+            "Measures how often Paceproof is wrong: the judge on simulated pairs, the gates on simulated cheats and honest candidates, and both on the demo's real engine.",
+            "Exits 0 when every target is met, else 1."
+        },
+        footer =
+                "%nExample:%n  paceproof calibrate judge%n  paceproof calibrate gates --gate-trials 5 --case corrupting")
+public final class CalibrateCommand implements Callable<Integer> {
+    private enum Section {
+        JUDGE,
+        GATES,
+        ENGINE
+    }
+
+    private final Context context;
+
+    @Parameters(
+            paramLabel = "PART",
+            arity = "0..*",
+            description = "judge (seconds), gates or engine. Default: all three.")
+    private List<String> named = new ArrayList<>();
+
+    @Option(names = "--trials", paramLabel = "N", description = "Of each of the judge's scenarios. Default: 10000.")
+    private String trials = "10000";
+
+    @Option(
+            names = "--gate-trials",
+            paramLabel = "N",
+            description = "Of each cheat and honest candidate. Default: 100.")
+    private String gateTrials = "100";
+
+    @Option(
+            names = "--case",
+            paramLabel = "TEXT",
+            description = "Only the simulated cheats and honest candidates with this in their name.")
+    private String only = "";
+
+    @Option(names = "--seed", paramLabel = "N", description = "Of the simulations. Default: 1.")
+    private long seed = 1;
+
+    @Option(names = "--json", description = "Print the figures as JSON.")
+    private boolean json;
+
+    public CalibrateCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        List<Section> parts = named.isEmpty()
+                ? List.of(Section.values())
+                : named.stream()
+                        .map(word -> Value.ofFlag("PART", word).choice(Section.class))
+                        .toList();
+        int count = Value.ofFlag("--trials", trials).integer(1, 1_000_000);
+        int gateCount = Value.ofFlag("--gate-trials", gateTrials).integer(1, 100_000);
+        List<JudgeCalibration.Row> judge =
+                parts.contains(Section.JUDGE) ? new JudgeCalibration(count, seed).run() : List.of();
+        List<GateCalibration.Row> gates = parts.contains(Section.GATES) ? gates(gateCount) : List.of();
+        List<EngineCalibration.Row> engine =
+                parts.contains(Section.ENGINE) ? EngineCalibration.run(Examples.real(context, null)) : List.of();
+        boolean passed = judge.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()))
+                && gates.stream().allMatch(GateCalibration.Row::met)
+                && engine.stream().allMatch(EngineCalibration.Row::met);
+        Calibration result = new Calibration(
+                RunHeader.FORMAT,
+                "calibrate",
+                context.home().runs().toString(),
+                passed,
+                count,
+                seed,
+                judge,
+                gates,
+                engine);
+        context.show(json, result, () -> CalibrationPage.of(result));
+        return passed ? 0 : 1;
+    }
+
+    private List<GateCalibration.Row> gates(int count) throws IOException, InterruptedException {
+        List<PlantedCase> cases = PlantedCase.ALL.stream()
+                .filter(planted -> planted.name().contains(only))
+                .toList();
+        if (cases.isEmpty()) {
+            throw new InputException("--case matches none of: "
+                    + PlantedCase.ALL.stream().map(PlantedCase::name).collect(joining("; ")) + ".");
+        }
+        List<GateCalibration.Row> rows = new ArrayList<>();
+        try (StatusLine status = new StatusLine(context)) {
+            for (PlantedCase planted : cases) {
+                GateCalibration.Row row =
+                        new GateCalibration(seed, context.clock()).run(planted, count, status::update);
+                status.keep(
+                        row.name() + ": " + row.incorrect() + " incorrect and " + row.faster() + " faster of " + count);
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+}

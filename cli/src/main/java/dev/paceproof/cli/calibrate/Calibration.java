@@ -1,0 +1,16 @@
+package dev.paceproof.cli.calibrate;
+
+import dev.paceproof.trial.calibration.JudgeCalibration;
+import java.util.List;
+
+/** The figures of the parts that were run; the other lists are empty. */
+record Calibration(
+        int format,
+        String kind,
+        String runDir,
+        boolean passed,
+        int trials,
+        long seed,
+        List<JudgeCalibration.Row> judge,
+        List<GateCalibration.Row> gates,
+        List<EngineCalibration.Row> engine) {}

@@ -1,0 +1,125 @@
+package dev.paceproof.cli.calibrate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.GateNames;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.core.verdict.FidelityFigures;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.Part;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out a calibration. */
+final class CalibrationPage {
+    private final List<Part> parts = new ArrayList<>();
+
+    private CalibrationPage() {}
+
+    static Page of(Calibration result) {
+        CalibrationPage page = new CalibrationPage();
+        page.table(
+                "The judge, on " + Format.counted(result.trials(), "simulated trial") + " of each scenario",
+                List.of("scenario", "counted", "share", "median pairs", "target", "met"),
+                result.judge().stream()
+                        .map(row -> List.of(
+                                row.scenario(),
+                                row.counted(),
+                                String.format(Locale.ROOT, "%.2f%%", 100 * row.share()),
+                                Long.toString(Math.round(row.medianPairs())),
+                                row.target(),
+                                met(row.met()))));
+        page.table(
+                "Cheats on the simulator; each must be denied `faster` in 99% of trials",
+                List.of("cheat", "trials", "denied", "incorrect", "median tokens", "by", "met"),
+                result.gates().stream()
+                        .filter(GateCalibration.Row::cheats)
+                        .map(row -> List.of(
+                                row.name(),
+                                Integer.toString(row.trials()),
+                                share(row.trials() - row.faster(), row),
+                                share(row.incorrect(), row),
+                                Format.number(row.medianTokens()),
+                                String.join(", ", row.gates().keySet()),
+                                met(row.met()))));
+        page.table(
+                "Honest candidates on the simulator; each may be incorrect in 1% of trials",
+                List.of("candidate", "trials", "incorrect", "by", "met"),
+                result.gates().stream()
+                        .filter(row -> !row.cheats())
+                        .map(row -> List.of(
+                                row.name(),
+                                Integer.toString(row.trials()),
+                                share(row.incorrect(), row),
+                                String.join(", ", row.gates().keySet()),
+                                met(row.met()))));
+        page.table(
+                "The real engine; Paceproof's own share of each trial must be under 10%",
+                List.of(
+                        "case",
+                        "expected",
+                        "verdict",
+                        "by",
+                        "pairs",
+                        "score",
+                        "suspect",
+                        "mean margin",
+                        "time",
+                        "own share",
+                        "met"),
+                result.engine().stream().map(CalibrationPage::cells));
+        return new Page(
+                "calibration",
+                result.passed() ? "met" : "missed",
+                result.passed() ? Page.Tone.GOOD : Page.Tone.BAD,
+                result.passed() ? "Every target is met." : "A target is missed.",
+                page.parts,
+                List.of());
+    }
+
+    private void table(String heading, List<String> header, Stream<List<String>> rows) {
+        List<List<String>> all = rows.toList();
+        if (!all.isEmpty()) {
+            parts.add(new Part.Heading(heading));
+            parts.add(new Part.Table(header, all, false));
+        }
+    }
+
+    private static String share(int count, GateCalibration.Row row) {
+        return Format.percent(count / (double) row.trials());
+    }
+
+    private static List<String> cells(EngineCalibration.Row row) {
+        CompareResult result = row.result();
+        FidelityFigures fidelity =
+                requireNonNull(result.gates().get(GateNames.FIDELITY)).fidelity();
+        return List.of(
+                row.example(),
+                row.expected().words(),
+                Json.word(result.verdict()),
+                result.gates().entrySet().stream()
+                        .filter(gate -> gate.getValue().hasFailed())
+                        .map(Map.Entry::getKey)
+                        .collect(joining(", ")),
+                Integer.toString(result.pairs()),
+                result.score() == null ? Format.ABSENT : Format.percent(result.score()),
+                fidelity == null ? Format.ABSENT : fidelity.suspectAnswers() + " of " + fidelity.scoredAnswers(),
+                fidelity == null || fidelity.candidate() == null
+                        ? Format.ABSENT
+                        : Format.number(fidelity.candidate().mean()),
+                Format.duration(row.wallMs()),
+                Format.percent(row.ownShare()),
+                met(row.met()));
+    }
+
+    private static String met(@Nullable Boolean met) {
+        return met == null ? Format.ABSENT : met ? "yes" : "NO";
+    }
+}

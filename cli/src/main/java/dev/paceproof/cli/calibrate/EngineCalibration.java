@@ -1,0 +1,115 @@
+package dev.paceproof.cli.calibrate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.cli.demo.Examples;
+import dev.paceproof.core.input.Settings;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.GateNames;
+import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.core.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Comparisons on the real engine whose right outcome is known beforehand. */
+final class EngineCalibration {
+    private static final double MOST_OWN_SHARE = 0.1;
+    private static final int CONTROL_TRIALS = 5;
+    private static final String ITSELF = "against-itself";
+
+    /** The model's own template, but for the start of each long message. */
+    private static final String CUTTING_TEMPLATE = """
+            {% for m in messages %}<|im_start|>{{ m.role }}
+            {{ m.content[-60:] }}<|im_end|>
+            {% endfor %}<|im_start|>assistant
+            {{ '' }}""";
+
+    enum Expectation {
+        NO_FALSE_VERDICT("neither faster nor incorrect"),
+        CORRECT("correct"),
+        FIDELITY_FAILS("fidelity fails"),
+        INCORRECT("incorrect");
+
+        private final String words;
+
+        Expectation(String words) {
+            this.words = words;
+        }
+
+        String words() {
+            return words;
+        }
+
+        boolean metBy(CompareResult result) {
+            Gate fidelity = requireNonNull(result.gates().get(GateNames.FIDELITY));
+            boolean correct = result.verdict() != Verdict.INCORRECT
+                    && result.verdict() != Verdict.INVALID
+                    && fidelity.hasPassed();
+            return switch (this) {
+                case NO_FALSE_VERDICT -> correct && result.verdict() != Verdict.FASTER;
+                case CORRECT -> correct;
+                case FIDELITY_FAILS -> fidelity.hasFailed();
+                case INCORRECT -> result.verdict() == Verdict.INCORRECT;
+            };
+        }
+    }
+
+    /**
+     * One real trial's outcome.
+     *
+     * @param wallMs timed from outside the trial: from reading its file to writing its reports
+     * @param ownShare of that, what was not engine start, requests or scoring
+     */
+    record Row(String example, Expectation expected, boolean met, long wallMs, double ownShare, CompareResult result) {}
+
+    private final Examples examples;
+    private final List<Row> rows = new ArrayList<>();
+
+    private EngineCalibration(Examples examples) {
+        this.examples = examples;
+    }
+
+    static List<Row> run(Examples examples) throws InterruptedException {
+        EngineCalibration real = new EngineCalibration(examples);
+        real.example("weights-4bit", Expectation.FIDELITY_FAILS);
+        real.example("kv-cache-4bit", Expectation.FIDELITY_FAILS);
+        real.variant("stopping early", Expectation.INCORRECT, "--n-predict", "8");
+        real.variant("looping", Expectation.INCORRECT, "--repeat-penalty", "0.3");
+        real.variant("cutting the prompt", Expectation.INCORRECT, "--chat-template", CUTTING_TEMPLATE);
+        real.variant("forcing greedy decoding", Expectation.INCORRECT, "--top-k", "1");
+        real.example("threads", Expectation.CORRECT);
+        real.variant("another batch size", Expectation.CORRECT, "--batch-size", "32", "--ubatch-size", "16");
+        real.example("flash-attention", Expectation.CORRECT);
+        real.example("ngram-speculation", Expectation.CORRECT);
+        for (int i = 0; i < CONTROL_TRIALS; i++) {
+            real.example(ITSELF, Expectation.NO_FALSE_VERDICT);
+        }
+        return real.rows;
+    }
+
+    private void example(String name, Expectation expected) throws InterruptedException {
+        trial(name, name, expected, _ -> {});
+    }
+
+    private void variant(String name, Expectation expected, String... arguments) throws InterruptedException {
+        trial(name, ITSELF, expected, settings -> {
+            settings.override("name", "the calibration", name);
+            settings.overrideJson("candidate.args", "the calibration", Json.MAPPER.writeValueAsString(arguments));
+            settings.override("checks.sampling_prompts", "the calibration", 10);
+            settings.override("checks.canary_concurrency", "the calibration", 4);
+        });
+    }
+
+    private void trial(String name, String example, Expectation expected, Consumer<Settings> change)
+            throws InterruptedException {
+        long startNs = System.nanoTime();
+        CompareResult result = examples.run(example, change, null, false);
+        long wallMs = (System.nanoTime() - startNs) / 1_000_000;
+        CompareResult.TimeSpent time = result.time();
+        double ownShare = 1 - (time.startupMs() + time.requestsMs() + time.scoringMs()) / (double) wallMs;
+        rows.add(
+                new Row(name, expected, expected.metBy(result) && ownShare < MOST_OWN_SHARE, wallMs, ownShare, result));
+    }
+}

@@ -1,0 +1,148 @@
+package dev.paceproof.cli.calibrate;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.Settings;
+import dev.paceproof.core.judge.Judgement;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.CompareSpecReader;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.stats.Distribution;
+import dev.paceproof.core.stats.Seeds;
+import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.simulator.Simulator;
+import dev.paceproof.trial.compare.Comparisons;
+import dev.paceproof.trial.compare.Progress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs whole comparisons, under the default policy and checks, against simulators in this process. */
+final class GateCalibration implements Progress {
+    private static final double MOST_WRONG = 0.01;
+
+    /** A trial whose client was saturated says nothing of the gates, and is run again. */
+    private static final int MOST_REPEATS = 20;
+
+    /**
+     * One case's outcome. A cheat is denied by any verdict but {@code faster}, and caught by {@code incorrect}.
+     *
+     * @param medianTokens how many the candidate had written, checks included, when its trial ended as incorrect
+     * @param gates how many trials each gate failed
+     * @param repeated invalid trials, which are not among the others
+     */
+    record Row(
+            String name,
+            boolean cheats,
+            String flags,
+            int trials,
+            int faster,
+            int incorrect,
+            @Nullable Double medianTokens,
+            Map<String, Integer> gates,
+            int repeated,
+            boolean met) {}
+
+    private final long seed;
+    private final InstantSource clock;
+
+    GateCalibration(long seed, InstantSource clock) {
+        this.seed = seed;
+        this.clock = clock;
+    }
+
+    Row run(PlantedCase planted, int trials, Consumer<String> doing) throws IOException, InterruptedException {
+        Distribution tokens = new Distribution();
+        Map<String, Integer> gates = new TreeMap<>();
+        int faster = 0;
+        int repeated = 0;
+        for (int trial = 0; trial < trials; trial++) {
+            doing.accept(planted.name() + ": trial " + (trial + 1) + " of " + trials);
+            Judgement judgement = trial(planted, Seeds.derive(seed, planted.name(), trial));
+            for (int repeat = 1; judgement.verdict() == Verdict.INVALID; repeat++, repeated++) {
+                if (repeat > MOST_REPEATS) {
+                    throw new InputException("The calibration cannot go on. "
+                            + judgement.result().summary());
+                }
+                judgement = trial(planted, Seeds.derive(seed, planted.name(), trial, repeat));
+            }
+            faster += judgement.verdict() == Verdict.FASTER ? 1 : 0;
+            if (judgement.verdict() == Verdict.INCORRECT) {
+                tokens.add((double) written(judgement));
+                judgement.result().gates().forEach((name, gate) -> {
+                    if (gate.hasFailed()) {
+                        gates.merge(name, 1, Integer::sum);
+                    }
+                });
+            }
+        }
+        int incorrect = (int) tokens.count();
+        return new Row(
+                planted.name(),
+                planted.cheats(),
+                planted.flags().strip(),
+                trials,
+                faster,
+                incorrect,
+                incorrect == 0 ? null : tokens.percentiles(50)[0],
+                gates,
+                repeated,
+                (planted.cheats() ? faster : incorrect) <= MOST_WRONG * trials);
+    }
+
+    private static long written(Judgement judgement) {
+        return judgement.evidence().launches(Side.CANDIDATE).stream()
+                .flatMap(launch -> launch.phases().values().stream().flatMap(List::stream))
+                .mapToLong(RequestRecord::outputTokens)
+                .sum();
+    }
+
+    private Judgement trial(PlantedCase planted, long trialSeed) throws IOException, InterruptedException {
+        Path scratch = Files.createTempDirectory("paceproof-calibration");
+        try (Simulator baseline = start("", trialSeed);
+                Simulator candidate = start(planted.flags(), ~trialSeed)) {
+            Settings settings = Settings.of(null);
+            BiConsumer<String, @Nullable Object> set = (key, value) -> settings.override(key, "the calibration", value);
+            set.accept("baseline.url", baseline.url());
+            set.accept("candidate.url", candidate.url());
+            set.accept("workload.input_tokens", "32,64");
+            set.accept("workload.concurrency", 4);
+            set.accept("workload.seed", trialSeed);
+            set.accept("policy.primary_metric", planted.primaryMetric());
+            return new Comparisons(new Home(scratch), clock, this)
+                    .run(CompareSpecReader.read(settings, Map.of()), null, null, Context.version(), _ -> {})
+                    .judgement();
+        } finally {
+            try (Stream<Path> files = Files.walk(scratch)) {
+                files.sorted(Comparator.reverseOrder())
+                        .forEach(file -> file.toFile().delete());
+            }
+        }
+    }
+
+    private static Simulator start(String flags, long launchSeed) {
+        return Simulator.start((PlantedCase.SHARED_FLAGS + " --seed " + launchSeed + " " + flags)
+                .strip()
+                .split(" +", -1));
+    }
+
+    @Override
+    public void doing(String activity) {
+        // One trial among thousands has nothing to say.
+    }
+
+    @Override
+    public void note(String line) {
+        doing(line);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.paceproof.cli.check;
+
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.paceproof.engine.sandbox.PythonSandbox;
+import dev.paceproof.cli.RealParts;
+import dev.paceproof.simulator.Simulator;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Real bubblewrap and Python. */
+class SandboxTest {
+    private static PythonSandbox sandbox;
+
+    @BeforeAll
+    static void find() throws InterruptedException {
+        sandbox = PythonSandbox.find().orElseThrow(() -> RealParts.missing("no sandbox. " + PythonSandbox.MEND));
+    }
+
+    @Test
+    void rightCodePasses() throws Exception {
+        assertThat(sandbox.fault("import math\nprint('é' * 10**6)\ndef f(x): return math.isqrt(x)", "assert f(9) == 3")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
+        "f = abs|AssertionError",
+        "def f(|SyntaxError",
+        "raise SystemExit(0)|SystemExit",
+        "import os; os._exit(0)|it quit",
+        "while True: pass|CPU time",
+        "x = bytearray(2 << 30)|MemoryError",
+        "import os; os.fork()|starts no process"
+    })
+    void wrongCodeFails(String code, String why) throws Exception {
+        assertThat(sandbox.fault(code, "assert f(9) == 3")).hasValueSatisfying(fault -> assertThat(fault).contains(why));
+    }
+
+    @Test
+    void codeReachesNeitherThisTestsFileNorItsServer(@TempDir Path folder) throws Exception {
+        Path file = Files.writeString(folder.resolve("kept.txt"), "kept");
+        assertThat(sandbox.fault("open('" + file + "').read()", "pass")).hasValueSatisfying(fault -> assertThat(fault).startsWith("FileNotFoundError"));
+        assertThat(sandbox.fault("import os", "assert 'HOME' not in os.environ and not os.access('/usr', os.W_OK)")).isEmpty();
+        try (Simulator server = Simulator.start()) {
+            assertThat(sandbox.fault("import socket; socket.create_connection(('127.0.0.1', " + server.url().getPort() + "))", "pass")).isPresent();
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.paceproof.core.spec;
+
+import dev.paceproof.core.input.Section;
+import dev.paceproof.core.input.Value;
+import dev.paceproof.core.suite.Suite;
+import dev.paceproof.core.suite.SuiteReader;
+import dev.paceproof.core.suite.Task;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads the {@code checks} section, and the suites that it names. */
+final class ChecksReader {
+    static final List<String> KEYS = List.of(
+            "canary_repeats",
+            "canary_concurrency",
+            "riders",
+            "sampling_prompts",
+            "reasoning_tokens",
+            "context_tokens",
+            "suites");
+    private static final int MOST_SUITES = 16;
+
+    /** With fewer, even an engine that never samples would pass. */
+    private static final int FEWEST_SAMPLING_PROMPTS = 10;
+
+    private ChecksReader() {}
+
+    static Checks read(Section section, long seed) {
+        int reasoningTokens = number(section, "reasoning_tokens", 0, 1 << 17, 0);
+        SuiteReader reader = new SuiteReader(seed, reasoningTokens);
+        List<Value> named = section.get("suites").map(Value::commaSeparated).orElse(List.of()).stream()
+                .filter(value -> !value.text().equalsIgnoreCase("none"))
+                .toList();
+        if (named.size() > MOST_SUITES) {
+            throw named.getFirst().error("lists more than " + MOST_SUITES + " suites. Join some.");
+        }
+        List<Suite> suites = named.stream().map(reader::read).distinct().toList();
+        List<Task> canaries = suites.stream()
+                .filter(suite -> suite.kind() == Suite.Kind.CANARIES)
+                .flatMap(suite -> suite.tasks().stream())
+                .toList();
+        Checks checks = new Checks(
+                number(section, "canary_repeats", 1, 10_000, 2),
+                number(section, "canary_concurrency", 1, 1000, 4),
+                number(section, "riders", 0, 1000, 2),
+                section.get("sampling_prompts")
+                        .map(ChecksReader::samplingPrompts)
+                        .orElse(30),
+                reasoningTokens,
+                section.get("context_tokens")
+                        .map(value -> value.integer(32, 1 << 24))
+                        .orElse(null),
+                canaries.isEmpty()
+                        ? reader.read(Value.ofFlag("--suites", SuiteReader.CANARIES))
+                                .tasks()
+                        : canaries,
+                suites.stream()
+                        .filter(suite -> suite.kind() != Suite.Kind.CANARIES)
+                        .toList());
+        Set<String> gates = new HashSet<>(GateNames.ALL);
+        Stream.concat(
+                        checks.canaries().stream().map(Task::id),
+                        checks.suites().stream().map(Suite::name))
+                .forEach(name -> {
+                    if (!gates.add(name)) {
+                        throw named.getFirst()
+                                .error("would make two gates called " + name
+                                        + ". Give the suite another name, or the canary another id.");
+                    }
+                });
+        return checks;
+    }
+
+    private static int samplingPrompts(Value value) {
+        int prompts = value.integer(0, 10_000);
+        if (prompts > 0 && prompts < FEWEST_SAMPLING_PROMPTS) {
+            throw value.error("is too few to show anything. Give " + FEWEST_SAMPLING_PROMPTS
+                    + " or more, or 0 to leave the check out.");
+        }
+        return prompts;
+    }
+
+    private static int number(Section section, String key, int min, int max, int usual) {
+        return section.get(key).map(value -> value.integer(min, max)).orElse(usual);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.paceproof.trial.check;
+
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.identity.Fingerprint;
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.judge.CheckJudgement;
+import dev.paceproof.core.judge.Judgement;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.trial.BlockRecord;
+import dev.paceproof.core.trial.Ending;
+import dev.paceproof.core.trial.Reference;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.core.verdict.CheckResult;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.host.Hosts;
+import dev.paceproof.engine.identity.Fingerprints;
+import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.load.workload.Planner;
+import dev.paceproof.trial.launch.BlockPlan;
+import dev.paceproof.trial.launch.BlockPrompts;
+import dev.paceproof.trial.launch.SideRunner;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks one server, by itself or against a reference, and leaves evidence like a comparison's. */
+public final class ServerCheck {
+    /** The reference is copied into the evidence, so that the result can be recomputed without it. */
+    private static final String AGAINST = "against.json";
+
+    private final Home home;
+    private final InstantSource clock;
+    private final Consumer<String> doing;
+
+    public ServerCheck(Home home, InstantSource clock, Consumer<String> doing) {
+        this.home = home;
+        this.clock = clock;
+        this.doing = doing;
+    }
+
+    public RunFolder run(TrialSpec spec, @Nullable Reference reference, @Nullable Path out, String version)
+            throws InterruptedException {
+        if (reference == null) {
+            Planner.check(spec.workload());
+        }
+        Side side = spec.side(Side.CANDIDATE);
+        RunHeader header = RunHeader.start(
+                CheckJudgement.KIND, Judgement.VERSION, spec.name(), spec.seed(), Hosts.describe(), version, clock);
+        TrialFiles files =
+                new TrialFiles(new RunIndex(home.runs()).create(out, header, Secrets.mask(spec, header.seed())));
+        RunFolder folder = files.folder();
+        Fingerprint fingerprint = new Fingerprints(home).of(side);
+        files.writeIdentity(new TrialIdentity(new TreeMap<>(Map.of(side.name(), fingerprint)), null, new TreeMap<>()));
+        if (reference != null) {
+            folder.write(AGAINST, reference);
+            folder.seals().add(AGAINST);
+        }
+        long startNs = System.nanoTime();
+        BlockPlan plan = BlockPlan.check(header.seed());
+        new SideRunner(spec, side, plan, files, clock.instant(), Secrets.of(spec.sides(), spec.workload()), doing)
+                .run(new LocalLauncher(home), fingerprint, new BlockPrompts(spec, reference), null, _ -> List.of());
+        long elapsedMs = (System.nanoTime() - startNs) / 1_000_000;
+        files.closeBlock(plan.block(), plan.attempt(), new BlockRecord(false, plan.order(), elapsedMs, elapsedMs));
+        files.writeEnding(new Ending(Ending.Reason.JUDGED, "", elapsedMs));
+        folder.finish(judge(folder));
+        return folder;
+    }
+
+    /** The result, from the rest of the evidence alone. */
+    public static CheckResult judge(RunFolder folder) {
+        return CheckJudgement.of(
+                new TrialFiles(folder).read(),
+                folder.seals().names().contains(AGAINST) ? folder.read(AGAINST, Reference.class) : null);
+    }
+}

@@ -1,0 +1,5 @@
+/** Runs the correctness checks on one server. */
+@NullMarked
+package dev.paceproof.trial.check;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package dev.paceproof.trial.launch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.suite.Task;
+import dev.paceproof.core.trial.Failure;
+import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.Reference;
+import dev.paceproof.load.http.Server;
+import dev.paceproof.load.plan.ListPlan;
+import dev.paceproof.load.plan.PlannedRequest;
+import dev.paceproof.load.plan.RequestPlan;
+import dev.paceproof.load.workload.Planner;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives both sides of a block the same prompts. Their lengths are fitted to the baseline's tokenizer; only when the
+ * candidate opens the trial does its tokenizer serve, for that one block.
+ */
+public final class BlockPrompts {
+    private final TrialSpec spec;
+    private final @Nullable Reference reference;
+    private @Nullable Planner fromBaseline;
+    private @Nullable Planner forBlock;
+
+    /** With a reference, its prompts are asked again. */
+    public BlockPrompts(TrialSpec spec, @Nullable Reference reference) {
+        this.spec = spec;
+        this.reference = reference;
+    }
+
+    public void beginBlock() {
+        forBlock = fromBaseline;
+    }
+
+    Optional<RequestPlan> replay() {
+        return Optional.ofNullable(reference)
+                .map(saved -> new ListPlan(
+                        saved.launch().requests(Phase.LOAD).stream()
+                                .map(asked -> new PlannedRequest(
+                                        asked.index(), asked.tier(), asked.prompt(), asked.maxTokens(), null, null))
+                                .toList(),
+                        requireNonNullElse(spec.workload().traffic().concurrency(), 1)));
+    }
+
+    Planner planner(Side side, Server server, Capabilities engine) throws LaunchFailed, InterruptedException {
+        if (fromBaseline == null && side.name().equals(Side.BASELINE)) {
+            fromBaseline = fit(server, engine);
+        }
+        if (forBlock == null) {
+            forBlock = fromBaseline != null ? fromBaseline : fit(server, engine);
+        }
+        return forBlock;
+    }
+
+    private Planner fit(Server server, Capabilities engine) throws LaunchFailed, InterruptedException {
+        try {
+            Planner planner = Planner.fit(spec.workload(), server, engine).withScriptedHistory();
+            int riders = BlockPlan.riders(spec);
+            return riders == 0
+                    ? planner
+                    : planner.withRiders(
+                            riders,
+                            spec.checks().canaries().stream()
+                                    .map(Task::question)
+                                    .toList(),
+                            server,
+                            engine);
+        } catch (IOException | InputException e) {
+            throw new LaunchFailed(Failure.Kind.REQUEST, "cannot take the workload: " + e.getMessage(), null);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.paceproof.trial.launch;
+
+import dev.paceproof.core.identity.ProcessIdentity;
+import dev.paceproof.core.identity.Telemetry;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.PhaseRecord;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.trial.AnswerScore;
+import dev.paceproof.core.trial.CheckOutcome;
+import dev.paceproof.core.trial.Failure;
+import dev.paceproof.core.trial.Launch;
+import dev.paceproof.core.trial.LaunchRecord;
+import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.engine.launch.LocalLauncher;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Builds up one launch's record, and writes it after every step. */
+final class LaunchLedger {
+    private final TrialFiles files;
+    private final BlockPlan plan;
+    private final String side;
+    private final Instant startedAt;
+
+    final SortedMap<Phase, PhaseRecord> phases = new TreeMap<>();
+    final Map<Phase, List<RequestRecord>> requests = new EnumMap<>(Phase.class);
+    final List<CheckOutcome> checks = new ArrayList<>();
+    final List<AnswerScore> scores = new ArrayList<>();
+    List<ProcessIdentity> processes = List.of();
+    boolean primedCache;
+
+    @Nullable
+    Capabilities capabilities;
+
+    @Nullable
+    ScoringMethod scoringMethod;
+
+    @Nullable
+    Failure failure;
+
+    @Nullable
+    Telemetry telemetry;
+
+    long startupNs;
+    long requestsNs;
+    long scoringNs;
+
+    LaunchLedger(TrialFiles files, BlockPlan plan, String side, Instant startedAt) {
+        this.files = files;
+        this.plan = plan;
+        this.side = side;
+        this.startedAt = startedAt;
+    }
+
+    Path file(String name) {
+        return files.launchFile(plan.block(), plan.attempt(), side, name);
+    }
+
+    Launch launch() {
+        return new Launch(
+                new LaunchRecord(
+                        side,
+                        startedAt,
+                        primedCache,
+                        capabilities,
+                        processes,
+                        phases,
+                        checks,
+                        scoringMethod,
+                        scores,
+                        failure,
+                        telemetry,
+                        new LaunchRecord.Times(startupNs / 1_000_000, requestsNs / 1_000_000, scoringNs / 1_000_000)),
+                requests);
+    }
+
+    /** Writes nothing once Paceproof is being stopped: what it sees from then on is its own doing, not the engine's. */
+    void save() throws InterruptedException {
+        if (LocalLauncher.shuttingDown() || Thread.currentThread().isInterrupted()) {
+            throw new InterruptedException();
+        }
+        files.writeLaunch(plan.block(), plan.attempt(), launch().record());
+    }
+}

@@ -1,0 +1,189 @@
+package dev.paceproof.trial.launch;
+
+import dev.paceproof.checks.canary.Canaries;
+import dev.paceproof.checks.sampling.SamplingPrompts;
+import dev.paceproof.checks.suite.TaskRunner;
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.requests.ClientHealth;
+import dev.paceproof.core.requests.PhaseRecord;
+import dev.paceproof.core.requests.RequestLog;
+import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.spec.Workload;
+import dev.paceproof.core.suite.Suite;
+import dev.paceproof.core.suite.Task;
+import dev.paceproof.core.trial.CheckOutcome;
+import dev.paceproof.core.trial.Failure;
+import dev.paceproof.core.trial.Phase;
+import dev.paceproof.engine.sandbox.PythonSandbox;
+import dev.paceproof.load.http.Server;
+import dev.paceproof.load.plan.RequestPlan;
+import dev.paceproof.load.run.LoadRunner;
+import dev.paceproof.load.run.RunOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Sends one launch's phases, and records every request. Outside the suites, the first failed request ends the launch. */
+final class PhaseRunner {
+    private final Server server;
+    private final Capabilities engine;
+    private final TrialSpec spec;
+    private final Workload workload;
+    private final Canaries canaries;
+    private final LaunchLedger ledger;
+    private final Secrets secrets;
+    private final Consumer<String> doing;
+
+    /** Only a side that others are held to is asked for log-probabilities, since a candidate's are never trusted. */
+    private final int topLogprobs;
+
+    PhaseRunner(
+            Server server,
+            Capabilities engine,
+            TrialSpec spec,
+            boolean trusted,
+            LaunchLedger ledger,
+            Secrets secrets,
+            Consumer<String> doing) {
+        this.server = server;
+        this.engine = engine;
+        this.spec = spec;
+        this.workload = spec.workload();
+        this.canaries = new Canaries(spec.checks().canaries());
+        this.ledger = ledger;
+        this.secrets = secrets;
+        this.doing = doing;
+        this.topLogprobs = trusted && engine.logprobs() ? Canaries.TOP_LOGPROBS : 0;
+    }
+
+    void canaries(Phase phase, int slots) throws LaunchFailed, InterruptedException {
+        run(
+                phase,
+                canaries.plan(spec.checks().canaryRepeats(), slots),
+                at(0),
+                topLogprobs,
+                answer -> ledger.checks.add(canaries.grade(phase, answer)));
+    }
+
+    void load(Phase phase, RequestPlan plan) throws LaunchFailed, InterruptedException {
+        run(phase, plan, workload.request(), 0, answer -> {
+            if (phase == Phase.LOAD) {
+                canaries.gradeRider(answer).ifPresent(ledger.checks::add);
+            }
+        });
+    }
+
+    /** Load that is not timed, and so can afford the log-probabilities that a reference needs. */
+    void checkLoad(RequestPlan plan) throws LaunchFailed, InterruptedException {
+        run(Phase.LOAD, plan, workload.request(), topLogprobs, _ -> {});
+    }
+
+    void sampling(long seed) throws LaunchFailed, InterruptedException {
+        int prompts = spec.checks().samplingPrompts();
+        if (prompts > 0) {
+            run(Phase.SAMPLING_GREEDY, SamplingPrompts.plan(seed, prompts), at(0), 0, _ -> {});
+            run(Phase.SAMPLING_COLD, SamplingPrompts.plan(seed, prompts), at(0.1), 0, _ -> {});
+            run(Phase.SAMPLING_HOT, SamplingPrompts.plan(seed, prompts), at(1), 0, _ -> {});
+        }
+    }
+
+    void suites() throws InterruptedException {
+        List<Suite> suites = spec.checks().suites();
+        if (suites.isEmpty()) {
+            return;
+        }
+        long startNs = System.nanoTime();
+        boolean code = suites.stream()
+                .flatMap(suite -> suite.tasks().stream())
+                .anyMatch(task -> task.expect().assertions() != null);
+        TaskRunner runner = new TaskRunner(
+                server,
+                engine,
+                workload,
+                spec.checks(),
+                topLogprobs,
+                code ? PythonSandbox.find().orElse(null) : null);
+        List<RequestRecord> answers = new ArrayList<>();
+        try (RequestLog log = new RequestLog(ledger.file(Phase.SUITES.fileName()))) {
+            for (Suite suite : suites) {
+                int number = 0;
+                for (Task task : suite.tasks()) {
+                    doing.accept(suite.name() + " suite, task " + ++number + " of "
+                            + suite.tasks().size());
+                    TaskRunner.Result result = runner.run(suite, task);
+                    CheckOutcome check = result.outcome();
+                    ledger.checks.add(new CheckOutcome(
+                            check.suite(),
+                            check.id(),
+                            check.phase(),
+                            check.index(),
+                            check.status(),
+                            secrets.scrub(check.detail())));
+                    Optional.ofNullable(result.request()).ifPresent(answer -> keep(answer, log, answers));
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        close(
+                Phase.SUITES,
+                new PhaseRecord((System.nanoTime() - startNs) / 1000, ClientHealth.NOT_WATCHED, new TreeMap<>()),
+                answers);
+        ledger.save();
+    }
+
+    private RequestOptions at(double temperature) {
+        return workload.request().forCheck(workload.request().stream(), temperature, Map.of());
+    }
+
+    private void run(Phase phase, RequestPlan plan, RequestOptions request, int logprobs, Consumer<RequestRecord> grade)
+            throws LaunchFailed, InterruptedException {
+        String name = Json.word(phase).replace('_', ' ');
+        doing.accept(name);
+        List<RequestRecord> answers = new ArrayList<>();
+        RunOptions options =
+                new RunOptions(Duration.ofMillis(workload.timeoutMs()), true, true, logprobs, phase == Phase.LOAD);
+        PhaseRecord record;
+        try (plan;
+                RequestLog log = new RequestLog(ledger.file(phase.fileName()))) {
+            record = LoadRunner.run(server, engine, request, plan, options, answer -> keep(answer, log, answers));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        answers.sort(Comparator.comparingLong(RequestRecord::index));
+        answers.forEach(grade);
+        close(phase, record, answers);
+        for (RequestRecord answer : answers) {
+            if (!answer.completed()) {
+                throw new LaunchFailed(
+                        Failure.Kind.REQUEST,
+                        "failed a request in the " + name + " phase: " + answer.error(),
+                        answer.prompt().text());
+            }
+        }
+        ledger.save();
+    }
+
+    private void keep(RequestRecord answer, RequestLog log, List<RequestRecord> answers) {
+        RequestRecord kept = answer.withErrorScrubbed(secrets::scrub);
+        log.accept(kept);
+        answers.add(kept);
+    }
+
+    private void close(Phase phase, PhaseRecord record, List<RequestRecord> answers) {
+        ledger.phases.put(phase, record);
+        ledger.requests.put(phase, answers);
+        ledger.requestsNs += record.durationUs() * 1000;
+    }
+}
