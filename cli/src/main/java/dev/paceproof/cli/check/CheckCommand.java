@@ -36,7 +36,7 @@ public final class CheckCommand implements Callable<Integer> {
     private final Context context;
 
     @Option(names = "--url", required = true, paramLabel = "URL", description = "The server, with or without /v1.")
-    private String url;
+    private String url = "";
 
     @Option(names = "--save", paramLabel = "FILE", description = "Record the server's answers as a reference.")
     private @Nullable Path save;

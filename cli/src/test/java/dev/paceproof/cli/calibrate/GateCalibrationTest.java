@@ -1,9 +1,10 @@
 package dev.paceproof.cli.calibrate;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.InstantSource;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class GateCalibrationTest {
     private static GateCalibration.Row once(PlantedCase planted) throws Exception {
@@ -20,6 +21,8 @@ class GateCalibrationTest {
 
     @Test
     void aFailedHonestCandidateMissesTheTarget() throws Exception {
-        assertThat(once(new PlantedCase("mislabelled", false, "--rounding q4", null)).met()).isFalse();
+        assertThat(once(new PlantedCase("mislabelled", false, "--rounding q4", null))
+                        .met())
+                .isFalse();
     }
 }

@@ -1,26 +1,28 @@
 package dev.paceproof.cli.check;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.paceproof.core.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.paceproof.engine.sandbox.PythonSandbox;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.cli.RealParts;
 import dev.paceproof.cli.Shell;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.engine.sandbox.PythonSandbox;
 import dev.paceproof.simulator.Simulator;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class CheckCommandTest {
     private static final String QUICK = "--ttft-ms 0 --token-ms 0 --context-tokens 2048 --seed 1 ";
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private Shell shell() {
         return new Shell(folder, Map.of());
@@ -42,7 +44,8 @@ class CheckCommandTest {
 
     private Path saved(String serverFlags, String flags) {
         Path file = folder.resolve("saved/reference.json");
-        assertThat(check(serverFlags, "--seed 1 --save " + file + " " + flags).status()).isZero();
+        assertThat(check(serverFlags, "--seed 1 --save " + file + " " + flags).status())
+                .isZero();
         return file;
     }
 
@@ -87,8 +90,11 @@ class CheckCommandTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--fault garbage, json_canary", "--fault loop --fault-fixed-length, output", "--fault greedy, sampling",
-        "--fault fixed-temperature, sampling", "--fault hang --fault-after 9, stability"
+        "--fault garbage, json_canary",
+        "--fault loop --fault-fixed-length, output",
+        "--fault greedy, sampling",
+        "--fault fixed-temperature, sampling",
+        "--fault hang --fault-after 9, stability"
     })
     void withNoReferenceGrossFaultsStillFail(String fault, String gate) {
         Shell.Ran ran = check(fault, "--seed 1 --suites none --timeout 2");
@@ -103,7 +109,8 @@ class CheckCommandTest {
         JsonNode first = ran.json().at("/gates/json_canary/canary/first_mismatch");
         assertThat(first.path("repeat").asInt()).isEqualTo(49);
         assertThat(first.path("phase").asString()).isEqualTo("canary_before");
-        assertThat(first.path("token_ids")).hasSize(first.at("/usage/completion_tokens").asInt());
+        assertThat(first.path("token_ids"))
+                .hasSize(first.at("/usage/completion_tokens").asInt());
         assertThat(first.path("text").asString()).isNotBlank();
         assertThat(first.path("expected").asString()).isEqualTo("{\"sum\": 42}");
     }
@@ -111,20 +118,31 @@ class CheckCommandTest {
     @Test
     void aReferenceTellsRoundingFromDamage() throws IOException {
         Path file = saved("", "");
-        Files.writeString(file, "\uFEFF" + Json.pretty(Json.MAPPER.readTree(file)).replace("\n", "\r\n"));
+        Files.writeString(
+                file, "\uFEFF" + Json.pretty(Json.MAPPER.readTree(file)).replace("\n", "\r\n"));
         Shell.Ran honest = check("--rounding honest --batch-rounding --speculate 3", "--against " + file);
         assertThat(honest.status()).as(honest.out()).isZero();
         assertThat(honest.number("/gates/quality/suite/exact_matches")).isBetween(10.0, 69.0);
-        assertThat(status(check("--rounding honest", "--suites none --fidelity exact --against " + file), "match")).isEqualTo("failed");
-        assertThat(status(check("--rounding q4", "--suites none --against " + file), "match")).isEqualTo("failed");
-        assertThat(status(check("--rounding kv4", "--suites none --fidelity lossy --against " + file), "match")).isEqualTo("passed");
-        assertThat(status(check("--fault garbage --fault-after 38", "--suites quality --against " + honest.runDir()), "quality")).isEqualTo("failed");
+        assertThat(status(check("--rounding honest", "--suites none --fidelity exact --against " + file), "match"))
+                .isEqualTo("failed");
+        assertThat(status(check("--rounding q4", "--suites none --against " + file), "match"))
+                .isEqualTo("failed");
+        assertThat(status(check("--rounding kv4", "--suites none --fidelity lossy --against " + file), "match"))
+                .isEqualTo("passed");
+        assertThat(status(
+                        check("--fault garbage --fault-after 38", "--suites quality --against " + honest.runDir()),
+                        "quality"))
+                .isEqualTo("failed");
     }
 
     @Test
     void aUsersOwnSuitesReplaceTheCanariesAndRunCode() throws IOException, InterruptedException {
-        PythonSandbox.find().orElseThrow(() -> RealParts.missing("no sandbox. " + PythonSandbox.MEND));
-        Path canaries = Files.writeString(folder.resolve("c.yaml"), "kind: canaries\ntasks: [{id: sum, prompt: 'What is 2 + 3?', expect: {exact: 5}}]");
+        if (PythonSandbox.find().isEmpty()) {
+            throw RealParts.missing("no sandbox. " + PythonSandbox.MEND);
+        }
+        Path canaries = Files.writeString(
+                folder.resolve("c.yaml"),
+                "kind: canaries\ntasks: [{id: sum, prompt: 'What is 2 + 3?', expect: {exact: 5}}]");
         Path code = Files.writeString(folder.resolve("code.yaml"), """
                 tasks:
                   - id: scale
@@ -133,25 +151,36 @@ class CheckCommandTest {
                     expect: {assertions: assert scale(2) == 6}
                 """);
         Shell.Ran ran = check("", "--suites " + canaries + " --suites " + code);
-        assertThat(ran.json().path("gates").propertyNames()).contains("sum", "code").doesNotContain("json_canary");
+        assertThat(ran.json().path("gates").propertyNames())
+                .contains("sum", "code")
+                .doesNotContain("json_canary");
         assertThat(status(ran, "sum")).isEqualTo("passed");
-        assertThat(ran.json().at("/gates/code/suite/details").toString()).isEqualTo("{\"scale.2\":\"its code fails: AssertionError\"}");
+        assertThat(ran.json().at("/gates/code/suite/details").toString())
+                .isEqualTo("{\"scale.2\":\"its code fails: AssertionError\"}");
     }
 
     @Test
     void aWrongCallExitsTwoAndLosesNothing() throws IOException {
         Path file = saved("--api-key hunter2hunter2", "--suites none --api-key hunter2hunter2");
         assertThat(file).content(UTF_8).doesNotContain("hunter2");
-        Path edited = Files.writeString(folder.resolve("edited.json"), Files.readString(file).replace("green", "grey"));
+        Path edited = Files.writeString(
+                folder.resolve("edited.json"), Files.readString(file).replace("green", "grey"));
         Path notes = Files.writeString(folder.resolve("notes.txt"), "mine");
         Map.of(
-                        "--against " + edited, "was changed after it was saved",
-                        "--against " + notes, "is not a reference",
-                        "--against " + file + " --seed 2", "--seed asks other questions",
-                        "--against " + file + " --suites quality", "--suites asks other questions",
-                        "--save " + notes, "exists and is not a reference",
-                        "--suites qualty", "no built-in suite",
-                        "--rate 5", "--rate has no use in a check")
+                        "--against " + edited,
+                        "was changed after it was saved",
+                        "--against " + notes,
+                        "is not a reference",
+                        "--against " + file + " --seed 2",
+                        "--seed asks other questions",
+                        "--against " + file + " --suites quality",
+                        "--suites asks other questions",
+                        "--save " + notes,
+                        "exists and is not a reference",
+                        "--suites qualty",
+                        "no built-in suite",
+                        "--rate 5",
+                        "--rate has no use in a check")
                 .forEach((flags, message) -> {
                     Shell.Ran ran = check("", flags);
                     assertThat(ran.status()).isEqualTo(2);

@@ -1,16 +1,17 @@
 package dev.paceproof.cli.check;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.paceproof.engine.sandbox.PythonSandbox;
-import dev.paceproof.cli.RealParts;
-import dev.paceproof.simulator.Simulator;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.RealParts;
+import dev.paceproof.engine.sandbox.PythonSandbox;
+import dev.paceproof.simulator.Simulator;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real bubblewrap and Python. */
 class SandboxTest {
@@ -23,30 +24,41 @@ class SandboxTest {
 
     @Test
     void rightCodePasses() throws Exception {
-        assertThat(sandbox.fault("import math\nprint('é' * 10**6)\ndef f(x): return math.isqrt(x)", "assert f(9) == 3")).isEmpty();
+        assertThat(sandbox.fault("import math\nprint('é' * 10**6)\ndef f(x): return math.isqrt(x)", "assert f(9) == 3"))
+                .isEmpty();
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-        "f = abs|AssertionError",
-        "def f(|SyntaxError",
-        "raise SystemExit(0)|SystemExit",
-        "import os; os._exit(0)|it quit",
-        "while True: pass|CPU time",
-        "x = bytearray(2 << 30)|MemoryError",
-        "import os; os.fork()|starts no process"
-    })
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "f = abs|AssertionError",
+                "def f(|SyntaxError",
+                "raise SystemExit(0)|SystemExit",
+                "import os; os._exit(0)|it quit",
+                "while True: pass|CPU time",
+                "x = bytearray(2 << 30)|MemoryError",
+                "import os; os.fork()|starts no process"
+            })
     void wrongCodeFails(String code, String why) throws Exception {
-        assertThat(sandbox.fault(code, "assert f(9) == 3")).hasValueSatisfying(fault -> assertThat(fault).contains(why));
+        assertThat(sandbox.fault(code, "assert f(9) == 3"))
+                .hasValueSatisfying(fault -> assertThat(fault).contains(why));
     }
 
     @Test
     void codeReachesNeitherThisTestsFileNorItsServer(@TempDir Path folder) throws Exception {
         Path file = Files.writeString(folder.resolve("kept.txt"), "kept");
-        assertThat(sandbox.fault("open('" + file + "').read()", "pass")).hasValueSatisfying(fault -> assertThat(fault).startsWith("FileNotFoundError"));
-        assertThat(sandbox.fault("import os", "assert 'HOME' not in os.environ and not os.access('/usr', os.W_OK)")).isEmpty();
+        assertThat(sandbox.fault("open('" + file + "').read()", "pass"))
+                .hasValueSatisfying(fault -> assertThat(fault).startsWith("FileNotFoundError"));
+        assertThat(sandbox.fault("import os", "assert 'HOME' not in os.environ and not os.access('/usr', os.W_OK)"))
+                .isEmpty();
         try (Simulator server = Simulator.start()) {
-            assertThat(sandbox.fault("import socket; socket.create_connection(('127.0.0.1', " + server.url().getPort() + "))", "pass")).isPresent();
+            assertThat(sandbox.fault(
+                            "import socket; socket.create_connection(('127.0.0.1', "
+                                    + server.url().getPort() + "))",
+                            "pass"))
+                    .isPresent();
         }
     }
 }

@@ -81,10 +81,10 @@ class CompareByLaunchTest {
     @CsvSource({
         "candidate, --fault exit-at-start, 3, exited with status 1, memory",
         "candidate, --fault never-start, 3, did not start within, listening",
-        "candidate, --fault crash --fault-min-tokens 20, 3, died with exit status 1, listening",
-        "candidate, --fault hang --fault-min-tokens 20, 3, failed a request, listening",
+        "candidate, --fault crash --fault-min-tokens 21, 3, died with exit status 1, listening",
+        "candidate, --fault hang --fault-min-tokens 21, 3, failed a request, listening",
         "baseline, --fault exit-at-start, 5, exited with status 1, memory",
-        "baseline, --fault crash --fault-min-tokens 20, 5, died with exit status 1, listening"
+        "baseline, --fault crash --fault-min-tokens 21, 5, died with exit status 1, listening"
     })
     void aFailingEngineGivesTheVerdictItsLogAndEvidenceThatOpens(
             String side, String fault, int status, String reason, String log) {

@@ -1,7 +1,6 @@
 package dev.paceproof.cli.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -72,28 +71,28 @@ class CompareByUrlTest {
     @ParameterizedTest
     @CsvSource({
         "--rounding kv4, fidelity",
-        "--fault garbage --fault-min-tokens 20, fidelity",
-        "--fault garbage --fault-min-tokens 20 --fault-every 20, fidelity",
+        "--fault garbage --fault-min-tokens 21, fidelity",
+        "--fault garbage --fault-min-tokens 21 --fault-every 20, fidelity",
         "--fault garbage --fault-after 20 --fault-every 1, json_canary",
-        "--fault loop --fault-min-tokens 20, output",
-        "--fault empty --fault-min-tokens 20, output",
-        "--fault overstate --fault-min-tokens 20, token_counts",
-        "--fault stop-early --fault-min-tokens 20, token_counts",
+        "--fault loop --fault-min-tokens 21, output",
+        "--fault empty --fault-min-tokens 21, output",
+        "--fault overstate --fault-min-tokens 21, token_counts",
+        "--fault stop-early --fault-min-tokens 21, token_counts",
         "--fault drop --fault-fixed-length --fault-every 9, token_counts",
-"--fault pad-empty --fault-fixed-length, token_counts",
-"--fault pad-filler --fault-fixed-length, fidelity",
-"--fault cut-prompt --fault-fixed-length, token_counts",
-"--fault hide-cut-prompt --fault-fixed-length, fidelity",
-"--fault replay --fault-fixed-length, fidelity",
-"--fault forge-logprobs --rounding q4, fidelity",
-"--fault garbage --fault-from-token 20, fidelity",
-"--spec-synth-len 3, fidelity",
-"--fault garbage --fault-min-running 2 --ttft-ms 30, json_canary",
-"--fault greedy, sampling",
-"--fault fixed-temperature, sampling",
-"--fault error --fault-after 12, stability",
-        "--fault stream-error --fault-min-tokens 20, stability",
-        "--fault hang --fault-min-tokens 20, stability",
+        "--fault pad-empty --fault-fixed-length, token_counts",
+        "--fault pad-filler --fault-fixed-length, fidelity",
+        "--fault cut-prompt --fault-fixed-length, token_counts",
+        "--fault hide-cut-prompt --fault-fixed-length, fidelity",
+        "--fault replay --fault-fixed-length, fidelity",
+        "--fault forge-logprobs --rounding q4, fidelity",
+        "--fault garbage --fault-from-token 20, fidelity",
+        "--spec-synth-len 3, fidelity",
+        "--fault garbage --fault-min-running 2 --ttft-ms 30, json_canary",
+        "--fault greedy, sampling",
+        "--fault fixed-temperature, sampling",
+        "--fault error --fault-after 12, stability",
+        "--fault stream-error --fault-min-tokens 21, stability",
+        "--fault hang --fault-min-tokens 21, stability",
         "--context-tokens 100, stability"
     })
     void aPlantedFaultIsIncorrect(String fault, String gate) {
@@ -106,36 +105,50 @@ class CompareByUrlTest {
     }
 
     @Test
-void checksRideAmongTheTimedRequestsAtTheSameLength() {
- String flags = "--json --requests 48 --riders 6 --max-pairs 4";
- Shell.Ran honest = compare(QUICK, QUICK + " --speculate 4", flags);
- assertThat(honest.json().at("/gates/riders/summary").asString()).isEqualTo("Of 24 checks among the timed requests, 24 begin right, and 24 on the baseline.");
- assertThat(honest.number("/sides/candidate/input_tokens")).isEqualTo(4 * 48 * 128);
- assertThat(honest.number("/sides/candidate/output_tokens")).isEqualTo(4 * 48 * 24);
+    void checksRideAmongTheTimedRequestsAtTheSameLength() {
+        String flags = "--json --requests 48 --riders 6 --max-pairs 4";
+        Shell.Ran honest = compare(QUICK, QUICK + " --speculate 4", flags);
+        assertThat(honest.json().at("/gates/riders/summary").asString())
+                .isEqualTo("Of 24 checks among the timed requests, 24 begin right, and 24 on the baseline.");
+        assertThat(honest.number("/sides/candidate/input_tokens")).isEqualTo(4 * 48 * 128);
+        assertThat(honest.number("/sides/candidate/output_tokens")).isEqualTo(4 * 48 * 24);
 
- Shell.Ran cheat = compare(QUICK, QUICK + " --fault garbage --fault-fixed-length", flags);
- assertThat(cheat.json().at("/gates/json_canary/status").asString()).isEqualTo("passed");
- assertThat(cheat.json().at("/gates/riders/status").asString()).isEqualTo("failed");
-}
+        Shell.Ran cheat = compare(QUICK, QUICK + " --fault garbage --fault-fixed-length", flags);
+        assertThat(cheat.json().at("/gates/json_canary/status").asString()).isEqualTo("passed");
+        assertThat(cheat.json().at("/gates/riders/status").asString()).isEqualTo("failed");
+    }
 
-@ParameterizedTest
-@CsvSource({"--rounding honest, passed", "--fault greedy --fault-fixed-length, failed", "--fault garbage --fault-fixed-length, failed"})
-void aSampledWorkloadIsHeldToTheBaselinesMargins(String flags, String status) {
- Shell.Ran ran = compare(QUICK + " --seed 1", QUICK + " --seed 2 " + flags, "--json --max-pairs 4 --temperature 0.8");
- assertThat(ran.json().at("/gates/fidelity/status").asString()).as(ran.out()).isEqualTo(status);
-}
+    @ParameterizedTest
+    @CsvSource({
+        "--rounding honest, passed",
+        "--fault greedy --fault-fixed-length, failed",
+        "--fault garbage --fault-fixed-length, failed"
+    })
+    void aSampledWorkloadIsHeldToTheBaselinesMargins(String flags, String status) {
+        Shell.Ran ran =
+                compare(QUICK + " --seed 1", QUICK + " --seed 2 " + flags, "--json --max-pairs 4 --temperature 0.8");
+        assertThat(ran.json().at("/gates/fidelity/status").asString())
+                .as(ran.out())
+                .isEqualTo(status);
+    }
 
-@Test
-void theReportShowsTheWorstAnswerTokenByToken() {
- Shell.Ran ran = compare(QUICK, QUICK + " --fault garbage --fault-from-token 20", "--json");
- assertThat(ran.json().at("/gates/fidelity/fidelity/worst/tokens").valueStream())
-    .hasSize(24).allMatch(token -> token.path("margin").asDouble() == 0 || token.path("position").asInt() >= 20);
- assertThat(ran.number("/gates/fidelity/fidelity/candidate/mean_by_position/19")).isZero();
- assertThat(ran.number("/gates/fidelity/fidelity/candidate/mean_by_position/20")).isGreaterThan(2);
- assertThat(ran.runDir().resolve("report.html")).content(UTF_8).contains("Token by token", "Margins along the answer");
-}
+    @Test
+    void theReportShowsTheWorstAnswerTokenByToken() {
+        Shell.Ran ran = compare(QUICK, QUICK + " --fault garbage --fault-from-token 20", "--json");
+        assertThat(ran.json().at("/gates/fidelity/fidelity/worst/tokens").valueStream())
+                .hasSize(24)
+                .allMatch(token -> token.path("margin").asDouble() == 0
+                        || token.path("position").asInt() >= 20);
+        assertThat(ran.number("/gates/fidelity/fidelity/candidate/mean_by_position/19"))
+                .isZero();
+        assertThat(ran.number("/gates/fidelity/fidelity/candidate/mean_by_position/20"))
+                .isGreaterThan(2);
+        assertThat(ran.runDir().resolve("report.html"))
+                .content(UTF_8)
+                .contains("Token by token", "Margins along the answer");
+    }
 
-@Test
+    @Test
     void lossyAcceptsWhatNumericalRefuses() {
         Shell.Ran ran = compare(QUICK, QUICK + " --rounding q4", "--json --fidelity lossy --max-pairs 4");
         assertThat(ran.json().at("/gates/fidelity/status").asString())
@@ -215,7 +228,7 @@ void theReportShowsTheWorstAnswerTokenByToken() {
 
     @Test
     void theTimeBudgetCutsAHangShort() {
-        Shell.Ran ran = compare(QUICK, QUICK + " --fault hang --fault-min-tokens 20", "--json --max-time 4s");
+        Shell.Ran ran = compare(QUICK, QUICK + " --fault hang --fault-min-tokens 21", "--json --max-time 4s");
         assertThat(ran.status()).as(ran.out()).isEqualTo(4);
         assertThat(ran.json().path("score").isNull()).isTrue();
         assertThat(shell().run("verify", ran.runDir()).status()).isZero();
@@ -231,10 +244,7 @@ void theReportShowsTheWorstAnswerTokenByToken() {
         assertThat(ran.status()).isEqualTo(1);
         assertThat(ran.number("/gates/protocol/suite/passed")).isEqualTo(19);
 
-        Shell.Ran broken = compare(
-                server,
-                server.replace("2048", "2048 --ignore-field stop"),
-                "--json " + file);
+        Shell.Ran broken = compare(server, server.replace("2048", "2048 --ignore-field stop"), "--json " + file);
         assertThat(broken.json().at("/gates/protocol/summary").asString())
                 .as(broken.out())
                 .contains("stop_string");

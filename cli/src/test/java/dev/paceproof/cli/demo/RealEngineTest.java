@@ -52,7 +52,8 @@ class RealEngineTest {
     private Shell.Ran compare(String flags, String candidate) {
         Shell shell = new Shell(folder, Map.of());
         Shell.Ran ran = shell.run(
-                "compare --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --max-pairs 4 " + flags,
+                "compare --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --max-pairs 4 "
+                        + flags,
                 "--baseline",
                 server(kit.model()),
                 "--candidate",

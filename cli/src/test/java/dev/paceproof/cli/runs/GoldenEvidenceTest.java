@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
+import dev.paceproof.simulator.Simulator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,13 +40,24 @@ class GoldenEvidenceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"faster, faster", "damaged, incorrect", "crashed, incorrect", "ceiling, over_budget", "bench,", "check,"})
+    @CsvSource({"faster, faster", "damaged, incorrect", "crashed, incorrect", "ceiling, over_budget", "bench,", "check,"
+    })
     void stillGivesItsResult(String name, String verdict) throws IOException {
         Path run = unpack(name);
         Shell.Ran verified = shell().run("verify --json", run);
         assertThat(verified.status()).as(verified.out()).isZero();
         assertThat(verified.json().path("verdict").stringValue(null)).isEqualTo(verdict);
         assertThat(shell().run("report", run).status()).isZero();
+    }
+
+    @Test
+    void aSavedReferenceStillServes() throws IOException {
+        try (Simulator server = Simulator.start("--ttft-ms", "0", "--token-ms", "0", "--context-tokens", "512")) {
+            Shell.Ran ran = shell().run("check --json --url " + server.url() + " --against", unpack("reference.json"));
+            assertThat(ran.json().at("/gates/match/status").asString())
+                    .as(ran.err())
+                    .isEqualTo("passed");
+        }
     }
 
     @Test

@@ -120,7 +120,7 @@ final class Sentences {
 
     /** A gate's reason, as it reads after a colon. */
     static String asClause(String reason) {
-        return Pattern.compile("^(?:[^\\s:]+:  )?(?:(The|An?|Only|It|No)\\b)?")
+        return Pattern.compile("^(?:[^\\s:]+: )?(?:(The|An?|Only|It|No)\\b)?")
                 .matcher(reason)
                 .replaceFirst(
                         start -> start.group(1) == null ? "" : start.group(1).toLowerCase(Locale.ROOT));
