@@ -68,9 +68,11 @@ record OllamaScorer(ScoringRoute route, RequestOptions.Api api) implements Score
         List<AnswerScore.Token> tokens = step(prompt, answer);
         double[] margins =
                 tokens.stream().mapToDouble(AnswerScore.Token::margin).toArray();
+        boolean whole = tokens.stream().mapToInt(token -> token.text().length()).sum()
+                == answer.output().length();
         return new AnswerScore.Scored(
                 margins,
-                null,
+                whole ? tokens.size() : null,
                 withExcerpt
                         ? Arrays.stream(Excerpts.positions(margins))
                                 .mapToObj(tokens::get)

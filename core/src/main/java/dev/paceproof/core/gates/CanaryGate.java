@@ -3,6 +3,7 @@ package dev.paceproof.core.gates;
 import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.suite.Task;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.core.trial.TrialEvidence;
 import dev.paceproof.core.verdict.CanaryFigures;
@@ -57,9 +58,9 @@ public final class CanaryGate {
         return new CanaryGate(evidence, id).judge();
     }
 
-    /** With no baseline, every answer must be right. */
-    public static Gate judgeAlone(TrialEvidence evidence, String id) {
-        List<CanaryAnswer> answers = CanaryAnswer.allOf(evidence, Side.CANDIDATE, id);
+    /** With no baseline, every answer must be right; unless the canary needs skill, and the server errs as a weak model does. */
+    public static Gate judgeAlone(TrialEvidence evidence, Task canary) {
+        List<CanaryAnswer> answers = CanaryAnswer.allOf(evidence, Side.CANDIDATE, canary.id());
         List<CanaryAnswer> wrong =
                 answers.stream().filter(answer -> !answer.right()).toList();
         if (wrong.isEmpty()) {
@@ -74,11 +75,29 @@ public final class CanaryGate {
                 .findFirst()
                 .map(CanaryAnswer::text)
                 .orElse(null);
+        CanaryFigures figures = new CanaryFigures(answers.size(), wrong.size(), first.mismatch(right));
+        if (canary.skill() && merelyWeak(canary, answers, Leeway.of(evidence))) {
+            return Gate.notRun("The server's " + first.place() + " is wrong, though steady and to the point: "
+                            + Format.quoted(first.text())
+                            + ". Only a reference can tell a weak model from a damaged one.")
+                    .with(figures);
+        }
         return Gate.failed(
                         "The server's " + first.place() + " is wrong: " + Format.quoted(first.text()) + ". "
                                 + wrong.size() + " of " + Format.counted(answers.size(), "answer") + " are wrong.",
                         null)
-                .with(new CanaryFigures(answers.size(), wrong.size(), first.mismatch(right)));
+                .with(figures);
+    }
+
+    /** Its answers agree but for near-ties, and each takes up a word of what the question gives after its colon. */
+    private static boolean merelyWeak(Task canary, List<CanaryAnswer> answers, Leeway leeway) {
+        List<String> given = words(canary.question().substring(canary.question().indexOf(':') + 1));
+        return answers.stream().allMatch(answer -> {
+            AnswerPair pair = answer.against(answers.getFirst());
+            return pair.identical()
+                    ? !Degeneracy.broken(answer.text()) && !Collections.disjoint(given, words(answer.text()))
+                    : leeway.explains(pair);
+        });
     }
 
     private Gate judge() {
@@ -157,12 +176,16 @@ public final class CanaryGate {
         return unrelated ? Optional.of("has nothing in common with the baseline's") : Optional.empty();
     }
 
-    private static Set<List<String>> wordPairs(String text) {
-        List<String> words = Pattern.compile("\\w+")
+    private static List<String> words(String text) {
+        return Pattern.compile("[\\p{L}\\p{N}]+")
                 .matcher(text.toLowerCase(Locale.ROOT))
                 .results()
                 .map(word -> word.group())
                 .toList();
+    }
+
+    private static Set<List<String>> wordPairs(String text) {
+        List<String> words = words(text);
         return IntStream.range(1, words.size())
                 .mapToObj(end -> words.subList(end - 1, end + 1))
                 .collect(Collectors.toSet());

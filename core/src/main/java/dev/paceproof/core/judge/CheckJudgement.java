@@ -87,7 +87,7 @@ public final class CheckJudgement {
     }
 
     private void judgeAlone() {
-        checks.canaries().forEach(canary -> gates.put(canary.id(), CanaryGate.judgeAlone(evidence, canary.id())));
+        checks.canaries().forEach(canary -> gates.put(canary.id(), CanaryGate.judgeAlone(evidence, canary)));
         gates.put(
                 GateNames.OUTPUT,
                 OutputGate.judgeAlone(

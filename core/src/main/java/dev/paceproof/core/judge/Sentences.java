@@ -102,7 +102,8 @@ final class Sentences {
         gates.forEach((name, gate) -> {
             SuiteFigures suite = gate.suite();
             if (gate.status() == CheckOutcome.Status.NOT_RUN) {
-                boolean onlyReported = suite != null && suite.notRunIds().size() < suite.total();
+                boolean onlyReported = gate.canary() != null
+                        || (suite != null && suite.notRunIds().size() < suite.total());
                 parts.add(
                         name.equals(GateNames.CEILINGS)
                                 ? "a ceiling is not established"

@@ -115,7 +115,7 @@ final class TaskReader {
         return checked(new Task(
                 id() + suffix,
                 field.apply("category").map(TaskReader::name).orElse("other"),
-                field.apply("skill").map(Value::yesOrNo).orElse(kind != Suite.Kind.PROTOCOL),
+                field.apply("skill").map(Value::yesOrNo).orElse(kind == Suite.Kind.QUALITY),
                 messages,
                 field.apply("max_tokens")
                                 .map(value -> value.integer(1, MOST_TOKENS))

@@ -10,7 +10,7 @@ public record AnswerScore(int block, Phase phase, long index, Scored baseline, S
      *
      * @param margins at each position, the log-probability of the baseline's best token minus that of the token
      *     emitted; a lower bound where that token was too unlikely to be listed
-     * @param recount the length of the answer's text by the baseline's tokenizer; null where it has no route for that
+     * @param recount the length of the answer's text by the baseline's tokenizer; null where that is not known
      * @param excerpt the candidate's tokens around its largest margin
      */
     public record Scored(double[] margins, @Nullable Integer recount, List<Token> excerpt) {}
