@@ -69,7 +69,7 @@ public final class SuiteGate {
                     .with(figures);
         }
         return Gate.passed(tally
-                        + listed(" Failed, and not judged, since the model may lack the skill: ", figures.failedIds())
+                        + listed(" Failed, and not judged, since they depend on the model: ", figures.failedIds())
                         + listed(" Not run: ", figures.notRunIds()))
                 .with(figures);
     }
