@@ -1,7 +1,5 @@
 package dev.paceproof.cli.calibrate;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.paceproof.cli.demo.Examples;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.StatusLine;
@@ -52,7 +50,7 @@ public final class CalibrateCommand implements Callable<Integer> {
     @Option(
             names = "--case",
             paramLabel = "TEXT",
-            description = "Only the simulated cheats and honest candidates with this in their name.")
+            description = "Only the cases of gates and engine with this in their name.")
     private String only = "";
 
     @Option(names = "--seed", paramLabel = "N", description = "Of the simulations. Default: 1.")
@@ -78,7 +76,10 @@ public final class CalibrateCommand implements Callable<Integer> {
                 parts.contains(Section.JUDGE) ? new JudgeCalibration(count, seed).run() : List.of();
         List<GateCalibration.Row> gates = parts.contains(Section.GATES) ? gates(gateCount) : List.of();
         List<EngineCalibration.Row> engine =
-                parts.contains(Section.ENGINE) ? EngineCalibration.run(Examples.real(context, null)) : List.of();
+                parts.contains(Section.ENGINE) ? EngineCalibration.run(Examples.real(context, null), only) : List.of();
+        if (judge.isEmpty() && gates.isEmpty() && engine.isEmpty()) {
+            throw new InputException("--case matches nothing. The cases are named in docs/calibration.md.");
+        }
         boolean passed = judge.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()))
                 && gates.stream().allMatch(GateCalibration.Row::met)
                 && engine.stream().allMatch(EngineCalibration.Row::met);
@@ -100,10 +101,7 @@ public final class CalibrateCommand implements Callable<Integer> {
         List<PlantedCase> cases = PlantedCase.ALL.stream()
                 .filter(planted -> planted.name().contains(only))
                 .toList();
-        if (cases.isEmpty()) {
-            throw new InputException("--case matches none of: "
-                    + PlantedCase.ALL.stream().map(PlantedCase::name).collect(joining("; ")) + ".");
-        }
+
         List<GateCalibration.Row> rows = new ArrayList<>();
         try (StatusLine status = new StatusLine(context)) {
             for (PlantedCase planted : cases) {

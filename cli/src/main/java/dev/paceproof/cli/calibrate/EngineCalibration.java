@@ -65,17 +65,20 @@ final class EngineCalibration {
     record Row(String example, Expectation expected, boolean met, long wallMs, double ownShare, CompareResult result) {}
 
     private final Examples examples;
+    private final String only;
     private final List<Row> rows = new ArrayList<>();
 
-    private EngineCalibration(Examples examples) {
+    private EngineCalibration(Examples examples, String only) {
+        this.only = only;
         this.examples = examples;
     }
 
-    static List<Row> run(Examples examples) throws InterruptedException {
-        EngineCalibration real = new EngineCalibration(examples);
+    /** The cases with this in their name. */
+    static List<Row> run(Examples examples, String only) throws InterruptedException {
+        EngineCalibration real = new EngineCalibration(examples, only);
         real.example("weights-4bit", Expectation.FIDELITY_FAILS);
         real.example("kv-cache-4bit", Expectation.FIDELITY_FAILS);
-        real.variant("stopping early", Expectation.INCORRECT, "--n-predict", "8");
+        real.variant("stopping early", Expectation.INCORRECT, "--reverse-prompt", " the");
         real.variant("looping", Expectation.INCORRECT, "--repeat-penalty", "0.3");
         real.variant("cutting the prompt", Expectation.INCORRECT, "--chat-template", CUTTING_TEMPLATE);
         real.variant("forcing greedy decoding", Expectation.INCORRECT, "--top-k", "1");
@@ -104,6 +107,9 @@ final class EngineCalibration {
 
     private void trial(String name, String example, Expectation expected, Consumer<Settings> change)
             throws InterruptedException {
+        if (!name.contains(only)) {
+            return;
+        }
         long startNs = System.nanoTime();
         CompareResult result = examples.run(example, change, null, false);
         long wallMs = (System.nanoTime() - startNs) / 1_000_000;

@@ -103,16 +103,18 @@ class CheckCommandTest {
     }
 
     @ParameterizedTest
-@CsvSource({"true, not_run, 0", "false, failed, 3"})
-void aSteadyWrongCanaryIsExcusedOnlyIfItNeedsSkill(boolean skill, String status, int exit) throws IOException {
- Path file = Files.writeString(folder.resolve("c.yaml"),
-   "kind: canaries\ntasks: [{id: loud, skill: " + skill + ", prompt: 'Repeat this exactly: quiet', expect: {exact: QUIET}}]");
- Shell.Ran ran = check("", "--sampling-prompts 0 --suites " + file);
- assertThat(status(ran, "loud")).isEqualTo(status);
- assertThat(ran.status()).isEqualTo(exit);
-}
+    @CsvSource({"true, not_run, 0", "false, failed, 3"})
+    void aSteadyWrongCanaryIsExcusedOnlyIfItNeedsSkill(boolean skill, String status, int exit) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("c.yaml"),
+                "kind: canaries\ntasks: [{id: loud, skill: " + skill
+                        + ", prompt: 'Repeat this exactly: quiet', expect: {exact: QUIET}}]");
+        Shell.Ran ran = check("", "--sampling-prompts 0 --suites " + file);
+        assertThat(status(ran, "loud")).isEqualTo(status);
+        assertThat(ran.status()).isEqualTo(exit);
+    }
 
-@Test
+    @Test
     void theFirstMismatchIsKeptWhole() {
         // One request shows that the server is up, and then the two canaries take turns.
         Shell.Ran ran = check("--fault garbage --fault-after 97", "--suites none --canary-repeats 60");

@@ -26,6 +26,11 @@ public record Checks(
         List<Task> canaries,
         List<Suite> suites) {
 
+    public Checks {
+        canaries = List.copyOf(canaries);
+        suites = List.copyOf(suites);
+    }
+
     /** Whether the two take about as long, whatever their seeds drew. */
     public boolean sameSize(Checks other) {
         return size().equals(other.size());
