@@ -12,6 +12,7 @@ import dev.paceproof.core.suite.Expectation;
 import dev.paceproof.core.suite.Suite;
 import dev.paceproof.core.suite.Task;
 import dev.paceproof.core.suite.TextGrader;
+import dev.paceproof.core.text.Format;
 import dev.paceproof.core.trial.CheckOutcome;
 import dev.paceproof.core.trial.Phase;
 import dev.paceproof.engine.sandbox.PythonSandbox;
@@ -109,6 +110,7 @@ public final class TaskRunner {
         }
         Expectation.ToolCall call = expect.toolCall();
         Optional<String> fault = TextGrader.fault(expect, answer.text())
+                .map(why -> why + ": " + Format.quoted(Format.shortened(answer.text(), 100)))
                 .or(() -> call == null ? Optional.empty() : WireGrader.toolCall(call, response))
                 .or(() -> WireGrader.unless(
                         expect.finishReasons().isEmpty()

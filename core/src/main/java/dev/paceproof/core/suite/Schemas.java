@@ -51,6 +51,8 @@ final class Schemas {
     }
 
     private static Optional<String> first(Schema schema, JsonNode value) {
-        return schema.validate(value).stream().findFirst().map(Object::toString);
+        return schema.validate(value).stream()
+                .findFirst()
+                .map(error -> error.toString().replaceFirst("^: ", ""));
     }
 }
