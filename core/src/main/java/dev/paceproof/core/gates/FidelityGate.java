@@ -25,10 +25,10 @@ import java.util.stream.Stream;
  */
 public final class FidelityGate {
     /** Fair while honest answers are suspect at most one time in seven. */
-    private static final Bet SUSPECTS = new Bet(2.5, 0.75, 200);
+    static final Bet SUSPECTS = new Bet(2.5, 0.75, 200);
 
     /** With only text to go by, a quantized model may part at the first token as often as one time in two. */
-    private static final Bet LOSSY_TEXT = new Bet(1.5, 0.5, 200);
+    static final Bet LOSSY_TEXT = new Bet(1.5, 0.5, 200);
 
     /** A sign test in each direction: of two sampled answers, an honest candidate's has the higher margins half the time. */
     private static final Bet SAMPLED = new Bet(1.6, 0.4, 400);

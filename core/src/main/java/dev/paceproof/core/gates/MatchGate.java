@@ -17,11 +17,6 @@ import java.util.stream.Stream;
  * by the one margin that the reference knows: where the two first part.
  */
 public final class MatchGate {
-    /** Fair while honest answers are suspect at most one time in seven. */
-    private static final Bet SUSPECTS = new Bet(2.5, 0.75, 200);
-
-    /** With only text to go by, a quantized model may part at the first token as often as one time in two. */
-    private static final Bet LOSSY_SUSPECTS = new Bet(1.5, 0.5, 200);
 
     private static final int LARGE_MARGINS_THAT_FAIL = 2;
 
@@ -43,7 +38,9 @@ public final class MatchGate {
                 && PartingMargin.of(pair)
                         .map(margin -> margin.value() > leeway.nearTie())
                         .orElseGet(pair::partsAtFirstToken);
-        Bet bet = policy.fidelity() == Policy.Fidelity.LOSSY && !margins ? LOSSY_SUSPECTS : SUSPECTS;
+        Bet bet = policy.fidelity() == Policy.Fidelity.LOSSY && !margins
+                ? FidelityGate.LOSSY_TEXT
+                : FidelityGate.SUSPECTS;
         double peak = bet.peak(answers.stream().map(suspect::test).toList());
         List<AnswerPair> differing =
                 answers.stream().filter(pair -> !pair.identical()).toList();

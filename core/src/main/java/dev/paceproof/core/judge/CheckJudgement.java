@@ -131,7 +131,7 @@ public final class CheckJudgement {
                                 && !gate.getValue().hasPassed()))
                 .map(gate -> gate.getKey() + ": " + gate.getValue().summary())
                 .toList();
-        Capabilities engine = Differences.engine(evidence, Side.CANDIDATE).orElse(null);
+        Capabilities engine = evidence.engine(Side.CANDIDATE).orElse(null);
         Capabilities saved =
                 reference == null ? null : reference.launch().record().capabilities();
         boolean simulated = engine != null && engine.simulated();

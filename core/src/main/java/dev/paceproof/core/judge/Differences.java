@@ -16,10 +16,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between the sides, from what was captured and not from what the spec says. */
@@ -36,12 +34,6 @@ final class Differences {
                         subject, only(baseline, candidate, subject), only(candidate, baseline, subject)))
                 .filter(difference -> difference.baseline() != null || difference.candidate() != null)
                 .toList();
-    }
-
-    static Optional<Capabilities> engine(TrialEvidence evidence, String side) {
-        return evidence.launches(side).stream()
-                .flatMap(launch -> Stream.ofNullable(launch.record().capabilities()))
-                .findFirst();
     }
 
     private static @Nullable String only(Map<String, Set<String>> own, Map<String, Set<String>> other, String subject) {
@@ -85,8 +77,8 @@ final class Differences {
             });
         }
         if (evidence.spec().sides().stream()
-                .allMatch(each -> engine(evidence, each.name()).isPresent())) {
-            Capabilities engine = engine(evidence, name).orElseThrow();
+                .allMatch(each -> evidence.engine(each.name()).isPresent())) {
+            Capabilities engine = evidence.engine(name).orElseThrow();
             note.accept("engine", Json.word(engine.dialect()));
             note.accept("engine version", engine.version());
             note.accept("model", engine.model());

@@ -111,7 +111,7 @@ final class ResultWriter {
         load.tierNames().forEach(tier -> tiers.put(tier, load.tier(tier).summaries()));
         Measures all = load.all();
         return new SideResult(
-                Differences.engine(evidence, name).orElse(null),
+                evidence.engine(name).orElse(null),
                 primary.summary(),
                 all.completed(),
                 all.inputTokens(),

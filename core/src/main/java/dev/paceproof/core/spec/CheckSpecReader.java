@@ -18,16 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class CheckSpecReader {
     private static final String USUAL = "the default";
     private static final String SAVED = "the reference";
-    private static final List<String> PROMPT_KEYS = List.of(
-            "input_tokens",
-            "tier_weights",
-            "output_tokens",
-            "length_spread",
-            "shared_prefix_tokens",
-            "prefix_groups",
-            "turns",
-            "dataset",
-            "dataset_format");
+
     private static final int MOST_REQUESTS = 1000;
 
     private CheckSpecReader() {}
@@ -48,7 +39,7 @@ public final class CheckSpecReader {
         });
         load.get("requests").ifPresent(value -> value.integer(1, MOST_REQUESTS));
         boolean suitesGiven = checks.get("suites").isPresent();
-        Optional<Value> promptFlag = Stream.concat(PROMPT_KEYS.stream(), Stream.of("requests"))
+        Optional<Value> promptFlag = Stream.concat(WorkloadReader.PROMPT_KEYS.stream(), Stream.of("requests"))
                 .flatMap(key -> load.get(key).stream())
                 .findFirst();
         if (saved != null) {

@@ -20,11 +20,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads the {@code workload} section. */
 public final class WorkloadReader {
-    public static final List<String> KEYS = List.of(
-            "model",
-            "api",
-            "path",
-            "stream",
+    /** The keys that decide what is asked. */
+    static final List<String> PROMPT_KEYS = List.of(
             "input_tokens",
             "tier_weights",
             "output_tokens",
@@ -33,26 +30,33 @@ public final class WorkloadReader {
             "prefix_groups",
             "turns",
             "dataset",
-            "dataset_format",
-            "requests",
-            "duration",
-            "concurrency",
-            "rate",
-            "arrivals",
-            "burstiness",
-            "ramp_to_rate",
-            "ramp_to_concurrency",
-            "trace_speed",
-            "warmup",
-            "seed",
-            "timeout",
-            "temperature",
-            "top_p",
-            "top_k",
-            "fixed_length",
-            "headers",
-            "extra_body",
-            "api_key_env");
+            "dataset_format");
+
+    public static final List<String> KEYS = Stream.of(
+                    List.of("model", "api", "path", "stream"),
+                    PROMPT_KEYS,
+                    List.of(
+                            "requests",
+                            "duration",
+                            "concurrency",
+                            "rate",
+                            "arrivals",
+                            "burstiness",
+                            "ramp_to_rate",
+                            "ramp_to_concurrency",
+                            "trace_speed",
+                            "warmup",
+                            "seed",
+                            "timeout",
+                            "temperature",
+                            "top_p",
+                            "top_k",
+                            "fixed_length",
+                            "headers",
+                            "extra_body",
+                            "api_key_env"))
+            .flatMap(List::stream)
+            .toList();
     public static final String API_KEY_VARIABLE = "PACEPROOF_API_KEY";
 
     private static final int MAX_TOKENS = 1 << 20;

@@ -68,7 +68,7 @@ public final class SuiteReader {
     }
 
     /** The text of a built-in suite's file. */
-    public static String builtIn(String name) {
+    private static String builtIn(String name) {
         try (InputStream in = requireNonNull(SuiteReader.class.getResourceAsStream("/suites/" + name + ".yaml"))) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

@@ -48,10 +48,13 @@ public record TrialEvidence(
     }
 
     /** Nothing until a launch of that side has been probed. */
-    public Optional<Capabilities.Dialect> dialect(String side) {
+    public Optional<Capabilities> engine(String side) {
         return launches(side).stream()
                 .flatMap(launch -> Stream.ofNullable(launch.record().capabilities()))
-                .map(Capabilities::dialect)
                 .findFirst();
+    }
+
+    public Optional<Capabilities.Dialect> dialect(String side) {
+        return engine(side).map(Capabilities::dialect);
     }
 }
