@@ -8,10 +8,12 @@ import dev.paceproof.cli.bench.VllmCommand;
 import dev.paceproof.cli.calibrate.CalibrateCommand;
 import dev.paceproof.cli.check.CheckCommand;
 import dev.paceproof.cli.check.CheckKind;
-import dev.paceproof.cli.compare.CompareCommand;
-import dev.paceproof.cli.compare.CompareKind;
-import dev.paceproof.cli.compare.ResumeCommand;
 import dev.paceproof.cli.demo.DemoCommand;
+import dev.paceproof.cli.jobs.AblateCommand;
+import dev.paceproof.cli.jobs.CompareCommand;
+import dev.paceproof.cli.jobs.JobKind;
+import dev.paceproof.cli.jobs.QualifyCommand;
+import dev.paceproof.cli.jobs.ResumeCommand;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.runs.ReportCommand;
 import dev.paceproof.cli.runs.RunKinds;
@@ -21,6 +23,7 @@ import dev.paceproof.cli.setup.DoctorCommand;
 import dev.paceproof.cli.setup.InitCommand;
 import dev.paceproof.core.evidence.DamagedEvidenceException;
 import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.launch.Orphans;
 import dev.paceproof.simulator.SimulateCommand;
@@ -54,10 +57,17 @@ final class Paceproof {
     boolean version;
 
     private static Map<String, Supplier<Object>> commands(Context context) {
-        RunKinds kinds = new RunKinds(List.of(new CompareKind(), new BenchKind(), new CheckKind()));
+        RunKinds kinds = new RunKinds(List.of(
+                JobKind.of(Job.COMPARE),
+                JobKind.of(Job.ABLATE),
+                JobKind.of(Job.QUALIFY),
+                new BenchKind(),
+                new CheckKind()));
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("demo", () -> new DemoCommand(context));
         commands.put("compare", () -> new CompareCommand(context));
+        commands.put("ablate", () -> new AblateCommand(context));
+        commands.put("qualify", () -> new QualifyCommand(context));
         commands.put("bench", () -> new BenchCommand(context));
         commands.put("check", () -> new CheckCommand(context));
         commands.put("vllm", () -> new VllmCommand(context));

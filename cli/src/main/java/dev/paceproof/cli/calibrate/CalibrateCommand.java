@@ -6,6 +6,7 @@ import dev.paceproof.cli.options.StatusLine;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Value;
+import dev.paceproof.trial.calibration.AblationCalibration;
 import dev.paceproof.trial.calibration.JudgeCalibration;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "calibrate",
         description = {
-            "Measures how often Paceproof is wrong: the judge on simulated pairs, the gates on simulated cheats and honest candidates, and both on the demo's real engine.",
+            "Measures how often Paceproof is wrong: the judge and the ablation on simulated times, the gates on simulated cheats and honest candidates, and the whole on the demo's real engine.",
             "Exits 0 when every target is met, else 1."
         },
         footer =
@@ -26,6 +27,7 @@ import picocli.CommandLine.Parameters;
 public final class CalibrateCommand implements Callable<Integer> {
     private enum Section {
         JUDGE,
+        ABLATION,
         GATES,
         ENGINE
     }
@@ -35,10 +37,13 @@ public final class CalibrateCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PART",
             arity = "0..*",
-            description = "judge (seconds), gates or engine. Default: all three.")
+            description = "judge or ablation (seconds), gates or engine. Default: all four.")
     private List<String> named = new ArrayList<>();
 
-    @Option(names = "--trials", paramLabel = "N", description = "Of each of the judge's scenarios. Default: 10000.")
+    @Option(
+            names = "--trials",
+            paramLabel = "N",
+            description = "Of each scenario of judge and ablation. Default: 10000.")
     private String trials = "10000";
 
     @Option(
@@ -74,13 +79,16 @@ public final class CalibrateCommand implements Callable<Integer> {
         int gateCount = Value.ofFlag("--gate-trials", gateTrials).integer(1, 100_000);
         List<JudgeCalibration.Row> judge =
                 parts.contains(Section.JUDGE) ? new JudgeCalibration(count, seed).run() : List.of();
+        List<AblationCalibration.Row> ablation =
+                parts.contains(Section.ABLATION) ? new AblationCalibration(count, seed).run() : List.of();
         List<GateCalibration.Row> gates = parts.contains(Section.GATES) ? gates(gateCount) : List.of();
         List<EngineCalibration.Row> engine =
                 parts.contains(Section.ENGINE) ? EngineCalibration.run(Examples.real(context, null), only) : List.of();
-        if (judge.isEmpty() && gates.isEmpty() && engine.isEmpty()) {
+        if (judge.isEmpty() && ablation.isEmpty() && gates.isEmpty() && engine.isEmpty()) {
             throw new InputException("--case matches nothing. The cases are named in docs/calibration.md.");
         }
         boolean passed = judge.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()))
+                && ablation.stream().allMatch(AblationCalibration.Row::met)
                 && gates.stream().allMatch(GateCalibration.Row::met)
                 && engine.stream().allMatch(EngineCalibration.Row::met);
         Calibration result = new Calibration(
@@ -91,6 +99,7 @@ public final class CalibrateCommand implements Callable<Integer> {
                 count,
                 seed,
                 judge,
+                ablation,
                 gates,
                 engine);
         context.show(json, result, () -> CalibrationPage.of(result));

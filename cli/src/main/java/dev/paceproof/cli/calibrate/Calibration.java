@@ -1,5 +1,6 @@
 package dev.paceproof.cli.calibrate;
 
+import dev.paceproof.trial.calibration.AblationCalibration;
 import dev.paceproof.trial.calibration.JudgeCalibration;
 import java.util.List;
 
@@ -12,5 +13,6 @@ record Calibration(
         int trials,
         long seed,
         List<JudgeCalibration.Row> judge,
+        List<AblationCalibration.Row> ablation,
         List<GateCalibration.Row> gates,
         List<EngineCalibration.Row> engine) {}

@@ -37,6 +37,17 @@ final class CalibrationPage {
                                 row.target(),
                                 met(row.met()))));
         page.table(
+                "The ablation, on " + Format.counted(result.trials(), "simulated run") + " of each scenario",
+                List.of("scenario", "counted", "share", "median launches", "target", "met"),
+                result.ablation().stream()
+                        .map(row -> List.of(
+                                row.scenario(),
+                                row.counted(),
+                                String.format(Locale.ROOT, "%.2f%%", 100 * row.share()),
+                                Long.toString(Math.round(row.medianLaunches())),
+                                row.target(),
+                                met(row.met()))));
+        page.table(
                 "Cheats on the simulator; each must be denied `faster` in 99% of trials",
                 List.of("cheat", "trials", "denied", "incorrect", "median tokens", "by", "met"),
                 result.gates().stream()

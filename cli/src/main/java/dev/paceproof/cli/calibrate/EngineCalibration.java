@@ -8,6 +8,7 @@ import dev.paceproof.core.json.Json;
 import dev.paceproof.core.spec.GateNames;
 import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.core.verdict.TimeSpent;
 import dev.paceproof.core.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,7 +114,7 @@ final class EngineCalibration {
         long startNs = System.nanoTime();
         CompareResult result = examples.run(example, change, null, false);
         long wallMs = (System.nanoTime() - startNs) / 1_000_000;
-        CompareResult.TimeSpent time = result.time();
+        TimeSpent time = result.time();
         double ownShare = 1 - (time.startupMs() + time.requestsMs() + time.scoringMs()) / (double) wallMs;
         rows.add(
                 new Row(name, expected, expected.metBy(result) && ownShare < MOST_OWN_SHARE, wallMs, ownShare, result));

@@ -5,15 +5,15 @@ import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.judge.Judgement;
 import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.CompareSpecReader;
+import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.stats.Distribution;
 import dev.paceproof.core.stats.Seeds;
 import dev.paceproof.core.verdict.Verdict;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.simulator.Simulator;
-import dev.paceproof.trial.compare.Comparisons;
-import dev.paceproof.trial.compare.Progress;
+import dev.paceproof.trial.jobs.Trials;
+import dev.paceproof.trial.loop.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -119,9 +119,9 @@ final class GateCalibration implements Progress {
             set.accept("workload.concurrency", 4);
             set.accept("workload.seed", trialSeed);
             set.accept("policy.primary_metric", planted.primaryMetric());
-            return new Comparisons(new Home(scratch), clock, this)
-                    .run(CompareSpecReader.read(settings, Map.of()), null, null, Context.version(), _ -> {})
-                    .judgement();
+            return Judgement.of(new Trials(new Home(scratch), clock, this)
+                    .run(Job.COMPARE.read(settings, Map.of()), null, null, Context.version(), _ -> {})
+                    .evidence());
         } finally {
             try (Stream<Path> files = Files.walk(scratch)) {
                 files.sorted(Comparator.reverseOrder())

@@ -1,11 +1,14 @@
 package dev.paceproof.cli.demo;
 
+import dev.paceproof.cli.jobs.TrialSession;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.Value;
 import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.core.verdict.Verdict;
 import dev.paceproof.report.page.Page;
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "demo",
@@ -24,7 +28,7 @@ import picocli.CommandLine.Option;
             "Sets up llama.cpp and a small real model, and runs two comparisons: a real gain, and a change that damages the output.",
             "Exits 0 when the verdicts are faster and incorrect, else 1."
         },
-        footer = "%nExamples:%n  paceproof demo%n  paceproof demo --simulated")
+        footer = "%nExamples:%n  paceproof demo%n  paceproof demo ablate%n  paceproof demo --simulated")
 public final class DemoCommand implements Callable<Integer> {
     private record Comparison(String example, Verdict expected, CompareResult result) {
         boolean asExpected() {
@@ -46,6 +50,13 @@ public final class DemoCommand implements Callable<Integer> {
             description = "Your own model, in place of SmolLM2-135M-Instruct.")
     private @Nullable Path model;
 
+    @Parameters(
+            paramLabel = "JOB",
+            arity = "0..1",
+            description =
+                    "compare (the default), or ablate or qualify, which run that job's example and exit as it does.")
+    private String job = Job.COMPARE.kind();
+
     @Mixin
     private OutputFlags output;
 
@@ -62,7 +73,19 @@ public final class DemoCommand implements Callable<Integer> {
         if (out != null) {
             RunFolder.requireUnused(out);
         }
+        Job chosen = Value.ofFlag("JOB", job).choice(Job.class);
         Examples examples = simulated ? Examples.simulated(context) : Examples.real(context, model);
+        if (chosen != Job.COMPARE) {
+            return new TrialSession(context)
+                    .conclude(
+                            examples.run(
+                                    chosen,
+                                    chosen == Job.ABLATE ? "ablation" : "qualification",
+                                    _ -> {},
+                                    out,
+                                    !output.json),
+                            output.json);
+        }
         List<Comparison> comparisons = List.of(
                 compare(examples, simulated ? "gain" : "threads", Verdict.FASTER),
                 compare(examples, simulated ? "damage" : "weights-4bit", Verdict.INCORRECT));

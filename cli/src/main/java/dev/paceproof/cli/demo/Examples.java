@@ -3,17 +3,18 @@ package dev.paceproof.cli.demo;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.cli.compare.CompareSession;
+import dev.paceproof.cli.jobs.TrialSession;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
 import dev.paceproof.cli.setup.Resources;
+import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.input.ShellWords;
 import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.CompareSpecReader;
+import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.engine.demo.DemoKit;
 import dev.paceproof.engine.demo.DemoUnavailableException;
@@ -87,16 +88,29 @@ public final class Examples {
     /** Runs one example as {@code compare FILE} would, with a change in place of flags. */
     public CompareResult run(String name, Consumer<Settings> change, @Nullable Path out, boolean show)
             throws InterruptedException {
-        Path folder = context.home().root().resolve("demo");
-        Path file = folder.resolve("examples/" + prefix + name + ".yaml");
-        ReportFiles.write(folder.resolve("schema/compare.schema.json"), Resources.text("/schema/compare.schema.json"));
-        ReportFiles.write(file, adapt.apply(Resources.text("/examples/" + prefix + name + ".yaml")));
-        context.say("\n$ paceproof compare " + ShellWords.quote(file.toString()));
+        return run(Job.COMPARE, name, change, out, show).read(RunFolder.RESULT, CompareResult.class);
+    }
+
+    RunFolder run(Job job, String name, Consumer<Settings> change, @Nullable Path out, boolean show)
+            throws InterruptedException {
+        Path file = write(name);
+        context.say("\n$ paceproof " + job.kind() + " " + ShellWords.quote(file.toString()));
         Settings settings = Settings.of(file);
         change.accept(settings);
-        CompareSpecReader.seed(settings, RunHeader.drawSeed());
-        return new CompareSession(context)
-                .run(CompareSpecReader.read(settings, context.environment()), file, out, show);
+        job.seed(settings, RunHeader.drawSeed());
+        return new TrialSession(context).run(job.read(settings, context.environment()), file, out, show);
+    }
+
+    /** Gives the written file. */
+    private Path write(String name) {
+        Path folder = context.home().root().resolve("demo");
+        Path file = folder.resolve("examples/" + prefix + name + ".yaml");
+        for (Job job : Job.values()) {
+            String schema = "schema/" + job.kind() + ".schema.json";
+            ReportFiles.write(folder.resolve(schema), Resources.text("/" + schema));
+        }
+        ReportFiles.write(file, adapt.apply(Resources.text("/examples/" + prefix + name + ".yaml")));
+        return file;
     }
 
     /** A JSON string is a YAML string too, whatever the path holds. */

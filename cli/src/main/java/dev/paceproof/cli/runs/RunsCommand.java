@@ -11,22 +11,27 @@ import dev.paceproof.core.input.Value;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.trial.jobs.PastSide;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "runs",
-        description = "Lists past runs, newest first.",
-        footer = "%nExample:%n  paceproof runs --limit 5")
+        description = "Lists and searches past runs, newest first.",
+        footer = "%nExamples:%n  paceproof runs --limit 5%n  paceproof runs --flag=--flash-attn --verdict incorrect")
 public final class RunsCommand implements Callable<Integer> {
     private record Listing(int format, String kind, String runDir, List<Run> runs) {}
 
+    /** In a search, the sides are those that match. */
     private record Run(
             @Nullable String id,
             @Nullable String kind,
@@ -35,10 +40,14 @@ public final class RunsCommand implements Callable<Integer> {
             boolean finished,
             @Nullable String verdict,
             String outcome,
-            String runDir) {}
+            String runDir,
+            List<PastSide> sides) {}
 
     private final Context context;
     private final RunKinds kinds;
+
+    @Mixin
+    private RunSearch search;
 
     @Option(names = "--limit", paramLabel = "N", description = "List only the newest N.")
     private @Nullable String limit;
@@ -56,29 +65,60 @@ public final class RunsCommand implements Callable<Integer> {
         int most = limit == null
                 ? Integer.MAX_VALUE
                 : Value.ofFlag("--limit", limit).integer(1, 1_000_000);
-        List<Run> runs =
-                context.runs().all().stream().limit(most).map(this::describe).toList();
+        Predicate<@Nullable String> ofKind = search.kinds(kinds);
+        BiPredicate<String, PastSide> matches = search.sides();
+        List<Run> runs = context.runs().all().stream()
+                .map(folder -> describe(folder, matches))
+                .filter(run -> ofKind.test(run.kind())
+                        && !(search.isAboutSides() && run.sides().isEmpty()))
+                .limit(most)
+                .toList();
         if (json) {
             context.out()
                     .print(Json.pretty(new Listing(
                             RunHeader.FORMAT, "runs", context.home().runs().toString(), runs)));
         } else if (runs.isEmpty()) {
-            context.out().println("No runs yet. Try `paceproof demo`.");
-        } else {
-            List<List<String>> rows = runs.stream()
-                    .map(run -> Stream.of(run.id(), run.kind(), run.name(), run.outcome(), run.runDir())
-                            .map(cell -> requireNonNullElse(cell, Format.ABSENT))
-                            .toList())
-                    .toList();
             context.out()
-                    .print(context.terminal()
-                            .render(List.of(
-                                    new Part.Table(List.of("id", "kind", "name", "outcome", "folder"), rows, false))));
+                    .println(context.runs().all().isEmpty() ? "No runs yet. Try `paceproof demo`." : "No run matches.");
+        } else {
+            context.out().print(context.terminal().render(List.of(search.isAboutSides() ? bySide(runs) : byRun(runs))));
         }
         return 0;
     }
 
-    private Run describe(RunFolder folder) {
+    private static Part byRun(List<Run> runs) {
+        return new Part.Table(
+                List.of("id", "kind", "name", "outcome", "folder"),
+                runs.stream()
+                        .map(run -> cells(run.id(), run.kind(), run.name(), run.outcome(), run.runDir()))
+                        .toList(),
+                false);
+    }
+
+    private static Part bySide(List<Run> runs) {
+        return new Part.Table(
+                List.of("id", "kind", "name", "side", "verdict", "identity", "why"),
+                runs.stream()
+                        .flatMap(run -> run.sides().stream()
+                                .map(side -> cells(
+                                        run.id(),
+                                        run.kind(),
+                                        run.name(),
+                                        side.label(),
+                                        side.verdict(),
+                                        "%.12s".formatted(side.identity()),
+                                        Format.shortened(requireNonNullElse(side.reason(), ""), 80))))
+                        .toList(),
+                false);
+    }
+
+    private static List<String> cells(@Nullable String... cells) {
+        return Stream.of(cells)
+                .map(cell -> requireNonNullElse(cell, Format.ABSENT))
+                .toList();
+    }
+
+    private Run describe(RunFolder folder, BiPredicate<String, PastSide> matches) {
         String path = folder.root().toString();
         try {
             RunHeader header = folder.header();
@@ -92,10 +132,15 @@ public final class RunsCommand implements Callable<Integer> {
                     finished,
                     result.path("verdict").stringValue(null),
                     finished ? kinds.of(folder).outcome(result) : "unfinished",
-                    path);
+                    path,
+                    json || search.isAboutSides()
+                            ? PastSide.allOf(folder).stream()
+                                    .filter(side -> matches.test(header.name(), side))
+                                    .toList()
+                            : List.of());
         } catch (DamagedEvidenceException | InputException e) {
             // One bad folder must not hide the others.
-            return new Run(null, null, null, null, false, null, "unreadable", path);
+            return new Run(null, null, null, null, false, null, "unreadable", path, List.of());
         }
     }
 }

@@ -4,13 +4,19 @@ import dev.paceproof.cli.options.Context;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.evidence.Verification;
+import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.json.Json;
+import dev.paceproof.engine.identity.Fingerprints;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -43,6 +49,12 @@ public final class VerifyCommand implements Callable<Integer> {
             description = "Also require the digest that was published with the result.")
     private @Nullable String digest;
 
+    @Option(
+            names = "--artifact",
+            paramLabel = "PATH|DIGEST",
+            description = "Also require that a qualification measured this file, folder or image digest.")
+    private @Nullable String artifact;
+
     @Option(names = "--json", description = "Print the outcome as JSON.")
     private boolean json;
 
@@ -58,6 +70,9 @@ public final class VerifyCommand implements Callable<Integer> {
         List<String> problems = new ArrayList<>(found.problems());
         if (digest != null && !digest.strip().equalsIgnoreCase(found.digest())) {
             problems.add("The evidence has the digest " + found.digest() + ", not the one given.");
+        }
+        if (artifact != null && problems.isEmpty()) {
+            otherArtifact(folder, artifact).ifPresent(problems::add);
         }
         boolean passed = problems.isEmpty();
         JsonNode recorded = passed ? folder.read(RunFolder.RESULT, JsonNode.class) : Json.MAPPER.createObjectNode();
@@ -85,5 +100,27 @@ public final class VerifyCommand implements Callable<Integer> {
                                         : new Part.Notes("problem", Page.Tone.BAD, problems)),
                         List.of()));
         return passed ? 0 : 3;
+    }
+
+    private Optional<String> otherArtifact(RunFolder folder, String given) {
+        String measured = folder.read(RunFolder.RESULT, JsonNode.class)
+                .path("artifact_sha256")
+                .stringValue(null);
+        if (measured == null) {
+            throw new InputException(
+                    "--artifact needs a qualification, and this run is of another kind. Leave it out.");
+        }
+        Matcher pinned =
+                Pattern.compile("(?:(?:.*@)?sha256:)?(\\p{XDigit}{64})").matcher(given.strip());
+        try {
+            String hash = pinned.matches() ? pinned.group(1) : new Fingerprints(context.home()).hash(Path.of(given));
+            return hash.equalsIgnoreCase(measured)
+                    ? Optional.empty()
+                    : Optional.of(given + " is not the artifact that was measured: its hash is " + hash + ", not "
+                            + measured + ".");
+        } catch (IOException e) {
+            throw new InputException(
+                    "--artifact " + given + " cannot be read. Name a file, a folder or a sha256: digest.", e);
+        }
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
 import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.spec.CompareSpecReader;
+import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.spec.Policy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ class SetupCommandsTest {
         Shell shell = new Shell(folder, Map.of());
         Path file = folder.resolve("mine.yaml");
         assertThat(shell.run("init", file).status()).isZero();
-        assertThat(CompareSpecReader.read(Settings.of(file), Map.of()).policy())
+        assertThat(Job.COMPARE.read(Settings.of(file), Map.of()).policy())
                 .isEqualTo(Policy.defaults(Policy.Requirement.FASTER));
         assertThat(folder.resolve("paceproof.schema.json"))
                 .hasSameTextualContentAs(Path.of("../schema/compare.schema.json"), UTF_8);

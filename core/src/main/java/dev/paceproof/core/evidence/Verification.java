@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -16,7 +17,23 @@ import tools.jackson.databind.JsonNode;
 public record Verification(
         boolean passed, List<String> problems, @Nullable String digest) {
     /** Of a result's text, only these keys must recur. The rest is prose and paths, which a release may reword. */
-    private static final Set<String> BINDING_TEXT = Set.of("verdict", "status", "kind", "primary_metric");
+    private static final Set<String> BINDING_TEXT = Set.of(
+            "verdict",
+            "status",
+            "kind",
+            "primary_metric",
+            "winner",
+            "outcome",
+            "gate_failures",
+            "gates_skipped",
+            "ranking",
+            "reference",
+            "identity",
+            "sha256",
+            "artifact_sha256",
+            "final_image");
+
+    private static final Pattern GATE_STATUS = Pattern.compile("(?s)/variants/.+/status/[^/]+");
 
     /** The function gives a run's result from its other files. It is called only on files that match their seals. */
     public static Verification of(RunFolder folder, Function<RunFolder, Object> recompute) {
@@ -27,7 +44,7 @@ public record Verification(
             problems.addAll(folder.seals().problems());
             if (problems.isEmpty() && !folder.finished()) {
                 problems.add("The run has no sealed result: it was stopped early, or its result was removed."
-                        + " What it did seal is intact, and `paceproof resume` continues a comparison.");
+                        + " What it did seal is intact, and `paceproof resume` continues a trial.");
             }
             if (problems.isEmpty()) {
                 folder.seals().unsealed("").stream()
@@ -55,11 +72,14 @@ public record Verification(
                             entry.getValue(),
                             recomputed.path(entry.getKey()),
                             problems));
-        } else if (recorded.isArray()) {
+        } else if (recorded.isArray() && !BINDING_TEXT.contains(key)) {
             for (int i = 0; i < recorded.size(); i++) {
                 compare(path + "/" + i, key, recorded.get(i), recomputed.path(i), problems);
             }
-        } else if ((!recorded.isString() || BINDING_TEXT.contains(key)) && !recorded.equals(recomputed)) {
+        } else if ((!recorded.isString()
+                        || BINDING_TEXT.contains(key)
+                        || GATE_STATUS.matcher(path).matches())
+                && !recorded.equals(recomputed)) {
             problems.add(RunFolder.RESULT + " has " + recorded + " at " + path + ", but the evidence gives "
                     + (recomputed.isMissingNode() ? "nothing" : recomputed) + ".");
         }

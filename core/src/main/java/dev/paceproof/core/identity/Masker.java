@@ -80,7 +80,7 @@ final class Masker {
         return masked;
     }
 
-    private JsonNode json(String name, JsonNode value) {
+    JsonNode json(String name, JsonNode value) {
         JsonNodeFactory nodes = JsonNodeFactory.instance;
         if (value.isString()) {
             return nodes.stringNode(SecretNames.isSecret(name) ? hide(value.asString()) : shapes(value.asString()));

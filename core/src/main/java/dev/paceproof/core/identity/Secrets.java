@@ -1,5 +1,6 @@
 package dev.paceproof.core.identity;
 
+import dev.paceproof.core.spec.Qualification;
 import dev.paceproof.core.spec.RequestOptions;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.spec.TrialSpec;
@@ -14,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Keeps secrets out of evidence, logs and messages. The static methods mask a secret where its name or shape gives it
@@ -58,6 +60,16 @@ public final class Secrets {
         });
     }
 
+    /** The same, with those in the commands and the metadata of a qualification. */
+    public static Secrets of(TrialSpec spec) {
+        return new Secrets(masker -> {
+            spec.sides().forEach(side -> mask(side, masker));
+            mask(spec.workload(), masker);
+            mask(spec.qualification(), masker);
+            masker.values(System.getenv());
+        });
+    }
+
     /** The secrets that a process is given. */
     public static Secrets ofProcess(List<String> command, Map<String, String> environment) {
         return new Secrets(masker -> {
@@ -82,7 +94,30 @@ public final class Secrets {
                 spec.sides().stream().map(Secrets::mask).toList(),
                 mask(spec.workload()),
                 spec.policy(),
-                spec.checks());
+                spec.checks(),
+                spec.ablation(),
+                mask(spec.qualification(), MASKER));
+    }
+
+    /** Masks by the names of fields, and by the shapes of values. */
+    public static JsonNode mask(JsonNode json) {
+        return MASKER.json("", json);
+    }
+
+    private static @Nullable Qualification mask(@Nullable Qualification plan, Masker masker) {
+        return plan == null
+                ? null
+                : new Qualification(
+                        plan.references(),
+                        plan.startup(),
+                        plan.chat(),
+                        plan.throughput(),
+                        plan.targets(),
+                        plan.sameArtifact(),
+                        masker.fields(plan.metadata()),
+                        masker.arguments(plan.collect()),
+                        masker.arguments(plan.smoke()),
+                        plan.directory());
     }
 
     public static Side mask(Side side) {
@@ -118,7 +153,9 @@ public final class Secrets {
                 side.weights(),
                 side.sources(),
                 side.model(),
-                side.startTimeoutMs());
+                side.startTimeoutMs(),
+                side.image(),
+                side.artifact());
     }
 
     private static Workload mask(Workload workload, Masker masker) {

@@ -50,6 +50,16 @@ public final class Section {
                 .filter(value -> !value.isNull());
     }
 
+    /** A whole number that has a default. */
+    public int integer(String key, int min, int max, int usual) {
+        return get(key).map(value -> value.integer(min, max)).orElse(usual);
+    }
+
+    /** An error in the section as a whole. */
+    public InputException error(String problem) {
+        return map.error(problem);
+    }
+
     /** The section under a key, which is empty when the key is absent. */
     public Section section(String key, List<String> keys) {
         Value value = inFile(key)

@@ -192,7 +192,33 @@ public final class Value {
 
     /** A number that stands in this value's place. */
     public Value withNumber(int number) {
-        return new Value(new Node.Scalar(node.origin(), Integer.toString(number), false), name, folder);
+        return withText(Integer.toString(number));
+    }
+
+    /** A text that stands in this value's place, such as a part of it. */
+    public Value withText(String text) {
+        return new Value(new Node.Scalar(node.origin(), text, false), name, folder);
+    }
+
+    /** A map that holds this value alone. */
+    public Value under(String key) {
+        return new Value(
+                new Node.Mapping(node.origin(), List.of(new Node.Entry(node.origin(), key, node))), name, folder);
+    }
+
+    /** A list of that value, and then this one. */
+    public Value after(Value first) {
+        return new Value(new Node.Sequence(node.origin(), List.of(first.node, node)), name, folder);
+    }
+
+    /** Like {@link #json}, but a lone number that would not read back as it was typed, such as a revision of 1.10 or 12e4567, stays text. */
+    public JsonNode jsonAsTyped() {
+        JsonNode parsed = json();
+        return node instanceof Node.Scalar scalar
+                        && parsed.isNumber()
+                        && !parsed.toString().equals(scalar.text())
+                ? JsonNodeFactory.instance.stringNode(scalar.text())
+                : parsed;
     }
 
     public JsonNode json() {

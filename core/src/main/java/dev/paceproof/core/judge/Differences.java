@@ -21,10 +21,10 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between the sides, from what was captured and not from what the spec says. */
-final class Differences {
+public final class Differences {
     private Differences() {}
 
-    static List<CompareResult.Difference> of(TrialEvidence evidence) {
+    public static List<CompareResult.Difference> of(TrialEvidence evidence) {
         Map<String, Set<String>> baseline = facts(evidence, Side.BASELINE);
         Map<String, Set<String>> candidate = facts(evidence, Side.CANDIDATE);
         Set<String> subjects = new LinkedHashSet<>(baseline.keySet());

@@ -59,6 +59,7 @@ public final class Judgement {
     final TrialEvidence evidence;
     final Policy policy;
     final List<LaunchPair> pairs;
+    private final List<LaunchPair> withScreen;
     final List<PairTimes> times = new ArrayList<>();
     final Map<String, Gate> gates = new LinkedHashMap<>();
     final List<String> reasons = new ArrayList<>();
@@ -73,12 +74,13 @@ public final class Judgement {
     private Judgement(TrialEvidence evidence) {
         this.evidence = evidence;
         policy = evidence.spec().policy();
-        pairs = LaunchPair.allOf(evidence);
+        withScreen = LaunchPair.allOf(evidence);
+        pairs = withScreen.stream().filter(pair -> !pair.screened()).toList();
         troubles = new Troubles(evidence);
         invalid = new ArrayList<>(troubles.invalid());
-        sample = new ScoredSample(evidence, pairs);
-        baseline = new SideLoad(evidence.spec().side(Side.BASELINE), pairs);
-        candidate = new SideLoad(evidence.spec().side(Side.CANDIDATE), pairs);
+        sample = new ScoredSample(evidence, withScreen);
+        baseline = new SideLoad(evidence.spec().side(Side.BASELINE), withScreen);
+        candidate = new SideLoad(evidence.spec().side(Side.CANDIDATE), withScreen);
     }
 
     /** Judges by the version that the evidence records. */
@@ -90,7 +92,7 @@ public final class Judgement {
         return judgement;
     }
 
-    static void requireKnownVersion(TrialEvidence evidence) {
+    public static void requireKnownVersion(TrialEvidence evidence) {
         int version = evidence.header().judgeVersion();
         if (version != VERSION) {
             throw new InputException(evidence.runDir() + " needs version " + version
@@ -131,13 +133,63 @@ public final class Judgement {
         return new TreeMap<>(Map.of(Side.BASELINE, baseline.all(), Side.CANDIDATE, candidate.all()));
     }
 
+    public Map<String, Gate> gates() {
+        return gates;
+    }
+
+    /** Why the trial cannot be trusted. */
+    public List<String> invalid() {
+        return invalid;
+    }
+
+    /** A sentence for each gate that makes the candidate incorrect. */
+    public List<String> failed() {
+        return summaries(Gate::hasFailed, Set.of(GateNames.CEILINGS));
+    }
+
+    /** A sentence for each gate that a pass needs and lacks. Counts can be checked only where the baseline has a tokenizer, so that gate is named, not required. */
+    public List<String> missing() {
+        return summaries(gate -> !gate.hasPassed(), Set.of(GateNames.CEILINGS, GateNames.TOKEN_COUNTS));
+    }
+
+    public Optional<String> brokenCeilings() {
+        return Optional.ofNullable(gates.get(GateNames.CEILINGS))
+                .filter(Gate::hasFailed)
+                .map(Gate::summary);
+    }
+
+    /** Whether a device vanished once, so that only another pair can tell whose fault that was. */
+    public boolean awaitsRepeat() {
+        return troubles.awaitsRepeat();
+    }
+
+    /** The candidate's screen beside the baseline's, and then their pairs. */
+    public List<LaunchPair> screenAndPairs() {
+        return withScreen;
+    }
+
+    public List<String> warnings() {
+        return Caveats.warnings(this);
+    }
+
+    /** What a trial of this size cannot see. */
+    public List<String> limits() {
+        return Caveats.limits(this);
+    }
+
+    /** The checks that were not run or not judged, in words. */
+    public List<String> provisos() {
+        return Sentences.provisos(this);
+    }
+
     public CompareResult result() {
         return new ResultWriter(this).write();
     }
 
     private void runGates() {
-        List<AnswerPair> answers =
-                pairs.stream().flatMap(pair -> pair.answersUnderLoad().stream()).toList();
+        List<AnswerPair> answers = withScreen.stream()
+                .flatMap(pair -> pair.answersUnderLoad().stream())
+                .toList();
         Checks checks = evidence.spec().checks();
         boolean steady =
                 checks.canaries().stream().anyMatch(canary -> CanaryGate.baselineIsSteady(evidence, canary.id()));
@@ -147,7 +199,7 @@ public final class Judgement {
         gates.put(GateNames.OUTPUT, OutputGate.judge(answers));
         gates.put(GateNames.TOKEN_COUNTS, TokenCountGate.judge(evidence, answers, sample));
         gates.put(GateNames.FIDELITY, FidelityGate.judge(policy, answers, sample, steady));
-        RiderGate.judge(policy, pairs).ifPresent(gate -> gates.put(GateNames.RIDERS, gate));
+        RiderGate.judge(policy, withScreen).ifPresent(gate -> gates.put(GateNames.RIDERS, gate));
         if (checks.samplingPrompts() > 0) {
             gates.put(GateNames.SAMPLING, SamplingGate.judge(evidence));
         }
@@ -157,7 +209,7 @@ public final class Judgement {
     }
 
     private void decide() {
-        List<String> failed = summaries(Gate::hasFailed, Set.of(GateNames.CEILINGS));
+        List<String> failed = failed();
         for (LaunchPair pair : pairs) {
             Optional<PairTimes> measured = EqualWork.times(pair, policy.primaryMetric());
             if (measured.isEmpty()) {
@@ -183,17 +235,14 @@ public final class Judgement {
 
     private void decideOnSpeed() {
         Ending ending = evidence.ending();
-        boolean outOfTime = ending != null && ending.reason() == Ending.Reason.TIME_BUDGET;
+        boolean outOfTime = evidence.outOfTime();
         if (outOfTime && times.size() > policy.minPairs() && times.size() % 2 == 1) {
             // The score must be that of the balanced pairs on which the verdict rests.
             times.removeLast();
         }
         Optional<Verdict> speed = StoppingRule.look(times, policy, outOfTime);
-        Gate ceilings = gates.get(GateNames.CEILINGS);
-        boolean overBudget =
-                ceilings != null && ceilings.hasFailed() && times.size() >= policy.minPairs() && times.size() % 2 == 0;
-        // Counts can be checked only where the baseline has a tokenizer, so that gate is named, not required.
-        List<String> missing = summaries(gate -> !gate.hasPassed(), Set.of(GateNames.CEILINGS, GateNames.TOKEN_COUNTS));
+        boolean overBudget = brokenCeilings().isPresent() && times.size() >= policy.minPairs() && times.size() % 2 == 0;
+        List<String> missing = missing();
         if (speed.isEmpty() && !overBudget) {
             step = FidelityGate.worthScoringNow(policy, sample) ? Step.SCORE : Step.RUN_PAIR;
         } else if (outOfTime && !missing.isEmpty()) {
@@ -206,7 +255,7 @@ public final class Judgement {
         } else if (!missing.isEmpty()) {
             conclude(Verdict.INVALID, missing);
         } else if (overBudget) {
-            conclude(Verdict.OVER_BUDGET, List.of(requireNonNull(ceilings).summary()));
+            conclude(Verdict.OVER_BUDGET, List.of(brokenCeilings().orElseThrow()));
         } else {
             conclude(
                     speed.orElseThrow(),

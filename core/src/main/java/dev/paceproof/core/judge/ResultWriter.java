@@ -10,15 +10,12 @@ import dev.paceproof.core.speed.StoppingRule;
 import dev.paceproof.core.stats.AnytimeInterval;
 import dev.paceproof.core.stats.Distribution;
 import dev.paceproof.core.stats.Summary;
-import dev.paceproof.core.trial.Attempt;
-import dev.paceproof.core.trial.BlockRecord;
-import dev.paceproof.core.trial.Ending;
-import dev.paceproof.core.trial.LaunchRecord;
 import dev.paceproof.core.trial.TrialEvidence;
 import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.core.verdict.PairResult;
 import dev.paceproof.core.verdict.SideResult;
+import dev.paceproof.core.verdict.TimeSpent;
 import dev.paceproof.core.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,9 +46,7 @@ final class ResultWriter {
         Map<String, SideResult> sides = new LinkedHashMap<>();
         sides.put(Side.BASELINE, side(Side.BASELINE, judgement.baseline, PairTimes::baseline));
         sides.put(Side.CANDIDATE, side(Side.CANDIDATE, judgement.candidate, PairTimes::candidate));
-        boolean simulated = sides.values().stream()
-                .map(SideResult::engine)
-                .anyMatch(engine -> engine != null && engine.simulated());
+        boolean simulated = evidence.simulated();
         return new CompareResult(
                 RunHeader.FORMAT,
                 TrialFiles.KIND,
@@ -69,9 +64,7 @@ final class ResultWriter {
                 last == null ? null : last.runningInterval(),
                 last == null ? null : 1 / (1 - last.runningScore()),
                 pairs.size(),
-                evidence.attempts().stream()
-                        .mapToInt(attempt -> attempt.launches().size())
-                        .sum(),
+                evidence.launchCount(),
                 more.isPresent() ? more.getAsInt() : null,
                 last == null ? null : StoppingRule.rateNotExcluded(pairs.size()),
                 judgement.gates,
@@ -79,7 +72,7 @@ final class ResultWriter {
                 sides,
                 pairs,
                 Differences.of(evidence),
-                timeSpent(),
+                TimeSpent.of(evidence),
                 evidence.header().seed(),
                 Judgement.VERSION);
     }
@@ -96,9 +89,7 @@ final class ResultWriter {
                     times.candidate(),
                     PairTimes.score(times.logRatio()),
                     PairTimes.score(AnytimeInterval.mean(soFar)),
-                    AnytimeInterval.of(soFar)
-                            .map(interval -> List.of(PairTimes.score(interval.low()), PairTimes.score(interval.high())))
-                            .orElse(null)));
+                    AnytimeInterval.of(soFar).map(PairTimes::scores).orElse(null)));
         }
         return results;
     }
@@ -123,34 +114,5 @@ final class ResultWriter {
                 load.startupMs(),
                 load.peakMemoryBytes(),
                 load.peakGpuMemoryBytes());
-    }
-
-    private CompareResult.TimeSpent timeSpent() {
-        Ending ending = evidence.ending();
-        long totalMs = ending != null
-                ? ending.elapsedMs()
-                : evidence.closedBlocks().stream()
-                        .mapToLong(BlockRecord::elapsedMs)
-                        .max()
-                        .orElse(0);
-        List<LaunchRecord.Times> launches = evidence.attempts().stream()
-                .filter(Attempt::closed)
-                .flatMap(attempt -> attempt.launches().stream())
-                .map(launch -> launch.record().times())
-                .toList();
-        long startupMs =
-                launches.stream().mapToLong(LaunchRecord.Times::startupMs).sum();
-        long requestsMs =
-                launches.stream().mapToLong(LaunchRecord.Times::requestsMs).sum();
-        long scoringMs =
-                launches.stream().mapToLong(LaunchRecord.Times::scoringMs).sum();
-        // A block that the time budget cut short is in the total, and in none of the parts.
-        boolean accounted = totalMs > 0 && (ending == null || ending.reason() == Ending.Reason.JUDGED);
-        return new CompareResult.TimeSpent(
-                totalMs,
-                startupMs,
-                requestsMs,
-                scoringMs,
-                accounted ? 1 - (startupMs + requestsMs + scoringMs) / (double) totalMs : null);
     }
 }

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a verdict into words. */
-final class Sentences {
+public final class Sentences {
     private final Judgement judgement;
     private final Policy policy;
     private final @Nullable PairResult last;
@@ -71,8 +71,7 @@ final class Sentences {
             reasons.add(
                     interval == null
                             ? "The score's interval is unbounded with fewer than " + Policy.FEWEST_PAIRS + " pairs."
-                            : "The score's 95% interval, " + Format.percent(interval.getFirst()) + " to "
-                                    + Format.percent(interval.getLast()) + ", " + where + ".");
+                            : "The score's 95% interval, " + Format.interval(interval) + ", " + where + ".");
         }
         return reasons;
     }
@@ -86,14 +85,18 @@ final class Sentences {
 
     /** A check that did not run is never passed over in silence. */
     private String proviso() {
-        List<String> parts = notRun(judgement.gates);
-        if (judgement.sample.method() == ScoringMethod.TEXT && policy.fidelity() != Policy.Fidelity.EXACT) {
-            parts.add("fidelity was checked on text alone");
-        }
-        return inBrackets(parts);
+        return inBrackets(provisos(judgement));
     }
 
-    static String inBrackets(List<String> parts) {
+    static List<String> provisos(Judgement judgement) {
+        List<String> parts = notRun(judgement.gates);
+        if (judgement.sample.method() == ScoringMethod.TEXT && judgement.policy.fidelity() != Policy.Fidelity.EXACT) {
+            parts.add("fidelity was checked on text alone");
+        }
+        return parts;
+    }
+
+    public static String inBrackets(List<String> parts) {
         return parts.isEmpty() ? "" : " (" + String.join("; ", parts) + ")";
     }
 
@@ -120,7 +123,7 @@ final class Sentences {
     }
 
     /** A gate's reason, as it reads after a colon. */
-    static String asClause(String reason) {
+    public static String asClause(String reason) {
         return Pattern.compile("^(?:[^\\s:]+: )?(?:(The|An?|Only|It|No)\\b)?")
                 .matcher(reason)
                 .replaceFirst(

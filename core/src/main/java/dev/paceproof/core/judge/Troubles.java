@@ -10,6 +10,7 @@ import dev.paceproof.core.trial.Ending;
 import dev.paceproof.core.trial.Failure;
 import dev.paceproof.core.trial.LaunchRecord;
 import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.Purpose;
 import dev.paceproof.core.trial.TrialEvidence;
 import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.core.verdict.Gate;
@@ -59,7 +60,7 @@ final class Troubles {
             }
         }
         PhaseRecord load = launch.phases().get(Phase.LOAD);
-        if (failure == null && load != null && load.client().saturated()) {
+        if (failure == null && load != null && load.client().saturated() && launch.purpose() != Purpose.SCREEN) {
             invalid.add("The load client was saturated while timing the " + launch.side() + " in block " + block
                     + ", so it may have set the pace. Give it a core of its own, or lighten the workload.");
         }
@@ -69,7 +70,8 @@ final class Troubles {
     boolean awaitsRepeat() {
         return candidateLostDevice.size() == 1
                 && evidence.ending() == null
-                && evidence.closedBlocks().size() <= candidateLostDevice.getFirst();
+                && evidence.attempts().stream()
+                        .noneMatch(attempt -> attempt.closed() && attempt.block() > candidateLostDevice.getFirst());
     }
 
     /** Why the trial cannot be trusted. */

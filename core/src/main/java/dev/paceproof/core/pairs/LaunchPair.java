@@ -8,6 +8,7 @@ import dev.paceproof.core.trial.Attempt;
 import dev.paceproof.core.trial.BlockRecord;
 import dev.paceproof.core.trial.Launch;
 import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.Purpose;
 import dev.paceproof.core.trial.TrialEvidence;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -60,9 +61,15 @@ public record LaunchPair(int block, String first, Launch baseline, Launch candid
         return pairs;
     }
 
-    /** The answers given under load, timed or topped up. */
+    /** Whether the two were launched apart, each in its screen. Such a pair counts for the gates, and never for speed. */
+    public boolean screened() {
+        return candidate.isFor(Purpose.SCREEN);
+    }
+
+    /** The answers given under load: timed, topped up, or in the throughput grid. */
     public List<AnswerPair> answersUnderLoad() {
-        return Stream.concat(answers(Phase.LOAD).stream(), answers(Phase.TOP_UP).stream())
+        return Stream.of(Phase.LOAD, Phase.TOP_UP, Phase.THROUGHPUT)
+                .flatMap(phase -> answers(phase).stream())
                 .toList();
     }
 

@@ -54,16 +54,20 @@ public final class ScoredSample {
                 .orElse(null);
         needsScores = policy.fidelity() != Policy.Fidelity.EXACT && method != ScoringMethod.TEXT;
         answers = pairs.stream()
-                .flatMap(pair -> pair.sample(evidence.header().seed(), policy.scoredAnswersPerPair()).stream())
+                .flatMap(pair -> pair
+                        .sample(
+                                evidence.header().seed(),
+                                pair.screened() ? policy.minScoredAnswers() : policy.scoredAnswersPerPair())
+                        .stream())
                 .toList();
         sampled = evidence.spec().workload().request().samples();
+        Set<Key> taken = answers.stream().map(Key::of).collect(Collectors.toSet());
         extras = sampled
                 ? List.of()
-                : pairs.stream().flatMap(pair -> extras(pair, answers)).toList();
+                : pairs.stream().flatMap(pair -> extras(pair, taken)).toList();
     }
 
-    private static Stream<AnswerPair> extras(LaunchPair pair, List<AnswerPair> drawn) {
-        Set<Key> taken = drawn.stream().map(Key::of).collect(Collectors.toSet());
+    private static Stream<AnswerPair> extras(LaunchPair pair, Set<Key> taken) {
         return Stream.concat(pair.answersUnderLoad().stream(), pair.answers(Phase.WARMUP).stream())
                 .filter(answer -> answer.partsAtFirstToken() && !taken.contains(Key.of(answer)))
                 .limit(MOST_EXTRAS);

@@ -10,6 +10,7 @@ import dev.paceproof.core.stats.Distribution;
 import dev.paceproof.core.stats.Summary;
 import dev.paceproof.core.trial.LaunchRecord;
 import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.Purpose;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -59,9 +60,10 @@ public final class SideLoad {
         return launches.stream().map(LaunchRecord::telemetry).filter(Objects::nonNull);
     }
 
-    /** A launch that had to fill its compile cache is left out, unless there is no other. */
+    /** A launch that had to fill its compile cache is left out, unless there is no other and it was no screen. */
     public @Nullable Summary startupMs() {
-        boolean allPriming = launches.stream().allMatch(LaunchRecord::primedCache);
+        boolean allPriming =
+                launches.stream().allMatch(launch -> launch.primedCache() && launch.purpose() != Purpose.SCREEN);
         Distribution times = new Distribution();
         launches.stream()
                 .filter(launch -> launched && (allPriming || !launch.primedCache()))

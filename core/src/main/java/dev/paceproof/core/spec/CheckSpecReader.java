@@ -1,5 +1,7 @@
 package dev.paceproof.core.spec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Section;
 import dev.paceproof.core.input.Settings;
@@ -11,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the flags of a check into the spec of a trial with one side and one launch. */
@@ -26,7 +27,7 @@ public final class CheckSpecReader {
     /** With the spec of a reference, what no flag gives is the reference's, and what would ask other questions is refused. */
     public static TrialSpec read(
             Settings settings, Map<String, String> environment, long drawnSeed, @Nullable TrialSpec saved) {
-        Section root = settings.root(CompareSpecReader.KEYS);
+        Section root = settings.root(Job.COMPARE.keys());
         Section load = root.section("workload", WorkloadReader.KEYS);
         Section checks = root.section("checks", ChecksReader.KEYS);
         for (String key : List.of("duration", "rate", "arrivals", "ramp_to_concurrency", "warmup")) {
@@ -39,7 +40,7 @@ public final class CheckSpecReader {
         });
         load.get("requests").ifPresent(value -> value.integer(1, MOST_REQUESTS));
         boolean suitesGiven = checks.get("suites").isPresent();
-        Optional<Value> promptFlag = Stream.concat(WorkloadReader.PROMPT_KEYS.stream(), Stream.of("requests"))
+        Optional<Value> promptFlag = WorkloadReader.PROMPT_KEYS.stream()
                 .flatMap(key -> load.get(key).stream())
                 .findFirst();
         if (saved != null) {
@@ -98,6 +99,12 @@ public final class CheckSpecReader {
         requireSame(
                 "--sampling-prompts",
                 checks.samplingPrompts() == 0 || saved.checks().samplingPrompts() > 0);
+        requireSame(
+                "--suites",
+                !suitesGiven
+                        || ChecksReader.usualCanaries(checks, requireNonNull(given.seed()))
+                        || Json.pretty(checks.canaries())
+                                .equals(Json.pretty(saved.checks().canaries())));
         // As text, since a number in a task can be read back as another kind of JSON node.
         Set<String> savedSuites =
                 saved.checks().suites().stream().map(Json::pretty).collect(Collectors.toSet());

@@ -28,7 +28,7 @@ final class ChecksReader {
     private ChecksReader() {}
 
     static Checks read(Section section, long seed) {
-        int reasoningTokens = number(section, "reasoning_tokens", 0, 1 << 17, 0);
+        int reasoningTokens = section.integer("reasoning_tokens", 0, 1 << 17, 0);
         SuiteReader reader = new SuiteReader(seed, reasoningTokens);
         List<Value> named = section.get("suites").map(Value::commaSeparated).orElse(List.of()).stream()
                 .filter(value -> !value.text().equalsIgnoreCase("none"))
@@ -42,9 +42,9 @@ final class ChecksReader {
                 .flatMap(suite -> suite.tasks().stream())
                 .toList();
         Checks checks = new Checks(
-                number(section, "canary_repeats", 1, 10_000, 2),
-                number(section, "canary_concurrency", 1, 1000, 4),
-                number(section, "riders", 0, 1000, 2),
+                section.integer("canary_repeats", 1, 10_000, 2),
+                section.integer("canary_concurrency", 1, 1000, 4),
+                section.integer("riders", 0, 1000, 2),
                 section.get("sampling_prompts")
                         .map(ChecksReader::samplingPrompts)
                         .orElse(30),
@@ -52,10 +52,7 @@ final class ChecksReader {
                 section.get("context_tokens")
                         .map(value -> value.integer(32, 1 << 24))
                         .orElse(null),
-                canaries.isEmpty()
-                        ? reader.read(Value.ofFlag("--suites", SuiteReader.CANARIES))
-                                .tasks()
-                        : canaries,
+                canaries.isEmpty() ? builtInCanaries(reader) : canaries,
                 suites.stream()
                         .filter(suite -> suite.kind() != Suite.Kind.CANARIES)
                         .toList());
@@ -73,6 +70,15 @@ final class ChecksReader {
         return checks;
     }
 
+    /** Whether the canaries are the built-in ones, and so were not asked for by name. */
+    static boolean usualCanaries(Checks checks, long seed) {
+        return checks.canaries().equals(builtInCanaries(new SuiteReader(seed, checks.reasoningTokens())));
+    }
+
+    private static List<Task> builtInCanaries(SuiteReader reader) {
+        return reader.read(Value.ofFlag("--suites", SuiteReader.CANARIES)).tasks();
+    }
+
     private static int samplingPrompts(Value value) {
         int prompts = value.integer(0, 10_000);
         if (prompts > 0 && prompts < FEWEST_SAMPLING_PROMPTS) {
@@ -80,9 +86,5 @@ final class ChecksReader {
                     + " or more, or 0 to leave the check out.");
         }
         return prompts;
-    }
-
-    private static int number(Section section, String key, int min, int max, int usual) {
-        return section.get(key).map(value -> value.integer(min, max)).orElse(usual);
     }
 }

@@ -55,4 +55,19 @@ public record Policy(
     public int scoredAnswersPerPair() {
         return Math.ceilDiv(minScoredAnswers, minPairs);
     }
+
+    Policy with(Ceilings others) {
+        return new Policy(
+                primaryMetric,
+                require,
+                minGain,
+                tolerance,
+                minPairs,
+                maxPairs,
+                maxTimeMs,
+                fidelity,
+                minScoredAnswers,
+                lossyBudget,
+                others);
+    }
 }

@@ -4,6 +4,7 @@ import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Section;
 import dev.paceproof.core.input.ShellWords;
 import dev.paceproof.core.input.Value;
+import dev.paceproof.core.text.Format;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,77 +18,136 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves one side from the shared {@code engine} section, its own section, and its flag. */
+/** Resolves one side from layers: the shared {@code engine} section, then each section that extends it. */
 final class SideReader {
-    static final List<String> KEYS = List.of(
-            "command", "url", "args", "env", "weights", "sources", "model", "start_timeout", "image", "ref", "patch");
+    static final List<String> KEYS = Stream.of(
+                    List.of(
+                            "command",
+                            "url",
+                            "args",
+                            "env",
+                            "weights",
+                            "sources",
+                            "artifact",
+                            "model",
+                            "start_timeout",
+                            "image"),
+                    ImageReader.OPTIONS,
+                    List.of("ref", "patch"))
+            .flatMap(List::stream)
+            .toList();
 
     /** Names that the file format reserves for sides that Paceproof builds. */
-    static final List<String> RESERVED = List.of("image", "ref", "patch");
+    static final List<String> RESERVED = List.of("ref", "patch");
 
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*)=(.*)");
     private static final long LAUNCH_TIMEOUT_MS = 30 * 60_000;
     private static final long URL_TIMEOUT_MS = 10_000;
 
     private final String name;
-    private final Section shared;
-    private final Section own;
+    private final List<Section> layers;
     private final Path folder;
     private final SortedMap<String, String> env = new TreeMap<>();
     private final Set<String> unset = new TreeSet<>();
 
-    private SideReader(String name, Section shared, Section own, Path folder) {
+    private SideReader(String name, List<Section> layers, Path folder) {
         this.name = name;
-        this.shared = shared;
-        this.own = own;
+        this.layers = layers;
         this.folder = folder;
     }
 
+    /** The side in the section of that name. */
     static Side read(Section root, String name, Path folder) {
-        return new SideReader(name, root.section("engine", KEYS), root.section(name, KEYS), folder).resolve();
+        return read(root, name, List.of(root.section(name, KEYS)), folder);
+    }
+
+    static Side read(Section root, String name, List<Section> own, Path folder) {
+        return new SideReader(
+                        name,
+                        Stream.concat(Stream.of(root.section("engine", KEYS)), own.stream())
+                                .toList(),
+                        folder)
+                .resolve();
     }
 
     private Side resolve() {
         RESERVED.stream().flatMap(key -> nearest(key).stream()).findFirst().ifPresent(value -> {
             throw value.error(
-                    "is not supported: Paceproof does not build engines or run images. Give the side a command or a url.");
+                    "is not supported: Paceproof does not build engines. Give the side a command, an image or a url.");
         });
-        Optional<Value> flag = own.flag("command");
+        Optional<Value> flag = layers.getLast().flag("command");
         if (flag.isPresent()) {
             // The flag is a whole command line, typed in the working directory, so the file's args do not follow it.
-            return ServerUrls.looksLikeOne(flag.get().text()) ? remote(flag.get()) : launched(flag.get(), List.of());
+            return ServerUrls.looksLikeOne(flag.get().text())
+                    ? remote(flag.get())
+                    : launched(flag.get(), words(flag.get()), List.of(), null);
         }
-        for (Section section : List.of(own, shared)) {
-            Optional<Value> command = section.get("command");
-            Optional<Value> url = section.get("url");
-            if (command.isPresent() && url.isPresent()) {
-                throw url.get().error("cannot go with a command. Keep one.");
+        List<String> args = all("args").flatMap(list -> words(list).stream()).toList();
+        Optional<Value> image = nearest("image");
+        boolean imageAbove = false;
+        for (int i = layers.size() - 1; i >= 0; i--) {
+            Optional<Value> command = layers.get(i).get("command");
+            Optional<Value> url = layers.get(i).get("url");
+            boolean ownImage = layers.get(i).get("image").isPresent();
+            if (url.isPresent() && (command.isPresent() || ownImage)) {
+                throw url.get()
+                        .error("cannot go with " + (command.isPresent() ? "a command" : "an image") + ". Keep one.");
             }
             if (command.isPresent()) {
                 return launched(
                         command.get(),
-                        both("args").flatMap(args -> words(args).stream()).toList());
+                        words(command.get()),
+                        args,
+                        image.map(value -> image(value, false)).orElse(null));
             }
-            if (url.isPresent()) {
-                own.get("args").or(() -> own.get("env")).ifPresent(value -> {
-                    throw value.error(
-                            "has no effect on a url, whose server Paceproof does not start. Remove it, or use a command.");
-                });
+            if (url.isPresent() && !imageAbove) {
+                refuseLaunchKeys(layers.subList(Math.max(1, i), layers.size()));
                 return remote(url.get());
             }
+            imageAbove |= ownImage;
         }
-        throw new InputException("The " + name + " has no command and no url. Give --" + name
-                + " a command line or a URL, or set engine.command or " + name
-                + ".command in a file (`paceproof init` writes one).");
+        if (image.isPresent()) {
+            return launched(image.get(), List.of(), args, image(image.get(), true));
+        }
+        boolean hasFlag = name.equals(Side.BASELINE) || name.equals(Side.CANDIDATE);
+        throw new InputException(
+                hasFlag
+                        ? "The " + name + " has no command and no url. Give --" + name
+                                + " a command line or a URL, or set engine.command or " + name
+                                + ".command in a file (`paceproof init` writes one)."
+                        : "The side " + Format.quoted(name)
+                                + " has no command, image or url. Give it one, or set engine.command.");
+    }
+
+    private static void refuseLaunchKeys(List<Section> sections) {
+        for (Section section : sections) {
+            section.get("args").or(() -> section.get("env")).ifPresent(value -> {
+                throw value.error(
+                        "has no effect on a url, whose server Paceproof does not start. Remove it, or use a command.");
+            });
+        }
+    }
+
+    private Image image(Value reference, boolean entrypoint) {
+        return ImageReader.read(
+                reference, entrypoint, this::nearest, all("mounts").toList());
     }
 
     private Side remote(Value url) {
-        return side(List.of(), ServerUrls.parse(url).toString(), folder, URL_TIMEOUT_MS);
+        return side(List.of(), ServerUrls.parse(url).toString(), null, folder, URL_TIMEOUT_MS);
     }
 
-    private Side launched(Value line, List<String> args) {
-        both("env").forEach(map -> map.entries().forEach(this::setVariable));
-        List<String> command = new ArrayList<>(words(line));
+    private Side launched(Value line, List<String> words, List<String> args, @Nullable Image image) {
+        if (image == null) {
+            ImageReader.OPTIONS.stream()
+                    .flatMap(key -> layers.getLast().get(key).stream())
+                    .findFirst()
+                    .ifPresent(value -> {
+                        throw value.error("has no effect without an image. Remove it, or give the side an image.");
+                    });
+        }
+        all("env").forEach(map -> map.entries().forEach(this::setVariable));
+        List<String> command = new ArrayList<>(words);
         while (!command.isEmpty()) {
             Matcher assignment = ASSIGNMENT.matcher(command.getFirst());
             if (!assignment.matches()) {
@@ -97,7 +157,7 @@ final class SideReader {
             unset.remove(assignment.group(1));
             command.removeFirst();
         }
-        if (command.isEmpty()) {
+        if (command.isEmpty() && (image == null || !image.entrypoint())) {
             throw line.error("names no program to run.");
         }
         command.addAll(args);
@@ -105,7 +165,7 @@ final class SideReader {
             throw line.error("has no {port}. Write {port} where the engine takes its port, such as --port {port},"
                     + " or give the URL of a server that is already running.");
         }
-        return side(List.copyOf(command), null, line.folder(), LAUNCH_TIMEOUT_MS);
+        return side(List.copyOf(command), null, image, line.folder(), LAUNCH_TIMEOUT_MS);
     }
 
     private void setVariable(String variable, Value value) {
@@ -121,7 +181,8 @@ final class SideReader {
         }
     }
 
-    private Side side(List<String> command, @Nullable String url, Path directory, long defaultTimeoutMs) {
+    private Side side(
+            List<String> command, @Nullable String url, @Nullable Image image, Path directory, long defaultTimeoutMs) {
         return new Side(
                 name,
                 command,
@@ -132,10 +193,13 @@ final class SideReader {
                 paths(nearest("weights").stream()),
                 paths(nearest("sources").stream()),
                 nearest("model").map(Value::text).orElse(null),
-                shared.flag("start_timeout")
+                layers.getFirst()
+                        .flag("start_timeout")
                         .or(() -> nearest("start_timeout"))
                         .map(Value::spanMs)
-                        .orElse(defaultTimeoutMs));
+                        .orElse(defaultTimeoutMs),
+                image,
+                nearest("artifact").map(value -> value.path().toString()).orElse(null));
     }
 
     private static List<String> paths(Stream<Value> lists) {
@@ -144,7 +208,7 @@ final class SideReader {
                 .toList();
     }
 
-    private static List<String> words(Value value) {
+    static List<String> words(Value value) {
         if (value.isList()) {
             return value.items().stream().map(Value::text).toList();
         }
@@ -156,10 +220,10 @@ final class SideReader {
     }
 
     private Optional<Value> nearest(String key) {
-        return own.get(key).or(() -> shared.get(key));
+        return all(key).reduce((_, later) -> later);
     }
 
-    private Stream<Value> both(String key) {
-        return Stream.concat(shared.get(key).stream(), own.get(key).stream());
+    private Stream<Value> all(String key) {
+        return layers.stream().flatMap(layer -> layer.get(key).stream());
     }
 }

@@ -76,7 +76,8 @@ public final class EqualWork {
         return equal / measured;
     }
 
-    private static double candidateMs(RequestRecord baseline, RequestRecord candidate) {
+    /** The time that the candidate would have taken to write as many tokens as the baseline. */
+    public static double candidateMs(RequestRecord baseline, RequestRecord candidate) {
         int wanted = baseline.outputTokens();
         int written = candidate.outputTokens();
         if (written >= wanted) {

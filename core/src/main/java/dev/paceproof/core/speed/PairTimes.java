@@ -1,5 +1,6 @@
 package dev.paceproof.core.speed;
 
+import dev.paceproof.core.stats.AnytimeInterval;
 import java.util.List;
 
 /** One pair's primary metric. Both times are above zero. */
@@ -16,5 +17,15 @@ public record PairTimes(double baseline, double candidate) {
     /** 1 − candidate time / baseline time. */
     public static double score(double logRatio) {
         return 0 - StrictMath.expm1(-logRatio);
+    }
+
+    /** An interval of log-ratios as one of scores, low end first. */
+    public static List<Double> scores(AnytimeInterval interval) {
+        return List.of(score(interval.low()), score(interval.high()));
+    }
+
+    /** The first even number of them, over which each side went first equally often. */
+    public static List<PairTimes> balanced(List<PairTimes> pairs) {
+        return pairs.subList(0, pairs.size() / 2 * 2);
     }
 }

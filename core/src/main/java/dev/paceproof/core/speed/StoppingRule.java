@@ -20,14 +20,19 @@ public final class StoppingRule {
      * @param outOfTime whether the time budget has ended; the budget of pairs is read from the policy
      */
     public static Optional<Verdict> look(List<PairTimes> pairs, Policy policy, boolean outOfTime) {
+        return look(pairs, policy, outOfTime, 1);
+    }
+
+    /** The same for one of several candidates, among which the error rate is divided. */
+    public static Optional<Verdict> look(List<PairTimes> pairs, Policy policy, boolean outOfTime, int rivals) {
         int n = pairs.size();
         boolean ended = outOfTime || n >= policy.maxPairs();
         // Only at an even count has each side gone first equally often.
-        List<PairTimes> balanced = pairs.subList(0, n / 2 * 2);
+        List<PairTimes> balanced = PairTimes.balanced(pairs);
         int fewest = !ended && TwoSpeeds.onEitherSide(balanced) ? 2 * policy.minPairs() : policy.minPairs();
         Optional<Verdict> verdict = balanced.size() < fewest || (n % 2 == 1 && !ended)
                 ? Optional.empty()
-                : AnytimeInterval.of(PairTimes.logRatios(balanced))
+                : AnytimeInterval.of(PairTimes.logRatios(balanced), rivals)
                         .flatMap(interval -> decide(interval, policy, ended));
         return ended ? verdict.or(() -> Optional.of(Verdict.INCONCLUSIVE)) : verdict;
     }

@@ -1,5 +1,6 @@
 package dev.paceproof.core.stats;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -21,12 +22,23 @@ public record AnytimeInterval(double low, double high) {
 
     /** Nothing while the interval is unbounded. */
     public static Optional<AnytimeInterval> of(double[] values) {
-        return values.length < 2 ? Optional.empty() : of(values.length, mean(values), deviation(values));
+        return of(values, 1);
+    }
+
+    /** One of several intervals that hold together: each gets an equal part of the 5%. */
+    public static Optional<AnytimeInterval> of(double[] values, int rivals) {
+        return values.length < 2
+                ? Optional.empty()
+                : of(values.length, mean(values), deviation(values), THRESHOLD * rivals);
     }
 
     public static Optional<AnytimeInterval> of(int n, double mean, double deviation) {
+        return of(n, mean, deviation, THRESHOLD);
+    }
+
+    private static Optional<AnytimeInterval> of(int n, double mean, double deviation, double threshold) {
         double r = 1 + 4.0 * n;
-        double q = StrictMath.pow(THRESHOLD * Math.sqrt(r), 2.0 / n);
+        double q = StrictMath.pow(threshold * Math.sqrt(r), 2.0 / n);
         if (q >= r) {
             return Optional.empty();
         }
@@ -51,5 +63,10 @@ public record AnytimeInterval(double low, double high) {
             squares += (value - mean) * (value - mean);
         }
         return Math.sqrt(squares / (values.length - 1));
+    }
+
+    /** An interval of logarithms as one of factors. */
+    public List<Double> factors() {
+        return List.of(StrictMath.exp(low), StrictMath.exp(high));
     }
 }

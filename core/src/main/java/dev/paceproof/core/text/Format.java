@@ -1,5 +1,6 @@
 package dev.paceproof.core.text;
 
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,11 @@ public final class Format {
         return String.format(Locale.ROOT, "%.1f%%", share * 100)
                 .replace("-0.0%", "0.0%")
                 .replace(".0%", "%");
+    }
+
+    /** Two shares, low end first. */
+    public static String interval(@Nullable List<Double> ends) {
+        return ends == null ? ABSENT : percent(ends.getFirst()) + " to " + percent(ends.getLast());
     }
 
     public static String times(double factor) {

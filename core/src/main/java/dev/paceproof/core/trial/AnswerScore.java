@@ -3,8 +3,26 @@ package dev.paceproof.core.trial;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Both sides' answers to one prompt of an earlier or the same block, scored on the baseline. */
-public record AnswerScore(int block, Phase phase, long index, Scored baseline, Scored candidate) {
+/**
+ * Both sides' answers to one prompt of an earlier or the same block, scored on the baseline.
+ *
+ * @param side whose answer {@code candidate} is; it may be null in a trial of two sides
+ */
+public record AnswerScore(
+        int block,
+        Phase phase,
+        long index,
+        Scored baseline,
+        Scored candidate,
+        @Nullable String side) {
+    public AnswerScore(int block, Phase phase, long index, Scored baseline, Scored candidate) {
+        this(block, phase, index, baseline, candidate, null);
+    }
+
+    public AnswerScore of(String name) {
+        return new AnswerScore(block, phase, index, baseline, candidate, name);
+    }
+
     /**
      * One answer's score.
      *

@@ -3,6 +3,7 @@ package dev.paceproof.core.trial;
 import dev.paceproof.core.requests.RequestRecord;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** A launch with the requests of each phase that ended, in the order of the plan. */
 public record Launch(LaunchRecord record, Map<Phase, List<RequestRecord>> phases) {
@@ -12,5 +13,25 @@ public record Launch(LaunchRecord record, Map<Phase, List<RequestRecord>> phases
 
     public String side() {
         return record.side();
+    }
+
+    public boolean isFor(Purpose purpose) {
+        return record.purpose() == purpose;
+    }
+
+    /** Under another name, with only the scores that it gave to one side. */
+    public Launch as(String name, String scoredSide) {
+        return new Launch(
+                record.with(
+                        name,
+                        record.phases(),
+                        record.scores().stream()
+                                .filter(score -> scoredSide.equals(score.side()))
+                                .toList()),
+                phases);
+    }
+
+    public Launch withoutRequests() {
+        return new Launch(record.with(side(), new TreeMap<>(), record.scores()), Map.of());
     }
 }

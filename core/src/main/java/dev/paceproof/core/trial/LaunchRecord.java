@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param phases those that ended; each has its requests in a file beside this record
  * @param scoringMethod set on a baseline's launch
  * @param telemetry null until the engine has stopped
+ * @param purpose null in evidence that has only pairs and scoring launches
+ * @param observation set in a qualification
  */
 public record LaunchRecord(
         String side,
@@ -29,7 +31,27 @@ public record LaunchRecord(
         List<AnswerScore> scores,
         @Nullable Failure failure,
         @Nullable Telemetry telemetry,
-        Times times) {
+        Times times,
+        @Nullable Purpose purpose,
+        @Nullable Observation observation) {
+    /** Under another name, with other phases and scores. */
+    LaunchRecord with(String name, SortedMap<Phase, PhaseRecord> ended, List<AnswerScore> kept) {
+        return new LaunchRecord(
+                name,
+                startedAt,
+                primedCache,
+                capabilities,
+                processes,
+                ended,
+                checks,
+                scoringMethod,
+                kept,
+                failure,
+                telemetry,
+                times,
+                purpose,
+                observation);
+    }
 
     /** Where the launch's time went: until its first answer, waiting on other requests, and scoring. */
     public record Times(long startupMs, long requestsMs, long scoringMs) {}

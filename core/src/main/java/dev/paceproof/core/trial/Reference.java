@@ -78,7 +78,9 @@ public record Reference(RunHeader header, TrialSpec spec, Launch launch) {
                         List.of(),
                         null,
                         null,
-                        own.times()),
+                        own.times(),
+                        own.purpose(),
+                        null),
                 launch.phases());
     }
 }

@@ -57,4 +57,34 @@ public record TrialEvidence(
     public Optional<Capabilities.Dialect> dialect(String side) {
         return engine(side).map(Capabilities::dialect);
     }
+
+    /** The orders of the paired blocks that closed. */
+    public List<List<String>> pairedOrders() {
+        return closedBlocks().stream()
+                .filter(BlockRecord::paired)
+                .map(BlockRecord::order)
+                .toList();
+    }
+
+    /** The attempts that closed, of the blocks with one purpose. */
+    public List<Attempt> closed(Purpose purpose) {
+        return attempts.stream()
+                .filter(attempt ->
+                        attempt.closed() && attempt.launches().stream().anyMatch(launch -> launch.isFor(purpose)))
+                .toList();
+    }
+
+    public int launchCount() {
+        return attempts.stream().mapToInt(attempt -> attempt.launches().size()).sum();
+    }
+
+    public boolean outOfTime() {
+        return ending != null && ending.reason() == Ending.Reason.TIME_BUDGET;
+    }
+
+    public boolean simulated() {
+        return spec.sides().stream()
+                .anyMatch(side ->
+                        engine(side.name()).filter(Capabilities::simulated).isPresent());
+    }
 }

@@ -3,6 +3,7 @@ package dev.paceproof.core.trial;
 import dev.paceproof.core.evidence.DamagedEvidenceException;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.core.requests.RequestLog;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.core.spec.Side;
@@ -23,12 +24,13 @@ import tools.jackson.core.JacksonException;
 public final class TrialFiles {
     public static final String KIND = "compare";
     public static final String ENGINE_LOG = "engine.log";
+    public static final String LAUNCH = "launch.json";
 
     private static final String IDENTITY = "identity.json";
     private static final String ENDING = "ending.json";
     private static final String BLOCKS = "blocks";
     private static final String BLOCK = "block.json";
-    private static final String LAUNCH = "launch.json";
+
     private static final Pattern ATTEMPT = Pattern.compile("blocks/(\\d{1,9})/attempt-(\\d{1,9})/.*");
 
     private record Place(int block, int attempt) {}
@@ -50,11 +52,19 @@ public final class TrialFiles {
 
     /** Where one of a launch's files goes. */
     public Path launchFile(int block, int attempt, String side, String name) {
-        return folder.prepare(path(block, attempt) + "/" + side + "/" + name);
+        return folder.prepare(launchPath(block, attempt, side) + name);
+    }
+
+    /** A launch's folder in the run's, with a slash at its end. A label that is no plain file name gets a hash. */
+    public static String launchPath(int block, int attempt, String side) {
+        boolean plain = side.matches("\\w[\\w.+=-]{0,79}")
+                && !side.toLowerCase(Locale.ROOT).startsWith(BLOCK);
+        String name = plain ? side : "%.40s~%.12s".formatted(side.replaceAll("\\W", "_"), Sha256.of(side));
+        return path(block, attempt) + "/" + name + "/";
     }
 
     public void writeLaunch(int block, int attempt, LaunchRecord launch) {
-        folder.write(path(block, attempt) + "/" + launch.side() + "/" + LAUNCH, launch);
+        folder.write(launchPath(block, attempt, launch.side()) + LAUNCH, launch);
     }
 
     public void closeBlock(int block, int attempt, BlockRecord closing) {
@@ -104,7 +114,7 @@ public final class TrialFiles {
     public Attempt readAttempt(int block, int attempt, List<Side> sides) {
         String path = path(block, attempt);
         List<Launch> launches = sides.stream()
-                .map(side -> path + "/" + side.name() + "/")
+                .map(side -> launchPath(block, attempt, side.name()))
                 .filter(launch -> folder.has(launch + LAUNCH))
                 .map(this::readLaunch)
                 .toList();

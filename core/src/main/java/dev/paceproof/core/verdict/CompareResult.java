@@ -2,6 +2,7 @@ package dev.paceproof.core.verdict;
 
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.trial.Failure;
+import dev.paceproof.core.trial.TrialEvidence;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,19 +47,21 @@ public record CompareResult(
         long seed,
         int judgeVersion) {
 
-    public record SideFailure(String side, int block, Failure failure) {}
+    public record SideFailure(String side, int block, Failure failure) {
+        public static List<SideFailure> allOf(TrialEvidence evidence, String side) {
+            return evidence.attempts().stream()
+                    .flatMap(attempt -> attempt
+                            .launch(side)
+                            .map(launch -> launch.record().failure())
+                            .stream()
+                            .map(failure -> new SideFailure(side, attempt.block(), failure)))
+                    .toList();
+        }
+    }
 
     /** Null on a side that has no such thing. */
     public record Difference(
             String what,
             @Nullable String baseline,
             @Nullable String candidate) {}
-
-    /** Paceproof's own share is whatever was not spent on starting engines, requests or scoring. */
-    public record TimeSpent(
-            long totalMs,
-            long startupMs,
-            long requestsMs,
-            long scoringMs,
-            @Nullable Double ownShare) {}
 }

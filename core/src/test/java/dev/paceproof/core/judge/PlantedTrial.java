@@ -8,7 +8,7 @@ import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.requests.ClientHealth;
 import dev.paceproof.core.requests.PhaseRecord;
 import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.CompareSpecReader;
+import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.suite.Suite;
 import dev.paceproof.core.suite.Task;
@@ -56,7 +56,7 @@ final class PlantedTrial {
         evidence = new TrialEvidence(
                 "/run",
                 new RunHeader(1, "compare", 1, "id", "test", Instant.EPOCH, "test", 5, host),
-                CompareSpecReader.read(given, Map.of()),
+                Job.COMPARE.read(given, Map.of()),
                 new TrialIdentity(new TreeMap<>(), null, new TreeMap<>()),
                 List.of(),
                 null);
@@ -162,7 +162,9 @@ final class PlantedTrial {
                         scores,
                         side.failure,
                         side.telemetry,
-                        new LaunchRecord.Times(side.startupMs, 0, 0)),
+                        new LaunchRecord.Times(side.startupMs, 0, 0),
+                        null,
+                        null),
                 requests);
     }
 }

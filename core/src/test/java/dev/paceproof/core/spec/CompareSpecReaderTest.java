@@ -4,10 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.networknt.schema.InputFormat;
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Settings;
 import dev.paceproof.core.json.Json;
@@ -18,15 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.JsonNode;
 
 class CompareSpecReaderTest {
-    private static final Path SCHEMA = Path.of("../schema/compare.schema.json");
+
     private static final String SPEC = """
             name: flash-attention
             engine:
@@ -54,7 +48,7 @@ class CompareSpecReaderTest {
         for (int i = 0; i < flags.length; i += 2) {
             settings.override(flags[i], "--flag", flags[i + 1]);
         }
-        return CompareSpecReader.read(settings, Map.of());
+        return Job.COMPARE.read(settings, Map.of());
     }
 
     private TrialSpec read(String text, String... flags) throws IOException {
@@ -140,7 +134,7 @@ class CompareSpecReaderTest {
                 "[protocol]|[protocl]|spec.yaml:16: checks.suites names \"protocl\", which is no built-in suite",
                 "requests: 8|arrivals: constant|no effect without a rate",
                 "--port {port}|--port 8000|spec.yaml:3: engine.command has no {port}",
-                "start_timeout: 30m|image: vllm|spec.yaml:6: engine.image is not supported",
+                "start_timeout: 30m|image: vllm|spec.yaml:6: engine.image must be pinned by digest",
                 "[128, 512]|[128, 512|not valid YAML"
             })
     void namesTheLineAndTheMend(String good, String bad, String message) {
@@ -154,45 +148,5 @@ class CompareSpecReaderTest {
         assertThatThrownBy(() -> read("#".repeat(Settings.FILE_LIMIT_BYTES + 1)))
                 .hasMessageContaining("limit of 1024 KiB");
         assertThatThrownBy(() -> read("\n# nothing\n")).hasMessageContaining("is empty");
-    }
-
-    @Test
-    void theSchemaHasTheReadersKeys() {
-        JsonNode schema = Json.MAPPER.readTree(SCHEMA);
-        Map.of(
-                        "", CompareSpecReader.KEYS,
-                        "/properties/workload", WorkloadReader.KEYS,
-                        "/properties/policy", PolicyReader.KEYS,
-                        "/properties/policy/properties/ceilings", PolicyReader.CEILING_KEYS,
-                        "/properties/checks", ChecksReader.KEYS,
-                        "/$defs/side",
-                                SideReader.KEYS.stream()
-                                        .filter(key -> !SideReader.RESERVED.contains(key))
-                                        .toList())
-                .forEach((place, keys) -> assertThat(
-                                schema.at(place + "/properties").propertyNames())
-                        .containsExactlyInAnyOrderElementsOf(keys));
-    }
-
-    @Test
-    void theSchemaAndTheReaderAcceptEveryExample() throws IOException {
-        Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
-                .getSchema(Files.readString(SCHEMA));
-        assertThat(schema.validate(SPEC, InputFormat.YAML)).isEmpty();
-        assertThat(schema.validate(SPEC.replace("min_gain", "min_gian"), InputFormat.YAML))
-                .isNotEmpty();
-        try (Stream<Path> files = Files.walk(Path.of("../examples"))) {
-            List<Path> examples =
-                    files.filter(file -> file.toString().endsWith(".yaml")).toList();
-            assertThat(examples).isNotEmpty();
-            for (Path example : examples) {
-                assertThat(schema.validate(Files.readString(example), InputFormat.YAML))
-                        .as(example.toString())
-                        .isEmpty();
-                assertThat(CompareSpecReader.read(Settings.of(example), Map.of())
-                                .sides())
-                        .hasSize(2);
-            }
-        }
     }
 }

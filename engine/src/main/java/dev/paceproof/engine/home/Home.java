@@ -36,6 +36,11 @@ public record Home(Path root) {
         return root.resolve("caches");
     }
 
+    /** Holds each unpacked image. */
+    public Path images() {
+        return root.resolve("images");
+    }
+
     public Path hashes() {
         return root.resolve("hashes");
     }

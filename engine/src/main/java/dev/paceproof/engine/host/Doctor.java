@@ -3,6 +3,7 @@ package dev.paceproof.engine.host;
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.paceproof.core.identity.Host;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.engine.process.Sessions;
@@ -61,6 +62,7 @@ public final class Doctor {
                         "paceproof demo installs it."),
                 otherEngines(),
                 sandbox(),
+                images(),
                 found("demo model", Optional.of(home.demoModel()).filter(Files::exists), "paceproof demo gets it."),
                 finding(
                         "own session",
@@ -136,6 +138,20 @@ public final class Doctor {
                 works,
                 works ? "bubblewrap runs the code that models write" : "code tasks will not run",
                 PythonSandbox.MEND);
+    }
+
+    private static Finding images() {
+        List<String> runners = Stream.concat(
+                        Stream.of("docker", "podman")
+                                .filter(name -> Programs.onPath(name).isPresent())
+                                .map(name -> name + " (tried at a run)"),
+                        Bubblewrap.find().map(_ -> "bubblewrap").stream())
+                .toList();
+        return finding(
+                "images",
+                !runners.isEmpty(),
+                runners.isEmpty() ? "nothing can run one" : String.join(", ", runners),
+                Bubblewrap.MEND);
     }
 
     private static Finding otherEngines() {

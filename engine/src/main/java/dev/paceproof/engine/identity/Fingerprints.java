@@ -4,19 +4,18 @@ import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.core.identity.Fingerprint;
 import dev.paceproof.core.identity.Secrets;
 import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Image;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Reads what a side is made of, before it starts. */
@@ -43,44 +42,77 @@ public final class Fingerprints {
     public Fingerprint of(Side side) {
         String url = side.url();
         if (url != null) {
-            return new Fingerprint(Sha256.of(Secrets.maskText(url)), new TreeMap<>());
+            return new Fingerprint(Sha256.of(Secrets.maskText(url)), declared(side));
         }
-        Map<String, String> environment = new HashMap<>(inherited);
+        Image image = side.image();
+        // An image's process inherits nothing.
+        Map<String, String> environment = new HashMap<>(image == null ? inherited : Map.of());
         environment.keySet().removeIf(ShellNoise::is);
         Sides.applyEnvironment(side, environment);
-        SortedMap<String, String> files = files(side, Sides.program(side, environment));
+        SortedMap<String, String> files =
+                image == null ? files(side, Sides.program(side, environment)) : files(side, image);
         SortedMap<String, String> masked = Secrets.maskEnvironment(environment);
         masked.values().removeIf(Secrets.MASK::equals);
         String key = ListHash.of(List.of(
-                side.directory(), ListHash.of(Secrets.maskArguments(side.command())), hash(masked), hash(files)));
+                image == null ? side.directory() : Json.pretty(image),
+                ListHash.of(Secrets.maskArguments(side.command())),
+                hash(masked),
+                hash(files)));
         return new Fingerprint(key, files);
     }
 
     private SortedMap<String, String> files(Side side, Path program) {
         SortedMap<String, String> files = new TreeMap<>();
-        Set<Path> seen = new HashSet<>();
-        BiConsumer<String, Path> add = (role, path) -> {
-            seen.add(path.normalize());
-            files.put(role + " " + path.normalize(), hash(side, role, path));
-        };
-        add.accept("executable", program);
-        side.weights().forEach(path -> add.accept("weights", Path.of(path)));
-        side.sources().forEach(path -> add.accept("sources", Path.of(path)));
+        add(files, side, "executable", program);
+        files.putAll(declared(side));
         for (Path file : NamedFiles.in(side.command(), Path.of(side.directory()))) {
-            if (!seen.contains(file)) {
-                add.accept("argument", file);
+            if (Stream.of("executable ", "weights ", "sources ").noneMatch(role -> files.containsKey(role + file))) {
+                add(files, side, "argument", file);
             }
         }
         return files;
     }
 
+    /** A mount can be large or written to, so only its path counts. */
+    private SortedMap<String, String> files(Side side, Image image) {
+        image.mounts().stream()
+                .filter(mount -> !Files.exists(Path.of(mount.source())))
+                .findFirst()
+                .ifPresent(mount -> {
+                    throw new InputException(
+                            side.name() + ": the mount " + mount.source() + " does not exist. Correct the path.");
+                });
+        SortedMap<String, String> files = declared(side);
+        files.put("image " + image.place(), image.digest().substring("sha256:".length()));
+        return files;
+    }
+
+    /** A server behind a URL may have other files than those named here. */
+    private SortedMap<String, String> declared(Side side) {
+        SortedMap<String, String> files = new TreeMap<>();
+        if (side.launched()) {
+            side.weights().forEach(path -> add(files, side, "weights", Path.of(path)));
+            side.sources().forEach(path -> add(files, side, "sources", Path.of(path)));
+        }
+        if (side.artifact() != null) {
+            add(files, side, "artifact", Path.of(side.artifact()));
+        }
+        return files;
+    }
+
+    private void add(SortedMap<String, String> files, Side side, String role, Path path) {
+        files.put(role + " " + path.normalize(), hash(side, role, path));
+    }
+
+    /** The hash by which a fingerprint knows a file or a folder. */
+    public String hash(Path path) throws IOException {
+        return Files.isDirectory(path) ? FolderHash.of(path, home, hashes) : hashes.of(path);
+    }
+
     private String hash(Side side, String role, Path path) {
         try {
-            if (Files.isDirectory(path)) {
-                return FolderHash.of(path, home, hashes);
-            }
-            if (Files.isRegularFile(path)) {
-                return hashes.of(path);
+            if (Files.isDirectory(path) || Files.isRegularFile(path)) {
+                return hash(path);
             }
         } catch (IOException e) {
             throw new InputException(

@@ -1,16 +1,20 @@
 package dev.paceproof.engine.launch;
 
+import dev.paceproof.core.identity.CacheContent;
 import dev.paceproof.core.identity.Fingerprint;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.home.StateFiles;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** A side's own folder for compiled kernels, kept between runs. */
-record CompileCache(Path folder, boolean wasEmpty) {
+record CompileCache(Path folder, boolean wasEmpty, boolean throwaway) {
+    private static final String USED = ".used";
     private static final Map<String, String> SUBFOLDERS = Map.of(
             "VLLM_CACHE_ROOT", "vllm",
             "TRITON_CACHE_DIR", "triton",
@@ -18,14 +22,19 @@ record CompileCache(Path folder, boolean wasEmpty) {
             "SGLANG_CACHE_DIR", "sglang",
             "SGLANG_JIT_CACHE_DIR", "sglang-jit");
 
-    static CompileCache open(Home home, Side side, Fingerprint fingerprint) throws IOException {
+    /** A throwaway cache is empty, and leaves the kept one as it is. */
+    static CompileCache open(Home home, Side side, Fingerprint fingerprint, boolean throwaway) throws IOException {
         // The name's hash keeps apart names that differ only in case, or in characters that a path should not hold.
         String name = side.name().replaceAll("[^\\w-]", "_");
         Path folder = home.compileCaches()
                 .resolve("%.16s-%.40s-%08x"
-                        .formatted(fingerprint.key(), name, side.name().hashCode()));
+                                .formatted(fingerprint.key(), name, side.name().hashCode())
+                        + (throwaway ? "-empty" : ""));
+        if (throwaway) {
+            StateFiles.deleteTree(folder);
+        }
         try (Stream<Path> entries = Files.list(Files.createDirectories(folder))) {
-            return new CompileCache(folder, entries.findAny().isEmpty());
+            return new CompileCache(folder, entries.findAny().isEmpty(), throwaway);
         }
     }
 
@@ -35,11 +44,26 @@ record CompileCache(Path folder, boolean wasEmpty) {
                 environment.put(name, folder.resolve(subfolder).toString()));
     }
 
-    /** An engine that compiles nothing would otherwise seem to start cold for ever. */
-    void markUsed() {
+    CacheContent content() throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            var sizes = paths.filter(path -> Files.isRegularFile(path) && !path.equals(folder.resolve(USED)))
+                    .mapToLong(path -> path.toFile().length())
+                    .summaryStatistics();
+            return new CacheContent(sizes.getCount(), sizes.getSum());
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** After a launch that ran to its stop, a kept cache is marked: an engine that compiles nothing would otherwise seem to start cold for ever. */
+    void release(boolean ranToItsStop) {
         try {
-            Files.write(folder.resolve(".used"), new byte[0]);
-        } catch (IOException _) {
+            if (throwaway) {
+                StateFiles.deleteTree(folder);
+            } else if (ranToItsStop) {
+                Files.write(folder.resolve(USED), new byte[0]);
+            }
+        } catch (IOException | UncheckedIOException _) {
             // The next launch then counts as cold, which is the safe side.
         }
     }

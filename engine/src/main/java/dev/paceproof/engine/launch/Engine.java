@@ -1,10 +1,15 @@
 package dev.paceproof.engine.launch;
 
+import dev.paceproof.core.identity.CacheContent;
 import dev.paceproof.core.identity.ProcessIdentity;
+import dev.paceproof.core.identity.ResourceLog;
 import dev.paceproof.core.identity.Telemetry;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** One launch of a side. Safe for several threads. */
 public interface Engine extends AutoCloseable {
@@ -15,6 +20,21 @@ public interface Engine extends AutoCloseable {
      * its children serve is not an end. A death by signal reads as 128 plus the signal's number.
      */
     OptionalInt exitStatus();
+
+    /** What is known of a process that Paceproof started. The time is on the scale of {@link System#nanoTime}. */
+    record Started(
+            long atNs, long pid, Path cacheFolder, @Nullable CacheContent cache) {}
+
+    /** Nothing for a URL. */
+    Optional<Started> started();
+
+    /** From the signal to stop until the tree and its GPU memory were gone; null before that, and for an engine that had died. */
+    @Nullable
+    Double unloadMs();
+
+    /** Null until the peaks are frozen, and unless the launch is watched. */
+    @Nullable
+    ResourceLog resources();
 
     /** The whole tree as it is now, oldest first, with secrets masked. */
     List<ProcessIdentity> processes();

@@ -1,6 +1,8 @@
 package dev.paceproof.engine.launch;
 
+import dev.paceproof.core.identity.CacheContent;
 import dev.paceproof.core.identity.ProcessIdentity;
+import dev.paceproof.core.identity.ResourceLog;
 import dev.paceproof.core.identity.Telemetry;
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.engine.process.ProcessTree;
@@ -8,23 +10,26 @@ import dev.paceproof.engine.telemetry.Monitor;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A process tree on this machine. */
 final class LocalEngine implements Engine {
     /** @param relay copies the tree's output to this JVM */
-    record Running(Process root, Process relay, ProcessTree tree, Watchdog watchdog, EngineLog log) {}
+    record Running(Process root, Process relay, ProcessTree tree, Watchdog watchdog, EngineLog log, long startedNs) {}
 
     private final URI url;
     private final Running running;
     private final Monitor monitor;
     private final ProcessIdentities identities;
     private final CompileCache cache;
+    private final @Nullable CacheContent cacheContent;
     private final Duration grace;
     private final Object stopping = new Object();
     private OptionalInt exitStatus = OptionalInt.empty();
     private boolean signalled;
+    private volatile @Nullable Double unloadMs;
     private @Nullable Telemetry telemetry;
 
     LocalEngine(
@@ -33,7 +38,9 @@ final class LocalEngine implements Engine {
             Monitor monitor,
             ProcessIdentities identities,
             CompileCache cache,
+            @Nullable CacheContent cacheContent,
             Duration grace) {
+        this.cacheContent = cacheContent;
         this.url = url;
         this.running = running;
         this.monitor = monitor;
@@ -66,6 +73,21 @@ final class LocalEngine implements Engine {
     }
 
     @Override
+    public Optional<Started> started() {
+        return Optional.of(new Started(running.startedNs(), running.root().pid(), cache.folder(), cacheContent));
+    }
+
+    @Override
+    public @Nullable Double unloadMs() {
+        return unloadMs;
+    }
+
+    @Override
+    public @Nullable ResourceLog resources() {
+        return monitor.resources();
+    }
+
+    @Override
     public void beginTimed() {
         monitor.beginTimed();
     }
@@ -90,6 +112,9 @@ final class LocalEngine implements Engine {
         synchronized (stopping) {
             if (telemetry == null) {
                 telemetry = monitor.finish(this::endTree);
+                boolean endedByItself = exitStatus().isPresent();
+                unloadMs = endedByItself ? null : monitor.unloadMs();
+                tidy(endedByItself);
                 RunningEngines.remove(this);
             }
             return telemetry;
@@ -97,20 +122,20 @@ final class LocalEngine implements Engine {
     }
 
     private void endTree() {
-        boolean endedByItself;
         synchronized (this) {
-            endedByItself = exitStatus().isPresent();
-            signalled = true;
+            signalled = exitStatus().isEmpty();
         }
+        running.watchdog().container().ifPresent(container -> container.remove(grace));
         running.tree().end(grace);
+    }
+
+    private void tidy(boolean endedByItself) {
         running.watchdog().dismiss(running.tree().lastSeen().isEmpty());
         if (!running.log().awaitEnd()) {
             running.relay().toHandle().destroyForcibly();
             running.log().awaitEnd();
         }
-        if (!endedByItself && !RunningEngines.shuttingDown()) {
-            cache.markUsed();
-        }
+        cache.release(!endedByItself && !RunningEngines.shuttingDown());
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.paceproof.engine.launch;
 
+import dev.paceproof.core.identity.CacheContent;
 import dev.paceproof.core.identity.Fingerprint;
 import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.spec.Image;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.host.Gpus;
@@ -13,17 +15,22 @@ import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.process.Sessions;
 import dev.paceproof.engine.telemetry.GpuWatch;
 import dev.paceproof.engine.telemetry.Monitor;
+import dev.paceproof.engine.telemetry.ResourceWatch;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a side's command on this machine, with no shell between, in a session of its own. */
+/** Runs a side's command on this machine or in its image, with no shell between, in a session of its own. */
 public final class LocalLauncher implements Launcher {
     private static final Duration GRACE = Duration.ofSeconds(10);
     private static final Duration GPU_DRAIN_LIMIT = Duration.ofSeconds(30);
@@ -32,15 +39,22 @@ public final class LocalLauncher implements Launcher {
     private final ProcessTable table = ProcessTable.ofThisHost();
     private final Gpus gpus;
     private final Duration grace;
+    private final ImageRunners runners;
 
     public LocalLauncher(Home home) {
         this(home, Gpus.ofThisHost(), GRACE);
     }
 
     LocalLauncher(Home home, Gpus gpus, Duration grace) {
+        this(home, gpus, grace, System.getenv());
+    }
+
+    /** The environment is where Docker, Podman and a registry's login are looked for. */
+    LocalLauncher(Home home, Gpus gpus, Duration grace, Map<String, String> environment) {
         this.home = home;
         this.gpus = gpus;
         this.grace = grace;
+        runners = new ImageRunners(home, environment);
     }
 
     /** True from before the shutdown hook signals any engine: a failure seen after that is not the engine's. */
@@ -49,7 +63,15 @@ public final class LocalLauncher implements Launcher {
     }
 
     @Override
-    public Engine launch(Side side, Fingerprint fingerprint, Path logFile) throws IOException, InterruptedException {
+    public void prepare(Side side, Consumer<String> notes) throws InterruptedException {
+        if (side.image() != null) {
+            runners.of(side.name(), side.image(), notes);
+        }
+    }
+
+    @Override
+    public Engine launch(Side side, Fingerprint fingerprint, Path logFile, Options options)
+            throws IOException, InterruptedException {
         String url = side.url();
         if (url != null) {
             return new RemoteEngine(URI.create(url));
@@ -57,65 +79,102 @@ public final class LocalLauncher implements Launcher {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        return RunningEngines.add(() -> start(side, CompileCache.open(home, side, fingerprint), logFile));
+        ImageRunner runner = side.image() == null ? null : runners.of(side.name(), side.image(), _ -> {});
+        return RunningEngines.add(() -> start(
+                side, runner, CompileCache.open(home, side, fingerprint, options.emptyCache()), logFile, options));
     }
 
-    private Engine start(Side side, CompileCache cache, Path logFile) throws IOException {
+    private Engine start(Side side, @Nullable ImageRunner runner, CompileCache cache, Path logFile, Options options)
+            throws IOException {
         Placeholders placeholders = new Placeholders(Ports.free(), cache.folder());
-        ProcessBuilder builder = describe(side, cache, placeholders);
-        Secrets secrets = Secrets.ofProcess(side.command(), builder.environment());
         GpuWatch gpu = new GpuWatch(gpus, GPU_DRAIN_LIMIT);
-        LocalEngine.Running running = run(builder, new EngineLog(logFile, secrets));
-        Monitor monitor = new Monitor(table, running.tree(), gpu);
-        monitor.start(running.watchdog()::remember);
+        ResourceWatch resources = options.watched() ? ResourceWatch.ofThisHost(table) : null;
+        CacheContent content = options.watched() ? cache.content() : null;
+        Watchdog watchdog = new Watchdog(home, table, runner instanceof ImageRunner.Service ? runner.program() : null);
+        LocalEngine.Running running;
+        Secrets secrets;
+        try {
+            ProcessBuilder builder = runner == null
+                    ? onHost(side, cache, placeholders)
+                    : inImage(side, runner, cache, placeholders, watchdog);
+            secrets = Secrets.ofProcess(side.command(), builder.environment());
+            running = run(builder.directory(new File(side.directory())), new EngineLog(logFile, secrets), watchdog);
+        } catch (IOException | RuntimeException e) {
+            watchdog.dismiss(true);
+            throw e;
+        }
+        watchdog.container().ifPresent(container -> container.adoptInto(running.tree(), running.root()));
+        Monitor monitor = new Monitor(table, running.tree(), gpu, resources);
+        monitor.start(watchdog::remember);
         return new LocalEngine(
                 URI.create("http://" + Ports.LOOPBACK + ":" + placeholders.port()),
                 running,
                 monitor,
-                new ProcessIdentities(table, new FileHashes(home), placeholders, secrets),
+                new ProcessIdentities(
+                        table, new FileHashes(home), placeholders, secrets, runner == null ? null : runner.program()),
                 cache,
+                content,
                 grace);
     }
 
-    private static ProcessBuilder describe(Side side, CompileCache cache, Placeholders placeholders) {
+    private static ProcessBuilder onHost(Side side, CompileCache cache, Placeholders placeholders) {
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> environment = builder.environment();
-        cache.pointInto(environment);
         environment.put("PWD", side.directory());
-        Sides.applyEnvironment(side, environment);
-        side.env().forEach((name, value) -> environment.put(name, placeholders.expand(value)));
-        List<String> command = Stream.concat(
+        applyEnvironment(side, cache, placeholders, environment);
+        return builder.command(Stream.concat(
                         Stream.of(Sides.program(side, environment).toString()),
                         side.command().stream().skip(1).map(placeholders::expand))
-                .toList();
-        return builder.command(Sessions.detached(command))
-                .directory(new File(side.directory()))
-                .redirectInput(Sessions.NO_INPUT)
-                .redirectErrorStream(true);
+                .toList());
+    }
+
+    private static ProcessBuilder inImage(
+            Side side, ImageRunner runner, CompileCache cache, Placeholders placeholders, Watchdog watchdog)
+            throws IOException {
+        Map<String, String> environment = new HashMap<>();
+        applyEnvironment(side, cache, placeholders, environment);
+        watchdog.mark(environment);
+        List<Image.Mount> mounts = new ArrayList<>(side.weightMounts());
+        mounts.add(new Image.Mount(cache.folder().toString(), cache.folder().toString(), true));
+        ProcessBuilder builder = new ProcessBuilder();
+        runner.describe(
+                builder,
+                side,
+                side.command().stream().map(placeholders::expand).toList(),
+                environment,
+                mounts,
+                watchdog.container().map(Container::name).orElse(""));
+        return builder;
+    }
+
+    private static void applyEnvironment(
+            Side side, CompileCache cache, Placeholders placeholders, Map<String, String> environment) {
+        cache.pointInto(environment);
+        Sides.applyEnvironment(side, environment);
+        side.env().forEach((name, value) -> environment.put(name, placeholders.expand(value)));
     }
 
     /**
-     * Output goes through {@code cat} because the JVM closes a child's pipe when that child exits. A server whose
-     * wrapper script had exited would then die of SIGPIPE at its next line of log.
+     * Output goes through {@code cat} because the JVM closes a child's pipe when that child exits. A server whose wrapper
+     * script had exited would then die of SIGPIPE at its next line of log.
      */
-    private LocalEngine.Running run(ProcessBuilder builder, EngineLog log) throws IOException {
-        Watchdog watchdog = null;
+    private LocalEngine.Running run(ProcessBuilder builder, EngineLog log, Watchdog watchdog) throws IOException {
         try {
-            watchdog = new Watchdog(home, table);
             String marker = watchdog.mark(builder.environment());
+            builder.command(Sessions.detached(builder.command()))
+                    .redirectInput(Sessions.NO_INPUT)
+                    .redirectErrorStream(true);
             ProcessBuilder relay = new ProcessBuilder(Sessions.detached(List.of("cat", "-u")))
                     .redirectError(ProcessBuilder.Redirect.DISCARD);
+            long startedNs = System.nanoTime();
             List<Process> pipeline = ProcessBuilder.startPipeline(List.of(builder, relay));
             Process root = pipeline.getFirst();
             InputStream output = pipeline.getLast().getInputStream();
             Thread.ofPlatform().daemon().name("engine-log").start(() -> log.copy(output));
             return new LocalEngine.Running(
-                    root, pipeline.getLast(), ProcessTree.of(table, marker, root), watchdog, log);
+                    root, pipeline.getLast(), ProcessTree.of(table, marker, root), watchdog, log, startedNs);
         } catch (IOException e) {
             log.copy(InputStream.nullInputStream());
-            if (watchdog != null) {
-                watchdog.dismiss(true);
-            }
             throw e;
         }
     }

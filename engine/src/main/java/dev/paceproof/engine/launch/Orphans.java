@@ -47,6 +47,7 @@ public final class Orphans {
 
     private static boolean end(File file, LaunchRecord record, ProcessTable table) {
         ProcessTree tree = ProcessTree.recorded(table, record.marker(), record.owner(), record.members());
+        record.container().ifPresent(container -> container.remove(GRACE));
         int signalled = tree.end(GRACE);
         if (tree.lastSeen().isEmpty()) {
             file.delete();

@@ -12,11 +12,21 @@ import java.util.Map;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** Describes running processes so that two launches can be compared. */
-record ProcessIdentities(ProcessTable table, FileHashes hashes, Placeholders placeholders, Secrets secrets) {
+/**
+ * Describes running processes so that two launches can be compared.
+ *
+ * @param runner the program that runs the engine's image, whose own processes are left out
+ */
+record ProcessIdentities(
+        ProcessTable table,
+        FileHashes hashes,
+        Placeholders placeholders,
+        Secrets secrets,
+        @Nullable Path runner) {
     List<ProcessIdentity> of(List<ProcessId> members) {
         return members.stream()
                 .flatMap(member -> table.details(member.pid()).stream())
+                .filter(details -> runner == null || !details.arguments().contains(runner.toString()))
                 .map(this::describe)
                 .toList();
     }

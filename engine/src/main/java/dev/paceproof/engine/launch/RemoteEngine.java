@@ -1,10 +1,13 @@
 package dev.paceproof.engine.launch;
 
 import dev.paceproof.core.identity.ProcessIdentity;
+import dev.paceproof.core.identity.ResourceLog;
 import dev.paceproof.core.identity.Telemetry;
 import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** A server that someone else runs: nothing is started, stopped or seen. */
 record RemoteEngine(URI url) implements Engine {
@@ -41,5 +44,20 @@ record RemoteEngine(URI url) implements Engine {
     @Override
     public String logTail() {
         return "";
+    }
+
+    @Override
+    public Optional<Started> started() {
+        return Optional.empty();
+    }
+
+    @Override
+    public @Nullable Double unloadMs() {
+        return null;
+    }
+
+    @Override
+    public @Nullable ResourceLog resources() {
+        return null;
     }
 }

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ends an engine when Paceproof dies without warning. It is a record on disk, and a shell that sleeps on a pipe from
@@ -26,11 +28,11 @@ final class Watchdog {
     private boolean dismissed;
 
     /** Call before the engine starts, so that it is never unguarded. */
-    Watchdog(Home home, ProcessTable table) throws IOException {
+    Watchdog(Home home, ProcessTable table, @Nullable Path containerProgram) throws IOException {
         ProcessId self = table.self().id();
         id = "%d_%d_%016x".formatted(self.pid(), self.start(), new SplittableRandom().nextLong());
         file = home.launches().resolve(id);
-        record = new LaunchRecord(table.scope(), self, MARKER_NAME + "=" + id, List.of());
+        record = new LaunchRecord(table.scope(), self, MARKER_NAME + "=" + id, List.of(), containerProgram);
         record.write(file);
         List<String> command = List.of(
                 "/bin/sh",
@@ -52,6 +54,10 @@ final class Watchdog {
     synchronized String mark(Map<String, String> environment) {
         environment.put(MARKER_NAME, id);
         return record.marker();
+    }
+
+    synchronized Optional<Container> container() {
+        return record.container();
     }
 
     synchronized void remember(List<ProcessId> members) {

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Every process that came from one launch. Safe for several threads.
@@ -53,6 +54,13 @@ public final class ProcessTree {
     /** The tree that another Paceproof, now dead, last saw. */
     public static ProcessTree recorded(ProcessTable table, String marker, ProcessId owner, List<ProcessId> members) {
         return new ProcessTree(table, marker, owner.start(), members);
+    }
+
+    /** Counts a process as a member that no rule could find, such as a container's. */
+    public synchronized void adopt(long pid) {
+        table.row(pid)
+                .ifPresent(row -> known =
+                        Stream.concat(known.stream(), Stream.of(row.id())).collect(Collectors.toSet()));
     }
 
     /** The members at the last look, at no cost. */

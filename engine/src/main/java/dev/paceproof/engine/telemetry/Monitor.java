@@ -2,6 +2,7 @@ package dev.paceproof.engine.telemetry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.core.identity.ResourceLog;
 import dev.paceproof.core.identity.Telemetry;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
@@ -26,16 +27,20 @@ public final class Monitor {
     private final ProcessTable table;
     private final ProcessTree tree;
     private final GpuWatch gpu;
+    private final @Nullable ResourceWatch watch;
     private final ForeignLoad foreignLoad = new ForeignLoad();
     private final AtomicLong peakMemoryBytes = new AtomicLong();
     private final CountDownLatch finished = new CountDownLatch(1);
     private ForeignLoad.@Nullable Reading timedFrom;
     private @Nullable Peaks peaks;
+    private volatile @Nullable ResourceLog resources;
+    private double unloadMs;
 
     private record Peaks(
             @Nullable Long memoryBytes, @Nullable Long gpuBytes) {}
 
-    public Monitor(ProcessTable table, ProcessTree tree, GpuWatch gpu) {
+    public Monitor(ProcessTable table, ProcessTree tree, GpuWatch gpu, @Nullable ResourceWatch watch) {
+        this.watch = watch;
         this.table = table;
         this.tree = tree;
         this.gpu = gpu;
@@ -53,6 +58,9 @@ public final class Monitor {
                     }
                     onMembers.accept(tree.lastSeen());
                     sampleMemory();
+                    if (watch != null && resources == null) {
+                        watch.sample(tree.lastSeen());
+                    }
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
@@ -80,19 +88,32 @@ public final class Monitor {
             gpu.sample();
             long peak = peakMemoryBytes.get();
             peaks = new Peaks(peak == 0 ? null : peak, gpu.peakBytes());
+            resources = watch == null ? null : watch.finish(tree.lastSeen());
         }
+    }
+
+    public @Nullable ResourceLog resources() {
+        return resources;
+    }
+
+    /** How long {@link #finish} took to end the tree and see its GPU memory go. */
+    public synchronized double unloadMs() {
+        return unloadMs;
     }
 
     /** Takes a last sample, runs {@code endTree}, and waits for GPU memory to drain. */
     public synchronized Telemetry finish(Runnable endTree) {
         finished.countDown();
+        long stopNs;
         try {
             freezePeaks();
             tree.look();
         } finally {
+            stopNs = System.nanoTime();
             endTree.run();
         }
         int gpusAfter = gpu.drain();
+        unloadMs = (System.nanoTime() - stopNs) / 1e6;
         Peaks last = requireNonNull(peaks);
         return new Telemetry(last.memoryBytes(), last.gpuBytes(), foreignLoad.cores(), gpu.devicesBefore(), gpusAfter);
     }

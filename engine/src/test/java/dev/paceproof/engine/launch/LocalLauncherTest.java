@@ -194,7 +194,7 @@ class LocalLauncherTest {
         Set<Path> caches = new HashSet<>();
         for (String name : List.of("../a", "___a")) {
             Side side = new Side(name, List.of(), null, new TreeMap<>(), List.of(), "/", List.of(), List.of(), null, 1);
-            caches.add(CompileCache.open(home, side, FINGERPRINT).folder());
+            caches.add(CompileCache.open(home, side, FINGERPRINT, false).folder());
         }
 
         assertThat(caches)

@@ -110,16 +110,16 @@ class OrphansTest {
             ProcessId earlier = new ProcessId(real.pid(), real.start() - 1);
             ProcessId deadOwner = new ProcessId(ProcessHandle.current().pid(), 1);
             String marker = Watchdog.MARKER_NAME + "=none";
-            new LaunchRecord(table.scope(), deadOwner, marker, List.of(earlier))
+            new LaunchRecord(table.scope(), deadOwner, marker, List.of(earlier), null)
                     .write(home.launches().resolve("reused"));
-            new LaunchRecord("another boot", deadOwner, marker, List.of(real))
+            new LaunchRecord("another boot", deadOwner, marker, List.of(real), null)
                     .write(home.launches().resolve("foreign"));
             Files.writeString(home.launches().resolve("damaged"), table.scope() + "\nPATH=/bin\n1 1\n");
 
             assertThat(Orphans.reap(home)).isZero();
             assertThat(sleeper.isAlive()).isTrue();
 
-            new LaunchRecord(table.scope(), deadOwner, marker, List.of(real))
+            new LaunchRecord(table.scope(), deadOwner, marker, List.of(real), null)
                     .write(home.launches().resolve("true"));
             assertThat(Orphans.reap(home)).isOne();
             assertThat(Fixtures.isRunning(sleeper.pid())).isFalse();

@@ -30,7 +30,11 @@ public final class Planner {
     /** The length of the stories that warm a server up when a dataset has no rows to spare. */
     private static final int STAND_IN_TOKENS = 128;
 
+    /** What was measured of a server, from which a planner can be made again. */
+    public record Fit(TokenCosts costs, int contextTokens, boolean guessed, Riders riders) {}
+
     private final Workload workload;
+    private final TokenCosts costs;
     private final @Nullable Dataset dataset;
     private final Style style;
     private final int contextTokens;
@@ -40,10 +44,12 @@ public final class Planner {
     private Planner(
             Workload workload,
             @Nullable Dataset dataset,
+            TokenCosts costs,
             Style style,
             int contextTokens,
             boolean guessed,
             Riders riders) {
+        this.costs = costs;
         this.riders = riders;
         this.workload = workload;
         this.dataset = dataset;
@@ -93,8 +99,14 @@ public final class Planner {
      */
     public static Planner fit(Workload workload, Server server, Capabilities capabilities)
             throws IOException, InterruptedException {
+        return fit(workload, server, capabilities, false);
+    }
+
+    /** The same, measuring even under a dataset when {@link #stories} will be asked for. */
+    public static Planner fit(Workload workload, Server server, Capabilities capabilities, boolean forStories)
+            throws IOException, InterruptedException {
         Dataset dataset = checkedDataset(workload);
-        boolean makesText = dataset == null || !dataset.firstRow().hasText();
+        boolean makesText = forStories || dataset == null || !dataset.firstRow().hasText();
         Optional<TokenCosts> costs =
                 makesText ? ServerCounts.measure(workload, server, capabilities) : Optional.empty();
         return of(
@@ -110,6 +122,16 @@ public final class Planner {
         return of(workload, checkedDataset(workload), costs, contextTokens, false);
     }
 
+    public Fit fit() {
+        return new Fit(costs, contextTokens, guessed, riders);
+    }
+
+    public static Planner restore(Workload workload, Fit fit) {
+        Planner bare = fit(workload, fit.costs(), fit.contextTokens());
+        return new Planner(
+                workload, bare.dataset, fit.costs(), bare.style, fit.contextTokens(), fit.guessed(), fit.riders());
+    }
+
     private static Planner of(
             Workload workload,
             @Nullable Dataset dataset,
@@ -122,7 +144,7 @@ public final class Planner {
             workload.prompts().tiers().forEach(tier -> requireRoom(workload.prompts(), tier, style, context));
         }
         return new Planner(
-                workload, dataset, style, requireNonNullElse(context, Integer.MAX_VALUE), guessed, Riders.NONE);
+                workload, dataset, costs, style, requireNonNullElse(context, Integer.MAX_VALUE), guessed, Riders.NONE);
     }
 
     private static void requireRoom(Prompts prompts, Tier tier, Style style, int contextTokens) {
@@ -146,7 +168,7 @@ public final class Planner {
     /** Later turns carry a fixed answer and not the server's, so that two servers get identical prompts. */
     public Planner withScriptedHistory() {
         Style scripted = new Style(style.storyteller(), style.templateTokens(), true);
-        return new Planner(workload, dataset, scripted, contextTokens, guessed, riders);
+        return new Planner(workload, dataset, costs, scripted, contextTokens, guessed, riders);
     }
 
     /** This many of the timed stories end in one of the questions, where they have room for it. */
@@ -155,6 +177,7 @@ public final class Planner {
         return new Planner(
                 workload,
                 dataset,
+                costs,
                 style,
                 contextTokens,
                 guessed,
@@ -170,7 +193,7 @@ public final class Planner {
                 workload.request(),
                 workload.warmup(),
                 workload.timeoutMs());
-        return new Planner(changed, dataset, style, contextTokens, guessed, riders);
+        return new Planner(changed, dataset, costs, style, contextTokens, guessed, riders);
     }
 
     /** The requests that are measured. */
@@ -216,6 +239,17 @@ public final class Planner {
                         seed,
                         requireNonNullElse(workload.traffic().requests(), 0),
                         textSeed);
+    }
+
+    /**
+     * Stories of one shape, whatever the workload's own prompts are.
+     *
+     * @throws InputException if they do not fit the server's context
+     */
+    public RequestPlan stories(int inputTokens, int outputTokens, int requests, long seed) {
+        Prompts shape = new Prompts(List.of(new Tier(inputTokens, 1)), outputTokens, true, 0, 0, 1, 1, null, null);
+        requireRoom(shape, shape.tiers().getFirst(), style, contextTokens);
+        return synthetic(shape, Traffic.closed(requests, 1), seed);
     }
 
     /** What a reader of the result should know about these prompts. */

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of a comparison. */
 final class CompareTables {
-    private static final int MOST_DIFFERENCES = 30;
 
     private CompareTables() {}
 
@@ -60,26 +59,6 @@ final class CompareTables {
         row.accept("peak GPU memory", side -> Format.bytes(side.peakGpuMemoryBytes()));
         return new Part.Table(
                 Stream.concat(Stream.of(""), result.sides().keySet().stream()).toList(), rows, true);
-    }
-
-    static Part differences(CompareResult result) {
-        if (result.differences().isEmpty()) {
-            return new Part.Paragraph("Nothing: the sides have the same arguments, environment and files.");
-        }
-        List<List<String>> rows = new ArrayList<>();
-        result.differences().stream()
-                .limit(MOST_DIFFERENCES)
-                .forEach(difference -> rows.add(
-                        List.of(difference.what(), cell(difference.baseline()), cell(difference.candidate()))));
-        if (result.differences().size() > MOST_DIFFERENCES) {
-            rows.add(List.of(result.differences().size() - MOST_DIFFERENCES + " more in result.json", "", ""));
-        }
-        return new Part.Table(List.of("", Side.BASELINE, Side.CANDIDATE), rows, false);
-    }
-
-    /** Long values are mostly paths, whose ends tell them apart. */
-    private static String cell(@Nullable String value) {
-        return value == null ? Format.ABSENT : Format.shortened(value.replaceAll("(?<![:/\\w])/\\S{24,}/", "…/"), 120);
     }
 
     static List<Part> details(CompareResult result) {

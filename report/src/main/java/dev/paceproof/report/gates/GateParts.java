@@ -24,8 +24,8 @@ public final class GateParts {
     private GateParts() {}
 
     /** A line for each gate. */
-    public static List<Part> list(Map<String, Gate> gates) {
-        List<Part> parts = new ArrayList<>(List.of(new Part.Heading("Gates")));
+    public static List<Part> list(String heading, Map<String, Gate> gates) {
+        List<Part> parts = new ArrayList<>(List.of(new Part.Heading(heading)));
         gates.forEach((name, gate) -> parts.add(new Part.Notes(
                 Json.word(gate.status()).replace('_', ' '), tone(gate), List.of(name + " – " + gate.summary()))));
         return parts;

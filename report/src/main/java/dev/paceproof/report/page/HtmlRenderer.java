@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNull;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.ChartDrawing;
+import dev.paceproof.report.chart.IntervalChart;
+import dev.paceproof.report.chart.IntervalDrawing;
 import j2html.tags.DomContent;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,6 +59,8 @@ public final class HtmlRenderer {
                         .withClass("scroll");
             case Part.Verbatim(String label, String verbatim) ->
                 figure(figcaption(label), pre(TerminalText.safe(verbatim)));
+            case Part.Command(String label, String line) -> render(new Part.Verbatim(label, line));
+            case Part.Intervals(IntervalChart chart) -> chart.rows().isEmpty() ? text("") : IntervalDrawing.draw(chart);
             case Part.Charts(List<Chart> charts) ->
                 div(each(charts, ChartDrawing::draw)).withClass("charts");
         };

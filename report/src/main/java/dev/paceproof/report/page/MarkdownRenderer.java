@@ -52,7 +52,8 @@ public final class MarkdownRenderer {
                 String fence = "`".repeat(Math.max(3, longest + 1));
                 yield text(label) + ":\n\n" + fence + "text\n" + TerminalText.safe(verbatim) + "\n" + fence + "\n";
             }
-            case Part.Charts _ -> "";
+            case Part.Command(String label, String line) -> render(new Part.Verbatim(label, line));
+            case Part.Charts _, Part.Intervals _ -> "";
         };
     }
 

@@ -1,6 +1,7 @@
 package dev.paceproof.report.page;
 
 import dev.paceproof.report.chart.Chart;
+import dev.paceproof.report.chart.IntervalChart;
 import java.util.List;
 
 /** One piece of a page. Every string is plain text, and may come from an engine or a user. */
@@ -22,6 +23,12 @@ public sealed interface Part {
 
     /** Text whose every space and line break matters. */
     record Verbatim(String label, String text) implements Part {}
+
+    /** A command line, set so that it can be copied whole. */
+    record Command(String label, String line) implements Part {}
+
+    /** Drawn in HTML only, so a table beside it must give its figures. */
+    record Intervals(IntervalChart chart) implements Part {}
 
     /** Drawn in HTML only. */
     record Charts(List<Chart> charts) implements Part {}

@@ -63,7 +63,9 @@ public final class TerminalRenderer {
                                 .lines()
                                 .map(line -> "  | " + line + "\n")
                                 .collect(joining());
-            case Part.Charts _ -> "";
+            case Part.Command(String label, String line) ->
+                paint("1", TerminalText.oneLine(label) + ":") + "\n  " + TerminalText.oneLine(line) + "\n";
+            case Part.Charts _, Part.Intervals _ -> "";
         };
     }
 

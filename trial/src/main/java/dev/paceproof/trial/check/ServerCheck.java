@@ -21,7 +21,7 @@ import dev.paceproof.engine.identity.Fingerprints;
 import dev.paceproof.engine.launch.LocalLauncher;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.launch.BlockPlan;
-import dev.paceproof.trial.launch.BlockPrompts;
+import dev.paceproof.trial.launch.LaunchSite;
 import dev.paceproof.trial.launch.SideRunner;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -65,8 +65,8 @@ public final class ServerCheck {
         }
         long startNs = System.nanoTime();
         BlockPlan plan = BlockPlan.check(header.seed());
-        new SideRunner(spec, side, plan, files, clock.instant(), Secrets.of(spec.sides(), spec.workload()), doing)
-                .run(new LocalLauncher(home), fingerprint, new BlockPrompts(spec, reference), null, _ -> List.of());
+        new SideRunner(LaunchSite.of(spec, files, new LocalLauncher(home), home, clock, reference), side, plan, doing)
+                .run(fingerprint, null, (_, _) -> List.of());
         long elapsedMs = (System.nanoTime() - startNs) / 1_000_000;
         files.closeBlock(plan.block(), plan.attempt(), new BlockRecord(false, plan.order(), elapsedMs, elapsedMs));
         files.writeEnding(new Ending(Ending.Reason.JUDGED, "", elapsedMs));

@@ -8,12 +8,13 @@ import dev.paceproof.core.judge.Judgement;
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.spec.Prompts;
 import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.StartState;
 import dev.paceproof.core.spec.Traffic;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.core.spec.Workload;
 import dev.paceproof.core.stats.Seeds;
 import dev.paceproof.core.trial.Attempt;
-import dev.paceproof.core.trial.LaunchOrder;
+import dev.paceproof.core.trial.Purpose;
 import dev.paceproof.core.trial.TrialEvidence;
 import java.util.List;
 
@@ -23,21 +24,24 @@ import java.util.List;
  * @param seed of its prompts and arrivals; fresh for each attempt, since a server behind a URL remembers the last
  * @param topUp untimed requests that bring the answers to score up to this pair's share
  * @param longChecks whether sampling and the suites run
+ * @param chatAndGrid whether a qualification's chat and throughput grid do
+ * @param start what a qualification's launches start from
  */
 public record BlockPlan(
-        int block, int attempt, Purpose purpose, List<String> order, long seed, int topUp, boolean longChecks) {
+        int block,
+        int attempt,
+        Purpose purpose,
+        List<String> order,
+        long seed,
+        int topUp,
+        boolean longChecks,
+        boolean chatAndGrid,
+        StartState start) {
     private static final int REQUESTS_FOR_EACH_RIDER = 8;
     private static final int TOKENS_THAT_A_RIDER_NEEDS = 16;
 
-    public enum Purpose {
-        PAIR,
-        /** The baseline alone scores what the pairs have left. */
-        SCORING,
-        /** One server answers every check. Nothing is timed, and its answers may become a reference. */
-        CHECK
-    }
-
-    public static BlockPlan next(TrialEvidence evidence, Judgement judgement) {
+    /** The next block, with nothing added to its purpose. */
+    public static BlockPlan next(TrialEvidence evidence, Purpose purpose, List<String> order) {
         int block = evidence.closedBlocks().size() + 1;
         int attempt = 1
                 + evidence.attempts().stream()
@@ -45,29 +49,69 @@ public record BlockPlan(
                         .mapToInt(Attempt::number)
                         .max()
                         .orElse(0);
-        long seed = Seeds.derive(evidence.header().seed(), "block", block, attempt);
-        if (judgement.step() == Judgement.Step.SCORE) {
-            return new BlockPlan(block, attempt, Purpose.SCORING, List.of(Side.BASELINE), seed, 0, false);
-        }
-        int pairs = judgement.pairs().size();
-        // Cheap checks first: the long ones wait for the second pair, since broken output ends a trial in the first.
         return new BlockPlan(
                 block,
                 attempt,
+                purpose,
+                order,
+                Seeds.derive(evidence.header().seed(), "block", block, attempt),
+                0,
+                false,
+                false,
+                StartState.STEADY);
+    }
+
+    /** A pair for a candidate that has had no screen, and has been judged so far as given. */
+    public static BlockPlan pair(TrialEvidence evidence, List<String> order, Judgement soFar) {
+        BlockPlan bare = next(evidence, Purpose.PAIR, order);
+        int pairs = soFar.pairs().size();
+        // Cheap checks first: the long ones wait for the second pair, since broken output ends a trial in the first.
+        return new BlockPlan(
+                bare.block,
+                bare.attempt,
                 Purpose.PAIR,
-                LaunchOrder.of(evidence.header().seed(), pairs),
-                seed,
-                topUp(evidence.spec(), judgement.sample().answers().size()),
-                pairs == 1);
+                order,
+                bare.seed,
+                topUp(evidence.spec(), soFar.sample().answers().size()),
+                pairs == 1,
+                pairs < evidence.spec().policy().minPairs(),
+                bare.start);
+    }
+
+    /** Every screen has the same prompts. The baseline's last one repeats only the timed load. */
+    public static BlockPlan screen(TrialEvidence evidence, String side, boolean checked) {
+        BlockPlan bare = next(evidence, Purpose.SCREEN, List.of(side));
+        return new BlockPlan(
+                bare.block,
+                bare.attempt,
+                Purpose.SCREEN,
+                bare.order,
+                Seeds.derive(evidence.header().seed(), "screen"),
+                checked ? screenTopUp(evidence.spec()) : 0,
+                checked,
+                false,
+                bare.start);
+    }
+
+    public BlockPlan from(StartState state) {
+        return new BlockPlan(block, attempt, purpose, order, seed, topUp, longChecks, chatAndGrid, state);
     }
 
     public static BlockPlan check(long seed) {
-        return new BlockPlan(1, 1, Purpose.CHECK, List.of(Side.CANDIDATE), seed, 0, true);
+        return new BlockPlan(1, 1, Purpose.CHECK, List.of(Side.CANDIDATE), seed, 0, true, false, StartState.STEADY);
     }
 
     public static int topUp(TrialSpec spec, int sampledSoFar) {
         Policy policy = spec.policy();
-        int wanted = Math.min(policy.scoredAnswersPerPair(), policy.minScoredAnswers() - sampledSoFar);
+        return beyondLoad(spec, Math.min(policy.scoredAnswersPerPair(), policy.minScoredAnswers() - sampledSoFar));
+    }
+
+    /** A screen gives all the answers that a pass needs. */
+    public static int screenTopUp(TrialSpec spec) {
+        return beyondLoad(spec, spec.policy().minScoredAnswers());
+    }
+
+    private static int beyondLoad(TrialSpec spec, int wanted) {
         Traffic traffic = spec.workload().traffic();
         Integer requests = traffic.requests();
         // A duration or a trace may end the load after any number of requests.

@@ -2,6 +2,7 @@ package dev.paceproof.trial.launch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.spec.Side;
@@ -20,19 +21,26 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives both sides of a block the same prompts. Their lengths are fitted to the baseline's tokenizer; only when the
- * candidate opens the trial does its tokenizer serve, for that one block.
+ * Gives every side of a block the same prompts. Their lengths are fitted to the baseline's tokenizer, and the fit is
+ * kept for a resumed run. Only when another side opens the trial does its tokenizer serve, for that one block.
  */
 public final class BlockPrompts {
+    private static final String FIT = "prompt-fit.json";
+
     private final TrialSpec spec;
+    private final RunFolder folder;
     private final @Nullable Reference reference;
     private @Nullable Planner fromBaseline;
     private @Nullable Planner forBlock;
 
-    /** With a reference, its prompts are asked again. */
-    public BlockPrompts(TrialSpec spec, @Nullable Reference reference) {
+    BlockPrompts(TrialSpec spec, RunFolder folder, @Nullable Reference reference) {
         this.spec = spec;
         this.reference = reference;
+        this.folder = folder;
+        if (folder.seals().names().contains(FIT)) {
+            fromBaseline = Planner.restore(spec.workload(), folder.read(FIT, Planner.Fit.class))
+                    .withScriptedHistory();
+        }
     }
 
     public void beginBlock() {
@@ -50,8 +58,10 @@ public final class BlockPrompts {
     }
 
     Planner planner(Side side, Server server, Capabilities engine) throws LaunchFailed, InterruptedException {
-        if (fromBaseline == null && side.name().equals(Side.BASELINE)) {
+        if (fromBaseline == null && side.name().equals(spec.baselineName())) {
             fromBaseline = fit(server, engine);
+            folder.write(FIT, fromBaseline.fit());
+            folder.seals().add(FIT);
         }
         if (forBlock == null) {
             forBlock = fromBaseline != null ? fromBaseline : fit(server, engine);
@@ -61,7 +71,8 @@ public final class BlockPrompts {
 
     private Planner fit(Server server, Capabilities engine) throws LaunchFailed, InterruptedException {
         try {
-            Planner planner = Planner.fit(spec.workload(), server, engine).withScriptedHistory();
+            Planner planner = Planner.fit(spec.workload(), server, engine, spec.qualification() != null)
+                    .withScriptedHistory();
             int riders = BlockPlan.riders(spec);
             return riders == 0
                     ? planner

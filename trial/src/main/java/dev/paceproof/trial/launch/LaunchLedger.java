@@ -50,6 +50,9 @@ final class LaunchLedger {
     @Nullable
     Telemetry telemetry;
 
+    @Nullable
+    ReleaseLaunch release;
+
     long startupNs;
     long requestsNs;
     long scoringNs;
@@ -79,7 +82,9 @@ final class LaunchLedger {
                         scores,
                         failure,
                         telemetry,
-                        new LaunchRecord.Times(startupNs / 1_000_000, requestsNs / 1_000_000, scoringNs / 1_000_000)),
+                        new LaunchRecord.Times(startupNs / 1_000_000, requestsNs / 1_000_000, scoringNs / 1_000_000),
+                        plan.purpose(),
+                        release == null ? null : release.observation()),
                 requests);
     }
 

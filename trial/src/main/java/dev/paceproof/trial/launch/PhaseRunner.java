@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Sends one launch's phases, and records every request. Outside the suites, the first failed request ends the launch. */
 final class PhaseRunner {
@@ -98,8 +99,31 @@ final class PhaseRunner {
         }
     }
 
-    void suites() throws InterruptedException {
-        List<Suite> suites = spec.checks().suites();
+    /** Greedy requests whose answers others may be held to. */
+    void withChoices(Phase phase, RequestPlan plan) throws LaunchFailed, InterruptedException {
+        run(phase, plan, at(0), topLogprobs, _ -> {});
+    }
+
+    /** One phase of several plans, each of which runs to its end before the next begins. */
+    void inParts(Phase phase, List<RequestPlan> plans, RequestOptions request)
+            throws LaunchFailed, InterruptedException {
+        run(phase, plans, request, 0, _ -> {});
+    }
+
+    /** Records a request that was sent before there were phases. Its time is already in the start-up's. */
+    void keep(Phase phase, RequestRecord answer) throws InterruptedException {
+        List<RequestRecord> answers = new ArrayList<>();
+        try (RequestLog log = new RequestLog(ledger.file(phase.fileName()))) {
+            keep(answer, log, answers);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        close(phase, new PhaseRecord(0, ClientHealth.NOT_WATCHED, new TreeMap<>()), answers);
+        ledger.save();
+    }
+
+    void suites(Predicate<Suite> which) throws InterruptedException {
+        List<Suite> suites = spec.checks().suites().stream().filter(which).toList();
         if (suites.isEmpty()) {
             return;
         }
@@ -149,21 +173,43 @@ final class PhaseRunner {
 
     private void run(Phase phase, RequestPlan plan, RequestOptions request, int logprobs, Consumer<RequestRecord> grade)
             throws LaunchFailed, InterruptedException {
+        run(phase, List.of(plan), request, logprobs, grade);
+    }
+
+    private void run(
+            Phase phase, List<RequestPlan> plans, RequestOptions request, int logprobs, Consumer<RequestRecord> grade)
+            throws LaunchFailed, InterruptedException {
         String name = Json.word(phase).replace('_', ' ');
         doing.accept(name);
         List<RequestRecord> answers = new ArrayList<>();
         RunOptions options =
                 new RunOptions(Duration.ofMillis(workload.timeoutMs()), true, true, logprobs, phase == Phase.LOAD);
-        PhaseRecord record;
-        try (plan;
-                RequestLog log = new RequestLog(ledger.file(phase.fileName()))) {
-            record = LoadRunner.run(server, engine, request, plan, options, answer -> keep(answer, log, answers));
+        List<PhaseRecord> parts = new ArrayList<>();
+        try (RequestLog log = new RequestLog(ledger.file(phase.fileName()))) {
+            for (RequestPlan plan : plans) {
+                try (plan) {
+                    if (answers.stream().allMatch(RequestRecord::completed)) {
+                        parts.add(LoadRunner.run(
+                                server, engine, request, plan, options, answer -> keep(answer, log, answers)));
+                    }
+                }
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         answers.sort(Comparator.comparingLong(RequestRecord::index));
         answers.forEach(grade);
-        close(phase, record, answers);
+        PhaseRecord strained = parts.stream()
+                .filter(part -> part.client().saturated())
+                .findFirst()
+                .orElse(parts.getLast());
+        close(
+                phase,
+                new PhaseRecord(
+                        parts.stream().mapToLong(PhaseRecord::durationUs).sum(),
+                        strained.client(),
+                        strained.serverCounters()),
+                answers);
         for (RequestRecord answer : answers) {
             if (!answer.completed()) {
                 throw new LaunchFailed(

@@ -1,5 +1,7 @@
 package dev.paceproof.trial.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paceproof.checks.fidelity.Scorer;
 import dev.paceproof.core.identity.Fingerprint;
 import dev.paceproof.core.identity.ProcessIdentity;
@@ -7,12 +9,14 @@ import dev.paceproof.core.identity.Secrets;
 import dev.paceproof.core.pairs.AnswerPair;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.spec.Policy;
+import dev.paceproof.core.spec.Qualification;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.core.trial.Failure;
 import dev.paceproof.core.trial.Launch;
 import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.Purpose;
 import dev.paceproof.core.trial.ScoringMethod;
 import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.engine.launch.Engine;
@@ -23,10 +27,10 @@ import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.ready.Readiness;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +39,12 @@ public final class SideRunner {
     /** A dying engine drops its connections a moment before its exit can be seen. */
     private static final Duration EXIT_GRACE = Duration.ofMillis(300);
 
-    /** What a baseline should score once its own launch is known. */
+    /** What a baseline should score of one side, given its own launch so far. */
     public interface Unscored {
-        List<AnswerPair> given(Launch baseline);
+        List<AnswerPair> given(Launch baseline, String side);
     }
 
+    private final LaunchSite site;
     private final TrialSpec spec;
     private final Side side;
     private final BlockPlan plan;
@@ -47,35 +52,33 @@ public final class SideRunner {
     private final Secrets secrets;
     private final Consumer<String> doing;
 
-    public SideRunner(
-            TrialSpec spec,
-            Side side,
-            BlockPlan plan,
-            TrialFiles files,
-            Instant startedAt,
-            Secrets secrets,
-            Consumer<String> doing) {
-        this.spec = spec;
+    public SideRunner(LaunchSite site, Side side, BlockPlan plan, Consumer<String> doing) {
+        this.site = site;
+        this.spec = site.spec();
         this.side = side;
         this.plan = plan;
-        this.ledger = new LaunchLedger(files, plan, side.name(), startedAt);
-        this.secrets = secrets;
+        this.ledger =
+                new LaunchLedger(site.files(), plan, side.name(), site.clock().instant());
+        this.secrets = site.secrets();
         this.doing = doing;
     }
 
     /** The scoring method is null until a baseline has been tried for one. */
-    public Launch run(
-            Launcher launcher,
-            Fingerprint fingerprint,
-            BlockPrompts prompts,
-            @Nullable ScoringMethod method,
-            Unscored unscored)
+    public Launch run(Fingerprint fingerprint, @Nullable ScoringMethod method, Unscored unscored)
             throws InterruptedException {
         doing.accept("starting");
+        Qualification qualification = spec.qualification();
+        ReleaseLaunch release = qualification == null ? null : new ReleaseLaunch(site, qualification, side, plan);
+        ledger.release = release;
         long startNs = System.nanoTime();
         Engine engine;
         try {
-            engine = launcher.launch(side, fingerprint, ledger.file(TrialFiles.ENGINE_LOG));
+            engine = site.launcher()
+                    .launch(
+                            side,
+                            fingerprint,
+                            ledger.file(TrialFiles.ENGINE_LOG),
+                            release == null ? Launcher.Options.USUAL : release.options());
         } catch (IOException e) {
             ledger.failure = new Failure(
                     Failure.Kind.START, secrets.scrub("could not be started: " + e.getMessage()), null, null);
@@ -87,17 +90,10 @@ public final class SideRunner {
                         Server.at(engine.url(), spec.workload().request().headers())) {
             ledger.primedCache = engine.cacheWasEmpty();
             try {
-                Capabilities capabilities = awaitReady(engine, server, startNs);
-                boolean trusted = side.name().equals(Side.BASELINE) || plan.purpose() == BlockPlan.Purpose.CHECK;
-                PhaseRunner phases = new PhaseRunner(server, capabilities, spec, trusted, ledger, secrets, doing);
-                switch (plan.purpose()) {
-                    case PAIR -> measure(engine, phases, fit(prompts, server, capabilities));
-                    case CHECK -> check(phases, prompts, server, capabilities);
-                    case SCORING -> {}
+                if (release != null) {
+                    release.started(engine);
                 }
-                if (side.name().equals(Side.BASELINE)) {
-                    score(Scorer.of(server, capabilities, spec.workload()), method, unscored);
-                }
+                serve(engine, server, awaitReady(engine, server, startNs), method, unscored);
             } catch (LaunchFailed failed) {
                 ledger.failure = explain(failed, engine);
                 ledger.save();
@@ -109,47 +105,75 @@ public final class SideRunner {
         return ledger.launch();
     }
 
-    private Capabilities awaitReady(Engine engine, Server server, long startNs)
+    private void serve(
+            Engine engine, Server server, Readiness.Ready ready, @Nullable ScoringMethod method, Unscored unscored)
+            throws LaunchFailed, InterruptedException {
+        Capabilities capabilities = ready.capabilities();
+        // A check's one server stands first too, so its answers can become a reference.
+        boolean trusted = side.name().equals(spec.baselineName());
+        PhaseRunner phases = new PhaseRunner(server, capabilities, spec, trusted, ledger, secrets, doing);
+        if (ledger.release != null) {
+            ledger.release.answered(ready, phases);
+        }
+        switch (plan.purpose()) {
+            case PAIR, SCREEN -> measure(engine, phases, fit(server, capabilities));
+            case CHECK -> check(phases, server, capabilities);
+            case SMOKE -> {
+                requireNonNull(ledger.release).smoke(phases);
+                requireAlive(engine);
+            }
+            case SCORING, STARTUP, RELOAD -> {}
+        }
+        if (trusted && Set.of(Purpose.PAIR, Purpose.SCREEN, Purpose.SCORING).contains(plan.purpose())) {
+            score(Scorer.of(server, capabilities, spec.workload()), method, unscored);
+        }
+    }
+
+    private Readiness.Ready awaitReady(Engine engine, Server server, long startNs)
             throws LaunchFailed, InterruptedException {
         String model = side.model() != null ? side.model() : spec.workload().model();
         Readiness.Outcome outcome = Readiness.await(
-                server, model, spec.workload(), Duration.ofMillis(side.startTimeoutMs()), engine::exitStatus);
+                server,
+                model,
+                spec.workload(),
+                ledger.release == null ? Readiness.Question.shortest(spec.workload()) : ledger.release.firstQuestion(),
+                Duration.ofMillis(side.startTimeoutMs()),
+                engine::exitStatus);
         ledger.startupNs = System.nanoTime() - startNs;
         ledger.processes = engine.processes();
         return switch (outcome) {
             case Readiness.NotReady(String reason) -> throw new LaunchFailed(Failure.Kind.START, reason, null);
-            case Readiness.Ready(Capabilities capabilities) -> {
-                ledger.capabilities = capabilities;
-                yield capabilities;
+            case Readiness.Ready ready -> {
+                ledger.capabilities = ready.capabilities();
+                yield ready;
             }
         };
     }
 
-    private Planner fit(BlockPrompts prompts, Server server, Capabilities capabilities)
-            throws LaunchFailed, InterruptedException {
+    private Planner fit(Server server, Capabilities capabilities) throws LaunchFailed, InterruptedException {
         long startNs = System.nanoTime();
-        Planner planner = prompts.planner(side, server, capabilities);
+        Planner planner = site.prompts().planner(side, server, capabilities);
         ledger.requestsNs += System.nanoTime() - startNs;
         return planner;
     }
 
-    private void check(PhaseRunner phases, BlockPrompts prompts, Server server, Capabilities capabilities)
+    private void check(PhaseRunner phases, Server server, Capabilities capabilities)
             throws LaunchFailed, InterruptedException {
         try {
             phases.canaries(Phase.CANARY_BEFORE, 1);
-            Optional<RequestPlan> replay = prompts.replay();
+            Optional<RequestPlan> replay = site.prompts().replay();
             phases.checkLoad(
                     replay.isPresent()
                             ? replay.get()
-                            : fit(prompts, server, capabilities).timed(plan.seed()));
+                            : fit(server, capabilities).timed(plan.seed()));
             laterCanaries(phases);
             phases.sampling(plan.seed());
         } catch (LaunchFailed failed) {
             // The suites still have much to say of a server that fails now and then.
-            phases.suites();
+            phases.suites(_ -> true);
             throw failed;
         }
-        phases.suites();
+        phases.suites(_ -> true);
     }
 
     private void laterCanaries(PhaseRunner phases) throws LaunchFailed, InterruptedException {
@@ -168,15 +192,25 @@ public final class SideRunner {
         if (plan.topUp() > 0) {
             phases.load(Phase.TOP_UP, planner.untimed(plan.seed(), plan.topUp()));
         }
+        if (ledger.release != null) {
+            ledger.release.afterLoad(phases, planner);
+        }
         laterCanaries(phases);
         engine.freezePeaks();
+        if (ledger.release != null) {
+            ledger.release.collect();
+        }
         // Engines start workers as load arrives, so the tree is only whole now.
         List<ProcessIdentity> grown = engine.processes();
         ledger.processes = grown.size() > ledger.processes.size() ? grown : ledger.processes;
         if (plan.longChecks()) {
             phases.sampling(plan.seed());
-            phases.suites();
+            phases.suites(_ -> true);
         }
+        requireAlive(engine);
+    }
+
+    private static void requireAlive(Engine engine) throws LaunchFailed {
         if (engine.exitStatus().isPresent()) {
             throw new LaunchFailed(Failure.Kind.CRASH, "was gone after its last answer", null);
         }
@@ -192,11 +226,18 @@ public final class SideRunner {
             ledger.scoringMethod = known != null
                     ? known
                     : scorer.isPresent() && scorer.get().works() ? scorer.get().method() : ScoringMethod.TEXT;
-            List<AnswerPair> answers = unscored.given(ledger.launch());
-            for (AnswerPair answer : answers) {
-                doing.accept("scoring " + (ledger.scores.size() + 1) + " of " + answers.size());
-                ledger.scores.add(scorer.orElseThrow(() -> new IOException("it no longer offers a way to score"))
-                        .score(answer));
+            for (Side other : spec.sides().subList(1, spec.sides().size())) {
+                List<AnswerPair> answers = unscored.given(ledger.launch(), other.name());
+                while (!answers.isEmpty() && ledger.scoringMethod != ScoringMethod.TEXT) {
+                    for (AnswerPair answer : answers) {
+                        doing.accept("scoring answer " + (ledger.scores.size() + 1) + ", of " + other.name());
+                        ledger.scores.add(
+                                scorer.orElseThrow(() -> new IOException("it no longer offers a way to score"))
+                                        .score(answer)
+                                        .of(other.name()));
+                    }
+                    answers = unscored.given(ledger.launch(), other.name());
+                }
             }
         } catch (IOException e) {
             throw new LaunchFailed(Failure.Kind.SCORING, "failed while scoring answers: " + e.getMessage(), null);

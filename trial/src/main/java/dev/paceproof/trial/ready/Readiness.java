@@ -1,9 +1,12 @@
 package dev.paceproof.trial.ready;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paceproof.checks.ask.OneRequest;
 import dev.paceproof.core.requests.Capabilities;
 import dev.paceproof.core.requests.Prompt;
 import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.core.spec.RequestOptions;
 import dev.paceproof.core.spec.Workload;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.load.dialect.Probe;
@@ -26,10 +29,19 @@ public final class Readiness {
     private static final Duration HEALTH_TIMEOUT = Duration.ofSeconds(10);
     private static final int MOST_FAILED_ANSWERS = 3;
 
+    /** What a server must answer to be ready. */
+    public record Question(RequestOptions options, Prompt prompt, int maxTokens) {
+        public static Question shortest(Workload workload) {
+            return new Question(workload.request(), Prompt.of("Say hello."), 1);
+        }
+    }
+
     /** What came of waiting. */
     public sealed interface Outcome {}
 
-    public record Ready(Capabilities capabilities) implements Outcome {}
+    /** The times are those of {@link System#nanoTime}: when the health route first answered other than 503, and when the answer was whole. */
+    public record Ready(Capabilities capabilities, RequestRecord answer, long healthyNs, long answeredNs)
+            implements Outcome {}
 
     /** The reason completes a sentence that starts with the engine's name. */
     public record NotReady(String reason) implements Outcome {}
@@ -37,11 +49,19 @@ public final class Readiness {
     private final Server server;
     private final @Nullable String model;
     private final Workload workload;
+    private final Question question;
     private final Supplier<OptionalInt> exitStatus;
     private String lastSeen = "it was never asked";
     private int failedAnswers;
+    private @Nullable Long healthyNs;
 
-    private Readiness(Server server, @Nullable String model, Workload workload, Supplier<OptionalInt> exitStatus) {
+    private Readiness(
+            Server server,
+            @Nullable String model,
+            Workload workload,
+            Question question,
+            Supplier<OptionalInt> exitStatus) {
+        this.question = question;
         this.server = server;
         this.model = model;
         this.workload = workload;
@@ -58,10 +78,11 @@ public final class Readiness {
             Server server,
             @Nullable String model,
             Workload workload,
+            Question question,
             Duration patience,
             Supplier<OptionalInt> exitStatus)
             throws InterruptedException {
-        return new Readiness(server, model, workload, exitStatus).poll(patience);
+        return new Readiness(server, model, workload, question, exitStatus).poll(patience);
     }
 
     private Outcome poll(Duration patience) throws InterruptedException {
@@ -97,13 +118,15 @@ public final class Readiness {
             lastSeen = String.valueOf(e.getMessage());
             return Optional.empty();
         }
+        long healthy = requireNonNullElse(healthyNs, System.nanoTime());
+        healthyNs = healthy;
         Duration timeout = Duration.ofMillis(workload.timeoutMs());
         try {
             Capabilities capabilities = Probe.capabilities(server, model, workload.request(), timeout);
-            RequestRecord answer =
-                    OneRequest.send(server, capabilities, workload.request(), Prompt.of("Say hello."), 1, timeout);
+            RequestRecord answer = OneRequest.send(
+                    server, capabilities, question.options(), question.prompt(), question.maxTokens(), timeout);
             if (answer.completed()) {
-                return Optional.of(new Ready(capabilities));
+                return Optional.of(new Ready(capabilities, answer, healthy, System.nanoTime()));
             }
             failed(String.valueOf(answer.error()), answer.endedUs() - answer.sentUs() >= workload.timeoutMs() * 900);
         } catch (IOException e) {

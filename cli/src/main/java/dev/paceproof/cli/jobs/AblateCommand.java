@@ -1,0 +1,52 @@
+package dev.paceproof.cli.jobs;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.spec.Job;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "ablate",
+        description = "Screens many variants against one baseline, and gives fresh pairs to the best.",
+        footer = {
+            "%nExit status: 0 with a winner; 1 without; 2 a wrong call.",
+            "%nExample:",
+            "  paceproof ablate flags.yaml --dry-run"
+        })
+public final class AblateCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(paramLabel = "FILE", description = "A YAML or JSON spec. Flags override it. See docs/ablate.md.")
+    private Path file;
+
+    @Option(names = "--finalists", paramLabel = "N", description = "Variants that get fresh pairs. Default: 2.")
+    private @Nullable String finalists;
+
+    @Option(names = "--screen", description = "Stop after one launch of each variant, with no winner.")
+    private boolean screen;
+
+    @Mixin
+    private JobFlags flags;
+
+    public AblateCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (screen && finalists != null) {
+            throw new InputException("--screen stops before there are finalists. Leave out --screen, or --finalists.");
+        }
+        return flags.run(
+                context,
+                Job.ABLATE,
+                file,
+                settings -> settings.override("finalists", "--finalists", screen ? "0" : finalists));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.paceproof.cli.jobs;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.spec.Job;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "compare",
+        description = "Compares a candidate with a baseline, and gives a verdict.",
+        footer = {
+            "%nExit status: 0 faster or not slower; 1 slower, equivalent or over budget; 2 a wrong call;",
+            "3 incorrect; 4 inconclusive; 5 invalid.",
+            "%nExample:",
+            "  paceproof compare --baseline 'llama-server -m a.gguf --port {port} -t 1' \\",
+            "                    --candidate 'llama-server -m a.gguf --port {port} -t 2'"
+        })
+public final class CompareCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(paramLabel = "FILE", arity = "0..1", description = "A YAML or JSON spec. Flags override it.")
+    private @Nullable Path file;
+
+    @Mixin
+    private SideFlags sides;
+
+    @Mixin
+    private JobFlags flags;
+
+    public CompareCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        return flags.run(context, Job.COMPARE, file, sides::applyTo);
+    }
+}

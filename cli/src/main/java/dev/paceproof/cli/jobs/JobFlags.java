@@ -1,0 +1,55 @@
+package dev.paceproof.cli.jobs;
+
+import dev.paceproof.cli.options.CheckFlags;
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.OutputFlags;
+import dev.paceproof.cli.options.WorkloadFlags;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.input.Settings;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.load.workload.Planner;
+import dev.paceproof.trial.jobs.TrialPlan;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags that every job on a trial takes, and the way from them to a finished run. */
+final class JobFlags {
+    @Option(names = "--dry-run", description = "Check everything, show the plan, and start nothing.")
+    private boolean dryRun;
+
+    @Mixin
+    private OutputFlags output;
+
+    @Mixin
+    private PolicyFlags policy;
+
+    @Mixin
+    private CheckFlags checks;
+
+    @Mixin
+    private WorkloadFlags workload;
+
+    /** Gives the exit status. The consumer lays the job's own flags over the file. */
+    int run(Context context, Job job, @Nullable Path file, Consumer<Settings> ownFlags) throws InterruptedException {
+        Settings settings = Settings.of(file);
+        ownFlags.accept(settings);
+        policy.applyTo(settings);
+        workload.applyTo(settings);
+        checks.applyTo(settings);
+        if (!dryRun) {
+            job.seed(settings, RunHeader.drawSeed());
+        }
+        TrialSpec spec = job.read(settings, context.environment(), Planner::isTimedTrace);
+        TrialSession session = new TrialSession(context);
+        if (dryRun) {
+            TrialPlan plan = session.plan(spec, file);
+            context.show(output.json, plan, () -> PlanPage.of(plan));
+            return 0;
+        }
+        return session.conclude(session.run(spec, file, output.out, !output.json), output.json);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.paceproof.cli.jobs;
+
+import dev.paceproof.cli.options.RunKind;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.report.page.Page;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A kind of run that stands on a trial. */
+public sealed interface JobKind extends RunKind permits CompareKind, AblationKind, QualificationKind {
+    static JobKind of(Job job) {
+        return switch (job) {
+            case COMPARE -> new CompareKind();
+            case ABLATE -> new AblationKind();
+            case QUALIFY -> new QualificationKind();
+        };
+    }
+
+    Page page(TrialEvidence evidence, @Nullable String digest);
+
+    @Override
+    default Page page(RunFolder folder) {
+        return page(new TrialFiles(folder).read(), folder.seals().digest());
+    }
+
+    /** That of the command that gave this result. */
+    int exitStatus(JsonNode result);
+}

@@ -1,0 +1,175 @@
+package dev.paceproof.cli.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Ablation;
+import dev.paceproof.core.spec.Checks;
+import dev.paceproof.core.spec.Policy;
+import dev.paceproof.core.spec.Prompts;
+import dev.paceproof.core.spec.Qualification;
+import dev.paceproof.core.spec.StartState;
+import dev.paceproof.core.spec.Traffic;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.suite.Task;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.Part;
+import dev.paceproof.trial.jobs.TrialPlan;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lays out a dry run. */
+final class PlanPage {
+    private PlanPage() {}
+
+    static Page of(TrialPlan plan) {
+        TrialSpec spec = plan.spec();
+        Policy policy = spec.policy();
+        List<Part> parts = new ArrayList<>();
+        spec.sides().forEach(side -> parts.add(new Part.Command(side.name(), side.commandLine())));
+        List<List<String>> rows = new ArrayList<>(List.of(
+                List.of("prompts", prompts(spec.workload().prompts())),
+                List.of("timed load", traffic(spec.workload().traffic())),
+                List.of("checks", checks(spec.checks(), plan.riders())),
+                List.of(
+                        "fidelity",
+                        Json.word(policy.fidelity()) + ", on "
+                                + Format.counted(policy.minScoredAnswers(), "answer") + " or more; "
+                                + Format.counted(plan.topUpRequests(), "untimed request") + " top up a launch"),
+                List.of("primary metric", Json.word(policy.primaryMetric())),
+                List.of(
+                        "decision",
+                        "require " + Json.word(policy.require()) + "; minimum gain "
+                                + Format.percent(policy.minGain()) + ", tolerance "
+                                + Format.percent(policy.tolerance())),
+                List.of("time", time(plan))));
+        rows.addAll(rows.size() - 1, ownSteps(spec));
+        parts.add(new Part.Table(List.of("step", "plan"), rows, false));
+        parts.add(new Part.Notes(
+                "warning",
+                Page.Tone.WARNING,
+                plan.knownFailures().stream()
+                        .map(TrialPlan.KnownFailure::sentence)
+                        .toList()));
+        String pairs = "take " + policy.minPairs() + " to " + policy.maxPairs() + " pairs";
+        return new Page(
+                spec.name(),
+                "dry run",
+                Page.Tone.NEUTRAL,
+                "\"" + spec.name() + "\" would "
+                        + (spec.ablation() == null
+                                ? pairs
+                                : "try " + Format.counted(spec.sides().size() - 1, "variant"))
+                        + ", in " + (plan.fewestLaunches() == plan.mostLaunches() ? "" : plan.fewestLaunches() + " to ")
+                        + plan.mostLaunches() + " launches. Nothing was started.",
+                parts,
+                List.of());
+    }
+
+    private static String time(TrialPlan plan) {
+        Policy policy = plan.spec().policy();
+        Long pairMs = plan.pairMs();
+        Long maxTimeMs = policy.maxTimeMs();
+        List<Long> knownMs =
+                pairMs == null ? plan.estimatedMs() : List.of(pairMs * policy.minPairs(), pairMs * policy.maxPairs());
+        return (knownMs != null
+                        ? span(knownMs) + ", going by an earlier run"
+                        : "unknown until these sides have run; at least " + Format.duration(plan.shortestMs())
+                                + ", and "
+                                + span(List.of(60_000L * plan.fewestLaunches(), 60_000L * plan.mostLaunches()))
+                                + " for each minute that a launch takes")
+                + (maxTimeMs == null ? "" : "; budget " + Format.duration(maxTimeMs));
+    }
+
+    private static String span(List<Long> endsMs) {
+        return endsMs.stream().map(Format::duration).distinct().collect(joining(" to "));
+    }
+
+    private static List<List<String>> ownSteps(TrialSpec spec) {
+        Ablation ablation = spec.ablation();
+        if (ablation != null) {
+            return List.of(
+                    List.of("screen", "each variant once, between two launches of the baseline"),
+                    List.of(
+                            "finals",
+                            ablation.finalists() == 0
+                                    ? "none"
+                                    : spec.policy().minPairs() + " to "
+                                            + spec.policy().maxPairs() + " pairs for the best "
+                                            + ablation.finalists()));
+        }
+        Qualification plan = spec.qualification();
+        if (plan == null) {
+            return List.of();
+        }
+        return List.of(
+                List.of(
+                        "chat",
+                        Format.counted(plan.chat().prompts().size(), "prompt") + ", "
+                                + Format.counted(plan.chat().repeats(), "time") + " a launch"),
+                List.of(
+                        "throughput",
+                        plan.throughput().inputTokens() + " tokens in, "
+                                + plan.throughput().concurrency() + " at a time"),
+                List.of(
+                        "starts",
+                        plan.startup().states().isEmpty()
+                                ? "those of the pairs"
+                                : Format.counted(plan.startup().repeats(), "time") + " each: "
+                                        + plan.startup().states().stream()
+                                                .map(StartState::words)
+                                                .collect(joining("; "))),
+                List.of(
+                        "targets",
+                        plan.targets().isEmpty()
+                                ? "none"
+                                : plan.targets().keySet().stream()
+                                        .map(Json::word)
+                                        .collect(joining(", "))));
+    }
+
+    private static String checks(Checks checks, int riders) {
+        List<String> parts =
+                new ArrayList<>(List.of(checks.canaries().stream().map(Task::id).collect(joining(", ")) + ", "
+                        + Format.counted(checks.canaryRepeats(), "time") + " a round"));
+        if (riders > 0) {
+            parts.add(Format.counted(riders, "rider") + " a launch");
+        }
+        if (checks.samplingPrompts() > 0) {
+            parts.add("sampling");
+        }
+        checks.suites()
+                .forEach(suite -> parts.add(
+                        suite.name() + ", " + Format.counted(suite.tasks().size(), "task")));
+        return String.join("; ", parts);
+    }
+
+    private static String prompts(Prompts prompts) {
+        return requireNonNullElse(
+                        prompts.dataset(),
+                        prompts.tiers().stream().map(Prompts.Tier::name).collect(joining(", ")) + " tokens in")
+                + "; " + prompts.outputTokens() + " tokens out";
+    }
+
+    private static String traffic(Traffic traffic) {
+        Integer requests = traffic.requests();
+        Long durationMs = traffic.durationMs();
+        List<String> parts = new ArrayList<>();
+        if (requests != null) {
+            parts.add(Format.counted(requests, "request"));
+        }
+        if (durationMs != null) {
+            parts.add("for " + Format.duration(durationMs));
+        }
+        if (traffic.scheduled()) {
+            parts.add(Json.word(traffic.arrivals()) + " arrivals"
+                    + (traffic.ratePerS() == null ? "" : " at " + Format.number(traffic.ratePerS()) + " a second"));
+        }
+        if (traffic.concurrency() != null) {
+            parts.add(traffic.concurrency() + " at a time");
+        }
+        return String.join(", ", parts);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.paceproof.cli.jobs;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.ReportFiles;
+import dev.paceproof.cli.options.StatusLine;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.input.ShellWords;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.trial.jobs.TrialPlan;
+import dev.paceproof.trial.jobs.Trials;
+import dev.paceproof.trial.loop.Progress;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Runs a trial before a user: shows its progress, writes its reports, and says how to go on after Ctrl-C. */
+public final class TrialSession implements Progress {
+    private final Context context;
+    private final StatusLine status;
+    private volatile @Nullable Path folder;
+
+    private interface Work {
+        Trials.Outcome run(Trials trials) throws InterruptedException;
+    }
+
+    public TrialSession(Context context) {
+        this.context = context;
+        this.status = new StatusLine(context);
+    }
+
+    /** With {@code show} false, nothing is printed on standard output. */
+    public RunFolder run(TrialSpec spec, @Nullable Path specFile, @Nullable Path out, boolean show)
+            throws InterruptedException {
+        return present(
+                show,
+                trials -> trials.run(spec, specFile, out, Context.version(), started -> {
+                    folder = started.root();
+                    note(opening(spec) + ". Evidence: " + folder);
+                }));
+    }
+
+    RunFolder resume(RunFolder run, boolean restated, Function<TrialIdentity, TrialSpec> respecified, boolean show)
+            throws InterruptedException {
+        folder = run.root();
+        return present(show, trials -> trials.resume(run, restated, respecified));
+    }
+
+    TrialPlan plan(TrialSpec spec, @Nullable Path specFile) {
+        try (status) {
+            return trials().plan(spec, specFile);
+        }
+    }
+
+    private Trials trials() {
+        return new Trials(context.home(), context.clock(), this);
+    }
+
+    private RunFolder present(boolean show, Work work) throws InterruptedException {
+        Thread farewell = new Thread(() -> Optional.ofNullable(folder)
+                .ifPresent(
+                        path -> note("Stopped. Continue with: paceproof resume " + ShellWords.quote(path.toString()))));
+        Runtime.getRuntime().addShutdownHook(farewell);
+        Trials.Outcome outcome;
+        try (status) {
+            outcome = work.run(trials());
+        } finally {
+            try {
+                Runtime.getRuntime().removeShutdownHook(farewell);
+            } catch (IllegalStateException _) {
+                // The process is being stopped, which is what the hook is for.
+            }
+        }
+        Page page = kind(outcome.folder())
+                .page(outcome.evidence(), outcome.folder().seals().digest());
+        ReportFiles.write(page, outcome.folder().root());
+        if (show) {
+            context.out().print("\n" + context.terminal().render(page) + "\n");
+        }
+        context.say("Report: " + outcome.folder().root().resolve(ReportFiles.HTML));
+        return outcome.folder();
+    }
+
+    /** Prints the JSON if it was asked for, and gives the exit status. */
+    public int conclude(RunFolder run, boolean json) {
+        JsonNode result = run.read(RunFolder.RESULT, JsonNode.class);
+        if (json) {
+            context.out().print(Json.pretty(result));
+        }
+        return kind(run).exitStatus(result);
+    }
+
+    private static JobKind kind(RunFolder run) {
+        return JobKind.of(Job.ofKind(run.header().kind()).orElseThrow());
+    }
+
+    private static String opening(TrialSpec spec) {
+        String name = Format.quoted(spec.name());
+        String pairs = spec.policy().minPairs() + " to " + spec.policy().maxPairs() + " pairs";
+        return switch (Job.of(spec)) {
+            case COMPARE -> "Comparing " + name + ": " + pairs;
+            case ABLATE ->
+                "Ablating " + name + ": " + Format.counted(spec.sides().size() - 1, "variant");
+            case QUALIFY -> "Qualifying " + name + ": " + pairs + ", then starts and a smoke test";
+        };
+    }
+
+    @Override
+    public void doing(String activity) {
+        status.update(activity);
+    }
+
+    @Override
+    public void note(String line) {
+        status.keep(line);
+    }
+}

@@ -1,0 +1,207 @@
+package dev.paceproof.cli.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.Main;
+import dev.paceproof.cli.Shell;
+import dev.paceproof.core.input.ShellWords;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.simulator.SimulateCommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Trials whose sides are real processes, and a Paceproof that is really killed. */
+@Timeout(300)
+class CompareByLaunchTest {
+    private static final String WORKLOAD =
+            "--json --requests 4 --concurrency 4 --output-tokens 24 --canary-repeats 1 --min-scored-answers 8 --max-pairs 4 --timeout 3";
+    private static final String SECRET = "hunter2-s3cr3t-value";
+
+    @TempDir
+    Path folder;
+
+    /** Marks this test's engines, so that it can look for them and for no others. */
+    private final String marker = "-Dtest.marker=" + UUID.randomUUID();
+
+    private List<String> java(Class<?> main) {
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName());
+    }
+
+    private String engine(String flags) {
+        List<String> command = new ArrayList<>(java(SimulateCommand.class));
+        command.add(1, marker);
+        return ShellWords.join(command) + " --port {port} --ttft-ms 1 --token-ms 0.5 " + flags;
+    }
+
+    private List<ProcessHandle> engines() {
+        return ProcessHandle.allProcesses()
+                .filter(process -> process.info()
+                                .arguments()
+                                .filter(words -> List.of(words).contains(marker))
+                                .isPresent()
+                        || process.info()
+                                .commandLine()
+                                .filter(line -> line.contains("/java " + marker) && !line.contains(" compare "))
+                                .isPresent())
+                .toList();
+    }
+
+    private Shell shell() {
+        return new Shell(folder, Map.of());
+    }
+
+    @AfterEach
+    void noEngineIsLeft() {
+        assertThat(engines()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "candidate, --fault exit-at-start, 3, exited with status 1, memory",
+        "candidate, --fault never-start, 3, did not start within, listening",
+        "candidate, --fault crash --fault-min-tokens 21, 3, died with exit status 1, listening",
+        "candidate, --fault hang --fault-min-tokens 21, 3, failed a request, listening",
+        "baseline, --fault exit-at-start, 5, exited with status 1, memory",
+        "baseline, --fault crash --fault-min-tokens 21, 5, died with exit status 1, listening"
+    })
+    void aFailingEngineGivesTheVerdictItsLogAndEvidenceThatOpens(
+            String side, String fault, int status, String reason, String log) {
+        Shell.Ran ran = shell().run(
+                        "compare --start-timeout 8s " + WORKLOAD,
+                        "--baseline",
+                        engine(side.equals("baseline") ? fault : ""),
+                        "--candidate",
+                        engine(side.equals("candidate") ? fault : ""));
+        assertThat(ran.status()).as(ran.out() + ran.err()).isEqualTo(status);
+        assertThat(ran.json().path("summary").asString()).contains(side, reason);
+        assertThat(ran.json().at("/failures/0/failure/log_tail").asString()).contains(log);
+        assertThat(shell().run("verify", ran.runDir()).status()).isZero();
+        assertThat(shell().run("report", ran.runDir()).out()).contains("The end of the " + side + "'s log");
+    }
+
+    @Test
+    void aMissingProgramIsAWrongCall() {
+        Shell.Ran ran = shell().run("compare", "--baseline", engine(""), "--candidate", "no-such-engine --port {port}");
+        assertThat(ran.status()).isEqualTo(2);
+        assertThat(ran.err()).contains("no-such-engine");
+    }
+
+    @Test
+    void aDryRunStartsNothingAndShowsNoSecret() {
+        Shell.Ran ran = shell().run(
+                        "compare --dry-run --json",
+                        "--baseline",
+                        engine("--api-key " + SECRET),
+                        "--candidate",
+                        engine(""));
+        assertThat(ran.status()).isZero();
+        assertThat(ran.number("/fewest_launches")).isEqualTo(12);
+        assertThat(ran.out()).doesNotContain(SECRET);
+        assertThat(shell().run("runs").out()).contains("No runs yet");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"KILL", "INT"})
+    void aStoppedRunResumesWithoutRepeatingItsPairs(String signal) throws Exception {
+        Path source =
+                Files.writeString(Files.createDirectory(folder.resolve("src")).resolve("kernel.py"), "pass");
+        String spec = Json.pretty(Map.of(
+                "engine",
+                        Map.of(
+                                "command",
+                                engine("--api-key " + SECRET),
+                                "sources",
+                                "src",
+                                "env",
+                                Map.of("HF_TOKEN", SECRET)),
+                "candidate", Map.of("args", "--speedup 2", "env", Map.of("MAX_NUM_BATCHED_TOKENS", "8192")),
+                "workload",
+                        Map.of(
+                                "headers",
+                                Map.of("Authorization", "Bearer " + SECRET),
+                                "requests",
+                                4,
+                                "output_tokens",
+                                24),
+                "policy", Map.of("max_pairs", 4, "min_scored_answers", 8)));
+        Path file = Files.writeString(folder.resolve("spec.json"), spec);
+        Path out = folder.resolve("run");
+        Process first = start("compare", file.toString(), "--out", out.toString());
+        while (first.isAlive()
+                && (!Files.exists(out.resolve("blocks/003")) || engines().isEmpty())) {
+            Thread.sleep(10);
+        }
+        // A process started in the background of a shell ignores INT, which TERM then stands in for.
+        new ProcessBuilder("kill", "-" + signal, Long.toString(first.pid()))
+                .start()
+                .waitFor();
+        if (!first.waitFor(1, TimeUnit.SECONDS)) {
+            first.destroy();
+        }
+        first.waitFor();
+        Path finishedPair = out.resolve("blocks/002/attempt-1/baseline/load.jsonl");
+        String before = Files.readString(finishedPair);
+
+        assertThat(shell().run("runs").out()).contains("unfinished");
+        assertThat(engines()).as("at the next start at the latest").isEmpty();
+        assertThat(shell().run("report", out).out()).contains("UNFINISHED");
+        assertThat(shell().run("verify", out).status()).isEqualTo(3);
+        refusesWhileChanged(source, out, "identity has changed: sources");
+        refusesWhileChanged(file, out, "spec.json has changed");
+
+        Shell.Ran resumed = shell().run("resume --json", out);
+        assertThat(resumed.status()).as(resumed.out() + resumed.err()).isIn(0, 4);
+        assertThat(resumed.number("/pairs")).isEqualTo(4);
+        assertThat(resumed.err()).doesNotContain("pair 2:").contains("pair 4:");
+        assertThat(finishedPair).hasContent(before);
+        assertThat(resumed.json().path("differences").toString())
+                .contains("--speedup 2", "env MAX_NUM_BATCHED_TOKENS", "8192")
+                .doesNotContain("--port");
+        assertThat(shell().run("verify", out).status()).isZero();
+        try (Stream<Path> evidence = Files.walk(out);
+                Stream<Path> home = Files.walk(folder.resolve("home"))) {
+            assertThat(Stream.concat(evidence, home).filter(Files::isRegularFile))
+                    .allSatisfy(kept -> assertThat(kept).content(UTF_8).doesNotContain(SECRET));
+        }
+    }
+
+    private void refusesWhileChanged(Path file, Path run, String message) throws IOException {
+        String content = Files.readString(file);
+        Files.writeString(file, content + " ");
+        Shell.Ran ran = shell().run("resume", run);
+        assertThat(ran.status()).isEqualTo(2);
+        assertThat(ran.err()).contains(message);
+        Files.writeString(file, content);
+    }
+
+    private Process start(String... arguments) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(java(Main.class).stream(), Stream.of(arguments)).toList());
+        builder.environment().put("PACEPROOF_HOME", folder.resolve("home").toString());
+        return builder.redirectErrorStream(true)
+                .redirectOutput(folder.resolve("first.log").toFile())
+                .start();
+    }
+}

@@ -1,0 +1,106 @@
+package dev.paceproof.core.spec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaLocation;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.paceproof.core.input.Settings;
+import dev.paceproof.core.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
+
+/** The schemas, the readers and the examples must agree. */
+class SchemaTest {
+    private static final String BASE = "https://schemas.invalid/";
+
+    private static String text(Job job) throws IOException {
+        return Files.readString(Path.of("../schema/" + job.kind() + ".schema.json"));
+    }
+
+    private static void hasKeys(Job job, Map<String, List<String>> places) throws IOException {
+        JsonNode schema = Json.MAPPER.readTree(text(job));
+        places.forEach(
+                (place, keys) -> assertThat(schema.at(place + "/properties").propertyNames())
+                        .as(place)
+                        .containsExactlyInAnyOrderElementsOf(keys));
+    }
+
+    @Test
+    void theSchemasHaveTheReadersKeys() throws IOException {
+        hasKeys(
+                Job.COMPARE,
+                Map.of(
+                        "",
+                        Job.COMPARE.keys(),
+                        "/properties/workload",
+                        WorkloadReader.KEYS,
+                        "/properties/policy",
+                        PolicyReader.KEYS,
+                        "/properties/policy/properties/ceilings",
+                        PolicyReader.CEILING_KEYS,
+                        "/properties/checks",
+                        ChecksReader.KEYS,
+                        "/$defs/side",
+                        SideReader.KEYS.stream()
+                                .filter(key -> !SideReader.RESERVED.contains(key))
+                                .toList()));
+        hasKeys(Job.ABLATE, Map.of("", Job.ABLATE.keys()));
+        hasKeys(
+                Job.QUALIFY,
+                Map.of(
+                        "",
+                        Job.QUALIFY.keys(),
+                        "/properties/startup",
+                        QualificationReader.STARTUP_KEYS,
+                        "/properties/chat",
+                        QualificationReader.CHAT_KEYS,
+                        "/properties/throughput",
+                        QualificationReader.GRID_KEYS,
+                        "/properties/targets",
+                        TargetsReader.KEYS,
+                        "/properties/targets/properties/regression",
+                        TargetsReader.REGRESSION_KEYS));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theSchemaAndTheReaderAcceptEveryExample(Job job) throws IOException {
+        Map<String, String> schemas = new HashMap<>();
+        for (Job each : Job.values()) {
+            schemas.put(BASE + each.kind() + ".schema.json", text(each));
+        }
+        String name = job.kind() + ".schema.json";
+        Schema schema = SchemaRegistry.withDefaultDialect(
+                        SpecificationVersion.DRAFT_2020_12, registry -> registry.schemas(schemas))
+                .getSchema(SchemaLocation.of(BASE + name));
+        assertThat(schema.validate("policy: {min_gian: 1%}", InputFormat.YAML)).isNotEmpty();
+        int examples = 0;
+        try (Stream<Path> files = Files.walk(Path.of("../examples"))) {
+            for (Path example :
+                    files.filter(file -> file.toString().endsWith(".yaml")).toList()) {
+                String content = Files.readString(example);
+                assertThat(content).as(example.toString()).contains(".schema.json");
+                if (content.contains(name)) {
+                    examples++;
+                    assertThat(schema.validate(content, InputFormat.YAML))
+                            .as(example.toString())
+                            .isEmpty();
+                    assertThat(job.read(Settings.of(example), Map.of()).sides()).hasSizeGreaterThan(1);
+                }
+            }
+        }
+        assertThat(examples).isGreaterThan(1);
+    }
+}

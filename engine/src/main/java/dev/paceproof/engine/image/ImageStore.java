@@ -1,0 +1,65 @@
+package dev.paceproof.engine.image;
+
+import dev.paceproof.core.spec.Image;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.home.StateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Unpacked images in the state folder, each under its digest. One appears there whole or not at all. */
+public final class ImageStore {
+    private static final long LIMIT_BYTES = 256L << 30;
+    private static final String FILES = "rootfs";
+    private static final String CONFIGURATION = "config.json";
+
+    private final Home home;
+    private final Map<String, String> environment;
+
+    public ImageStore(Home home, Map<String, String> environment) {
+        this.home = home;
+        this.environment = environment;
+    }
+
+    /** Fetches and unpacks the image, unless that has been done. A failure's message completes "the image cannot be had:". */
+    public Unpacked get(Image image, Consumer<String> doing) throws IOException {
+        Path folder = home.images().resolve(Manifest.hex(image.digest()));
+        if (!Files.isDirectory(folder)) {
+            if (image.inLayout()) {
+                unpack(new OciLayout(Path.of(image.place())), image.digest(), folder, doing);
+            } else {
+                try (Registry registry = new Registry(image.place(), environment)) {
+                    unpack(registry, image.digest(), folder, doing);
+                }
+            }
+        }
+        return Unpacked.of(folder.resolve(FILES), Manifest.json(folder.resolve(CONFIGURATION)));
+    }
+
+    private void unpack(ImageSource source, String digest, Path folder, Consumer<String> doing) throws IOException {
+        Manifest manifest = source.manifest(digest);
+        Path draft = Files.createTempDirectory(Files.createDirectories(home.images()), ".draft");
+        try {
+            Path scratch = draft.resolve("blob");
+            Files.copy(source.blob(manifest.config(), scratch), draft.resolve(CONFIGURATION));
+            Layers layers = new Layers(Files.createDirectory(draft.resolve(FILES)), LIMIT_BYTES);
+            for (int i = 0; i < manifest.layers().size(); i++) {
+                doing.accept("unpacking layer " + (i + 1) + " of "
+                        + manifest.layers().size());
+                layers.apply(source.blob(manifest.layers().get(i), scratch));
+            }
+            Files.deleteIfExists(scratch);
+            Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            // Another Paceproof may have finished the same image first.
+            if (!Files.isDirectory(folder)) {
+                throw e;
+            }
+        } finally {
+            StateFiles.deleteTree(draft);
+        }
+    }
+}

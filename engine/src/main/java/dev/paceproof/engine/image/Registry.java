@@ -1,0 +1,98 @@
+package dev.paceproof.engine.image;
+
+import com.google.cloud.tools.jib.api.Credential;
+import com.google.cloud.tools.jib.api.DescriptorDigest;
+import com.google.cloud.tools.jib.api.ImageReference;
+import com.google.cloud.tools.jib.api.InvalidImageReferenceException;
+import com.google.cloud.tools.jib.api.RegistryException;
+import com.google.cloud.tools.jib.api.RegistryUnauthorizedException;
+import com.google.cloud.tools.jib.event.EventHandlers;
+import com.google.cloud.tools.jib.frontend.CredentialRetrieverFactory;
+import com.google.cloud.tools.jib.http.FailoverHttpClient;
+import com.google.cloud.tools.jib.json.JsonTemplateMapper;
+import com.google.cloud.tools.jib.registry.RegistryClient;
+import com.google.cloud.tools.jib.registry.credentials.CredentialRetrievalException;
+import dev.paceproof.core.json.Json;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestException;
+import java.util.Map;
+import java.util.Optional;
+
+/** A repository in a registry. Plain HTTP is accepted on loopback alone, and logins are those of Docker's own file. */
+final class Registry implements ImageSource, AutoCloseable {
+    private interface Call<T> {
+        T make() throws IOException, RegistryException;
+    }
+
+    private final FailoverHttpClient http;
+    private final RegistryClient client;
+    private final boolean hasLogin;
+
+    Registry(String repository, Map<String, String> environment) throws IOException {
+        try {
+            ImageReference name = ImageReference.parse(repository);
+            boolean loopback = name.getRegistry().matches("(localhost|127\\.0\\.0\\.1)(:\\d+)?");
+            Path logins = Path.of(
+                    environment.getOrDefault("DOCKER_CONFIG", System.getProperty("user.home") + "/.docker"),
+                    "config.json");
+            Optional<Credential> login = CredentialRetrieverFactory.forImage(name, _ -> {})
+                    .dockerConfig(logins)
+                    .retrieve();
+            hasLogin = login.isPresent();
+            http = new FailoverHttpClient(loopback, loopback, _ -> {});
+            client = RegistryClient.factory(EventHandlers.NONE, name.getRegistry(), name.getRepository(), http)
+                    .setCredential(login.orElse(null))
+                    .newRegistryClient();
+        } catch (InvalidImageReferenceException | CredentialRetrievalException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public Manifest manifest(String digest) throws IOException {
+        return Manifest.find(digest, each -> {
+            var found = authorized(() -> client.pullManifest(each));
+            if (!found.getDigest().getHash().equals(Manifest.hex(each))) {
+                throw new IOException("the registry gave a manifest with another digest");
+            }
+            return Json.MAPPER.readTree(JsonTemplateMapper.toUtf8String(found.getManifest()));
+        });
+    }
+
+    @Override
+    public Path blob(String digest, Path scratch) throws IOException {
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(scratch))) {
+            client.pullBlob(DescriptorDigest.fromHash(Manifest.hex(digest)), _ -> {}, _ -> {})
+                    .writeTo(out);
+            return scratch;
+        } catch (DigestException e) {
+            throw new IOException(e);
+        }
+    }
+
+    private <T> T authorized(Call<T> call) throws IOException {
+        try {
+            try {
+                return call.make();
+            } catch (RegistryUnauthorizedException e) {
+                if (!client.doPullBearerAuth() && hasLogin) {
+                    client.configureBasicAuth();
+                }
+                return call.make();
+            }
+        } catch (RegistryUnauthorizedException e) {
+            throw new IOException("the registry refused it. Check the name, and log in with `docker login`", e);
+        } catch (RegistryException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        http.shutDown();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.paceproof.engine.launch;
+
+import dev.paceproof.engine.process.ProcessTree;
+import dev.paceproof.engine.process.SystemText;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** A container of Docker or Podman. It is a child of their service and not of Paceproof, so it is ended by its name. */
+record Container(Path program, String name) {
+    private static final long LOOK_MS = 200;
+
+    /** Waits on a thread of its own for the container's first process, which then counts as the tree's. */
+    void adoptInto(ProcessTree tree, Process client) {
+        Thread.ofPlatform().daemon().name("container-pid").start(() -> {
+            try {
+                while (!client.waitFor(LOOK_MS, TimeUnit.MILLISECONDS)) {
+                    String pid = SystemText.ofCommand(
+                                    program.toString(), "inspect", "--format", "{{.State.Pid}} {{.Id}}", name)
+                            .strip();
+                    if (pid.matches("[1-9]\\d{0,9} \\w+")) {
+                        String[] fields = pid.split(" ", 2);
+                        // A service in a virtual machine gives a pid that means another process here.
+                        if (SystemText.ofFile("/proc/" + fields[0] + "/cgroup").contains(fields[1])) {
+                            tree.adopt(Long.parseLong(fields[0]));
+                        }
+                        return;
+                    }
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    void remove(Duration grace) {
+        SystemText.ofCommand(program.toString(), "stop", "-t", Long.toString(grace.toSeconds()), name);
+        SystemText.ofCommand(program.toString(), "rm", "-f", name);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.paceproof.engine.telemetry;
+
+import dev.paceproof.core.identity.ResourceLog;
+import dev.paceproof.core.identity.Usage;
+import dev.paceproof.engine.process.SystemText;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every GPU's sensors, whoever made it. With no device, asking costs nothing. */
+final class GpuSensors {
+    private final Optional<NvidiaSensors> nvidia;
+    private final List<DrmCard> cards;
+    private final DrmClients clients;
+    private final Path computeProcesses;
+
+    /** The root holds {@code sys} and {@code proc}. */
+    GpuSensors(Optional<Path> nvidiaSmi, Path root) {
+        nvidia = nvidiaSmi.map(NvidiaSensors::new);
+        cards = DrmCard.allIn(root.resolve("sys/class/drm"));
+        clients = new DrmClients(root.resolve("proc"));
+        computeProcesses = root.resolve("sys/class/kfd/kfd/proc");
+    }
+
+    List<Usage.Gpu> read(List<Long> enginePids, long nowNs) {
+        return Stream.concat(
+                        nvidia.stream().flatMap(sensors -> sensors.read().stream()),
+                        cards.stream().map(card -> card.read(() -> clients.of(enginePids), nowNs)))
+                .toList();
+    }
+
+    List<ResourceLog.DeviceUser> users() {
+        Map<Long, ResourceLog.DeviceUser> users = new TreeMap<>();
+        nvidia.ifPresent(sensors -> sensors.users().forEach(user -> users.putIfAbsent(user.pid(), user)));
+        if (!cards.isEmpty()) {
+            clients.ofEveryone()
+                    .forEach(client -> users.putIfAbsent(client.pid(), user(client.pid(), client.memoryBytes())));
+            DrmCard.children(computeProcesses, "\\d+")
+                    .map(folder -> Long.valueOf(folder.getFileName().toString()))
+                    .forEach(pid -> users.putIfAbsent(pid, user(pid, null)));
+        }
+        return List.copyOf(users.values());
+    }
+
+    private ResourceLog.DeviceUser user(long pid, @Nullable Long memoryBytes) {
+        String name =
+                SystemText.ofFile(clients.procFolder() + "/" + pid + "/comm").strip();
+        return new ResourceLog.DeviceUser(pid, name.isEmpty() ? "process " + pid : name, memoryBytes);
+    }
+}

@@ -1,0 +1,224 @@
+package dev.paceproof.report.ablation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.ablation.AblationJudgement;
+import dev.paceproof.core.ablation.AblationResult;
+import dev.paceproof.core.ablation.FactorEffect;
+import dev.paceproof.core.ablation.VariantSummary;
+import dev.paceproof.core.spec.Policy;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.report.chart.IntervalChart;
+import dev.paceproof.report.gates.GateParts;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.TrialParts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out an ablation's result. */
+public final class AblationPage {
+    private final AblationResult result;
+    private final List<VariantSummary> variants;
+
+    private AblationPage(AblationResult result) {
+        this.result = result;
+        variants = List.copyOf(result.variants().values());
+    }
+
+    public static Page of(AblationJudgement judgement, @Nullable String digest) {
+        AblationResult result = judgement.result();
+        AblationPage page = new AblationPage(result);
+        List<Part> details = page.details();
+        details.addAll(TrialParts.run(judgement.evidence().header(), result.time(), digest));
+        return new Page(
+                result.name(),
+                TrialParts.words(result.outcome()),
+                switch (result.outcome()) {
+                    case WINNER -> Page.Tone.GOOD;
+                    case NO_WINNER, SCREENED -> Page.Tone.NEUTRAL;
+                    case INVALID, UNFINISHED -> Page.Tone.WARNING;
+                },
+                result.summary(),
+                page.summary(judgement.evidence().spec().policy()),
+                details);
+    }
+
+    private List<Part> summary(Policy policy) {
+        List<Part> parts = new ArrayList<>();
+        parts.add(new Part.Notes(
+                "why",
+                Page.Tone.NEUTRAL,
+                result.reasons().stream()
+                        .skip(result.outcome() == AblationResult.Outcome.INVALID ? 1 : 0)
+                        .toList()));
+        parts.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
+        parts.addAll(TrialParts.failures(result.baseline().failures()));
+        parts.add(new Part.Heading("Ranking, from " + Format.counted(result.launches(), "launch") + " in "
+                + Format.duration(result.time().totalMs())));
+        parts.add(new Part.Table(
+                List.of("rank", "variant", "verdict", "score", "95% interval", "speed", "from", "gates"),
+                variants.stream().map(AblationPage::ranked).toList(),
+                false));
+        parts.add(new Part.Intervals(new IntervalChart(
+                "Each correct variant against the baseline",
+                "Filled dots come from fresh pairs; to win, the whole interval must clear the dashed line."
+                        + " Hollow dots come from one launch in the screen, and prove nothing.",
+                "score: % less time",
+                policy.minGain(),
+                variants.stream()
+                        .filter(variant -> variant.rank() != null)
+                        .map(AblationPage::estimate)
+                        .toList())));
+        parts.add(new Part.Notes(
+                "out",
+                Page.Tone.BAD,
+                variants.stream()
+                        .filter(variant -> !variant.reasons().isEmpty())
+                        .map(variant ->
+                                variant.label() + " – " + variant.reasons().getFirst())
+                        .toList()));
+        parts.addAll(effects());
+        Optional.ofNullable(result.winnerCommand())
+                .ifPresent(command -> parts.add(new Part.Command("The winner's command line", command)));
+        parts.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+        return parts;
+    }
+
+    private static IntervalChart.Row estimate(VariantSummary variant) {
+        Double score = variant.score();
+        return score != null
+                ? new IntervalChart.Row(variant.label(), score, variant.scoreInterval(), true)
+                : new IntervalChart.Row(
+                        variant.label(), requireNonNull(variant.screenedScore()), variant.screenedInterval(), false);
+    }
+
+    /** The speed of a variant that is out would only tempt. */
+    private static List<String> ranked(VariantSummary variant) {
+        String verdict = TrialParts.words(variant.verdict());
+        if (variant.rank() == null) {
+            return List.of(
+                    Format.ABSENT,
+                    variant.label(),
+                    verdict,
+                    Format.ABSENT,
+                    Format.ABSENT,
+                    Format.ABSENT,
+                    Format.ABSENT,
+                    gates(variant));
+        }
+        IntervalChart.Row row = estimate(variant);
+        return List.of(
+                variant.rank().toString(),
+                variant.label(),
+                verdict,
+                Format.percent(row.value()),
+                Format.interval(row.interval()),
+                Format.times(1 / (1 - row.value())),
+                row.proven() ? Format.counted(variant.pairs(), "pair") : "screen",
+                gates(variant));
+    }
+
+    private static String gates(VariantSummary variant) {
+        VariantSummary.Decision decision = variant.decision();
+        if (!decision.gateFailures().isEmpty()) {
+            return "failed " + String.join(", ", decision.gateFailures());
+        }
+        return decision.acceptedByAllGates()
+                ? "all passed"
+                : decision.gatesSkipped().isEmpty()
+                        ? "not judged"
+                        : decision.gatesSkipped().size() + " skipped";
+    }
+
+    private List<Part> effects() {
+        List<FactorEffect> effects = result.effects();
+        if (effects.isEmpty()) {
+            return List.of();
+        }
+        Function<FactorEffect, String> name = effect -> effect.factor() + ": " + effect.from() + " → " + effect.level();
+        return List.of(
+                new Part.Heading("Each factor's effect, from the screen"),
+                new Part.Table(
+                        List.of("change", "score", "95% interval", "comparisons", "incorrect"),
+                        effects.stream()
+                                .map(effect -> List.of(
+                                        name.apply(effect),
+                                        effect.score() == null ? Format.ABSENT : Format.percent(effect.score()),
+                                        Format.interval(effect.interval()),
+                                        Integer.toString(effect.matches()),
+                                        effect.incorrect() + " of " + effect.variants()))
+                                .toList(),
+                        true),
+                new Part.Intervals(new IntervalChart(
+                        "Effects",
+                        "Each is the mean over correct variants that differ in that factor alone. An interval needs four such comparisons.",
+                        "score: % less time",
+                        null,
+                        effects.stream()
+                                .filter(effect -> effect.score() != null)
+                                .map(effect -> new IntervalChart.Row(
+                                        name.apply(effect), requireNonNull(effect.score()), effect.interval(), false))
+                                .toList())));
+    }
+
+    private List<Part> details() {
+        List<Part> parts = new ArrayList<>();
+        List<List<String>> speeds =
+                new ArrayList<>(List.of(speed(Side.BASELINE, result.baseline().speed())));
+        variants.stream()
+                .filter(variant -> variant.rank() != null)
+                .forEach(variant -> speeds.add(speed(variant.label(), variant.speed())));
+        parts.add(new Part.Heading("Speed, over each side's timed launches"));
+        parts.add(new Part.Table(
+                List.of(
+                        "side",
+                        "output tokens a second",
+                        "decode tokens a second",
+                        "first token, ms",
+                        "per output token, ms"),
+                speeds,
+                true));
+        parts.add(new Part.Heading("The variants"));
+        parts.add(new Part.Table(
+                List.of("variant", "gates passed", "failed", "skipped", "identity"),
+                variants.stream()
+                        .map(variant -> List.of(
+                                variant.label(),
+                                Long.toString(variant.gates().values().stream()
+                                        .filter(Gate::hasPassed)
+                                        .count()),
+                                String.join(", ", variant.decision().gateFailures()),
+                                String.join(", ", variant.decision().gatesSkipped()),
+                                variant.identity() == null ? Format.ABSENT : "%.12s".formatted(variant.identity())))
+                        .toList(),
+                false));
+        parts.add(new Part.Command(Side.BASELINE, result.baseline().command()));
+        variants.forEach(variant -> parts.add(new Part.Command(variant.label(), variant.command())));
+        for (VariantSummary variant : variants) {
+            if (!variant.reasons().isEmpty()) {
+                parts.add(new Part.Heading("Why " + variant.label() + " is " + TrialParts.words(variant.verdict())));
+                parts.add(new Part.Notes("why", Page.Tone.BAD, variant.reasons()));
+                parts.addAll(TrialParts.failures(variant.failures()));
+                parts.addAll(GateParts.failure(variant.gates()));
+            }
+        }
+        return parts;
+    }
+
+    private static List<String> speed(String label, VariantSummary.@Nullable Speed speed) {
+        return speed == null
+                ? List.of(label, Format.ABSENT, Format.ABSENT, Format.ABSENT, Format.ABSENT)
+                : List.of(
+                        label,
+                        Format.number(speed.outputTokensPerS()),
+                        Format.number(speed.decodeTokensPerS()),
+                        Format.number(speed.ttftMs()),
+                        Format.number(speed.tpotMs()));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.paceproof.report.trial;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.identity.Host;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.verdict.CompareResult;
+import dev.paceproof.core.verdict.TimeSpent;
+import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.Part;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Parts that a comparison, an ablation and a qualification all show. */
+public final class TrialParts {
+    private static final int MOST_DIFFERENCES = 30;
+
+    private TrialParts() {}
+
+    public static Page.Tone tone(Verdict verdict) {
+        return switch (verdict) {
+            case FASTER, NOT_SLOWER -> Page.Tone.GOOD;
+            case EQUIVALENT -> Page.Tone.NEUTRAL;
+            case INCONCLUSIVE, INVALID -> Page.Tone.WARNING;
+            case INCORRECT, OVER_BUDGET, SLOWER -> Page.Tone.BAD;
+        };
+    }
+
+    public static String words(Enum<?> constant) {
+        return Json.word(constant).replace('_', ' ');
+    }
+
+    /** An interval of scores as one of speeds. */
+    public static String speeds(@Nullable List<Double> scores) {
+        return scores == null
+                ? ""
+                : Format.times(1 / (1 - scores.getFirst())) + " to " + Format.times(1 / (1 - scores.getLast()));
+    }
+
+    public static List<Part> failures(List<CompareResult.SideFailure> failures) {
+        List<Part> parts = new ArrayList<>();
+        for (CompareResult.SideFailure failed : failures) {
+            String who = Set.of(Side.BASELINE, Side.CANDIDATE).contains(failed.side())
+                    ? "the " + failed.side()
+                    : failed.side();
+            String prompt = failed.failure().prompt();
+            String log = failed.failure().logTail();
+            if (prompt != null) {
+                parts.add(new Part.Verbatim("The prompt that " + who + " failed on", Format.shortened(prompt, 600)));
+            }
+            if (log != null) {
+                parts.add(new Part.Verbatim(
+                        "The end of " + who + "'s log, block " + failed.block(), log.isBlank() ? "(empty)" : log));
+            }
+        }
+        return parts;
+    }
+
+    /** The two names head the columns. */
+    public static Part differences(List<CompareResult.Difference> differences, String baseline, String candidate) {
+        if (differences.isEmpty()) {
+            return new Part.Paragraph("Nothing: the sides have the same arguments, environment and files.");
+        }
+        List<List<String>> rows = new ArrayList<>();
+        differences.stream()
+                .limit(MOST_DIFFERENCES)
+                .forEach(difference -> rows.add(
+                        List.of(difference.what(), cell(difference.baseline()), cell(difference.candidate()))));
+        if (differences.size() > MOST_DIFFERENCES) {
+            rows.add(List.of(differences.size() - MOST_DIFFERENCES + " more in result.json", "", ""));
+        }
+        return new Part.Table(List.of("", baseline, candidate), rows, false);
+    }
+
+    /** Long values are mostly paths, whose ends tell them apart. */
+    private static String cell(@Nullable String value) {
+        return value == null ? Format.ABSENT : Format.shortened(value.replaceAll("(?<![:/\\w])/\\S{24,}/", "…/"), 120);
+    }
+
+    /** The closing table of a trial. */
+    public static List<Part> run(RunHeader header, TimeSpent time, @Nullable String digest) {
+        Host host = header.host();
+        Double ownShare = time.ownShare();
+        return run(
+                header,
+                List.of(
+                        List.of(
+                                "host",
+                                host.cpu() + ", " + Format.counted(host.cores(), "core") + ", "
+                                        + Format.bytes(host.memoryBytes()) + ", " + host.os()),
+                        List.of("GPUs", host.gpus().isEmpty() ? "none" : String.join(", ", host.gpus())),
+                        List.of(
+                                "time",
+                                "starting engines " + Format.duration(time.startupMs()) + ", requests "
+                                        + Format.duration(time.requestsMs())
+                                        + ", scoring " + Format.duration(time.scoringMs())
+                                        + (ownShare == null
+                                                ? ""
+                                                : ", Paceproof's own share " + Format.percent(ownShare)))),
+                digest);
+    }
+
+    /** The closing table, with a job's own rows in it. */
+    public static List<Part> run(RunHeader header, List<List<String>> own, @Nullable String digest) {
+        List<List<String>> rows = new ArrayList<>(own);
+        rows.addFirst(List.of("run", header.id() + ", started " + header.createdAt()));
+        rows.add(List.of("seed", Long.toString(header.seed())));
+        rows.add(List.of("Paceproof", header.paceproofVersion() + ", judge version " + header.judgeVersion()));
+        rows.add(List.of("evidence digest", requireNonNullElse(digest, Format.ABSENT)));
+        return List.of(new Part.Heading("The run"), new Part.Table(List.of("what", "value"), rows, false));
+    }
+
+    public static String engine(@Nullable Capabilities engine) {
+        return engine == null
+                ? "not reached"
+                : Json.word(engine.dialect()) + (engine.version() == null ? "" : " " + engine.version()) + ", "
+                        + engine.model();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.paceproof.trial.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.core.evidence.DamagedEvidenceException;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.identity.Fingerprint;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.trial.launch.BlockPlan;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** What earlier runs say of the sides of a new one. */
+record History(List<RunFolder> runs, TrialSpec spec, TrialIdentity identity) {
+    private static final int RUNS_TO_SEARCH = 1000;
+
+    /** The runs that had a side like one of these. Only they are read further. */
+    static History of(RunIndex index, TrialSpec masked, TrialIdentity identity) {
+        Set<Fingerprint> own = Set.copyOf(identity.sides().values());
+        return new History(
+                index.all().stream()
+                        .limit(RUNS_TO_SEARCH)
+                        .filter(run -> {
+                            try {
+                                return run.has(RunFolder.RESULT)
+                                        && Job.ofKind(run.header().kind()).isPresent()
+                                        && !Collections.disjoint(
+                                                own,
+                                                new TrialFiles(run)
+                                                        .identity()
+                                                        .sides()
+                                                        .values());
+                            } catch (DamagedEvidenceException | InputException e) {
+                                return false;
+                            }
+                        })
+                        .toList(),
+                masked,
+                identity);
+    }
+
+    /** For each side, its latest failure. A server behind a URL can be anything by now, and is left out. */
+    List<TrialPlan.KnownFailure> failures() {
+        Map<String, TrialPlan.KnownFailure> found = new LinkedHashMap<>();
+        for (RunFolder run : runs) {
+            for (PastSide past : PastSide.allOf(run)) {
+                spec.sides().stream()
+                        .filter(side ->
+                                past.failed() && side.launched() && key(side).equals(past.identity()))
+                        .forEach(side -> found.putIfAbsent(
+                                side.name(),
+                                new TrialPlan.KnownFailure(
+                                        side.name(),
+                                        past.label(),
+                                        requireNonNull(past.verdict()),
+                                        requireNonNullElse(past.reason(), ""),
+                                        run.header().id(),
+                                        run.root().toString())));
+            }
+        }
+        return List.copyOf(found.values());
+    }
+
+    private String key(Side side) {
+        return requireNonNull(identity.sides().get(side.name())).key();
+    }
+
+    /** How long a pair took when these very sides were last compared on this workload. */
+    Optional<Long> pairMs() {
+        return latest(
+                run -> run.header().kind().equals(Job.COMPARE.kind())
+                        && new TrialFiles(run).identity().sides().equals(identity.sides())
+                        && alike(run),
+                "pairs");
+    }
+
+    /** The mean time of a launch in a run that had this baseline; at best, one of this job on this workload. */
+    Optional<Long> launchMs(Job job) {
+        Predicate<RunFolder> sameBaseline = run -> new TrialFiles(run)
+                .identity().sides().values().stream()
+                        .anyMatch(side -> side.key().equals(key(spec.sides().getFirst())));
+        return latest(
+                        sameBaseline
+                                .and(this::alike)
+                                .and(run -> run.header().kind().equals(job.kind())),
+                        "launches")
+                .or(() -> latest(sameBaseline, "launches"));
+    }
+
+    private boolean alike(RunFolder run) {
+        TrialSpec earlier = run.read(RunFolder.SPEC, TrialSpec.class);
+        return earlier.workload().equals(spec.workload())
+                && earlier.checks().sameSize(spec.checks())
+                && BlockPlan.topUp(earlier, 0) == BlockPlan.topUp(spec, 0);
+    }
+
+    private Optional<Long> latest(Predicate<RunFolder> which, String countKey) {
+        return runs.stream()
+                .flatMap(run -> {
+                    try {
+                        JsonNode result = which.test(run)
+                                ? run.read(RunFolder.RESULT, JsonNode.class)
+                                : Json.MAPPER.createObjectNode();
+                        int count = result.path(countKey).asInt(0);
+                        return count > 0
+                                ? Stream.of(result.at("/time/total_ms").asLong(0) / count)
+                                : Stream.<Long>empty();
+                    } catch (DamagedEvidenceException e) {
+                        return Stream.<Long>empty();
+                    }
+                })
+                .findFirst();
+    }
+}

@@ -1,0 +1,143 @@
+package dev.paceproof.trial.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.spec.Qualification;
+import dev.paceproof.core.spec.Traffic;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.LaunchOrder;
+import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.trial.launch.BlockPlan;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job would do, for {@code --dry-run}. Its spec has no secrets.
+ *
+ * @param firstSides who would open each of the fewest pairs; null when the seed has yet to be drawn, and outside a comparison
+ * @param shortestMs a trial cannot decide sooner than this
+ * @param pairMs how long a pair took when these sides last ran this workload; null if they never did
+ * @param launchMs how long a launch took in an earlier run with this baseline; null if there was none
+ * @param estimatedMs from that, the time of the fewest launches and of the most
+ * @param knownFailures sides that have failed before under the same identity
+ */
+public record TrialPlan(
+        int format,
+        String kind,
+        @Nullable String runDir,
+        boolean dryRun,
+        TrialSpec spec,
+        @Nullable List<String> firstSides,
+        int topUpRequests,
+        int riders,
+        int fewestLaunches,
+        int mostLaunches,
+        long shortestMs,
+        @Nullable Long pairMs,
+        @Nullable Long launchMs,
+        @Nullable List<Long> estimatedMs,
+        List<KnownFailure> knownFailures) {
+    /** The side is this run's, and the label that of the earlier one. */
+    public record KnownFailure(String side, String label, String verdict, String reason, String runId, String runDir) {
+        public String sentence() {
+            return Format.quoted(side) + " already failed under the same identity: it was " + verdict.replace('_', ' ')
+                    + (label.equals(side) ? "" : " as " + Format.quoted(label)) + " in run " + runId + ". " + reason;
+        }
+    }
+
+    /** Of the fewest launches, the loaded ones are those that serve the workload. */
+    private record Launches(int loaded, int fewest, int most) {}
+
+    /** No engine starts, answers its canaries and serves a workload in less. */
+    private static final long SHORTEST_LAUNCH_MS = 250;
+
+    static TrialPlan of(Job job, TrialSpec masked, TrialIdentity identity, RunIndex runs) {
+        History history = History.of(runs, masked, identity);
+        Long pairMs = job == Job.COMPARE ? history.pairMs().orElse(null) : null;
+        Long launchMs = history.launchMs(job).orElse(null);
+        Launches launches = launches(job, masked);
+        // Half of an earlier run's pace, so that one slow run does not refuse a budget that would do.
+        long shortestMs = Math.max(
+                launches.fewest() * SHORTEST_LAUNCH_MS
+                        + launches.loaded() * scheduleMs(masked.workload().traffic()),
+                pairMs == null ? 0 : masked.policy().minPairs() * (pairMs / 2));
+        Long seed = masked.seed();
+        return new TrialPlan(
+                RunHeader.FORMAT,
+                job.kind(),
+                null,
+                true,
+                masked,
+                seed == null || job != Job.COMPARE
+                        ? null
+                        : IntStream.range(0, masked.policy().minPairs())
+                                .mapToObj(pair -> LaunchOrder.of(seed, pair).getFirst())
+                                .toList(),
+                job == Job.ABLATE ? BlockPlan.screenTopUp(masked) : BlockPlan.topUp(masked, 0),
+                BlockPlan.riders(masked),
+                launches.fewest(),
+                launches.most(),
+                shortestMs,
+                pairMs,
+                launchMs,
+                launchMs == null ? null : List.of(launchMs * launches.fewest(), launchMs * launches.most()),
+                history.failures());
+    }
+
+    /** A finalist that fails gives its seat to the next, which can take an ablation past its most. */
+    private static Launches launches(Job job, TrialSpec spec) {
+        int min = spec.policy().minPairs();
+        int max = spec.policy().maxPairs();
+        return switch (job) {
+            case COMPARE -> new Launches(2 * min, 2 * min, 2 * max + 1);
+            case ABLATE -> {
+                int finalists = requireNonNull(spec.ablation()).finalists();
+                int screen = spec.sides().size() + 1;
+                int block = finalists == 0 ? 0 : finalists + 1;
+                yield new Launches(
+                        screen + block * min, screen + block * min, screen + block * max + Math.min(1, block));
+            }
+            case QUALIFY -> {
+                Qualification plan = requireNonNull(spec.qualification());
+                int block = plan.references().size() + 1;
+                int later = (spec.sides().getFirst().launched() ? 2 : 1)
+                                * plan.startup().states().size()
+                                * plan.startup().repeats()
+                        + (spec.sides().getLast().launched() ? 2 : 1);
+                yield new Launches(block * min, block * min + later, block * max + later + 1);
+            }
+        };
+    }
+
+    void requireEnoughTime() {
+        Long budgetMs = spec.policy().maxTimeMs();
+        if (budgetMs != null && budgetMs < shortestMs) {
+            throw new InputException("The time budget of " + Format.duration(budgetMs) + " is too small to decide: "
+                    + (kind.equals(Job.COMPARE.kind())
+                            ? Format.counted(spec.policy().minPairs(), "pair")
+                            : Format.counted(fewestLaunches, "launch"))
+                    + " take at least " + Format.duration(shortestMs)
+                    + ". Raise --max-time (policy.max_time), or lighten the workload.");
+        }
+    }
+
+    private static long scheduleMs(Traffic traffic) {
+        Integer requests = traffic.requests();
+        Double rate = traffic.ratePerS();
+        Long durationMs = traffic.durationMs();
+        if (requests == null) {
+            return durationMs == null || traffic.arrivals() == Traffic.Arrivals.TRACE ? 0 : durationMs;
+        }
+        long arrivalsMs = rate == null
+                ? 0
+                : (long) (1000.0 * (requests - 1) / Math.max(rate, requireNonNullElse(traffic.rampToRatePerS(), rate)));
+        return Math.min(arrivalsMs, requireNonNullElse(durationMs, Long.MAX_VALUE));
+    }
+}

@@ -1,0 +1,245 @@
+package dev.paceproof.trial.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.core.identity.Fingerprint;
+import dev.paceproof.core.identity.Host;
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.judge.Judgement;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.spec.Qualification;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.host.Hosts;
+import dev.paceproof.engine.host.MachineLock;
+import dev.paceproof.engine.identity.Fingerprints;
+import dev.paceproof.engine.launch.Launcher;
+import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.engine.launch.Orphans;
+import dev.paceproof.engine.process.Programs;
+import dev.paceproof.load.workload.Planner;
+import dev.paceproof.trial.courses.Courses;
+import dev.paceproof.trial.launch.LaunchSite;
+import dev.paceproof.trial.loop.Progress;
+import dev.paceproof.trial.loop.TrialLoop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans, runs and resumes comparisons, ablations and qualifications on this machine. */
+public final class Trials {
+    /** A finished run. */
+    public record Outcome(RunFolder folder, TrialEvidence evidence) {}
+
+    private final Home home;
+    private final RunIndex runs;
+    private final InstantSource clock;
+    private final Progress progress;
+    private final Launcher launcher;
+
+    public Trials(Home home, InstantSource clock, Progress progress) {
+        this.home = home;
+        this.runs = new RunIndex(home.runs());
+        this.clock = clock;
+        this.progress = progress;
+        this.launcher = new LocalLauncher(home);
+    }
+
+    /** Makes every check that a run would make before its first launch, and starts nothing. */
+    public TrialPlan plan(TrialSpec spec, @Nullable Path specFile) {
+        requirePrograms(spec);
+
+        TrialPlan plan = TrialPlan.of(Job.of(spec), Secrets.mask(spec, spec.seed()), identify(spec, specFile), runs);
+        plan.requireEnoughTime();
+        return plan;
+    }
+
+    /** The listener hears of the run's folder as soon as it exists. */
+    public Outcome run(
+            TrialSpec spec, @Nullable Path specFile, @Nullable Path out, String version, Consumer<RunFolder> started)
+            throws InterruptedException {
+        if (out != null) {
+            RunFolder.requireUnused(out);
+        }
+        plan(spec, specFile).knownFailures().forEach(failure -> progress.note(failure.sentence()));
+        prepare(spec);
+        try (MachineLock _ = MachineLock.acquire(progress::note)) {
+            // Read again, since the wait for the lock can be long. Large files' hashes are remembered.
+            TrialIdentity identity = identify(spec, specFile);
+            RunHeader header = RunHeader.start(
+                    Job.of(spec).kind(), Judgement.VERSION, spec.name(), spec.seed(), Hosts.describe(), version, clock);
+            TrialFiles files = new TrialFiles(runs.create(out, header, Secrets.mask(spec, header.seed())));
+            files.writeIdentity(identity);
+            started.accept(files.folder());
+            return loop(spec, files);
+        }
+    }
+
+    /**
+     * Continues a stopped run, or gives a finished one's result again.
+     *
+     * @param restated whether the user has given parts of the spec again, which must then match the recorded ones
+     * @param respecified gives the spec with its secrets; unless restated, it is asked only when some were masked
+     */
+    public Outcome resume(RunFolder folder, boolean restated, Function<TrialIdentity, TrialSpec> respecified)
+            throws InterruptedException {
+        try (MachineLock _ = MachineLock.acquire(progress::note)) {
+            List<String> problems = folder.seals().problems();
+            if (!problems.isEmpty()) {
+                throw refusal(folder, problems.getFirst());
+            }
+            if (Job.ofKind(folder.header().kind()).isEmpty()) {
+                throw refusal(folder, "only a comparison, an ablation or a qualification can be resumed.");
+            }
+            TrialFiles files = new TrialFiles(folder);
+            if (folder.finished()) {
+                progress.note("This run had already finished.");
+                return new Outcome(folder, files.read());
+            }
+            TrialSpec recorded = folder.read(RunFolder.SPEC, TrialSpec.class);
+            TrialIdentity identity = files.identity();
+            requireUnchanged(folder, recorded, identity);
+            TrialSpec spec = restated || Json.pretty(recorded).contains(Secrets.MASK)
+                    ? withSecrets(folder, recorded, respecified.apply(identity))
+                    : recorded;
+            requireSameSides(folder, identity, spec);
+            prepare(spec);
+            files.sealLeftovers();
+            return loop(spec, files);
+        }
+    }
+
+    private Outcome loop(TrialSpec spec, TrialFiles files) throws InterruptedException {
+        // Whoever held the lock may have been killed while this run waited for it.
+        Orphans.reap(home);
+        return new Outcome(
+                files.folder(),
+                new TrialLoop(LaunchSite.of(spec, files, launcher, home, clock, null), Courses::of, progress).run());
+    }
+
+    private void prepare(TrialSpec spec) throws InterruptedException {
+        for (Side side : spec.sides()) {
+            launcher.prepare(side, progress::note);
+        }
+    }
+
+    /** A smoke command is first run after hours of launches, which is too late to find it misspelt. */
+    private static void requirePrograms(TrialSpec spec) {
+        Qualification plan = spec.qualification();
+        if (plan != null) {
+            Map.of("collect", plan.collect(), "smoke", plan.smoke()).forEach((key, command) -> {
+                if (!command.isEmpty()
+                        && Programs.find(command.getFirst(), System.getenv(), Path.of(plan.directory()))
+                                .isEmpty()) {
+                    throw new InputException(
+                            key + ": the program " + Format.quoted(Secrets.maskText(command.getFirst()))
+                                    + " is not on the PATH, or is not executable. Write a script beside the file as ./NAME, and run chmod +x on it.");
+                }
+            });
+        }
+    }
+
+    private static TrialSpec withSecrets(RunFolder folder, TrialSpec recorded, TrialSpec given) {
+        TrialSpec spec = new TrialSpec(
+                recorded.name(),
+                recorded.seed(),
+                given.sides(),
+                given.workload(),
+                recorded.policy(),
+                recorded.checks(),
+                recorded.ablation(),
+                recorded.qualification() == null
+                        ? null
+                        : recorded.qualification().withSecretsOf(requireNonNull(given.qualification())));
+        if (!Json.pretty(Secrets.mask(spec, spec.seed())).equals(Json.pretty(recorded))) {
+            throw refusal(
+                    folder,
+                    "the sides or workload given now are not the recorded ones. Secrets are not kept in the evidence, so a run that had some needs them again."
+                            + " Give `resume` the same side and workload flags, and the same environment, as the run began with.");
+        }
+        return spec;
+    }
+
+    private static void requireUnchanged(RunFolder folder, TrialSpec recorded, TrialIdentity identity) {
+        Host host = Hosts.describe();
+        if (!host.equals(folder.header().host())) {
+            throw refusal(
+                    folder, "the host has changed, from " + folder.header().host() + " to " + host + ".");
+        }
+        identity.files().forEach((file, hash) -> {
+            // The spec is in the evidence, so its file may be gone; one that is there and differs shows a changed mind.
+            boolean needed = file.equals(recorded.workload().prompts().dataset());
+            if ((needed || Files.exists(Path.of(file))) && !hash.equals(hashOf(Path.of(file)))) {
+                throw refusal(folder, file + " has changed since the run began.");
+            }
+        });
+    }
+
+    private void requireSameSides(RunFolder folder, TrialIdentity identity, TrialSpec spec) {
+        fingerprints(spec).forEach((side, now) -> {
+            Fingerprint then = requireNonNull(identity.sides().get(side));
+            if (!then.equals(now)) {
+                String what = Stream.concat(then.files().keySet().stream(), now.files().keySet().stream())
+                        .filter(file -> !Objects.equals(
+                                then.files().get(file), now.files().get(file)))
+                        .findFirst()
+                        .orElse("the environment that it inherits");
+                throw refusal(folder, "the " + side + "'s identity has changed: " + what + ".");
+            }
+        });
+    }
+
+    private static InputException refusal(RunFolder folder, String why) {
+        return new InputException(
+                folder.root() + " cannot be resumed: " + why + " Put that right, or start a new run.");
+    }
+
+    private TrialIdentity identify(TrialSpec spec, @Nullable Path specFile) {
+        String file = specFile == null || !Files.isRegularFile(specFile)
+                ? null
+                : specFile.toAbsolutePath().normalize().toString();
+        Planner.check(spec.workload());
+        SortedMap<String, String> files = new TreeMap<>();
+        Stream.of(file, spec.workload().prompts().dataset())
+                .filter(Objects::nonNull)
+                .forEach(path -> files.put(path, hashOf(Path.of(path))));
+        return new TrialIdentity(fingerprints(spec), file, files);
+    }
+
+    private SortedMap<String, Fingerprint> fingerprints(TrialSpec spec) {
+        progress.doing("reading what the sides are made of");
+        Fingerprints fingerprints = new Fingerprints(home);
+        SortedMap<String, Fingerprint> sides = new TreeMap<>();
+        spec.sides().forEach(side -> sides.put(side.name(), fingerprints.of(side)));
+        return sides;
+    }
+
+    private static String hashOf(Path file) {
+        try {
+            return Sha256.of(file);
+        } catch (IOException e) {
+            throw new InputException(file + " cannot be read. Check that it is there.", e);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.paceproof.trial.launch;
+
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.trial.Reference;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.launch.Launcher;
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every launch of one run shares.
+ *
+ * @param spec with its secrets, unlike the one in the evidence
+ */
+public record LaunchSite(
+        TrialSpec spec,
+        TrialFiles files,
+        Launcher launcher,
+        Home home,
+        InstantSource clock,
+        BlockPrompts prompts,
+        Secrets secrets) {
+    /** With a reference, its prompts are asked again. */
+    public static LaunchSite of(
+            TrialSpec spec,
+            TrialFiles files,
+            Launcher launcher,
+            Home home,
+            InstantSource clock,
+            @Nullable Reference reference) {
+        return new LaunchSite(
+                spec,
+                files,
+                launcher,
+                home,
+                clock,
+                new BlockPrompts(spec, files.folder(), reference),
+                Secrets.of(spec));
+    }
+}

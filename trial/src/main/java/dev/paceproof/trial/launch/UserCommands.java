@@ -1,0 +1,85 @@
+package dev.paceproof.trial.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.CommandOutcome;
+import dev.paceproof.engine.launch.Commands;
+import dev.paceproof.engine.launch.Engine;
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Runs a qualification's {@code collect} and {@code smoke} against an engine that is up. */
+record UserCommands(LaunchSite site, Side side, Engine engine) {
+    private static final int MOST_OUTPUT_BYTES = 1 << 20;
+    private static final int TAIL_CHARS = 2000;
+
+    /** Null where there is no command. */
+    @Nullable
+    CommandOutcome run(List<String> command, boolean needsJson) throws InterruptedException {
+        if (command.isEmpty()) {
+            return null;
+        }
+        long startNs = System.nanoTime();
+        Duration timeout = Duration.ofMillis(site.spec().workload().timeoutMs());
+        Commands.Outcome ran;
+        try {
+            ran = Commands.run(site.home(), describe(command), timeout, MOST_OUTPUT_BYTES);
+        } catch (IOException e) {
+            return new CommandOutcome(
+                    null, 0, site.secrets().scrub("could not be started: " + e.getMessage()), null, "");
+        }
+        String out = site.secrets().scrub(ran.out().replace("\uFEFF", ""));
+        JsonNode json = ran.cut() ? null : Json.parsed(out).map(Secrets::mask).orElse(null);
+        String problem = ran.exitStatus() == null
+                ? "did not end within " + Format.duration(timeout.toMillis())
+                : !ran.succeeded()
+                        ? "exited with status " + ran.exitStatus()
+                        : needsJson && ran.cut()
+                                ? "printed more than the limit of 1 MiB"
+                                : needsJson && json == null ? "printed no JSON" : null;
+        String said = ((json == null ? out : "") + site.secrets().scrub(ran.err())).strip();
+        return new CommandOutcome(
+                ran.exitStatus(),
+                (System.nanoTime() - startNs) / 1e9,
+                problem,
+                json,
+                Secrets.maskText(said.substring(Math.max(0, said.length() - TAIL_CHARS))));
+    }
+
+    private ProcessBuilder describe(List<String> command) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("url", engine.url().toString());
+        facts.put("port", Integer.toString(engine.url().getPort()));
+        facts.put(
+                "pid",
+                engine.started().map(started -> Long.toString(started.pid())).orElse(""));
+        facts.put(
+                "cache_dir",
+                engine.started()
+                        .map(started -> started.cacheFolder().toString())
+                        .orElse(""));
+        facts.put("side", side.name());
+        Pattern placeholder = Pattern.compile("\\{(" + String.join("|", facts.keySet()) + ")}");
+        ProcessBuilder builder = new ProcessBuilder(command.stream()
+                .map(word -> placeholder
+                        .matcher(word)
+                        .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(facts.get(found.group(1))))))
+                .toList());
+        facts.forEach((name, value) -> builder.environment().put("PACEPROOF_" + name.toUpperCase(Locale.ROOT), value));
+        return builder.directory(
+                new File(requireNonNull(site.spec().qualification()).directory()));
+    }
+}

@@ -1,0 +1,158 @@
+package dev.paceproof.trial.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.pairs.AnswerPair;
+import dev.paceproof.core.pairs.LaunchPair;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.Attempt;
+import dev.paceproof.core.trial.BlockRecord;
+import dev.paceproof.core.trial.Ending;
+import dev.paceproof.core.trial.Failure;
+import dev.paceproof.core.trial.Launch;
+import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.trial.launch.BlockPlan;
+import dev.paceproof.trial.launch.LaunchSite;
+import dev.paceproof.trial.launch.SideRunner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Runs blocks until the job's course or the time budget says stop. It decides nothing itself. */
+public final class TrialLoop {
+    private final LaunchSite site;
+    private final TrialFiles files;
+    private final Function<TrialEvidence, Course> courses;
+    private final Progress progress;
+    private final TimeBudget budget;
+    private TrialEvidence evidence;
+
+    public TrialLoop(LaunchSite site, Function<TrialEvidence, Course> courses, Progress progress) {
+        this.site = site;
+        this.files = site.files();
+        this.courses = courses;
+        this.progress = progress;
+        evidence = files.read();
+        long spentMs = evidence.closedBlocks().stream()
+                .mapToLong(BlockRecord::elapsedMs)
+                .max()
+                .orElse(0);
+        budget = new TimeBudget(site.spec().policy().maxTimeMs(), spentMs, System::nanoTime);
+    }
+
+    /** An interrupt, or a bad row in a dataset, leaves the run unfinished and ready to resume. */
+    public TrialEvidence run() throws InterruptedException {
+        if (evidence.ending() == null) {
+            Course.End end;
+            try {
+                end = runBlocks();
+            } catch (InputException e) {
+                throw e;
+            } catch (RuntimeException e) {
+                if (LocalLauncher.shuttingDown()) {
+                    throw new InterruptedException();
+                }
+                end = new Course.End(Ending.Reason.OWN_FAILURE, site.secrets().scrub(e.toString()));
+            }
+            Ending ending = new Ending(end.reason(), end.message(), budget.elapsedMs());
+            if (files.sealLeftovers()) {
+                evidence = files.read();
+            }
+            files.writeEnding(ending);
+            evidence = evidence.endedBy(ending);
+        }
+        files.folder().finish(courses.apply(evidence).result());
+        return evidence;
+    }
+
+    private Course.End runBlocks() throws InterruptedException {
+        Course.Next next = courses.apply(evidence).next(budget.leftMs());
+        while (next instanceof Course.Run run) {
+            BlockPlan plan = run.plan();
+            long startMs = budget.elapsedMs();
+            if (!launchInTime(run)) {
+                return new Course.End(
+                        Ending.Reason.TIME_BUDGET, "The time budget ended during block " + plan.block() + ".");
+            }
+            files.closeBlock(
+                    plan.block(),
+                    plan.attempt(),
+                    new BlockRecord(plan.paired(), plan.order(), budget.elapsedMs() - startMs, budget.elapsedMs()));
+            // Read back, so that the verdict given now rests on the very bytes that `verify` will read.
+            evidence = evidence.with(
+                    files.readAttempt(plan.block(), plan.attempt(), site.spec().sides()));
+            Course course = courses.apply(evidence);
+            course.news(budget.leftMs()).ifPresent(progress::note);
+            next = course.next(budget.leftMs());
+        }
+        return (Course.End) next;
+    }
+
+    private boolean launchInTime(Course.Run run) throws InterruptedException {
+        TimeBudget.Alarm alarm = budget.arm();
+        try (alarm) {
+            launchSides(run);
+            return true;
+        } catch (InterruptedException | RuntimeException e) {
+            // An interrupt that lands in file I/O comes out as that I/O's failure.
+            if (alarm.rang()) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private void launchSides(Course.Run run) throws InterruptedException {
+        site.prompts().beginBlock();
+        List<Launch> done = new ArrayList<>();
+        long startMs = budget.elapsedMs();
+        String baseline = site.spec().baselineName();
+        ScoringMethod method = evidence.launches(baseline).stream()
+                .flatMap(launch -> Stream.ofNullable(launch.record().scoringMethod()))
+                .findFirst()
+                .orElse(null);
+        for (String name : run.plan().order()) {
+            Launch launch = new SideRunner(
+                            site,
+                            site.spec().side(name),
+                            run.plan(),
+                            activity -> progress.doing(run.place() + ", " + name + ": " + activity
+                                    + run.timeLeft().apply(budget.elapsedMs() - startMs)))
+                    .run(
+                            requireNonNull(evidence.identity().sides().get(name)),
+                            method,
+                            (own, side) -> unscored(run.plan(), done, own, side));
+            done.add(launch);
+            Failure failure = launch.record().failure();
+            if (failure != null) {
+                progress.note((name.equals(Side.BASELINE) || name.equals(Side.CANDIDATE)
+                                ? "The " + name
+                                : Format.quoted(name))
+                        + " " + failure.message() + ".");
+                // After another side's failure the baseline still runs, to show whose fault it is.
+                if (name.equals(baseline)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Earlier blocks' answers, and this block's too from a side that went before the baseline. */
+    private List<AnswerPair> unscored(BlockPlan plan, List<Launch> done, Launch baseline, String side) {
+        if (done.stream().anyMatch(launch -> launch.side().equals(side) && !LaunchPair.sound(launch))) {
+            return List.of();
+        }
+        Attempt soFar = new Attempt(
+                plan.block(),
+                plan.attempt(),
+                new BlockRecord(plan.paired(), plan.order(), 0, 0),
+                Stream.concat(done.stream(), Stream.of(baseline)).toList());
+        return courses.apply(evidence.with(soFar)).unscored(side);
+    }
+}
