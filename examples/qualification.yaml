@@ -10,7 +10,7 @@ engine:
   weights: [model.gguf]
 references:
   stock: {args: [--threads, 1]}
-  tuned: {args: [--threads, 1, --flash-attn, "off"]}
+  tuned: {args: [--threads, 1, --ubatch-size, 256]}
 fidelity_reference: stock
 candidate:
   args: [--threads, 2]

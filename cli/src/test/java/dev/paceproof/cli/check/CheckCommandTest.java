@@ -172,6 +172,18 @@ class CheckCommandTest {
     }
 
     @Test
+    void aReferenceTakesItsOwnSizeAgainAndRefusesOtherCanaries() throws IOException {
+        Path file = saved("", "--suites none --requests 6");
+        Path canaries = Files.writeString(
+                folder.resolve("c.yaml"),
+                "kind: canaries\ntasks: [{id: sum, prompt: 'What is 2 + 3?', expect: {exact: 5}}]");
+
+        assertThat(check("", "--requests 6 --against " + file).status()).isZero();
+        assertThat(check("", "--suites " + canaries + " --against " + file).err())
+                .contains("--suites asks other questions");
+    }
+
+    @Test
     void aWrongCallExitsTwoAndLosesNothing() throws IOException {
         Path file = saved("--api-key hunter2hunter2", "--suites none --api-key hunter2hunter2");
         assertThat(file).content(UTF_8).doesNotContain("hunter2");

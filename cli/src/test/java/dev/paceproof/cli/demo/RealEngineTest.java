@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paceproof.cli.RealParts;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.core.input.ShellWords;
+import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.demo.DemoKit;
 import dev.paceproof.engine.demo.DemoUnavailableException;
 import dev.paceproof.engine.demo.SetupProgress;
 import dev.paceproof.engine.home.Home;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -82,5 +84,56 @@ class RealEngineTest {
         assertThat(ran.number("/pairs")).isEqualTo(4);
         assertThat(ran.number("/sides/candidate/input_tokens")).isEqualTo(8 * 48);
         assertThat(ran.number("/sides/candidate/output_tokens")).isEqualTo(8 * 16);
+    }
+
+    private Shell.Ran job(String command, String rest) throws IOException {
+        Shell shell = new Shell(folder, Map.of());
+        Path file = Files.writeString(
+                folder.resolve("spec.yaml"),
+                "engine: "
+                        + Json.MAPPER.writeValueAsString(Map.of(
+                                "command",
+                                server(kit.model()),
+                                "weights",
+                                kit.model().toString()))
+                        + "\n" + rest);
+        Shell.Ran ran = shell.run(
+                command
+                        + " --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --max-pairs 4 --suites none",
+                file);
+        assertThat(shell.run("verify", ran.runDir()).status()).isZero();
+        return ran;
+    }
+
+    @Test
+    void aScreenTellsAnHonestVariantFromFourBitWeights() throws IOException {
+        Shell.Ran ran = job(
+                "ablate --screen --requests 8 --concurrency 2 --output-tokens 16 --min-scored-answers 16",
+                "variants: {honest: {args: --flash-attn off}, 4-bit: {args: [-m, '%s']}}"
+                        .formatted(kit.damagedModel()));
+
+        assertThat(ran.json().at("/variants/honest/verdict").asString()).isEqualTo("screened");
+        assertThat(ran.json().at("/variants/4-bit/verdict").asString()).isEqualTo("incorrect");
+    }
+
+    @Test
+    void aQualificationGetsThroughItsLifecycle() throws IOException {
+        Shell.Ran ran = job("qualify --requests 1 --output-tokens 8 --min-scored-answers 4 --tolerance 500%", """
+   references: {stock: {}}
+   startup: {repeats: 1, cache: filled}
+   chat: {prompts: [Name a fruit.], repeats: 1, warmups: 0, max_tokens: 8}
+   throughput: {requests_per_slot: 0}
+   """);
+
+        assertThat(ran.json().at("/final_smoke/status").asString())
+                .as(ran.err())
+                .isEqualTo("passed");
+        assertThat(ran.json().at("/startup/candidate-startup-1/state/weights").asString())
+                .isEqualTo("cold");
+        assertThat(ran.json().at("/startup/candidate-reload-1/state/weights").asString())
+                .isEqualTo("warm");
+        assertThat(ran.number("/resources/sides/candidate/sampled/file_bytes"))
+                .as("the mapped weights")
+                .isGreaterThan(100 << 20);
     }
 }

@@ -1,22 +1,14 @@
 package dev.paceproof.cli.jobs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.Main;
 import dev.paceproof.cli.Shell;
-import dev.paceproof.core.input.ShellWords;
 import dev.paceproof.core.json.Json;
-import dev.paceproof.simulator.SimulateCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,38 +27,7 @@ class CompareByLaunchTest {
     @TempDir
     Path folder;
 
-    /** Marks this test's engines, so that it can look for them and for no others. */
-    private final String marker = "-Dtest.marker=" + UUID.randomUUID();
-
-    private List<String> java(Class<?> main) {
-        return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName());
-    }
-
-    private String engine(String flags) {
-        List<String> command = new ArrayList<>(java(SimulateCommand.class));
-        command.add(1, marker);
-        return ShellWords.join(command) + " --port {port} --ttft-ms 1 --token-ms 0.5 " + flags;
-    }
-
-    private List<ProcessHandle> engines() {
-        return ProcessHandle.allProcesses()
-                .filter(process -> process.info()
-                                .arguments()
-                                .filter(words -> List.of(words).contains(marker))
-                                .isPresent()
-                        || process.info()
-                                .commandLine()
-                                .filter(line -> line.contains("/java " + marker) && !line.contains(" compare "))
-                                .isPresent())
-                .toList();
-    }
+    private final Processes processes = new Processes();
 
     private Shell shell() {
         return new Shell(folder, Map.of());
@@ -74,7 +35,7 @@ class CompareByLaunchTest {
 
     @AfterEach
     void noEngineIsLeft() {
-        assertThat(engines()).isEmpty();
+        assertThat(processes.engines()).isEmpty();
     }
 
     @ParameterizedTest
@@ -91,9 +52,9 @@ class CompareByLaunchTest {
         Shell.Ran ran = shell().run(
                         "compare --start-timeout 8s " + WORKLOAD,
                         "--baseline",
-                        engine(side.equals("baseline") ? fault : ""),
+                        processes.engine(side.equals("baseline") ? fault : ""),
                         "--candidate",
-                        engine(side.equals("candidate") ? fault : ""));
+                        processes.engine(side.equals("candidate") ? fault : ""));
         assertThat(ran.status()).as(ran.out() + ran.err()).isEqualTo(status);
         assertThat(ran.json().path("summary").asString()).contains(side, reason);
         assertThat(ran.json().at("/failures/0/failure/log_tail").asString()).contains(log);
@@ -103,7 +64,8 @@ class CompareByLaunchTest {
 
     @Test
     void aMissingProgramIsAWrongCall() {
-        Shell.Ran ran = shell().run("compare", "--baseline", engine(""), "--candidate", "no-such-engine --port {port}");
+        Shell.Ran ran = shell().run(
+                        "compare", "--baseline", processes.engine(""), "--candidate", "no-such-engine --port {port}");
         assertThat(ran.status()).isEqualTo(2);
         assertThat(ran.err()).contains("no-such-engine");
     }
@@ -113,9 +75,9 @@ class CompareByLaunchTest {
         Shell.Ran ran = shell().run(
                         "compare --dry-run --json",
                         "--baseline",
-                        engine("--api-key " + SECRET),
+                        processes.engine("--api-key " + SECRET),
                         "--candidate",
-                        engine(""));
+                        processes.engine(""));
         assertThat(ran.status()).isZero();
         assertThat(ran.number("/fewest_launches")).isEqualTo(12);
         assertThat(ran.out()).doesNotContain(SECRET);
@@ -131,7 +93,7 @@ class CompareByLaunchTest {
                 "engine",
                         Map.of(
                                 "command",
-                                engine("--api-key " + SECRET),
+                                processes.engine("--api-key " + SECRET),
                                 "sources",
                                 "src",
                                 "env",
@@ -148,9 +110,10 @@ class CompareByLaunchTest {
                 "policy", Map.of("max_pairs", 4, "min_scored_answers", 8)));
         Path file = Files.writeString(folder.resolve("spec.json"), spec);
         Path out = folder.resolve("run");
-        Process first = start("compare", file.toString(), "--out", out.toString());
+        Process first = Processes.paceproof(folder, "compare", file.toString(), "--out", out.toString());
         while (first.isAlive()
-                && (!Files.exists(out.resolve("blocks/003")) || engines().isEmpty())) {
+                && (!Files.exists(out.resolve("blocks/003"))
+                        || processes.engines().isEmpty())) {
             Thread.sleep(10);
         }
         // A process started in the background of a shell ignores INT, which TERM then stands in for.
@@ -165,7 +128,7 @@ class CompareByLaunchTest {
         String before = Files.readString(finishedPair);
 
         assertThat(shell().run("runs").out()).contains("unfinished");
-        assertThat(engines()).as("at the next start at the latest").isEmpty();
+        assertThat(processes.engines()).as("at the next start at the latest").isEmpty();
         assertThat(shell().run("report", out).out()).contains("UNFINISHED");
         assertThat(shell().run("verify", out).status()).isEqualTo(3);
         refusesWhileChanged(source, out, "identity has changed: sources");
@@ -180,11 +143,8 @@ class CompareByLaunchTest {
                 .contains("--speedup 2", "env MAX_NUM_BATCHED_TOKENS", "8192")
                 .doesNotContain("--port");
         assertThat(shell().run("verify", out).status()).isZero();
-        try (Stream<Path> evidence = Files.walk(out);
-                Stream<Path> home = Files.walk(folder.resolve("home"))) {
-            assertThat(Stream.concat(evidence, home).filter(Files::isRegularFile))
-                    .allSatisfy(kept -> assertThat(kept).content(UTF_8).doesNotContain(SECRET));
-        }
+        Processes.holdNoSecret(out, SECRET);
+        Processes.holdNoSecret(folder.resolve("home"), SECRET);
     }
 
     private void refusesWhileChanged(Path file, Path run, String message) throws IOException {
@@ -194,14 +154,5 @@ class CompareByLaunchTest {
         assertThat(ran.status()).isEqualTo(2);
         assertThat(ran.err()).contains(message);
         Files.writeString(file, content);
-    }
-
-    private Process start(String... arguments) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(
-                Stream.concat(java(Main.class).stream(), Stream.of(arguments)).toList());
-        builder.environment().put("PACEPROOF_HOME", folder.resolve("home").toString());
-        return builder.redirectErrorStream(true)
-                .redirectOutput(folder.resolve("first.log").toFile())
-                .start();
     }
 }

@@ -23,7 +23,8 @@ class GoldenEvidenceTest {
     Path folder;
 
     private Path unpack(String name) throws IOException {
-        try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream("/golden/format-1-judge-1.zip"))) {
+        String archive = name.matches("ablation|qualification") ? "format-1-judge-1-jobs" : "format-1-judge-1";
+        try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream("/golden/" + archive + ".zip"))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 if (!entry.isDirectory()) {
                     Path file = folder.resolve(entry.getName());
@@ -40,7 +41,15 @@ class GoldenEvidenceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"faster, faster", "damaged, incorrect", "crashed, incorrect", "ceiling, over_budget", "bench,", "check,"
+    @CsvSource({
+        "faster, faster",
+        "damaged, incorrect",
+        "crashed, incorrect",
+        "ceiling, over_budget",
+        "bench,",
+        "check,",
+        "ablation,",
+        "qualification, faster"
     })
     void stillGivesItsResult(String name, String verdict) throws IOException {
         Path run = unpack(name);

@@ -22,6 +22,7 @@ import dev.paceproof.core.trial.TrialEvidence;
 import dev.paceproof.core.verdict.TimeSpent;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,16 +95,22 @@ final class AblationWriter {
                 Judgement.VERSION);
     }
 
-    /** A screened figure sets one launch against the mean of two, so its variance is three quarters of a pair's. */
+    /**
+     * A screened figure sets one launch against the mean of two, so its variance is three quarters of a pair's. But a
+     * first launch can stray further, so the variance is no less than the finalists' screens show against their pairs.
+     */
     private OptionalDouble screenHalfWidth() {
         double squares = 0;
         int freedom = 0;
+        DoubleSummaryStatistics strayed = new DoubleSummaryStatistics();
         for (Entrant entrant : judgement.entrants()) {
             double[] ratios = PairTimes.logRatios(entrant.judgement().times());
             if (ratios.length >= Policy.FEWEST_PAIRS && entrant.correct()) {
                 double deviation = AnytimeInterval.deviation(ratios);
                 squares += (ratios.length - 1) * deviation * deviation;
                 freedom += ratios.length - 1;
+                entrant.screened()
+                        .ifPresent(own -> strayed.accept(StrictMath.pow(own - AnytimeInterval.mean(ratios), 2)));
             }
         }
         // Rounded, so that a later version of the library recomputes the same figure.
@@ -111,7 +118,7 @@ final class AblationWriter {
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(Math.round(1000 * TDistribution.of(freedom).inverseCumulativeProbability(0.975))
                         / 1000.0
-                        * Math.sqrt(0.75 * squares / freedom));
+                        * Math.sqrt(Math.max(0.75 * squares / freedom, strayed.getAverage())));
     }
 
     private AblationResult.Outcome outcome() {

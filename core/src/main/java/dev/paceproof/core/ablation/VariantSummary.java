@@ -57,7 +57,7 @@ public record VariantSummary(
     public record Speed(
             double outputTokensPerS,
             @Nullable Double decodeTokensPerS,
-            @Nullable Double requestTokensPerSAfterFirstChunk,
+            @Nullable Double afterFirstChunkTokensPerS,
             @Nullable Double requestTokensPerS,
             @Nullable Double tpotMs,
             @Nullable Double ttftMs) {}

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.home.StateFiles;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -47,7 +49,9 @@ final class Layers {
 
     void apply(Path layer) throws IOException {
         Set<Path> written = new HashSet<>();
-        try (TarArchiveInputStream tar = new TarArchiveInputStream(decompressed(layer), "UTF-8")) {
+        // Some tools leave out an archive's closing zeros. The digest has shown that nothing else is missing.
+        InputStream padded = new SequenceInputStream(decompressed(layer), new ByteArrayInputStream(new byte[3 * 512]));
+        try (TarArchiveInputStream tar = new TarArchiveInputStream(padded, "UTF-8")) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 bytes += Math.max(entry.getSize(), entry.getRealSize());
                 if (bytes > limitBytes || ++entries > MOST_ENTRIES) {

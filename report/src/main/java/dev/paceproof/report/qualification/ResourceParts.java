@@ -3,7 +3,6 @@ package dev.paceproof.report.qualification;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.core.identity.Usage;
-import dev.paceproof.core.json.Json;
 import dev.paceproof.core.qualification.QualificationResult;
 import dev.paceproof.core.qualification.ResourceSection;
 import dev.paceproof.core.spec.Policy;
@@ -91,8 +90,7 @@ final class ResourceParts {
                         .flatMap(start -> Stream.ofNullable(start.collected()))
                         .reduce((_, later) -> later)
                         .ifPresent(json -> parts.add(new Part.Verbatim(
-                                "What the collect command said of " + side,
-                                Format.shortened(Json.pretty(json).strip(), 2000)))));
+                                "What the collect command said of " + side, Format.shortened(json.toString(), 2000)))));
         return parts;
     }
 

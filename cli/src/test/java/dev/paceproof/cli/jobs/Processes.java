@@ -1,0 +1,96 @@
+package dev.paceproof.cli.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.Main;
+import dev.paceproof.core.input.ShellWords;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.simulator.SimulateCommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Simulators and Paceproofs as real processes. */
+public final class Processes {
+    /** Marks one test's engines, so that it can look for them and for no others. */
+    private final String marker = "-Dtest.marker=" + UUID.randomUUID();
+
+    private static List<String> java(Class<?> main) {
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName());
+    }
+
+    public String engine(String flags) {
+        List<String> command = new ArrayList<>(java(SimulateCommand.class));
+        command.add(1, marker);
+        return ShellWords.join(command) + " --port {port} --ttft-ms 1 --token-ms 0.5 " + flags;
+    }
+
+    public List<ProcessHandle> engines() {
+        return ProcessHandle.allProcesses()
+                .filter(process -> process.info()
+                                .arguments()
+                                .filter(words -> List.of(words).contains(marker))
+                                .isPresent()
+                        || process.info()
+                                .commandLine()
+                                .filter(line -> line.contains("/java " + marker) && !line.contains(" compare "))
+                                .isPresent())
+                .toList();
+    }
+
+    /** Its state is where a {@code Shell} in that folder has it. */
+    public static Process paceproof(Path folder, String... arguments) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(java(Main.class).stream(), Stream.of(arguments)).toList());
+        builder.environment().put("PACEPROOF_HOME", folder.resolve("home").toString());
+        return builder.redirectErrorStream(true)
+                .redirectOutput(folder.resolve("first.log").toFile())
+                .start();
+    }
+
+    /** Runs a job, and kills it outright while an engine of that block is up. */
+    void killDuring(String block, String job, Path file, Path out) throws IOException, InterruptedException {
+        Process first = paceproof(file.getParent(), job, file.toString(), "--out", out.toString());
+        while (first.isAlive()
+                && (!Files.exists(out.resolve("blocks/" + block)) || engines().isEmpty())) {
+            Thread.sleep(10);
+        }
+        assertThat(first.isAlive())
+                .as(Files.readString(file.resolveSibling("first.log")))
+                .isTrue();
+        first.destroyForcibly().waitFor();
+    }
+
+    /** A spec whose engine is the simulator, with a workload and checks that take little time. */
+    Path spec(Path folder, String flags, String rest) throws IOException {
+        return Files.writeString(
+                folder.resolve("spec.yaml"),
+                """
+                engine: {command: %s, weights: [weights.bin]}
+                workload: {requests: 8, concurrency: 4, input_tokens: 48, output_tokens: 32, timeout: 5}
+                policy: {min_pairs: 4, max_pairs: 10, min_scored_answers: 16}
+                """.formatted(Json.MAPPER.writeValueAsString(engine("--token-ms 3 --context-tokens 512 " + flags)
+                                .replace("--token-ms 0.5 ", "")))
+                        + rest);
+    }
+
+    static void holdNoSecret(Path folder, String secret) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files.filter(Files::isRegularFile))
+                    .isNotEmpty()
+                    .allSatisfy(kept -> assertThat(kept).content(UTF_8).doesNotContain(secret));
+        }
+    }
+}

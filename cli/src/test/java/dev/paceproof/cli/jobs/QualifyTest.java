@@ -1,0 +1,161 @@
+package dev.paceproof.cli.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.Shell;
+import dev.paceproof.core.evidence.Sha256;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+@Timeout(300)
+class QualifyTest {
+    private static final String SECRET = "hunter2-s3cr3t-value";
+    private static final String STOCK = "references: {stock: {}}\n";
+    private static final String BARE = """
+            checks: {canary_repeats: 1, sampling_prompts: 0, suites: none}
+            startup: {repeats: 0}
+            chat: {repeats: 0}
+            throughput: {requests_per_slot: 0}
+            """;
+
+    @TempDir
+    Path folder;
+
+    private final Processes processes = new Processes();
+
+    private Shell shell() {
+        return new Shell(folder, Map.of());
+    }
+
+    @BeforeEach
+    void files() throws IOException {
+        Files.write(folder.resolve("weights.bin"), new byte[1 << 20]);
+        Files.writeString(folder.resolve("build.whl"), "measured");
+        Files.writeString(folder.resolve("rebuilt.whl"), "shipped");
+    }
+
+    @AfterEach
+    void noEngineIsLeft() {
+        assertThat(processes.engines()).isEmpty();
+    }
+
+    private Shell.Ran qualify(String rest) throws IOException {
+        Shell.Ran ran = shell().run("qualify --json", processes.spec(folder, "", rest));
+        assertThat(ran.out()).as(ran.err()).isNotEmpty();
+        assertThat(shell().run("verify", ran.runDir()).status()).isZero();
+        return ran;
+    }
+
+    @Test
+    void anHonestBuildQualifiesAgainstTheBestReferenceThoughItsRunWasKilled() throws Exception {
+        Path file = processes.spec(folder, "", """
+                references: {tuned: {args: --speedup 1.5}, stock: {}}
+                fidelity_reference: stock
+                candidate: {args: --speedup 4 --rounding honest --hold-memory-mb 40}
+                artifact: build.whl
+                metadata: {revision: 007, compiler_revision: e0ab, api_key: %1$s}
+                collect: [sh, -c, 'echo "{\\"side\\": \\"$PACEPROOF_SIDE\\", \\"port\\": {port}, \\"hf_token\\": \\"%1$s\\"}"']
+                smoke: [sh, -c, 'echo tried {url}']
+                checks: {canary_repeats: 1, sampling_prompts: 0}
+                startup: {repeats: 1}
+                chat: {repeats: 1, warmups: 0, max_tokens: 16, prompts: [Hello there]}
+                throughput: {input_tokens: 64, concurrency: [1, 2], output_tokens: 8}
+                targets: {speedup: 1.1x, memory: 2GiB, same_artifact: true, regression: {memory: 200%%}}
+                """.formatted(SECRET));
+        Path out = folder.resolve("run");
+        processes.killDuring("003", "qualify", file, out);
+        assertThat(shell().run("report", out).out()).contains("UNFINISHED");
+
+        Shell.Ran ran = shell().run("resume --json", out);
+
+        JsonNode result = ran.json();
+        assertThat(ran.status()).as(result.path("summary") + ran.err()).isZero();
+        assertThat(result.path("passed").asBoolean()).isTrue();
+        assertThat(result.at("/headline/reference").asString()).isEqualTo("tuned");
+        assertThat(result.path("fidelity_reference").asString()).isEqualTo("stock");
+        assertThat(result.path("revision").asString()).isEqualTo("007");
+        assertThat(result.path("artifact_sha256").asString()).isEqualTo(Sha256.of("measured"));
+        assertThat(ran.number("/costs/memory_regression/interval/0")).isPositive();
+        JsonNode start = result.at("/startup/candidate-pair-2");
+        assertThat(Stream.of("health", "first_visible_answer", "first_completed_response")
+                        .map(key -> start.required(key + "_seconds").doubleValue())
+                        .toList())
+                .isSorted();
+        assertThat(start.at("/collected/side").asString()).isEqualTo("candidate");
+        assertThat(result.path("startup")
+                        .valueStream()
+                        .map(each -> each.path("asked"))
+                        .distinct())
+                .hasSize(4);
+        assertThat(ran.number("/resources/sides/candidate/peak_memory_bytes")).isGreaterThan(40 << 20);
+        assertThat(result.at("/resources/launches/candidate-pair-2/series")).isNotEmpty();
+        assertThat(ran.number("/chat/paired/tuned/prompts/0/score")).isPositive();
+        assertThat(ran.number("/throughput/candidate/2/workloads/prefill-64-decode-8/speedup"))
+                .isGreaterThan(1);
+        assertThat(ran.number("/quality/candidate/exact_final_text_matches")).isPositive();
+        assertThat(result.at("/protocol/candidate/near_context/status").asString())
+                .isEqualTo("passed");
+        assertThat(result.path("lifecycle").findValuesAsString("phase"))
+                .containsExactly("initial", "warm", "unload", "reload");
+        assertThat(result.at("/final_smoke/command/output_tail").asString()).startsWith("tried http://127.0.0.1:");
+        assertThat(shell().run("verify --artifact " + folder.resolve("build.whl"), out)
+                        .status())
+                .isZero();
+        assertThat(shell().run("verify --artifact " + folder.resolve("rebuilt.whl"), out)
+                        .status())
+                .isEqualTo(3);
+        Processes.holdNoSecret(out, SECRET);
+    }
+
+    @Test
+    void aFasterBuildFailsOnItsBudgetAndOnAnArtifactThatWasNotMeasured() throws IOException {
+        Shell.Ran ran = qualify(STOCK + BARE + """
+                candidate: {args: --speedup 3 --hold-memory-mb 200, artifact: build.whl}
+                shipped: {artifact: rebuilt.whl}
+                targets: {same_artifact: true, regression: {memory: 10%}}
+                """);
+
+        assertThat(ran.status()).isEqualTo(1);
+        assertThat(ran.json().path("verdict").asString()).isEqualTo("over_budget");
+        assertThat(ran.json().path("reasons").toString()).contains("memory_regression", "not the one measured");
+        assertThat(ran.json().at("/final_smoke/same_as_measured").asBoolean()).isFalse();
+        assertThat(ran.json().path("quality").isNull()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "candidate: {args: --speedup 3 --rounding q4}|3|fidelity",
+                "candidate: {args: --speedup 3}\\nshipped: {args: --fault garbage}|3|In the final smoke test",
+                "candidate: {args: --speedup 3}\\nsmoke: sh -c \"exit 7\"|3|exited with status 7",
+                "candidate: {args: --speedup 0.4}|1|slower than the reference stock",
+                "candidate: {args: --speedup 3}\\ntargets: {ttft: 0.01ms}|1|misses its limit"
+            })
+    void aPlantedFaultDeniesThePass(String candidate, int status, String reason) throws IOException {
+        Shell.Ran ran = qualify(STOCK + BARE + candidate.translateEscapes());
+
+        assertThat(ran.status()).as(ran.json().path("summary").asString()).isEqualTo(status);
+        assertThat(ran.json().path("passed").asBoolean()).isFalse();
+        assertThat(ran.json().path("reasons").toString()).contains(reason);
+    }
+
+    @Test
+    void aMisspeltCommandIsRefusedBeforeAnyLaunch() throws IOException {
+        Shell.Ran ran = shell().run("qualify", processes.spec(folder, "", STOCK + "smoke: ./no-such-script"));
+
+        assertThat(ran.status()).isEqualTo(2);
+        assertThat(ran.err()).contains("smoke", "no-such-script");
+    }
+}
