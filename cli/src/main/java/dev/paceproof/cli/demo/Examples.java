@@ -106,7 +106,7 @@ public final class Examples {
         Path folder = context.home().root().resolve("demo");
         Path file = folder.resolve("examples/" + prefix + name + ".yaml");
         for (Job job : Job.values()) {
-            String schema = "schema/" + job.kind() + ".schema.json";
+            String schema = "schema/" + job.schema();
             ReportFiles.write(folder.resolve(schema), Resources.text("/" + schema));
         }
         ReportFiles.write(file, adapt.apply(Resources.text("/examples/" + prefix + name + ".yaml")));

@@ -3,6 +3,7 @@ package dev.paceproof.cli.jobs;
 import dev.paceproof.cli.options.CheckFlags;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
+import dev.paceproof.cli.options.SandboxFlag;
 import dev.paceproof.cli.options.WorkloadFlags;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.input.Settings;
@@ -25,6 +26,9 @@ final class JobFlags {
     private OutputFlags output;
 
     @Mixin
+    private SandboxFlag sandbox;
+
+    @Mixin
     private PolicyFlags policy;
 
     @Mixin
@@ -44,7 +48,7 @@ final class JobFlags {
             job.seed(settings, RunHeader.drawSeed());
         }
         TrialSpec spec = job.read(settings, context.environment(), Planner::isTimedTrace);
-        TrialSession session = new TrialSession(context);
+        TrialSession session = new TrialSession(context, sandbox.unsandboxedAllowed);
         if (dryRun) {
             TrialPlan plan = session.plan(spec, file);
             context.show(output.json, plan, () -> PlanPage.of(plan));

@@ -15,6 +15,7 @@ public sealed interface JobKind extends RunKind permits CompareKind, AblationKin
         return switch (job) {
             case COMPARE -> new CompareKind();
             case ABLATE -> new AblationKind();
+            case ROUND -> throw new UnsupportedOperationException();
             case QUALIFY -> new QualificationKind();
         };
     }

@@ -41,7 +41,8 @@ final class PolicyFlags {
     @Option(
             names = "--primary-metric",
             paramLabel = "NAME",
-            description = "duration_s, e2e_from_schedule_ms, e2e_ms, ttft_ms or tpot_ms.")
+            description =
+                    "duration_s, e2e_from_schedule_ms, e2e_ms, ttft_ms, tpot_ms, weighted_tiers or median_request.")
     @Nullable
     String primaryMetric;
 

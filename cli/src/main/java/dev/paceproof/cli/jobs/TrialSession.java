@@ -24,6 +24,7 @@ import tools.jackson.databind.JsonNode;
 public final class TrialSession implements Progress {
     private final Context context;
     private final StatusLine status;
+    private final boolean unsandboxedAllowed;
     private volatile @Nullable Path folder;
 
     private interface Work {
@@ -31,6 +32,11 @@ public final class TrialSession implements Progress {
     }
 
     public TrialSession(Context context) {
+        this(context, false);
+    }
+
+    TrialSession(Context context, boolean unsandboxedAllowed) {
+        this.unsandboxedAllowed = unsandboxedAllowed;
         this.context = context;
         this.status = new StatusLine(context);
     }
@@ -52,14 +58,14 @@ public final class TrialSession implements Progress {
         return present(show, trials -> trials.resume(run, restated, respecified));
     }
 
-    TrialPlan plan(TrialSpec spec, @Nullable Path specFile) {
+    TrialPlan plan(TrialSpec spec, @Nullable Path specFile) throws InterruptedException {
         try (status) {
             return trials().plan(spec, specFile);
         }
     }
 
     private Trials trials() {
-        return new Trials(context.home(), context.clock(), this);
+        return new Trials(context.home(), context.runs(), context.clock(), this, unsandboxedAllowed);
     }
 
     private RunFolder present(boolean show, Work work) throws InterruptedException {
@@ -105,7 +111,7 @@ public final class TrialSession implements Progress {
         String pairs = spec.policy().minPairs() + " to " + spec.policy().maxPairs() + " pairs";
         return switch (Job.of(spec)) {
             case COMPARE -> "Comparing " + name + ": " + pairs;
-            case ABLATE ->
+            case ABLATE, ROUND ->
                 "Ablating " + name + ": " + Format.counted(spec.sides().size() - 1, "variant");
             case QUALIFY -> "Qualifying " + name + ": " + pairs + ", then starts and a smoke test";
         };

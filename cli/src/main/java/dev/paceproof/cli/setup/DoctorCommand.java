@@ -3,7 +3,7 @@ package dev.paceproof.cli.setup;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.json.Json;
-import dev.paceproof.engine.host.Doctor;
+import dev.paceproof.engine.doctor.Doctor;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import java.util.List;

@@ -1,8 +1,11 @@
 package dev.paceproof.core.identity;
 
+import dev.paceproof.core.spec.Build;
+import dev.paceproof.core.spec.Origin;
 import dev.paceproof.core.spec.Qualification;
 import dev.paceproof.core.spec.RequestOptions;
 import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.Source;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.core.spec.Workload;
 import java.util.Comparator;
@@ -155,7 +158,25 @@ public final class Secrets {
                 side.model(),
                 side.startTimeoutMs(),
                 side.image(),
-                side.artifact());
+                side.artifact(),
+                side.origin() == null ? null : mask(side.origin(), masker));
+    }
+
+    private static Origin mask(Origin origin, Masker masker) {
+        Build build = origin.build();
+        return new Origin(
+                new Source(masker.text(origin.source().repo()), origin.source().commit()),
+                origin.patch(),
+                new Build(
+                        masker.arguments(build.command()),
+                        masker.values(build.env()),
+                        build.baseImage(),
+                        build.toolchain(),
+                        build.outputs(),
+                        build.limits()),
+                origin.gpus(),
+                origin.shmBytes(),
+                origin.confinement());
     }
 
     private static Workload mask(Workload workload, Masker masker) {

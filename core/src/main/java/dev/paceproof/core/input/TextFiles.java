@@ -43,6 +43,12 @@ public final class TextFiles {
 
     /** All of a small file. One that is not valid Unicode is read as Windows' Western code page. */
     public static String read(Path file, int limitBytes) {
+        String text = decode(bytes(file, limitBytes));
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    /** All of a small file, as it is. */
+    public static byte[] bytes(Path file, int limitBytes) {
         if (Files.isDirectory(file)) {
             throw new InputException(file + " is a folder. Name a file.");
         }
@@ -51,8 +57,7 @@ public final class TextFiles {
             if (bytes.length > limitBytes) {
                 throw new InputException(file + " is larger than the limit of " + limitBytes / 1024 + " KiB.");
             }
-            String text = decode(bytes);
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+            return bytes;
         } catch (NoSuchFileException e) {
             throw new InputException(file + " does not exist. Check the path.", e);
         } catch (IOException e) {

@@ -62,7 +62,8 @@ final class AblationReader {
                 .with(new Ablation(
                         Math.min(finalists, sides.size() - 1),
                         factors.map(Factors::described).orElse(List.of()),
-                        levels));
+                        levels,
+                        null));
     }
 
     private void add(String label, Value place, List<Section> layers) {

@@ -35,12 +35,20 @@ public record Image(
 
     /** Such as {@code sha256:4f1c…}. */
     public String digest() {
+        return digestOf(reference);
+    }
+
+    public static String digestOf(String reference) {
         return reference.substring(reference.lastIndexOf('@') + 1);
     }
 
     /** The repository, or the layout's folder. */
     public String place() {
-        return reference.substring(inLayout() ? LAYOUT.length() : 0, reference.lastIndexOf('@'));
+        return placeOf(reference);
+    }
+
+    public static String placeOf(String reference) {
+        return reference.substring(reference.startsWith(LAYOUT) ? LAYOUT.length() : 0, reference.lastIndexOf('@'));
     }
 
     public boolean inLayout() {

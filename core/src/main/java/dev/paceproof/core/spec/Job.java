@@ -16,7 +16,9 @@ import java.util.stream.Stream;
 public enum Job {
     COMPARE,
     ABLATE,
-    QUALIFY;
+    QUALIFY,
+    /** A campaign's. Its file names only the baseline, and the campaign adds the rest. */
+    ROUND;
 
     /** A trial's requests are held in memory while it is judged. */
     private static final int MAX_REQUESTS_PER_LAUNCH = 100_000;
@@ -27,7 +29,9 @@ public enum Job {
     }
 
     public static Job of(TrialSpec spec) {
-        return spec.ablation() != null ? ABLATE : spec.qualification() != null ? QUALIFY : COMPARE;
+        return spec.round() != null
+                ? ROUND
+                : spec.ablation() != null ? ABLATE : spec.qualification() != null ? QUALIFY : COMPARE;
     }
 
     /** Its command's name, and the {@code kind} of its runs. */
@@ -35,13 +39,22 @@ public enum Job {
         return Json.word(this);
     }
 
+    /** The name of its file's schema. */
+    public String schema() {
+        return (this == ROUND ? "campaign" : kind()) + ".schema.json";
+    }
+
     List<String> keys() {
         List<String> own = switch (this) {
             case COMPARE -> List.of("baseline", "candidate");
             case ABLATE -> AblationReader.KEYS;
             case QUALIFY -> QualificationReader.KEYS;
+            case ROUND -> CampaignReader.KEYS;
         };
-        return Stream.of(List.of("name", "engine"), own, List.of("workload", "policy", "checks", "$schema"))
+        return Stream.of(
+                        List.of("name", "source", "build", "engine"),
+                        own,
+                        List.of("workload", "policy", "checks", "$schema"))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -57,12 +70,19 @@ public enum Job {
         if (this == QUALIFY) {
             QualificationReader.applyDefaults(settings, root);
         }
+        if (this == ROUND
+                && root.section("policy", PolicyReader.KEYS)
+                        .get("primary_metric")
+                        .isEmpty()) {
+            settings.override("policy.primary_metric", "the default", "weighted_tiers");
+        }
         TrialSpec shared = withoutSides(settings, root, environment, timedTrace);
         return switch (this) {
             case COMPARE ->
                 shared.withSides(Stream.of(Side.BASELINE, Side.CANDIDATE)
                         .map(name -> SideReader.read(root, name, settings.folder()))
                         .toList());
+            case ROUND -> shared.withSides(List.of(CampaignReader.baseline(root, settings.folder())));
             case ABLATE -> new AblationReader(root, settings.folder()).complete(shared);
             case QUALIFY -> new QualificationReader(root, settings.folder()).complete(shared);
         };

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param minPairs even, and at least {@link #FEWEST_PAIRS}; so is {@code maxPairs}
  * @param lossyBudget under {@code lossy}, the mean margin that a candidate may add to the baseline's
+ * @param maxFailed how many requests under load a candidate may fail in one launch, at a penalty
  */
 public record Policy(
         PrimaryMetric primaryMetric,
@@ -20,7 +21,8 @@ public record Policy(
         Fidelity fidelity,
         int minScoredAnswers,
         double lossyBudget,
-        Ceilings ceilings) {
+        Ceilings ceilings,
+        int maxFailed) {
 
     /** The interval is unbounded with fewer. */
     public static final int FEWEST_PAIRS = 4;
@@ -31,7 +33,11 @@ public record Policy(
         E2E_FROM_SCHEDULE_MS,
         E2E_MS,
         TTFT_MS,
-        TPOT_MS
+        TPOT_MS,
+        /** Each tier's time against the baseline's, weighted by its share of the requests. */
+        WEIGHTED_TIERS,
+        /** The median of each request's time against the baseline's. */
+        MEDIAN_REQUEST
     }
 
     public enum Requirement {
@@ -48,7 +54,8 @@ public record Policy(
     /** The policy of a workload with no schedule, where nothing else is set. */
     public static Policy defaults(Requirement require) {
         Ceilings none = new Ceilings(new Ceilings.Latency(null, null), new TreeMap<>(), null, null, null);
-        return new Policy(PrimaryMetric.DURATION_S, require, 0.01, 0.05, 6, 20, null, Fidelity.NUMERICAL, 90, 0, none);
+        return new Policy(
+                PrimaryMetric.DURATION_S, require, 0.01, 0.05, 6, 20, null, Fidelity.NUMERICAL, 90, 0, none, 0);
     }
 
     /** How many answers of each pair are scored, so that the first decision has enough. */
@@ -68,6 +75,7 @@ public record Policy(
                 fidelity,
                 minScoredAnswers,
                 lossyBudget,
-                others);
+                others,
+                maxFailed);
     }
 }

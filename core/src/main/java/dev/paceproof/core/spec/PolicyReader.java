@@ -20,6 +20,7 @@ final class PolicyReader {
             "fidelity",
             "min_scored_answers",
             "lossy_budget",
+            "max_failed",
             "ceilings");
     static final List<String> LATENCY_KEYS = List.of("ttft_p99", "itl_p99");
     static final List<String> CEILING_KEYS = List.of("ttft_p99", "itl_p99", "tiers", "memory", "gpu_memory", "startup");
@@ -63,7 +64,8 @@ final class PolicyReader {
                         .map(value -> value.integer(1, 100_000))
                         .orElse(usual.minScoredAnswers()),
                 fidelity == Policy.Fidelity.LOSSY ? lossyBudget : 0,
-                ceilings(section.section("ceilings", CEILING_KEYS), workload.prompts()));
+                ceilings(section.section("ceilings", CEILING_KEYS), workload.prompts()),
+                section.integer("max_failed", 0, 1000, 0));
     }
 
     private static Policy.PrimaryMetric primaryMetric(Section section, Traffic traffic) {

@@ -1,5 +1,8 @@
 package dev.paceproof.core.spec;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paceproof.core.input.ShellWords;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param model the model name to send to this side, where it differs from the workload's
  * @param image what the command runs in; null for this host
  * @param artifact the absolute file or folder that a qualification's result is bound to
+ * @param origin set for a side that is built from source
  */
 public record Side(
         String name,
@@ -32,7 +36,8 @@ public record Side(
         @Nullable String model,
         long startTimeoutMs,
         @Nullable Image image,
-        @Nullable String artifact) {
+        @Nullable String artifact,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Origin origin) {
     public static final String BASELINE = "baseline";
     public static final String CANDIDATE = "candidate";
 
@@ -47,7 +52,7 @@ public record Side(
             List<String> sources,
             @Nullable String model,
             long startTimeoutMs) {
-        this(name, command, url, env, unsetEnv, directory, weights, sources, model, startTimeoutMs, null, null);
+        this(name, command, url, env, unsetEnv, directory, weights, sources, model, startTimeoutMs, null, null, null);
     }
 
     public Side named(String other) {
@@ -63,7 +68,44 @@ public record Side(
                 model,
                 startTimeoutMs,
                 image,
-                artifact);
+                artifact,
+                origin);
+    }
+
+    public Side from(Origin other) {
+        return new Side(
+                name,
+                command,
+                url,
+                env,
+                unsetEnv,
+                directory,
+                weights,
+                sources,
+                model,
+                startTimeoutMs,
+                image,
+                artifact,
+                other);
+    }
+
+    /** A side from source, once it has been built into that image. */
+    public Side built(String reference, Origin.Confinement how) {
+        Origin from = requireNonNull(origin);
+        return new Side(
+                name,
+                command,
+                url,
+                env,
+                unsetEnv,
+                directory,
+                weights,
+                sources,
+                model,
+                startTimeoutMs,
+                new Image(reference, false, Image.Runner.BUBBLEWRAP, List.of(), from.gpus(), from.shmBytes()),
+                artifact,
+                from.confined(how));
     }
 
     /** In an image, the weights are where they are on the host. */
@@ -77,7 +119,7 @@ public record Side(
             return url;
         }
         List<String> words = new ArrayList<>();
-        if (image != null) {
+        if (image != null && origin == null) {
             words.addAll(List.of("docker", "run"));
             words.addAll(image.runOptions(weightMounts()));
             words.addAll(image.dockerGpuOption());

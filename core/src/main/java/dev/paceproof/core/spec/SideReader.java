@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -37,20 +38,20 @@ final class SideReader {
             .flatMap(List::stream)
             .toList();
 
-    /** Names that the file format reserves for sides that Paceproof builds. */
-    static final List<String> RESERVED = List.of("ref", "patch");
-
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*)=(.*)");
     private static final long LAUNCH_TIMEOUT_MS = 30 * 60_000;
     private static final long URL_TIMEOUT_MS = 10_000;
 
+    private final Section root;
     private final String name;
     private final List<Section> layers;
     private final Path folder;
     private final SortedMap<String, String> env = new TreeMap<>();
     private final Set<String> unset = new TreeSet<>();
+    private boolean fromSource;
 
-    private SideReader(String name, List<Section> layers, Path folder) {
+    private SideReader(Section root, String name, List<Section> layers, Path folder) {
+        this.root = root;
         this.name = name;
         this.layers = layers;
         this.folder = folder;
@@ -63,6 +64,7 @@ final class SideReader {
 
     static Side read(Section root, String name, List<Section> own, Path folder) {
         return new SideReader(
+                        root,
                         name,
                         Stream.concat(Stream.of(root.section("engine", KEYS)), own.stream())
                                 .toList(),
@@ -71,10 +73,33 @@ final class SideReader {
     }
 
     private Side resolve() {
-        RESERVED.stream().flatMap(key -> nearest(key).stream()).findFirst().ifPresent(value -> {
-            throw value.error(
-                    "is not supported: Paceproof does not build engines. Give the side a command, an image or a url.");
-        });
+        Optional<Origin> origin = OriginReader.read(root, this::nearest);
+        fromSource = origin.isPresent();
+        Side side = asWritten();
+        if (origin.isEmpty()
+                || !side.launched()
+                || side.image() != null
+                || layers.getLast().flag("command").isPresent()) {
+            nearest("ref").or(() -> nearest("patch")).ifPresent(value -> {
+                throw value.error(
+                        "cannot go with a url, an image or a whole command line, none of which is built. Keep one.");
+            });
+            return side;
+        }
+        if (side.weights().stream().map(Build::weightPlace).distinct().count()
+                < side.weights().size()) {
+            throw nearest("weights")
+                    .orElseThrow()
+                    .error(
+                            "names two files alike, and a built side finds each by its name. List their folder instead.");
+        }
+        UnaryOperator<String> relocated = word -> OriginReader.relocated(word, side.weights(), folder);
+        env.replaceAll((_, value) -> relocated.apply(value));
+        return side(side.command().stream().map(relocated).toList(), null, null, folder, LAUNCH_TIMEOUT_MS)
+                .from(origin.get());
+    }
+
+    private Side asWritten() {
         Optional<Value> flag = layers.getLast().flag("command");
         if (flag.isPresent()) {
             // The flag is a whole command line, typed in the working directory, so the file's args do not follow it.
@@ -138,7 +163,7 @@ final class SideReader {
     }
 
     private Side launched(Value line, List<String> words, List<String> args, @Nullable Image image) {
-        if (image == null) {
+        if (image == null && !fromSource) {
             ImageReader.OPTIONS.stream()
                     .flatMap(key -> layers.getLast().get(key).stream())
                     .findFirst()
@@ -199,7 +224,8 @@ final class SideReader {
                         .map(Value::spanMs)
                         .orElse(defaultTimeoutMs),
                 image,
-                nearest("artifact").map(value -> value.path().toString()).orElse(null));
+                nearest("artifact").map(value -> value.path().toString()).orElse(null),
+                null);
     }
 
     private static List<String> paths(Stream<Value> lists) {

@@ -31,6 +31,10 @@ public record TrialSpec(
                 .orElseThrow();
     }
 
+    public @Nullable Round round() {
+        return ablation == null ? null : ablation.round();
+    }
+
     public String baselineName() {
         return sides.getFirst().name();
     }
@@ -39,7 +43,7 @@ public record TrialSpec(
         return new TrialSpec(name, seed, List.copyOf(others), workload, policy, checks, ablation, qualification);
     }
 
-    TrialSpec with(Ablation plan) {
+    public TrialSpec with(Ablation plan) {
         return new TrialSpec(name, seed, sides, workload, policy, checks, plan, null);
     }
 

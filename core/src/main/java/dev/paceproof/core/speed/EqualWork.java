@@ -8,11 +8,16 @@ import dev.paceproof.core.pairs.LaunchPair;
 import dev.paceproof.core.requests.Chunks;
 import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.core.spec.Policy;
+import dev.paceproof.core.stats.Summary;
 import dev.paceproof.core.trial.Launch;
 import dev.paceproof.core.trial.Phase;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +39,59 @@ public final class EqualWork {
             case E2E_FROM_SCHEDULE_MS ->
                 means(answers, Latencies::e2eFromScheduleMs).map(mean -> scaled(mean, workFactor(answers)));
             case E2E_MS -> means(answers, Latencies::e2eMs).map(mean -> scaled(mean, workFactor(answers)));
+            case WEIGHTED_TIERS -> relative(answers, EqualWork::byTiers);
+            case MEDIAN_REQUEST ->
+                relative(
+                        answers,
+                        all -> requireNonNull(Summary.medianOf(all.stream().map(one -> ratio(List.of(one))))));
             case TTFT_MS -> means(answers, Latencies::ttftMs);
             case TPOT_MS -> means(answers, Latencies::tpotMs);
         };
-        return times.filter(both -> !answers.isEmpty() && both.baseline() > 0 && both.candidate() > 0);
+        return times.filter(both -> !answers.isEmpty() && both.baseline() > 0 && both.candidate() > 0)
+                .map(both -> penalised(both, pair));
+    }
+
+    /** A failed request is charged twice its share of the slower side's time, so that dropping one never pays. */
+    private static PairTimes penalised(PairTimes times, LaunchPair pair) {
+        Set<Long> failed = pair.candidate().requests(Phase.LOAD).stream()
+                .filter(request -> !request.completed())
+                .map(RequestRecord::index)
+                .collect(Collectors.toSet());
+        if (failed.isEmpty()) {
+            return times;
+        }
+        List<RequestRecord> asked = pair.baseline().requests(Phase.LOAD);
+        double share = Math.max(
+                failed.size() / (double) pair.candidate().requests(Phase.LOAD).size(),
+                asked.stream()
+                                .filter(request -> failed.contains(request.index()))
+                                .mapToDouble(Latencies::e2eMs)
+                                .sum()
+                        / asked.stream().mapToDouble(Latencies::e2eMs).sum());
+        return new PairTimes(
+                times.baseline(), times.candidate() + 2 * share * Math.max(times.baseline(), times.candidate()));
+    }
+
+    /** The baseline's mean time, and that multiplied by a ratio. Times count from when a request was due. */
+    private static Optional<PairTimes> relative(List<AnswerPair> answers, ToDoubleFunction<List<AnswerPair>> ratio) {
+        return means(answers, Latencies::e2eFromScheduleMs)
+                .map(mean -> new PairTimes(mean.baseline(), mean.baseline() * ratio.applyAsDouble(answers)));
+    }
+
+    private static double byTiers(List<AnswerPair> answers) {
+        return answers.stream()
+                        .collect(Collectors.groupingBy(
+                                pair -> pair.baseline().tier(), TreeMap::new, Collectors.toList()))
+                        .values()
+                        .stream()
+                        .mapToDouble(tier -> tier.size() * ratio(tier))
+                        .sum()
+                / answers.size();
+    }
+
+    private static double ratio(List<AnswerPair> answers) {
+        PairTimes mean = means(answers, Latencies::e2eFromScheduleMs).orElseThrow();
+        return mean.candidate() * workFactor(answers) / mean.baseline();
     }
 
     private static PairTimes scaled(PairTimes times, double factor) {

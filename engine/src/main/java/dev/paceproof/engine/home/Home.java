@@ -62,4 +62,23 @@ public record Home(Path root) {
     public Path demoModel() {
         return models().resolve("SmolLM2-135M-Instruct-Q8_0.gguf");
     }
+
+    /** The OCI layout that holds each built image. */
+    public Path layout() {
+        return root.resolve("oci");
+    }
+
+    /** Holds the pinned commits of each repository. */
+    public Path sources() {
+        return root.resolve("sources");
+    }
+
+    /** Holds compiler caches, logs, and the digest that each tree was built to. */
+    public Path builds() {
+        return root.resolve("builds");
+    }
+
+    public Path scratch() {
+        return root.resolve("scratch");
+    }
 }

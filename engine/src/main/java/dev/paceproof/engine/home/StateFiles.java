@@ -36,4 +36,17 @@ public final class StateFiles {
             }
         }
     }
+
+    /** Copies a folder's content into another. Links are copied, not followed. */
+    public static void copyTree(Path from, Path to) throws IOException {
+        try (Stream<Path> paths = Files.walk(from)) {
+            for (Path path : paths.skip(1).toList()) {
+                Files.copy(
+                        path,
+                        to.resolve(from.relativize(path)),
+                        LinkOption.NOFOLLOW_LINKS,
+                        StandardCopyOption.COPY_ATTRIBUTES);
+            }
+        }
+    }
 }

@@ -48,7 +48,7 @@ public final class Hosts {
         return local.isEmpty() ? SystemText.ofCommand("hostname").strip() : local;
     }
 
-    private static long memoryBytes() {
+    public static long memoryBytes() {
         return SystemText.bytesField(SystemText.ofFile("/proc/meminfo"), "MemTotal")
                 .orElseGet(() -> ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
                         .getTotalMemorySize());

@@ -44,7 +44,7 @@ public final class MachineLock implements AutoCloseable {
     }
 
     /** Not under {@code java.io.tmpdir}, which on macOS is each user's own. */
-    static Path path() {
+    public static Path path() {
         String chosen = System.getenv().getOrDefault("PACEPROOF_LOCK", "");
         return Path.of(chosen.isEmpty() ? "/tmp/paceproof.lock" : chosen);
     }
@@ -101,7 +101,7 @@ public final class MachineLock implements AutoCloseable {
     }
 
     /** Who holds the lock now, without waiting. */
-    static Optional<String> holderOf(Path file) throws IOException {
+    public static Optional<String> holderOf(Path file) throws IOException {
         Semaphore turn = TURNS.computeIfAbsent(file.toAbsolutePath().normalize(), _ -> new Semaphore(1));
         if (!turn.tryAcquire()) {
             return Optional.of("this process");

@@ -45,6 +45,10 @@ public final class Fingerprints {
             return new Fingerprint(Sha256.of(Secrets.maskText(url)), declared(side));
         }
         Image image = side.image();
+        if (image == null && side.origin() != null) {
+            // Only a dry run asks before the build.
+            return new Fingerprint(Sha256.of(Json.pretty(Secrets.mask(side))), declared(side));
+        }
         // An image's process inherits nothing.
         Map<String, String> environment = new HashMap<>(image == null ? inherited : Map.of());
         environment.keySet().removeIf(ShellNoise::is);

@@ -51,7 +51,7 @@ public final class Bubblewrap {
         return program;
     }
 
-    /** The process starts with the environment given, which this takes the loader's variables out of: they are meant for the image alone. */
+    /** The process starts with the environment given, less its {@link #loaderVariables}. */
     public List<String> command(
             Unpacked image,
             List<Image.Mount> mounts,
@@ -72,14 +72,20 @@ public final class Bubblewrap {
                 .toList();
         List<String> words =
                 new ArrayList<>(List.of(program.toString(), "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"));
-        expose(
-                image.root(),
-                Path.of("/"),
-                Stream.concat(OWN_FOLDERS.stream(), all.stream().map(Image.Mount::target))
-                        .map(Path::of)
-                        .toList(),
-                words);
+        expose(image, all, words);
+        words.addAll(List.of("--tmpfs", "/tmp"));
+        words.addAll(devices(gpus, shmBytes));
+        words.addAll(binds(all));
+        words.addAll(loaderVariables(gpus, environment));
         words.addAll(List.of(
+                "--dir", image.workingDirectory(), "--remount-ro", "/", "--chdir", image.workingDirectory(), "--"));
+        words.addAll(command);
+        return words;
+    }
+
+    /** The kernel's own folders, with these GPUs in them. */
+    public static List<String> devices(GpuAccess gpus, long shmBytes) {
+        List<String> words = new ArrayList<>(List.of(
                 "--proc",
                 "/proc",
                 "--dev",
@@ -87,15 +93,23 @@ public final class Bubblewrap {
                 "--ro-bind-try",
                 "/sys",
                 "/sys",
-                "--tmpfs",
-                "/tmp",
                 "--size",
                 Long.toString(shmBytes),
                 "--tmpfs",
                 "/dev/shm"));
         gpus.devices().forEach(device -> words.addAll(List.of("--dev-bind", device.toString(), device.toString())));
-        all.forEach(mount ->
-                words.addAll(List.of(mount.writable() ? "--bind" : "--ro-bind", mount.source(), mount.target())));
+        return words;
+    }
+
+    public static List<String> binds(List<Image.Mount> mounts) {
+        return mounts.stream()
+                .flatMap(mount -> Stream.of(mount.writable() ? "--bind" : "--ro-bind", mount.source(), mount.target()))
+                .toList();
+    }
+
+    /** Moves the loader's variables from the environment into options: they are meant for the inside alone. */
+    public static List<String> loaderVariables(GpuAccess gpus, Map<String, String> environment) {
+        List<String> words = new ArrayList<>();
         gpus.env().forEach(environment::putIfAbsent);
         if (!gpus.libraries().isEmpty()) {
             environment.merge("LD_LIBRARY_PATH", GpuAccess.DRIVER_FOLDER, (own, driver) -> driver + ":" + own);
@@ -105,10 +119,18 @@ public final class Bubblewrap {
                 words.addAll(List.of("--setenv", name, requireNonNull(environment.remove(name))));
             }
         }
-        words.addAll(List.of(
-                "--dir", image.workingDirectory(), "--remount-ro", "/", "--chdir", image.workingDirectory(), "--"));
-        words.addAll(command);
         return words;
+    }
+
+    /** Makes the image the root, with room for these mounts. */
+    public static void expose(Unpacked image, List<Image.Mount> mounts, List<String> words) throws IOException {
+        expose(
+                image.root(),
+                Path.of("/"),
+                Stream.concat(OWN_FOLDERS.stream(), mounts.stream().map(Image.Mount::target))
+                        .map(Path::of)
+                        .toList(),
+                words);
     }
 
     /**

@@ -1,10 +1,21 @@
 package dev.paceproof.engine.image;
 
+import dev.paceproof.core.spec.Image;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Somewhere that holds images. Whatever it gives has been checked against its digest. */
-interface ImageSource {
+interface ImageSource extends AutoCloseable {
+    static ImageSource of(String reference, Map<String, String> environment) throws IOException {
+        return reference.startsWith(Image.LAYOUT)
+                ? new OciLayout(Path.of(Image.placeOf(reference)))
+                : new Registry(Image.placeOf(reference), environment);
+    }
+
+    @Override
+    default void close() throws IOException {}
+
     /** For an index, the manifest of this machine's platform. */
     Manifest manifest(String digest) throws IOException;
 

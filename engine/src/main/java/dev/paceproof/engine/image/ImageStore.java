@@ -1,5 +1,6 @@
 package dev.paceproof.engine.image;
 
+import dev.paceproof.core.spec.Build;
 import dev.paceproof.core.spec.Image;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Unpacked images in the state folder, each under its digest. One appears there whole or not at all. */
 public final class ImageStore {
@@ -26,27 +28,45 @@ public final class ImageStore {
 
     /** Fetches and unpacks the image, unless that has been done. A failure's message completes "the image cannot be had:". */
     public Unpacked get(Image image, Consumer<String> doing) throws IOException {
-        Path folder = home.images().resolve(Manifest.hex(image.digest()));
-        if (!Files.isDirectory(folder)) {
-            if (image.inLayout()) {
-                unpack(new OciLayout(Path.of(image.place())), image.digest(), folder, doing);
-            } else {
-                try (Registry registry = new Registry(image.place(), environment)) {
-                    unpack(registry, image.digest(), folder, doing);
-                }
-            }
-        }
+        return get(image.reference(), doing);
+    }
+
+    /** Null where the build uses the host's toolchain. */
+    public @Nullable Unpacked base(Build build, Consumer<String> doing) throws IOException {
+        return build.baseImage() == null ? null : get(build.baseImage(), doing);
+    }
+
+    /** A built image's own files. They are its top layer; the rest is its base, which is unpacked once for all. */
+    public Path tree(String reference, Consumer<String> doing) throws IOException {
+        return unpacked(reference, true, doing).resolve(FILES + Build.TREE);
+    }
+
+    private Unpacked get(String reference, Consumer<String> doing) throws IOException {
+        Path folder = unpacked(reference, false, doing);
         return Unpacked.of(folder.resolve(FILES), Manifest.json(folder.resolve(CONFIGURATION)));
     }
 
-    private void unpack(ImageSource source, String digest, Path folder, Consumer<String> doing) throws IOException {
+    private Path unpacked(String reference, boolean topOnly, Consumer<String> doing) throws IOException {
+        Path folder = home.images().resolve(Manifest.hex(Image.digestOf(reference)) + (topOnly ? "-top" : ""));
+        if (!Files.isDirectory(folder)) {
+            try (ImageSource source = ImageSource.of(reference, environment)) {
+                unpack(source, Image.digestOf(reference), topOnly, folder, doing);
+            }
+        }
+        return folder;
+    }
+
+    private void unpack(ImageSource source, String digest, boolean topOnly, Path folder, Consumer<String> doing)
+            throws IOException {
         Manifest manifest = source.manifest(digest);
         Path draft = Files.createTempDirectory(Files.createDirectories(home.images()), ".draft");
         try {
             Path scratch = draft.resolve("blob");
             Files.copy(source.blob(manifest.config(), scratch), draft.resolve(CONFIGURATION));
             Layers layers = new Layers(Files.createDirectory(draft.resolve(FILES)), LIMIT_BYTES);
-            for (int i = 0; i < manifest.layers().size(); i++) {
+            for (int i = topOnly ? manifest.layers().size() - 1 : 0;
+                    i < manifest.layers().size();
+                    i++) {
                 doing.accept("unpacking layer " + (i + 1) + " of "
                         + manifest.layers().size());
                 layers.apply(source.blob(manifest.layers().get(i), scratch));

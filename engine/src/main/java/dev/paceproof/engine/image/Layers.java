@@ -141,7 +141,7 @@ final class Layers {
         int links = 0;
         while (!parts.isEmpty()) {
             String part = parts.removeFirst();
-            Path next = at.resolve(part);
+            Path next = RawNames.resolve(at, part);
             if (part.equals("..")) {
                 at = at.equals(root) ? root : requireNonNull(at.getParent());
             } else if (parts.isEmpty() || !Files.isSymbolicLink(next)) {

@@ -11,7 +11,7 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** The digests of an image's configuration and of its layers, lowest first. */
-record Manifest(String config, List<String> layers) {
+record Manifest(String config, List<String> layers, JsonNode document) {
     static final int LIMIT_BYTES = 4 << 20;
 
     interface Documents {
@@ -40,7 +40,8 @@ record Manifest(String config, List<String> layers) {
                 document.path("layers")
                         .valueStream()
                         .map(layer -> layer.path("digest").asString(""))
-                        .toList());
+                        .toList(),
+                document);
     }
 
     static String architecture() {

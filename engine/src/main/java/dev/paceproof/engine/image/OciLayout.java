@@ -17,7 +17,7 @@ record OciLayout(Path root) implements ImageSource {
         return checked(digest);
     }
 
-    private Path checked(String digest) throws IOException {
+    Path checked(String digest) throws IOException {
         Path file = root.resolve("blobs/sha256/" + Manifest.hex(digest));
         if (!Files.isRegularFile(file)) {
             throw new IOException(root + " has no blob " + digest + ". Its index.json lists the images that it has");

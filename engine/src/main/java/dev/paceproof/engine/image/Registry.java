@@ -6,9 +6,11 @@ import com.google.cloud.tools.jib.api.ImageReference;
 import com.google.cloud.tools.jib.api.InvalidImageReferenceException;
 import com.google.cloud.tools.jib.api.RegistryException;
 import com.google.cloud.tools.jib.api.RegistryUnauthorizedException;
+import com.google.cloud.tools.jib.blob.Blobs;
 import com.google.cloud.tools.jib.event.EventHandlers;
 import com.google.cloud.tools.jib.frontend.CredentialRetrieverFactory;
 import com.google.cloud.tools.jib.http.FailoverHttpClient;
+import com.google.cloud.tools.jib.image.json.OciManifestTemplate;
 import com.google.cloud.tools.jib.json.JsonTemplateMapper;
 import com.google.cloud.tools.jib.registry.RegistryClient;
 import com.google.cloud.tools.jib.registry.credentials.CredentialRetrievalException;
@@ -21,9 +23,10 @@ import java.nio.file.Path;
 import java.security.DigestException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A repository in a registry. Plain HTTP is accepted on loopback alone, and logins are those of Docker's own file. */
-final class Registry implements ImageSource, AutoCloseable {
+final class Registry implements ImageSource {
     private interface Call<T> {
         T make() throws IOException, RegistryException;
     }
@@ -55,7 +58,7 @@ final class Registry implements ImageSource, AutoCloseable {
     @Override
     public Manifest manifest(String digest) throws IOException {
         return Manifest.find(digest, each -> {
-            var found = authorized(() -> client.pullManifest(each));
+            var found = authorized(() -> client.pullManifest(each), false);
             if (!found.getDigest().getHash().equals(Manifest.hex(each))) {
                 throw new IOException("the registry gave a manifest with another digest");
             }
@@ -74,12 +77,34 @@ final class Registry implements ImageSource, AutoCloseable {
         }
     }
 
-    private <T> T authorized(Call<T> call) throws IOException {
+    void push(OciLayout layout, String digest, String tag) throws IOException {
+        Manifest manifest = layout.manifest(digest);
+        try {
+            for (String each : Stream.concat(manifest.layers().stream(), Stream.of(manifest.config()))
+                    .toList()) {
+                DescriptorDigest blob = DescriptorDigest.fromDigest(each);
+                if (authorized(() -> client.checkBlob(blob), true).isEmpty()) {
+                    authorized(() -> client.pushBlob(blob, Blobs.from(layout.checked(each)), null, _ -> {}), true);
+                }
+            }
+        } catch (DigestException e) {
+            throw new IOException(e);
+        }
+        OciManifestTemplate template =
+                JsonTemplateMapper.readJsonFromFile(layout.checked(digest), OciManifestTemplate.class);
+        if (!authorized(() -> client.pushManifest(template, tag), true)
+                .toString()
+                .equals(digest)) {
+            throw new IOException("the registry gave the image another digest");
+        }
+    }
+
+    private <T> T authorized(Call<T> call, boolean toPush) throws IOException {
         try {
             try {
                 return call.make();
             } catch (RegistryUnauthorizedException e) {
-                if (!client.doPullBearerAuth() && hasLogin) {
+                if (!(toPush ? client.doPushBearerAuth() : client.doPullBearerAuth()) && hasLogin) {
                     client.configureBasicAuth();
                 }
                 return call.make();

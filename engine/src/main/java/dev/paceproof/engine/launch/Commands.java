@@ -3,6 +3,7 @@ package dev.paceproof.engine.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.process.Sessions;
@@ -10,13 +11,16 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a command to its end. It is guarded as an engine is, so nothing that it starts outlives it or Paceproof. */
 public final class Commands {
     private static final Duration GRACE = Duration.ofSeconds(2);
+    private static final Duration LOOK = Duration.ofMillis(100);
 
     /**
      * What came of it. Secrets are not scrubbed.
@@ -35,6 +39,17 @@ public final class Commands {
     /** The builder's environment and folder are used as they are. */
     public static Outcome run(Home home, ProcessBuilder builder, Duration timeout, int mostOutputBytes)
             throws IOException, InterruptedException {
+        return run(home, builder, timeout, mostOutputBytes, _ -> false);
+    }
+
+    /** The predicate is shown its processes ten times a second, and ends it as if its time had run out. */
+    public static Outcome run(
+            Home home,
+            ProcessBuilder builder,
+            Duration timeout,
+            int mostOutputBytes,
+            Predicate<List<ProcessId>> mustEnd)
+            throws IOException, InterruptedException {
         ProcessTable table = ProcessTable.ofThisHost();
         Watchdog watchdog = new Watchdog(home, table, null);
         ProcessTree tree = null;
@@ -50,7 +65,15 @@ public final class Commands {
             watchdog.remember(tree.lastSeen());
             out.follow(process.getInputStream());
             err.follow(process.getErrorStream());
-            status = process.waitFor(timeout) ? process.exitValue() : null;
+            long startNs = System.nanoTime();
+            while (!process.waitFor(LOOK) && System.nanoTime() - startNs < timeout.toNanos()) {
+                tree.look();
+                watchdog.remember(tree.lastSeen());
+                if (mustEnd.test(tree.lastSeen())) {
+                    break;
+                }
+            }
+            status = process.isAlive() ? null : process.exitValue();
         } finally {
             if (tree != null) {
                 tree.end(GRACE);

@@ -39,7 +39,7 @@ record CompileCache(Path folder, boolean wasEmpty, boolean throwaway) {
     }
 
     /** Inherited values are replaced, since they would give both sides the same cache. */
-    void pointInto(Map<String, String> environment) {
+    static void pointInto(Path folder, Map<String, String> environment) {
         SUBFOLDERS.forEach((name, subfolder) ->
                 environment.put(name, folder.resolve(subfolder).toString()));
     }

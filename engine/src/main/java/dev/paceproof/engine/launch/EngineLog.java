@@ -73,7 +73,7 @@ final class EngineLog {
         return String.join("\n", lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size()));
     }
 
-    private synchronized void accept(String text) {
+    synchronized void accept(String text) {
         int lineEnd = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
         if (lineEnd > 0) {
             held.append(text, 0, lineEnd);

@@ -17,7 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** A process tree on this machine. */
 final class LocalEngine implements Engine {
     /** @param relay copies the tree's output to this JVM */
-    record Running(Process root, Process relay, ProcessTree tree, Watchdog watchdog, EngineLog log, long startedNs) {}
+    record Running(
+            Process root,
+            Process relay,
+            ProcessTree tree,
+            Watchdog watchdog,
+            EngineLog log,
+            long startedNs,
+            Runnable afterEnd) {}
 
     private final URI url;
     private final Running running;
@@ -69,7 +76,7 @@ final class LocalEngine implements Engine {
     @Override
     public List<ProcessIdentity> processes() {
         running.tree().look();
-        return identities.of(running.tree().lastSeen());
+        return identities.of(running.tree().measured());
     }
 
     @Override
@@ -136,6 +143,7 @@ final class LocalEngine implements Engine {
             running.log().awaitEnd();
         }
         cache.release(!endedByItself && !RunningEngines.shuttingDown());
+        running.afterEnd().run();
     }
 
     @Override

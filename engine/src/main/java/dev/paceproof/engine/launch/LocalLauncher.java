@@ -1,14 +1,19 @@
 package dev.paceproof.engine.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paceproof.core.identity.CacheContent;
 import dev.paceproof.core.identity.Fingerprint;
 import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.spec.Build;
 import dev.paceproof.core.spec.Image;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.host.Gpus;
 import dev.paceproof.engine.identity.FileHashes;
 import dev.paceproof.engine.identity.Sides;
+import dev.paceproof.engine.image.ImageStore;
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.ProcessTree;
@@ -19,6 +24,7 @@ import dev.paceproof.engine.telemetry.ResourceWatch;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +32,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +47,8 @@ public final class LocalLauncher implements Launcher {
     private final Gpus gpus;
     private final Duration grace;
     private final ImageRunners runners;
+    private final ImageStore images;
+    private final Map<Side, ConfinedLaunch.Prepared> confined = new HashMap<>();
 
     public LocalLauncher(Home home) {
         this(home, Gpus.ofThisHost(), GRACE);
@@ -55,6 +64,7 @@ public final class LocalLauncher implements Launcher {
         this.gpus = gpus;
         this.grace = grace;
         runners = new ImageRunners(home, environment);
+        images = new ImageStore(home, environment);
     }
 
     /** True from before the shutdown hook signals any engine: a failure seen after that is not the engine's. */
@@ -64,7 +74,9 @@ public final class LocalLauncher implements Launcher {
 
     @Override
     public void prepare(Side side, Consumer<String> notes) throws InterruptedException {
-        if (side.image() != null) {
+        if (side.origin() != null) {
+            confinement(side);
+        } else if (side.image() != null) {
             runners.of(side.name(), side.image(), notes);
         }
     }
@@ -79,63 +91,142 @@ public final class LocalLauncher implements Launcher {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
+        if (side.origin() != null) {
+            ConfinedLaunch.Prepared prepared = confinement(side);
+            return RunningEngines.add(() -> startConfined(side, prepared, logFile, options));
+        }
         ImageRunner runner = side.image() == null ? null : runners.of(side.name(), side.image(), _ -> {});
-        return RunningEngines.add(() -> start(
-                side, runner, CompileCache.open(home, side, fingerprint, options.emptyCache()), logFile, options));
+        return RunningEngines.add(() -> {
+            CompileCache cache = CompileCache.open(home, side, fingerprint, options.emptyCache());
+            return start(
+                    side,
+                    new Way(
+                            cache,
+                            cache.folder(),
+                            runner == null ? null : runner.program(),
+                            runner instanceof ImageRunner.Service,
+                            null,
+                            (placeholders, watchdog) -> (runner == null
+                                            ? onHost(side, placeholders)
+                                            : inImage(side, runner, placeholders, watchdog))
+                                    .directory(new File(side.directory()))),
+                    logFile,
+                    options);
+        });
     }
 
-    private Engine start(Side side, @Nullable ImageRunner runner, CompileCache cache, Path logFile, Options options)
-            throws IOException {
-        Placeholders placeholders = new Placeholders(Ports.free(), cache.folder());
+    private synchronized ConfinedLaunch.Prepared confinement(Side side) {
+        try {
+            if (!confined.containsKey(side)) {
+                confined.put(side, ConfinedLaunch.Prepared.of(side, home, images));
+            }
+            return requireNonNull(confined.get(side));
+        } catch (IOException e) {
+            throw new InputException(side.name() + ": its image cannot be had: " + e.getMessage(), e);
+        }
+    }
+
+    /** The sandbox is Paceproof's own, so a failure to set it up is never the engine's. */
+    private Engine startConfined(Side side, ConfinedLaunch.Prepared prepared, Path logFile, Options options) {
+        ConfinedLaunch own = new ConfinedLaunch(prepared, side, home);
+        try {
+            CompileCache cache = own.cache(home, options.emptyCache());
+            return start(
+                    side,
+                    new Way(
+                            cache,
+                            Path.of(Build.CACHE),
+                            prepared.jail().program().orElse(null),
+                            false,
+                            own,
+                            (placeholders, _) -> {
+                                Map<String, String> environment = new HashMap<>();
+                                applyEnvironment(side, placeholders, environment);
+                                return own.describe(
+                                        cache,
+                                        environment,
+                                        side.command().stream()
+                                                .map(placeholders::expand)
+                                                .toList(),
+                                        placeholders.port());
+                            }),
+                    logFile,
+                    options);
+        } catch (IOException e) {
+            own.close();
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private interface Description {
+        ProcessBuilder of(Placeholders placeholders, Watchdog watchdog) throws IOException;
+    }
+
+    /**
+     * What differs between the host, an image and a sandbox.
+     *
+     * @param cachePlace where the engine finds its cache
+     * @param runner the program between Paceproof and the engine
+     */
+    private record Way(
+            CompileCache cache,
+            Path cachePlace,
+            @Nullable Path runner,
+            boolean container,
+            @Nullable ConfinedLaunch confined,
+            Description description) {}
+
+    private Engine start(Side side, Way way, Path logFile, Options options) throws IOException {
+        Placeholders placeholders = new Placeholders(Ports.free(), way.cachePlace());
         GpuWatch gpu = new GpuWatch(gpus, GPU_DRAIN_LIMIT);
         ResourceWatch resources = options.watched() ? ResourceWatch.ofThisHost(table) : null;
-        CacheContent content = options.watched() ? cache.content() : null;
-        Watchdog watchdog = new Watchdog(home, table, runner instanceof ImageRunner.Service ? runner.program() : null);
+        CacheContent content = options.watched() ? way.cache().content() : null;
+        Watchdog watchdog = new Watchdog(home, table, way.container() ? way.runner() : null);
+        Optional<ConfinedLaunch> cell = Optional.ofNullable(way.confined());
         LocalEngine.Running running;
         Secrets secrets;
         try {
-            ProcessBuilder builder = runner == null
-                    ? onHost(side, cache, placeholders)
-                    : inImage(side, runner, cache, placeholders, watchdog);
+            ProcessBuilder builder = way.description().of(placeholders, watchdog);
             secrets = Secrets.ofProcess(side.command(), builder.environment());
-            running = run(builder.directory(new File(side.directory())), new EngineLog(logFile, secrets), watchdog);
+            running = run(
+                    builder, new EngineLog(logFile, secrets), watchdog, () -> cell.ifPresent(ConfinedLaunch::close));
         } catch (IOException | RuntimeException e) {
             watchdog.dismiss(true);
             throw e;
         }
         watchdog.container().ifPresent(container -> container.adoptInto(running.tree(), running.root()));
+        cell.ifPresent(launch -> launch.guard(running.tree(), running.log()));
         Monitor monitor = new Monitor(table, running.tree(), gpu, resources);
         monitor.start(watchdog::remember);
         return new LocalEngine(
                 URI.create("http://" + Ports.LOOPBACK + ":" + placeholders.port()),
                 running,
                 monitor,
-                new ProcessIdentities(
-                        table, new FileHashes(home), placeholders, secrets, runner == null ? null : runner.program()),
-                cache,
+                new ProcessIdentities(table, new FileHashes(home), placeholders, secrets, way.runner()),
+                way.cache(),
                 content,
                 grace);
     }
 
-    private static ProcessBuilder onHost(Side side, CompileCache cache, Placeholders placeholders) {
+    private static ProcessBuilder onHost(Side side, Placeholders placeholders) {
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> environment = builder.environment();
         environment.put("PWD", side.directory());
-        applyEnvironment(side, cache, placeholders, environment);
+        applyEnvironment(side, placeholders, environment);
         return builder.command(Stream.concat(
                         Stream.of(Sides.program(side, environment).toString()),
                         side.command().stream().skip(1).map(placeholders::expand))
                 .toList());
     }
 
-    private static ProcessBuilder inImage(
-            Side side, ImageRunner runner, CompileCache cache, Placeholders placeholders, Watchdog watchdog)
+    private static ProcessBuilder inImage(Side side, ImageRunner runner, Placeholders placeholders, Watchdog watchdog)
             throws IOException {
         Map<String, String> environment = new HashMap<>();
-        applyEnvironment(side, cache, placeholders, environment);
+        applyEnvironment(side, placeholders, environment);
         watchdog.mark(environment);
         List<Image.Mount> mounts = new ArrayList<>(side.weightMounts());
-        mounts.add(new Image.Mount(cache.folder().toString(), cache.folder().toString(), true));
+        mounts.add(new Image.Mount(
+                placeholders.cacheDir().toString(), placeholders.cacheDir().toString(), true));
         ProcessBuilder builder = new ProcessBuilder();
         runner.describe(
                 builder,
@@ -147,9 +238,8 @@ public final class LocalLauncher implements Launcher {
         return builder;
     }
 
-    private static void applyEnvironment(
-            Side side, CompileCache cache, Placeholders placeholders, Map<String, String> environment) {
-        cache.pointInto(environment);
+    private static void applyEnvironment(Side side, Placeholders placeholders, Map<String, String> environment) {
+        CompileCache.pointInto(placeholders.cacheDir(), environment);
         Sides.applyEnvironment(side, environment);
         side.env().forEach((name, value) -> environment.put(name, placeholders.expand(value)));
     }
@@ -158,7 +248,8 @@ public final class LocalLauncher implements Launcher {
      * Output goes through {@code cat} because the JVM closes a child's pipe when that child exits. A server whose wrapper
      * script had exited would then die of SIGPIPE at its next line of log.
      */
-    private LocalEngine.Running run(ProcessBuilder builder, EngineLog log, Watchdog watchdog) throws IOException {
+    private LocalEngine.Running run(ProcessBuilder builder, EngineLog log, Watchdog watchdog, Runnable afterEnd)
+            throws IOException {
         try {
             String marker = watchdog.mark(builder.environment());
             builder.command(Sessions.detached(builder.command()))
@@ -172,7 +263,7 @@ public final class LocalLauncher implements Launcher {
             InputStream output = pipeline.getLast().getInputStream();
             Thread.ofPlatform().daemon().name("engine-log").start(() -> log.copy(output));
             return new LocalEngine.Running(
-                    root, pipeline.getLast(), ProcessTree.of(table, marker, root), watchdog, log, startedNs);
+                    root, pipeline.getLast(), ProcessTree.of(table, marker, root), watchdog, log, startedNs, afterEnd);
         } catch (IOException e) {
             log.copy(InputStream.nullInputStream());
             throw e;

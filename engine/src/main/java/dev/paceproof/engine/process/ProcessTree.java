@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,6 +35,7 @@ public final class ProcessTree {
     private final long notBefore;
     private final Set<Long> groups = new HashSet<>();
     private Set<ProcessId> known;
+    private LongPredicate measured = _ -> true;
 
     private ProcessTree(ProcessTable table, String marker, long notBefore, Collection<ProcessId> known) {
         this.table = table;
@@ -61,6 +63,16 @@ public final class ProcessTree {
         table.row(pid)
                 .ifPresent(row -> known =
                         Stream.concat(known.stream(), Stream.of(row.id())).collect(Collectors.toSet()));
+    }
+
+    /** Leaves members that are no part of the engine, such as its relay, out of {@link #measured}. */
+    public synchronized void measureOnly(LongPredicate pids) {
+        measured = pids;
+    }
+
+    /** The members whose memory and identity are the engine's. */
+    public synchronized List<ProcessId> measured() {
+        return lastSeen().stream().filter(member -> measured.test(member.pid())).toList();
     }
 
     /** The members at the last look, at no cost. */

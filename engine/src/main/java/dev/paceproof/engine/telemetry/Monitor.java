@@ -59,7 +59,7 @@ public final class Monitor {
                     onMembers.accept(tree.lastSeen());
                     sampleMemory();
                     if (watch != null && resources == null) {
-                        watch.sample(tree.lastSeen());
+                        watch.sample(tree.measured());
                     }
                 }
             } catch (InterruptedException e) {
@@ -88,7 +88,7 @@ public final class Monitor {
             gpu.sample();
             long peak = peakMemoryBytes.get();
             peaks = new Peaks(peak == 0 ? null : peak, gpu.peakBytes());
-            resources = watch == null ? null : watch.finish(tree.lastSeen());
+            resources = watch == null ? null : watch.finish(tree.measured());
         }
     }
 
@@ -121,7 +121,7 @@ public final class Monitor {
     /** A spike between two samples still shows in the high-water mark of the process that had it. */
     private void sampleMemory() {
         List<Memory> sizes =
-                table.memory(tree.lastSeen().stream().map(ProcessId::pid).toList());
+                table.memory(tree.measured().stream().map(ProcessId::pid).toList());
         long resident = sizes.stream().mapToLong(Memory::residentBytes).sum();
         long spike = sizes.stream().mapToLong(Memory::peakBytes).max().orElse(0);
         peakMemoryBytes.accumulateAndGet(Math.max(resident, spike), Math::max);

@@ -3,6 +3,7 @@ package dev.paceproof.engine.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.core.identity.Host;
+import dev.paceproof.engine.doctor.Doctor;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.Fixtures;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.paceproof.engine.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paceproof.engine.doctor.Doctor;
 import dev.paceproof.engine.process.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;

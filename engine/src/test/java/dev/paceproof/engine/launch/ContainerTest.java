@@ -40,6 +40,7 @@ class ContainerTest {
             1000,
             new Image(
                     REFERENCE, true, Image.Runner.DOCKER, List.of(new Image.Mount("/out", "/data", true)), null, 4096),
+            null,
             null);
 
     private LocalLauncher launcher(String probe) throws IOException {

@@ -28,6 +28,8 @@ final class CompareTables {
             case DURATION_S -> "time for the workload, s";
             case E2E_FROM_SCHEDULE_MS -> "mean time from schedule, ms";
             case E2E_MS -> "mean end to end, ms";
+            case WEIGHTED_TIERS -> "time of a request, by weighted tiers, ms";
+            case MEDIAN_REQUEST -> "time of the median request, ms";
             case TTFT_MS -> "mean first token, ms";
             case TPOT_MS -> "mean per output token, ms";
         };

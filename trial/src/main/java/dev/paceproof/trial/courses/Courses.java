@@ -24,6 +24,7 @@ public final class Courses {
         return switch (Job.ofKind(evidence.header().kind()).orElseThrow()) {
             case COMPARE -> new CompareCourse(evidence);
             case ABLATE -> new AblationCourse(evidence);
+            case ROUND -> throw new UnsupportedOperationException();
             case QUALIFY -> new QualificationCourse(evidence);
         };
     }

@@ -80,7 +80,7 @@ public record TrialPlan(
                         : IntStream.range(0, masked.policy().minPairs())
                                 .mapToObj(pair -> LaunchOrder.of(seed, pair).getFirst())
                                 .toList(),
-                job == Job.ABLATE ? BlockPlan.screenTopUp(masked) : BlockPlan.topUp(masked, 0),
+                masked.ablation() != null ? BlockPlan.screenTopUp(masked) : BlockPlan.topUp(masked, 0),
                 BlockPlan.riders(masked),
                 launches.fewest(),
                 launches.most(),
@@ -97,7 +97,7 @@ public record TrialPlan(
         int max = spec.policy().maxPairs();
         return switch (job) {
             case COMPARE -> new Launches(2 * min, 2 * min, 2 * max + 1);
-            case ABLATE -> {
+            case ABLATE, ROUND -> {
                 int finalists = requireNonNull(spec.ablation()).finalists();
                 int screen = spec.sides().size() + 1;
                 int block = finalists == 0 ? 0 : finalists + 1;

@@ -57,18 +57,26 @@ public final class Trials {
     private final InstantSource clock;
     private final Progress progress;
     private final Launcher launcher;
+    private final SideBuilds builds;
 
     public Trials(Home home, InstantSource clock, Progress progress) {
+        this(home, new RunIndex(home.runs()), clock, progress, false);
+    }
+
+    /** Runs are listed in the index given. Sides from source are refused where there is no sandbox, unless that is allowed. */
+    public Trials(Home home, RunIndex runs, InstantSource clock, Progress progress, boolean unsandboxedAllowed) {
+        builds = new SideBuilds(home, progress, unsandboxedAllowed);
         this.home = home;
-        this.runs = new RunIndex(home.runs());
+        this.runs = runs;
         this.clock = clock;
         this.progress = progress;
         this.launcher = new LocalLauncher(home);
     }
 
     /** Makes every check that a run would make before its first launch, and starts nothing. */
-    public TrialPlan plan(TrialSpec spec, @Nullable Path specFile) {
+    public TrialPlan plan(TrialSpec spec, @Nullable Path specFile) throws InterruptedException {
         requirePrograms(spec);
+        builds.check(spec);
 
         TrialPlan plan = TrialPlan.of(Job.of(spec), Secrets.mask(spec, spec.seed()), identify(spec, specFile), runs);
         plan.requireEnoughTime();
@@ -77,14 +85,16 @@ public final class Trials {
 
     /** The listener hears of the run's folder as soon as it exists. */
     public Outcome run(
-            TrialSpec spec, @Nullable Path specFile, @Nullable Path out, String version, Consumer<RunFolder> started)
+            TrialSpec given, @Nullable Path specFile, @Nullable Path out, String version, Consumer<RunFolder> started)
             throws InterruptedException {
         if (out != null) {
             RunFolder.requireUnused(out);
         }
-        plan(spec, specFile).knownFailures().forEach(failure -> progress.note(failure.sentence()));
-        prepare(spec);
+        plan(given, specFile).knownFailures().forEach(failure -> progress.note(failure.sentence()));
+        // A build or a download would disturb another's trial.
         try (MachineLock _ = MachineLock.acquire(progress::note)) {
+            TrialSpec spec = builds.build(given);
+            prepare(spec);
             // Read again, since the wait for the lock can be long. Large files' hashes are remembered.
             TrialIdentity identity = identify(spec, specFile);
             RunHeader header = RunHeader.start(
@@ -121,7 +131,7 @@ public final class Trials {
             TrialIdentity identity = files.identity();
             requireUnchanged(folder, recorded, identity);
             TrialSpec spec = restated || Json.pretty(recorded).contains(Secrets.MASK)
-                    ? withSecrets(folder, recorded, respecified.apply(identity))
+                    ? withSecrets(folder, recorded, builds.build(respecified.apply(identity)))
                     : recorded;
             requireSameSides(folder, identity, spec);
             prepare(spec);

@@ -1,12 +1,15 @@
-package dev.paceproof.engine.host;
+package dev.paceproof.engine.doctor;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.paceproof.core.identity.Host;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.host.Hosts;
+import dev.paceproof.engine.host.MachineLock;
 import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.engine.process.Sessions;
+import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.sandbox.PythonSandbox;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -63,6 +66,13 @@ public final class Doctor {
                 otherEngines(),
                 sandbox(),
                 images(),
+                finding(
+                        "campaigns",
+                        Jail.find(home).isPresent(),
+                        Jail.find(home).isPresent() ? "patches are built and run in a sandbox" : "patches are refused",
+                        Bubblewrap.MEND),
+                found("git", Programs.onPath("git"), "Sides from source need it."),
+                found("ccache", Programs.onPath("ccache"), "Without it, each patch is compiled from nothing."),
                 found("demo model", Optional.of(home.demoModel()).filter(Files::exists), "paceproof demo gets it."),
                 finding(
                         "own session",
@@ -75,7 +85,7 @@ public final class Doctor {
                 onLinux("busy-host telemetry", procfs, "other programs' CPU time is measured during each timed phase"));
     }
 
-    static Finding stateFolder(Home home) {
+    public static Finding stateFolder(Home home) {
         try {
             Files.delete(Files.createTempFile(Files.createDirectories(home.root()), ".doctor", ""));
             long free = Files.getFileStore(home.root()).getUsableSpace();
@@ -93,7 +103,7 @@ public final class Doctor {
         }
     }
 
-    static Finding lock(Path file) {
+    public static Finding lock(Path file) {
         try {
             Optional<String> holder = MachineLock.holderOf(file);
             return finding(

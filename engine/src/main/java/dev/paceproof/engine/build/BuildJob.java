@@ -1,0 +1,20 @@
+package dev.paceproof.engine.build;
+
+import dev.paceproof.core.spec.Build;
+import dev.paceproof.core.spec.Source;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a build needs. It names no database and no campaign.
+ *
+ * @param patch null for the commit as it is
+ * @param writesCache true for a baseline alone
+ * @param repository in a registry; null keeps the image in the state folder's layout
+ */
+public record BuildJob(
+        Source source,
+        byte @Nullable [] patch,
+        Build build,
+        boolean writesCache,
+        String tag,
+        @Nullable String repository) {}

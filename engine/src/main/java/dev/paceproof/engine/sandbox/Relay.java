@@ -1,0 +1,113 @@
+package dev.paceproof.engine.sandbox;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.net.URI;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Passes connections on, in one direction only. One runs in Paceproof, from a loopback port to a Unix socket. Another
+ * runs in the engine's network, from that socket to the engine's port.
+ */
+public final class Relay implements AutoCloseable {
+    private static final int BACKLOG = 4096;
+
+    private final ServerSocketChannel listener;
+    private final SocketAddress target;
+
+    private Relay(ServerSocketChannel listener, SocketAddress target) {
+        this.listener = listener;
+        this.target = target;
+    }
+
+    /** Listens on the port until it is closed. */
+    public static Relay toSocket(int port, Path socket) throws IOException {
+        Relay relay =
+                new Relay(ServerSocketChannel.open().bind(loopback(port), BACKLOG), UnixDomainSocketAddress.of(socket));
+        Thread.ofPlatform().daemon().name("relay").start(relay::serve);
+        return relay;
+    }
+
+    /** The command that runs the other half. */
+    public static List<String> companion(int port, Path socket) {
+        Path classes = Path.of(URI.create(
+                Relay.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+        return List.of(
+                "/usr/bin/env",
+                "-u",
+                "JAVA_TOOL_OPTIONS",
+                "-u",
+                "JDK_JAVA_OPTIONS",
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-Xss256k",
+                "-cp",
+                classes.toString(),
+                Relay.class.getName(),
+                Integer.toString(port),
+                socket.toString());
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        new Relay(
+                        ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                                .bind(UnixDomainSocketAddress.of(arguments[1]), BACKLOG),
+                        loopback(Integer.parseInt(arguments[0])))
+                .serve();
+    }
+
+    private static InetSocketAddress loopback(int port) {
+        return new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), port);
+    }
+
+    private void serve() {
+        try {
+            while (true) {
+                SocketChannel near = listener.accept();
+                Thread.ofPlatform().daemon().start(() -> connect(near));
+            }
+        } catch (IOException _) {
+            // The listener was closed.
+        }
+    }
+
+    private void connect(SocketChannel near) {
+        try (near;
+                SocketChannel far = SocketChannel.open(target)) {
+            (target instanceof InetSocketAddress ? far : near).setOption(StandardSocketOptions.TCP_NODELAY, true);
+            Thread.ofPlatform().daemon().start(() -> copy(near, far));
+            copy(far, near);
+        } catch (IOException _) {
+            // The engine is not listening, which its client sees as a closed connection.
+        }
+    }
+
+    /** No client half-closes, so the end of either direction ends both. */
+    private static void copy(SocketChannel from, SocketChannel to) {
+        ByteBuffer buffer = ByteBuffer.allocate(32 << 10);
+        try (from;
+                to) {
+            while (from.read(buffer.clear()) >= 0) {
+                to.write(buffer.flip());
+            }
+        } catch (IOException _) {
+            // One end has gone, and the other has been closed.
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+    }
+}

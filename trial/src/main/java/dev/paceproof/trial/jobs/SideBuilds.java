@@ -1,0 +1,123 @@
+package dev.paceproof.trial.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.TextFiles;
+import dev.paceproof.core.patch.Rejection;
+import dev.paceproof.core.spec.CampaignRules;
+import dev.paceproof.core.spec.Origin;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.engine.build.BuildJob;
+import dev.paceproof.engine.build.Builder;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.engine.sandbox.Jail;
+import dev.paceproof.engine.source.Commit;
+import dev.paceproof.engine.source.Tree;
+import dev.paceproof.trial.loop.Progress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Turns the sides that come from source into images. */
+record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
+    private static final int LOG_LINES = 20;
+
+    /** Finds each commit and tries each patch, and builds nothing. */
+    void check(TrialSpec spec) throws InterruptedException {
+        for (Side side : unbuilt(spec)) {
+            Jail.require(home, unsandboxedAllowed);
+            BuildJob job = job(side, false);
+            try (Tree tree = Commit.of(job.source(), home).tree()) {
+                if (job.patch() != null) {
+                    tree.apply(job.patch());
+                }
+            } catch (Rejection e) {
+                throw new InputException(
+                        side.name() + ": " + requireNonNull(side.origin()).patch() + ": " + e.sentence(), e);
+            } catch (IOException e) {
+                throw new InputException(side.name() + ": its source cannot be read: " + e.getMessage(), e);
+            }
+        }
+    }
+
+    /** The first side is the baseline, and the only one that may fill the caches. */
+    TrialSpec build(TrialSpec spec) throws InterruptedException {
+        if (unbuilt(spec).isEmpty()) {
+            return spec;
+        }
+        Jail jail = Jail.require(home, unsandboxedAllowed);
+        List<Side> sides = new ArrayList<>();
+        for (Side side : spec.sides()) {
+            if (side.origin() == null) {
+                sides.add(side);
+                continue;
+            }
+            boolean trusted = sides.isEmpty() && side.origin().patch() == null;
+            String image = build(new Builder(home, jail), side, trusted);
+            Origin.Confinement first = sides.stream()
+                    .limit(1)
+                    .flatMap(each -> Stream.ofNullable(each.origin()))
+                    .map(Origin::confinement)
+                    .filter(Objects::nonNull)
+                    .filter(Origin.Confinement::ownsCache)
+                    .findFirst()
+                    .orElse(null);
+            sides.add(side.built(
+                    image,
+                    new Origin.Confinement(
+                            first != null ? first.cacheKey() : Sha256.of(image + side.commandLine()),
+                            first == null,
+                            jail.sandboxed())));
+        }
+        return spec.withSides(sides);
+    }
+
+    private String build(Builder builder, Side side, boolean trusted) throws InterruptedException {
+        Path log = home.builds().resolve("%.12s.log".formatted(Sha256.of(String.valueOf(side.origin()))));
+        progress.doing("building " + side.name());
+        try {
+            Builder.Built built = builder.build(job(side, trusted), log);
+            progress.note(side.name()
+                    + (built.durationMs() == 0
+                            ? " was built before."
+                            : " was built in " + Format.duration(built.durationMs()) + "."));
+            return built.image();
+        } catch (Rejection e) {
+            List<String> lines = SystemText.ofFile(log.toString()).lines().toList();
+            throw new InputException(
+                    side.name() + " cannot be built. " + e.sentence() + " The end of " + log + ":\n"
+                            + String.join("\n", lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size())),
+                    e);
+        } catch (IOException e) {
+            throw new InputException(side.name() + " cannot be built: " + e.getMessage(), e);
+        }
+    }
+
+    private static BuildJob job(Side side, boolean trusted) {
+        Origin origin = requireNonNull(side.origin());
+        byte[] patch = origin.patch() == null
+                ? null
+                : TextFiles.bytes(Path.of(origin.patch()), CampaignRules.MOST_PATCH_BYTES);
+        return new BuildJob(
+                origin.source(),
+                patch,
+                origin.build(),
+                trusted,
+                patch == null ? Sha256.of(origin.source().toString()) : Sha256.of(patch),
+                null);
+    }
+
+    private static List<Side> unbuilt(TrialSpec spec) {
+        return spec.sides().stream()
+                .filter(side -> side.origin() != null && side.image() == null)
+                .toList();
+    }
+}
