@@ -23,6 +23,8 @@
     <module>checks</module>
     <module>trial</module>
     <module>report</module>
+    <module>campaign</module>
+    <module>server</module>
     <module>cli</module>
   </modules>
 
@@ -108,6 +110,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

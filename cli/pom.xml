@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.paceproof</groupId>
-      <artifactId>paceproof-trial</artifactId>
+      <artifactId>paceproof-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -62,7 +62,6 @@
               <mainClass>dev.paceproof.cli.Main</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>

@@ -8,6 +8,11 @@ import dev.paceproof.cli.bench.VllmCommand;
 import dev.paceproof.cli.calibrate.CalibrateCommand;
 import dev.paceproof.cli.check.CheckCommand;
 import dev.paceproof.cli.check.CheckKind;
+import dev.paceproof.cli.contest.CampaignCommand;
+import dev.paceproof.cli.contest.KeygenCommand;
+import dev.paceproof.cli.contest.PreflightCommand;
+import dev.paceproof.cli.contest.ServeCommand;
+import dev.paceproof.cli.contest.SubmitCommand;
 import dev.paceproof.cli.demo.DemoCommand;
 import dev.paceproof.cli.jobs.AblateCommand;
 import dev.paceproof.cli.jobs.CompareCommand;
@@ -61,10 +66,11 @@ final class Paceproof {
                 JobKind.of(Job.COMPARE),
                 JobKind.of(Job.ABLATE),
                 JobKind.of(Job.QUALIFY),
+                JobKind.of(Job.ROUND),
                 new BenchKind(),
                 new CheckKind()));
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
-        commands.put("demo", () -> new DemoCommand(context));
+        commands.put("demo", () -> new DemoCommand(context, kinds));
         commands.put("compare", () -> new CompareCommand(context));
         commands.put("ablate", () -> new AblateCommand(context));
         commands.put("qualify", () -> new QualifyCommand(context));
@@ -75,6 +81,11 @@ final class Paceproof {
         commands.put("verify", () -> new VerifyCommand(context, kinds));
         commands.put("resume", () -> new ResumeCommand(context));
         commands.put("runs", () -> new RunsCommand(context, kinds));
+        commands.put("preflight", () -> new PreflightCommand(context));
+        commands.put("keygen", () -> new KeygenCommand(context));
+        commands.put("submit", () -> new SubmitCommand(context));
+        commands.put("serve", () -> new ServeCommand(context, kinds));
+        commands.put("campaign", () -> new CampaignCommand(context));
         commands.put("init", () -> new InitCommand(context));
         commands.put("doctor", () -> new DoctorCommand(context));
         commands.put("simulate", SimulateCommand::new);

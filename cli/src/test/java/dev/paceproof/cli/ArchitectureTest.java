@@ -21,13 +21,15 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "core, load engine checks trial report cli simulator",
-        "load, engine checks trial report cli simulator",
-        "engine, load checks trial report cli simulator",
-        "checks, trial report cli simulator",
-        "trial, report cli simulator",
-        "report, load engine checks trial cli simulator",
-        "simulator, core load engine checks trial report cli"
+        "core, load engine checks trial report campaign server cli simulator",
+        "load, engine checks trial report campaign server cli simulator",
+        "engine, load checks trial report campaign server cli simulator",
+        "checks, trial report campaign server cli simulator",
+        "trial, report campaign server cli simulator",
+        "report, load engine checks trial campaign server cli simulator",
+        "campaign, report server cli simulator",
+        "server, load engine checks trial cli simulator",
+        "simulator, core load engine checks trial report campaign server cli"
     })
     void aModuleKeepsClearOf(String module, String others) {
         noClasses()

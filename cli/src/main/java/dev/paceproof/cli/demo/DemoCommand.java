@@ -3,6 +3,8 @@ package dev.paceproof.cli.demo;
 import dev.paceproof.cli.jobs.TrialSession;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
+import dev.paceproof.cli.options.SandboxFlag;
+import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.input.InputException;
@@ -13,6 +15,7 @@ import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.core.verdict.Verdict;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -28,7 +31,8 @@ import picocli.CommandLine.Parameters;
             "Sets up llama.cpp and a small real model, and runs two comparisons: a real gain, and a change that damages the output.",
             "Exits 0 when the verdicts are faster and incorrect, else 1."
         },
-        footer = "%nExamples:%n  paceproof demo%n  paceproof demo ablate%n  paceproof demo --simulated")
+        footer =
+                "%nExamples:%n  paceproof demo%n  paceproof demo ablate%n  paceproof demo campaign%n  paceproof demo --simulated")
 public final class DemoCommand implements Callable<Integer> {
     private record Comparison(String example, Verdict expected, CompareResult result) {
         boolean asExpected() {
@@ -40,6 +44,14 @@ public final class DemoCommand implements Callable<Integer> {
             int format, String kind, String runDir, boolean simulated, boolean passed, List<Comparison> comparisons) {}
 
     private final Context context;
+    private final RunKinds kinds;
+
+    private enum Show {
+        COMPARE,
+        ABLATE,
+        QUALIFY,
+        CAMPAIGN
+    }
 
     @Option(names = "--simulated", description = "Use the simulator, which needs no download.")
     private boolean simulated;
@@ -54,18 +66,47 @@ public final class DemoCommand implements Callable<Integer> {
             paramLabel = "JOB",
             arity = "0..1",
             description =
-                    "compare (the default), or ablate or qualify, which run that job's example and exit as it does.")
+                    "compare (the default); ablate or qualify, which run that job's example and exit as it does; or campaign, a contest of five patches on a live dashboard.")
     private String job = Job.COMPARE.kind();
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "For campaign: the dashboard's port. Default: a free one.")
+    private String port = "0";
+
+    @Option(
+            names = "--exit",
+            description = "For campaign: end with the contest, and close the dashboard. --json does so too.")
+    private boolean exit;
+
+    @Mixin
+    private SandboxFlag sandbox;
 
     @Mixin
     private OutputFlags output;
 
-    public DemoCommand(Context context) {
+    public DemoCommand(Context context, RunKinds kinds) {
+        this.kinds = kinds;
         this.context = context;
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
+        Show show = Value.ofFlag("JOB", job).choice(Show.class);
+        if (show == Show.CAMPAIGN) {
+            if (simulated || model != null || output.out != null) {
+                throw new InputException(
+                        "`demo campaign` has its own engine, and keeps its evidence in the server's state. Leave out --simulated, --model and --out.");
+            }
+            return new CampaignDemo(context)
+                    .run(
+                            kinds,
+                            Value.ofFlag("--port", port).integer(0, 65_535),
+                            sandbox.unsandboxedAllowed,
+                            output.json,
+                            !exit && !output.json);
+        }
         if (simulated && model != null) {
             throw new InputException("--simulated uses no model. Leave out --model, or --simulated.");
         }
@@ -73,7 +114,7 @@ public final class DemoCommand implements Callable<Integer> {
         if (out != null) {
             RunFolder.requireUnused(out);
         }
-        Job chosen = Value.ofFlag("JOB", job).choice(Job.class);
+        Job chosen = Job.valueOf(show.name());
         Examples examples = simulated ? Examples.simulated(context) : Examples.real(context, model);
         if (chosen != Job.COMPARE) {
             return new TrialSession(context)

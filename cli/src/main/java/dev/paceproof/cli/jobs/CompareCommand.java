@@ -1,12 +1,17 @@
 package dev.paceproof.cli.jobs;
 
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.Settings;
+import dev.paceproof.core.spec.CampaignReader;
 import dev.paceproof.core.spec.Job;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -28,6 +33,13 @@ public final class CompareCommand implements Callable<Integer> {
     @Mixin
     private SideFlags sides;
 
+    @Option(
+            names = "--patch",
+            paramLabel = "FILE",
+            description =
+                    "Build the candidate from the file's source with this patch. With a campaign's file, it rehearses a round.")
+    private @Nullable Path patch;
+
     @Mixin
     private JobFlags flags;
 
@@ -36,7 +48,17 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
-        return flags.run(context, Job.COMPARE, file, sides::applyTo);
+    public Integer call() throws IOException, InterruptedException {
+        if (file != null && CampaignReader.isCampaign(Settings.of(file)) && sides.candidate == null) {
+            if (patch == null) {
+                throw new InputException(file
+                        + " has a source and no candidate. Give --patch FILE, or a candidate with a ref or a patch.");
+            }
+            return flags.rehearse(context, file, patch);
+        }
+        return flags.run(context, Job.COMPARE, file, settings -> {
+            sides.applyTo(settings);
+            settings.override("candidate.patch", "--patch", patch);
+        });
     }
 }

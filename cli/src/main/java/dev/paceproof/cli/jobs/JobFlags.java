@@ -1,8 +1,10 @@
 package dev.paceproof.cli.jobs;
 
+import dev.paceproof.campaign.gates.Preflight;
 import dev.paceproof.cli.options.CheckFlags;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
+import dev.paceproof.cli.options.PreflightPage;
 import dev.paceproof.cli.options.SandboxFlag;
 import dev.paceproof.cli.options.WorkloadFlags;
 import dev.paceproof.core.evidence.RunHeader;
@@ -11,8 +13,12 @@ import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.jobs.TrialPlan;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,6 +45,24 @@ final class JobFlags {
 
     /** Gives the exit status. The consumer lays the job's own flags over the file. */
     int run(Context context, Job job, @Nullable Path file, Consumer<Settings> ownFlags) throws InterruptedException {
+        return run(context, job, file, ownFlags, UnaryOperator.identity());
+    }
+
+    /** A patch that the gates would reject is not built, and exits as {@code preflight} does. */
+    int rehearse(Context context, Path file, Path patch) throws IOException, InterruptedException {
+        Rehearsal rehearsal = new Rehearsal(context, file, patch, sandbox.unsandboxedAllowed);
+        Optional<Preflight> rejected = rehearsal.rejection();
+        rejected.ifPresent(result -> context.show(output.json, result, () -> PreflightPage.of(result)));
+        return rejected.isPresent() ? 3 : run(context, Job.ROUND, file, _ -> {}, rehearsal::withCandidate);
+    }
+
+    private int run(
+            Context context,
+            Job job,
+            @Nullable Path file,
+            Consumer<Settings> ownFlags,
+            UnaryOperator<TrialSpec> complete)
+            throws InterruptedException {
         Settings settings = Settings.of(file);
         ownFlags.accept(settings);
         policy.applyTo(settings);
@@ -47,7 +71,8 @@ final class JobFlags {
         if (!dryRun) {
             job.seed(settings, RunHeader.drawSeed());
         }
-        TrialSpec spec = job.read(settings, context.environment(), Planner::isTimedTrace);
+        TrialSpec spec = complete.apply(
+                job.read(settings, job == Job.ROUND ? Map.of() : context.environment(), Planner::isTimedTrace));
         TrialSession session = new TrialSession(context, sandbox.unsandboxedAllowed);
         if (dryRun) {
             TrialPlan plan = session.plan(spec, file);

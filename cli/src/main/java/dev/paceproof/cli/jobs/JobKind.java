@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** A kind of run that stands on a trial. */
-public sealed interface JobKind extends RunKind permits CompareKind, AblationKind, QualificationKind {
+public sealed interface JobKind extends RunKind permits CompareKind, AblationKind, QualificationKind, RoundKind {
     static JobKind of(Job job) {
         return switch (job) {
             case COMPARE -> new CompareKind();
             case ABLATE -> new AblationKind();
-            case ROUND -> throw new UnsupportedOperationException();
+            case ROUND -> new RoundKind();
             case QUALIFY -> new QualificationKind();
         };
     }

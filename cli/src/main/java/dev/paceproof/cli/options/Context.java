@@ -1,7 +1,6 @@
 package dev.paceproof.cli.options;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.evidence.RunIndex;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.home.Home;
@@ -29,7 +28,7 @@ public record Context(
         InstantSource clock) {
 
     public static String version() {
-        return requireNonNullElse(Context.class.getPackage().getImplementationVersion(), "unreleased");
+        return RunHeader.ownVersion();
     }
 
     public RunIndex runs() {

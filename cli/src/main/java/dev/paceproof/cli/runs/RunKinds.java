@@ -7,7 +7,7 @@ import java.util.List;
 
 /** The kinds of run that this release knows. */
 public record RunKinds(List<RunKind> kinds) {
-    RunKind of(RunFolder folder) {
+    public RunKind of(RunFolder folder) {
         String name = folder.header().kind();
         return kinds.stream()
                 .filter(kind -> kind.name().equals(name))

@@ -1,15 +1,23 @@
 package dev.paceproof.cli.runs;
 
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.evidence.Archives;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.evidence.Verification;
 import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.Value;
 import dev.paceproof.core.json.Json;
+import dev.paceproof.core.signing.RunSignature;
+import dev.paceproof.core.spec.CampaignReader;
+import dev.paceproof.core.spec.Job;
 import dev.paceproof.engine.identity.Fingerprints;
+import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,12 +43,13 @@ public final class VerifyCommand implements Callable<Integer> {
             boolean passed,
             @Nullable String verdict,
             List<String> problems,
-            @Nullable String digest) {}
+            @Nullable String digest,
+            @Nullable String signedBy) {}
 
     private final Context context;
     private final RunKinds kinds;
 
-    @Parameters(paramLabel = "DIR", description = "The run's folder, or its id.")
+    @Parameters(paramLabel = "DIR", description = "The run's folder or id, or a round's downloaded ZIP file.")
     private Path run;
 
     @Option(
@@ -55,6 +64,12 @@ public final class VerifyCommand implements Callable<Integer> {
             description = "Also require that a qualification measured this file, folder or image digest.")
     private @Nullable String artifact;
 
+    @Option(
+            names = "--key",
+            paramLabel = "KEY",
+            description = "Also require that this public key signed it. A server shows its own at /health.")
+    private @Nullable String key;
+
     @Option(names = "--json", description = "Print the outcome as JSON.")
     private boolean json;
 
@@ -65,7 +80,23 @@ public final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        RunFolder folder = context.runs().find(run);
+        if (!Files.isRegularFile(run)) {
+            return verify(context.runs().find(run));
+        }
+        try (Scratch scratch = Scratch.create(context.home());
+                InputStream archive = Files.newInputStream(run)) {
+            Archives.unpack(archive, scratch.root());
+            return verify(RunFolder.open(scratch.root()));
+        } catch (IOException e) {
+            throw new InputException(
+                    run + " cannot be read as evidence: " + e.getMessage()
+                            + ". Name a run's folder, or a round's ZIP file.",
+                    e);
+        }
+    }
+
+    private int verify(RunFolder folder) {
+        String place = (Files.isRegularFile(run) ? run.toAbsolutePath() : folder.root()).toString();
         Verification found = Verification.of(folder, intact -> kinds.of(intact).recompute(intact));
         List<String> problems = new ArrayList<>(found.problems());
         if (digest != null && !digest.strip().equalsIgnoreCase(found.digest())) {
@@ -74,6 +105,7 @@ public final class VerifyCommand implements Callable<Integer> {
         if (artifact != null && problems.isEmpty()) {
             otherArtifact(folder, artifact).ifPresent(problems::add);
         }
+        String signer = signer(folder, problems);
         boolean passed = problems.isEmpty();
         JsonNode recorded = passed ? folder.read(RunFolder.RESULT, JsonNode.class) : Json.MAPPER.createObjectNode();
         context.show(
@@ -81,11 +113,12 @@ public final class VerifyCommand implements Callable<Integer> {
                 new Result(
                         RunHeader.FORMAT,
                         "verify",
-                        folder.root().toString(),
+                        place,
                         passed,
                         recorded.path("verdict").stringValue(null),
                         problems,
-                        found.digest()),
+                        found.digest(),
+                        signer),
                 () -> new Page(
                         "verify",
                         passed ? "verified" : "not verified",
@@ -93,10 +126,11 @@ public final class VerifyCommand implements Callable<Integer> {
                         passed
                                 ? "Every file is as it was sealed, and gives the recorded result: "
                                         + kinds.of(folder).outcome(recorded) + "."
-                                : "The evidence in " + folder.root() + " does not stand.",
+                                : "The evidence in " + place + " does not stand.",
                         List.of(
                                 passed
-                                        ? new Part.Paragraph("Digest: " + found.digest())
+                                        ? new Part.Paragraph("Digest: " + found.digest()
+                                                + (signer == null ? "" : "; signed by " + signer))
                                         : new Part.Notes("problem", Page.Tone.BAD, problems)),
                         List.of()));
         return passed ? 0 : 3;
@@ -122,5 +156,27 @@ public final class VerifyCommand implements Callable<Integer> {
             throw new InputException(
                     "--artifact " + given + " cannot be read. Name a file, a folder or a sha256: digest.", e);
         }
+    }
+
+    /** Null unless a signature holds. A round must have one. */
+    private @Nullable String signer(RunFolder folder, List<String> problems) {
+        String wanted = key == null ? null : CampaignReader.publicKey(Value.ofFlag("--key", key));
+        if (!problems.isEmpty()) {
+            return null;
+        }
+        Optional<RunSignature> signature = RunSignature.of(folder);
+        String signer = signature
+                .filter(each -> each.covers(folder))
+                .map(RunSignature::publicKey)
+                .orElse(null);
+        if (signer == null
+                && (signature.isPresent()
+                        || wanted != null
+                        || folder.header().kind().equals(Job.ROUND.kind()))) {
+            problems.add("Its signature is missing, or is not on this evidence.");
+        } else if (wanted != null && !wanted.equals(signer)) {
+            problems.add("It was signed by " + signer + ", not by the key given.");
+        }
+        return signer;
     }
 }

@@ -3,10 +3,14 @@ package dev.paceproof.core.ablation;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.core.judge.Judgement;
+import dev.paceproof.core.pairs.LaunchPair;
 import dev.paceproof.core.pairs.TwoSides;
 import dev.paceproof.core.spec.Ablation;
 import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.speed.EqualWork;
+import dev.paceproof.core.speed.PairTimes;
 import dev.paceproof.core.trial.Attempt;
+import dev.paceproof.core.trial.Launch;
 import dev.paceproof.core.trial.Purpose;
 import dev.paceproof.core.trial.TrialEvidence;
 import java.util.HashMap;
@@ -14,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -24,7 +29,7 @@ import java.util.stream.Stream;
 public final class AblationJudgement {
     /** The next block. Its sides come in no order; there are none when the ablation is over. */
     public record Step(Purpose purpose, List<String> sides) {
-        static final Step STOP = new Step(Purpose.SCORING, List.of());
+        public static final Step STOP = new Step(Purpose.SCORING, List.of());
 
         public boolean stops() {
             return sides.isEmpty();
@@ -65,14 +70,40 @@ public final class AblationJudgement {
         if (!baselineTroubles().isEmpty()) {
             return Step.STOP;
         }
+        return screenStep().orElseGet(this::afterScreen);
+    }
+
+    /** Nothing once the screen is over. */
+    public Optional<Step> screenStep() {
         List<String> waiting = unscreened();
         if (baselineScreens() == 0 || !waiting.isEmpty()) {
-            return new Step(Purpose.SCREEN, List.of(baselineScreens() == 0 ? Side.BASELINE : waiting.getFirst()));
+            return Optional.of(
+                    new Step(Purpose.SCREEN, List.of(baselineScreens() == 0 ? Side.BASELINE : waiting.getFirst())));
         }
-        if (baselineScreens() == 1
-                && entrants().stream().anyMatch(entrant -> entrant.contender().isPresent())) {
-            return new Step(Purpose.SCREEN, List.of(Side.BASELINE));
-        }
+        return baselineScreens() == 1
+                        && entrants().stream()
+                                .anyMatch(entrant -> entrant.contender().isPresent())
+                ? Optional.of(new Step(Purpose.SCREEN, List.of(Side.BASELINE)))
+                : Optional.empty();
+    }
+
+    /** How far the baseline's launches before and after the screen differ, as a share of the slower one's time. */
+    public OptionalDouble drift() {
+        List<Launch> ends = evidence.closed(Purpose.SCREEN).stream()
+                .flatMap(attempt -> attempt.launch(Side.BASELINE).stream())
+                .filter(LaunchPair::sound)
+                .toList();
+        return ends.size() < 2
+                ? OptionalDouble.empty()
+                : EqualWork.times(
+                                new LaunchPair(1, Side.BASELINE, ends.getFirst(), ends.getLast()),
+                                evidence.spec().policy().primaryMetric())
+                        .stream()
+                        .mapToDouble(times -> PairTimes.score(Math.abs(times.logRatio())))
+                        .findFirst();
+    }
+
+    private Step afterScreen() {
         if (!invalid().isEmpty()) {
             return Step.STOP;
         }
@@ -119,7 +150,7 @@ public final class AblationJudgement {
                 evidence.ending() != null);
     }
 
-    private List<String> baselineTroubles() {
+    public List<String> baselineTroubles() {
         return Judgement.of(new TwoSides(evidence, Side.BASELINE, labels.getFirst()).baselineAlone())
                 .invalid();
     }

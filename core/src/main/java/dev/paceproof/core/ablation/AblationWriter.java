@@ -11,7 +11,6 @@ import dev.paceproof.core.pairs.LaunchPair;
 import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.speed.EqualWork;
 import dev.paceproof.core.speed.PairTimes;
 import dev.paceproof.core.stats.AnytimeInterval;
 import dev.paceproof.core.text.Format;
@@ -193,18 +192,10 @@ final class AblationWriter {
                 .flatMap(attempt -> attempt.launches().stream())
                 .filter(LaunchPair::sound)
                 .toList();
-        List<Launch> ends = screens.stream()
-                .filter(launch -> launch.side().equals(Side.BASELINE))
-                .toList();
-        if (ends.size() > 1) {
-            EqualWork.times(
-                            new LaunchPair(1, Side.BASELINE, ends.getFirst(), ends.getLast()),
-                            evidence.spec().policy().primaryMetric())
-                    .map(times -> PairTimes.score(Math.abs(times.logRatio())))
-                    .filter(gap -> gap > DRIFT_WORTH_SAYING)
-                    .ifPresent(gap -> warnings.add("The baseline's launches before and after the screen differ by "
-                            + Format.percent(gap) + ", so the screen may have ranked the variants wrongly."));
-        }
+        judgement.drift().stream()
+                .filter(gap -> gap > DRIFT_WORTH_SAYING)
+                .forEach(gap -> warnings.add("The baseline's launches before and after the screen differ by "
+                        + Format.percent(gap) + ", so the screen may have ranked the variants wrongly."));
         note(
                 warnings,
                 "The load client was saturated in these screens, so it may have set their pace: ",

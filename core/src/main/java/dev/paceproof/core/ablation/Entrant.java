@@ -54,9 +54,9 @@ public final class Entrant {
     }
 
     /** What has put it out of the running, with the reasons. */
-    record Exit(VariantVerdict verdict, List<String> reasons) {}
+    public record Exit(VariantVerdict verdict, List<String> reasons) {}
 
-    Optional<Exit> exit() {
+    public Optional<Exit> exit() {
         if (!judgement.invalid().isEmpty()) {
             return Optional.of(new Exit(VariantVerdict.INVALID, judgement.invalid()));
         }
@@ -89,7 +89,7 @@ public final class Entrant {
                 && !judgement.sample().unscored().isEmpty();
     }
 
-    Optional<Finals.Contender> contender() {
+    public Optional<Finals.Contender> contender() {
         return exit().isPresent()
                 ? Optional.empty()
                 : screened().stream()
@@ -98,7 +98,7 @@ public final class Entrant {
     }
 
     /** Whether every gate that a pass needs has passed, its ceilings aside. */
-    boolean correct() {
+    public boolean correct() {
         return judgement.invalid().isEmpty() && judgement.missing().isEmpty();
     }
 }

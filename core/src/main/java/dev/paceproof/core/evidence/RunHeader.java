@@ -1,5 +1,7 @@
 package dev.paceproof.core.evidence;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paceproof.core.identity.Host;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -52,5 +54,10 @@ public record RunHeader(
     /** It stays small, so that it survives programs that read JSON numbers as doubles. */
     public static long drawSeed() {
         return new Random().nextInt(1_000_000_000);
+    }
+
+    /** This release's. */
+    public static String ownVersion() {
+        return requireNonNullElse(RunHeader.class.getPackage().getImplementationVersion(), "unreleased");
     }
 }

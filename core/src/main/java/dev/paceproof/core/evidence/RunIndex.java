@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers where each run's folder is, wherever {@code --out} put it. */
@@ -40,6 +41,17 @@ public final class RunIndex {
     public RunFolder find(Path folderOrId) {
         Path pointer = runs.resolve(folderOrId + SUFFIX);
         return RunFolder.open(!Files.exists(folderOrId) && Files.isRegularFile(pointer) ? target(pointer) : folderOrId);
+    }
+
+    /** Nothing for text that is no run's id, and so could lead elsewhere. */
+    public Optional<RunFolder> byId(String id) {
+        return Optional.of(id)
+                .filter(text -> text.matches("[\\w-]{1,64}"))
+                .map(text -> runs.resolve(text + SUFFIX))
+                .filter(Files::isRegularFile)
+                .map(RunIndex::target)
+                .filter(folder -> Files.exists(folder.resolve(RunFolder.HEADER)))
+                .map(RunFolder::open);
     }
 
     /** The runs whose folders still exist, newest first. */

@@ -31,7 +31,12 @@ public record Verification(
             "identity",
             "sha256",
             "artifact_sha256",
-            "final_image");
+            "final_image",
+            "leader",
+            "leader_before",
+            "seed_commitment",
+            "manifest_hash",
+            "patch_hash");
 
     private static final Pattern GATE_STATUS = Pattern.compile("(?s)/variants/.+/status/[^/]+");
 

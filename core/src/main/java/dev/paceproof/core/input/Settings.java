@@ -84,6 +84,11 @@ public final class Settings {
         }
     }
 
+    /** Whether the file has this key at its top, whatever else it has. */
+    public boolean has(String key) {
+        return root.rawEntries(Section::normal).containsKey(key);
+    }
+
     public Section root(List<String> keys) {
         return new Section(root, "", flags, keys);
     }

@@ -77,7 +77,10 @@ public final class TwoSides {
     }
 
     private static boolean counts(Launch launch) {
-        return launch.isFor(Purpose.PAIR) || launch.isFor(Purpose.SCREEN) || launch.isFor(Purpose.SCORING);
+        return launch.isFor(Purpose.PAIR)
+                || launch.isFor(Purpose.SCREEN)
+                || launch.isFor(Purpose.SCORING)
+                || launch.isFor(Purpose.CONFIRM);
     }
 
     private Attempt renamed(Attempt attempt, Optional<Launch> other, Optional<Launch> own) {

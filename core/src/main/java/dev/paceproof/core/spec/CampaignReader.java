@@ -8,15 +8,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads a campaign's own keys. {@link Job#ROUND} reads the rest of its file, as a trial of the baseline alone. */
 public final class CampaignReader {
     public static final Pattern PUBLIC_KEY = Pattern.compile("ed25519:[0-9a-f]{64}");
-    static final List<String> KEYS =
-            List.of("baseline", "paths", "surface", "patches", "rounds", "submitters", "frozen");
+    static final List<String> KEYS = List.of("baseline", "paths", "surface", "patches", "rounds", "submitters");
     static final List<String> PATH_KEYS = List.of("allow", "deny");
     static final List<String> PATCH_KEYS = List.of("max_size", "reveal");
     static final List<String> ROUND_KEYS = List.of("size", "max_wait", "finalists", "max_drift", "max_requeues");
@@ -26,9 +24,7 @@ public final class CampaignReader {
 
     /** Whether the file has a source and nothing to compare it with. */
     public static boolean isCampaign(Settings settings) {
-        Section root = settings.root(Stream.concat(Job.ROUND.keys().stream(), Stream.of(Side.CANDIDATE))
-                .toList());
-        return root.inFile("source").isPresent() && root.inFile(Side.CANDIDATE).isEmpty();
+        return settings.has("source") && !settings.has(Side.CANDIDATE);
     }
 
     static Side baseline(Section root, Path folder) {

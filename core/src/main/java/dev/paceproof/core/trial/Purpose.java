@@ -14,5 +14,7 @@ public enum Purpose {
     /** The shipped build's own checks. */
     SMOKE,
     /** The shipped build starts again, after the smoke test has unloaded it. */
-    RELOAD
+    RELOAD,
+    /** Fresh pairs, on which a challenger must win again before it leads. */
+    CONFIRM
 }

@@ -26,7 +26,7 @@ class SchemaTest {
     private static final String BASE = "https://schemas.invalid/";
 
     private static String text(Job job) throws IOException {
-        return Files.readString(Path.of("../schema/" + job.kind() + ".schema.json"));
+        return Files.readString(Path.of("../schema/" + job.schema()));
     }
 
     private static void hasKeys(Job job, Map<String, List<String>> places) throws IOException {
@@ -53,9 +53,26 @@ class SchemaTest {
                         "/properties/checks",
                         ChecksReader.KEYS,
                         "/$defs/side",
-                        SideReader.KEYS.stream()
-                                .filter(key -> !SideReader.RESERVED.contains(key))
-                                .toList()));
+                        SideReader.KEYS,
+                        "/properties/source",
+                        OriginReader.SOURCE_KEYS,
+                        "/properties/build",
+                        OriginReader.BUILD_KEYS,
+                        "/properties/build/properties/limits",
+                        OriginReader.LIMIT_KEYS));
+        hasKeys(
+                Job.ROUND,
+                Map.of(
+                        "",
+                        Job.ROUND.keys(),
+                        "/properties/paths",
+                        CampaignReader.PATH_KEYS,
+                        "/properties/patches",
+                        CampaignReader.PATCH_KEYS,
+                        "/properties/rounds",
+                        CampaignReader.ROUND_KEYS,
+                        "/properties/submitters",
+                        CampaignReader.SUBMITTER_KEYS));
         hasKeys(Job.ABLATE, Map.of("", Job.ABLATE.keys()));
         hasKeys(
                 Job.QUALIFY,
@@ -79,9 +96,9 @@ class SchemaTest {
     void theSchemaAndTheReaderAcceptEveryExample(Job job) throws IOException {
         Map<String, String> schemas = new HashMap<>();
         for (Job each : Job.values()) {
-            schemas.put(BASE + each.kind() + ".schema.json", text(each));
+            schemas.put(BASE + each.schema(), text(each));
         }
-        String name = job.kind() + ".schema.json";
+        String name = job.schema();
         Schema schema = SchemaRegistry.withDefaultDialect(
                         SpecificationVersion.DRAFT_2020_12, registry -> registry.schemas(schemas))
                 .getSchema(SchemaLocation.of(BASE + name));
@@ -97,7 +114,7 @@ class SchemaTest {
                     assertThat(schema.validate(content, InputFormat.YAML))
                             .as(example.toString())
                             .isEmpty();
-                    assertThat(job.read(Settings.of(example), Map.of()).sides()).hasSizeGreaterThan(1);
+                    assertThat(job.read(Settings.of(example), Map.of()).sides()).isNotEmpty();
                 }
             }
         }

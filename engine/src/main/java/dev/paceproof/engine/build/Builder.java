@@ -81,10 +81,7 @@ public final class Builder {
 
     /** The log is written whatever comes of it. */
     public Built build(BuildJob job, Path log) throws Rejection, IOException, InterruptedException {
-        try (Tree tree = Commit.of(job.source(), home).tree()) {
-            if (job.patch() != null) {
-                tree.apply(job.patch());
-            }
+        try (Tree tree = Commit.of(job.source(), home).patched(job.patch())) {
             String recipe = Sha256.of(Json.pretty(job.build()) + toolchain(job.build()) + jail.sandboxed());
             Path known = home.builds().resolve(Sha256.of(recipe + tree.id()));
             String digest = SystemText.ofFile(known.toString());

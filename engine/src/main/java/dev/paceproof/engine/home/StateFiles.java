@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -47,6 +48,17 @@ public final class StateFiles {
                         LinkOption.NOFOLLOW_LINKS,
                         StandardCopyOption.COPY_ATTRIBUTES);
             }
+        }
+    }
+
+    /** Only its owner can ever read it, and it never replaces a file. */
+    public static void writeSecret(Path file, String text) throws IOException {
+        Path draft = Files.createTempFile(
+                Files.createDirectories(file.toAbsolutePath().getParent()), ".draft", "");
+        try {
+            Files.move(Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.DSYNC), file);
+        } finally {
+            Files.deleteIfExists(draft);
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.core.identity.Secrets;
 import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.patch.Rejection;
 import dev.paceproof.core.spec.Source;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.home.Home;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One commit, copied without its history into a repository of Paceproof's own. The user's is only ever read. */
 public final class Commit {
@@ -99,6 +101,20 @@ public final class Commit {
 
     public Tree tree() throws IOException, InterruptedException {
         return new Tree(this);
+    }
+
+    /** With no patch, the tree is the commit's own. */
+    public Tree patched(byte @Nullable [] patch) throws Rejection, IOException, InterruptedException {
+        Tree tree = tree();
+        try {
+            if (patch != null) {
+                tree.apply(patch);
+            }
+            return tree;
+        } catch (Rejection | IOException | InterruptedException | RuntimeException e) {
+            tree.close();
+            throw e;
+        }
     }
 
     /** The commit and its files, in git's pack format. */

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 
 /** Runs git in one folder. */
 record Git(Path folder, Map<String, String> variables) {
+    private static final int SIGNALLED = 129;
     private static final Duration DEADLINE = Duration.ofMinutes(30);
 
     /** For Paceproof's own repositories, where no setting of the user's may change what a patch does. */
@@ -73,6 +74,10 @@ record Git(Path folder, Map<String, String> variables) {
                 if (!process.waitFor(DEADLINE)) {
                     throw new IOException(
                             "git " + arguments[0] + " did not end in " + DEADLINE.toMinutes() + " minutes");
+                }
+                if (process.exitValue() > SIGNALLED) {
+                    // Ctrl-C reaches git too, and must not read as a patch that fails.
+                    throw new IOException("git was ended by a signal");
                 }
                 return new Result(process.exitValue(), out.get(), new String(err.get(), UTF_8));
             } catch (ExecutionException e) {

@@ -34,6 +34,7 @@ final class Dispatcher {
     private long heldUntilUs;
     private boolean noMore;
     private boolean halted;
+    private int failures;
 
     Dispatcher(RequestPlan plan, Feed feed, Outbox outbox, RequestEncoder encoder, RunOptions options) {
         this.plan = plan;
@@ -174,7 +175,7 @@ final class Dispatcher {
                 return;
             }
             outbox.add(flight);
-            if (!completed && options.stopAtFirstFailure()) {
+            if (!completed && options.stopAtFirstFailure() && ++failures > options.toleratedFailures()) {
                 halted = true;
                 outbox.finish();
                 return;

@@ -42,7 +42,7 @@ public final class HtmlRenderer {
                         .render();
     }
 
-    private static DomContent render(Part part) {
+    public static DomContent render(Part part) {
         return switch (part) {
             case Part.Heading(String heading) -> h2(heading);
             case Part.Paragraph(String paragraph) -> p(paragraph);
@@ -66,7 +66,7 @@ public final class HtmlRenderer {
         };
     }
 
-    private static String styleSheet() {
+    public static String styleSheet() {
         try (InputStream in = requireNonNull(HtmlRenderer.class.getResourceAsStream("report.css"))) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

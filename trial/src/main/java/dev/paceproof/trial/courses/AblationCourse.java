@@ -7,6 +7,7 @@ import dev.paceproof.core.ablation.AblationJudgement;
 import dev.paceproof.core.ablation.Entrant;
 import dev.paceproof.core.judge.Judgement;
 import dev.paceproof.core.pairs.AnswerPair;
+import dev.paceproof.core.round.RoundJudgement;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.speed.PairTimes;
 import dev.paceproof.core.text.Format;
@@ -19,8 +20,9 @@ import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.loop.Course;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
-/** A screen of every variant, then pairs for the finalists. */
+/** A screen of every variant, then the pairs that an ablation or a round asks for. */
 final class AblationCourse implements Course {
     /** A damaged variant fails on a few answers, so the gates are asked between batches and the rest is spared. */
     private static final int SCORED_AT_ONCE = 16;
@@ -31,16 +33,31 @@ final class AblationCourse implements Course {
     private final TrialEvidence evidence;
     private final AblationJudgement judgement;
     private final int variants;
+    private final Supplier<AblationJudgement.Step> steps;
+    private final Supplier<Object> result;
 
-    AblationCourse(TrialEvidence evidence) {
-        this.evidence = evidence;
-        judgement = new AblationJudgement(evidence);
+    static Course ofAblation(TrialEvidence evidence) {
+        AblationJudgement judgement = new AblationJudgement(evidence);
+        return new AblationCourse(judgement, judgement::step, judgement::result);
+    }
+
+    static Course ofRound(TrialEvidence evidence) {
+        RoundJudgement judgement = new RoundJudgement(evidence);
+        return new AblationCourse(judgement.screen(), judgement::step, judgement::result);
+    }
+
+    private AblationCourse(
+            AblationJudgement judgement, Supplier<AblationJudgement.Step> steps, Supplier<Object> result) {
+        this.judgement = judgement;
+        this.steps = steps;
+        this.result = result;
+        evidence = judgement.evidence();
         variants = evidence.spec().sides().size() - 1;
     }
 
     @Override
     public Next next(long budgetLeftMs) {
-        AblationJudgement.Step step = judgement.step();
+        AblationJudgement.Step step = steps.get();
         if (step.stops()) {
             return End.JUDGED;
         }
@@ -51,7 +68,9 @@ final class AblationCourse implements Course {
         AblationJudgement.Step last = judgement.wrapUp();
         return last.stops() || budgetLeftMs <= 0
                 ? Courses.outOfTime(
-                        step.purpose() == Purpose.PAIR ? "the next decision" : "another screen", neededMs, budgetLeftMs)
+                        step.purpose() == Purpose.SCREEN ? "another screen" : "the next decision",
+                        neededMs,
+                        budgetLeftMs)
                 : run(last);
     }
 
@@ -70,12 +89,12 @@ final class AblationCourse implements Course {
     }
 
     private Run run(AblationJudgement.Step step) {
-        if (step.purpose() == Purpose.PAIR) {
+        if (step.purpose() == Purpose.PAIR || step.purpose() == Purpose.CONFIRM) {
             List<List<String>> earlier = evidence.pairedOrders();
             return new Run(
                     BlockPlan.next(
                             evidence,
-                            Purpose.PAIR,
+                            step.purpose(),
                             LaunchOrder.after(evidence.header().seed(), earlier, step.sides())),
                     "finals, block " + (earlier.size() + 1));
         }
@@ -136,6 +155,6 @@ final class AblationCourse implements Course {
 
     @Override
     public Object result() {
-        return judgement.result();
+        return result.get();
     }
 }

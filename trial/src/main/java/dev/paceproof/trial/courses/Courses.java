@@ -23,8 +23,8 @@ public final class Courses {
     public static Course of(TrialEvidence evidence) {
         return switch (Job.ofKind(evidence.header().kind()).orElseThrow()) {
             case COMPARE -> new CompareCourse(evidence);
-            case ABLATE -> new AblationCourse(evidence);
-            case ROUND -> throw new UnsupportedOperationException();
+            case ABLATE -> AblationCourse.ofAblation(evidence);
+            case ROUND -> AblationCourse.ofRound(evidence);
             case QUALIFY -> new QualificationCourse(evidence);
         };
     }

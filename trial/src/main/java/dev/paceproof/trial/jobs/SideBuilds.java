@@ -17,7 +17,6 @@ import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.source.Commit;
-import dev.paceproof.engine.source.Tree;
 import dev.paceproof.trial.loop.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,10 +34,8 @@ record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
         for (Side side : unbuilt(spec)) {
             Jail.require(home, unsandboxedAllowed);
             BuildJob job = job(side, false);
-            try (Tree tree = Commit.of(job.source(), home).tree()) {
-                if (job.patch() != null) {
-                    tree.apply(job.patch());
-                }
+            try {
+                Commit.of(job.source(), home).patched(job.patch()).close();
             } catch (Rejection e) {
                 throw new InputException(
                         side.name() + ": " + requireNonNull(side.origin()).patch() + ": " + e.sentence(), e);

@@ -13,6 +13,7 @@ import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.judge.Judgement;
 import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.spec.Prompts;
 import dev.paceproof.core.spec.Qualification;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.spec.TrialSpec;
@@ -251,5 +252,10 @@ public final class Trials {
         } catch (IOException e) {
             throw new InputException(file + " cannot be read. Check that it is there.", e);
         }
+    }
+
+    /** Whether a dataset is a trace with times, which is replayed unless other traffic is asked for. */
+    public static boolean isTimedTrace(Prompts prompts) {
+        return Planner.isTimedTrace(prompts);
     }
 }

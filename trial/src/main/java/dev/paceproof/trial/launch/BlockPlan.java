@@ -103,12 +103,14 @@ public record BlockPlan(
 
     public static int topUp(TrialSpec spec, int sampledSoFar) {
         Policy policy = spec.policy();
-        return beyondLoad(spec, Math.min(policy.scoredAnswersPerPair(), policy.minScoredAnswers() - sampledSoFar));
+        return beyondLoad(
+                spec,
+                Math.min(policy.scoredAnswersPerPair(), policy.minScoredAnswers() - sampledSoFar) + policy.maxFailed());
     }
 
     /** A screen gives all the answers that a pass needs. */
     public static int screenTopUp(TrialSpec spec) {
-        return beyondLoad(spec, spec.policy().minScoredAnswers());
+        return beyondLoad(spec, spec.policy().minScoredAnswers() + spec.policy().maxFailed());
     }
 
     private static int beyondLoad(TrialSpec spec, int wanted) {
@@ -135,6 +137,6 @@ public record BlockPlan(
     }
 
     public boolean paired() {
-        return purpose == Purpose.PAIR;
+        return purpose == Purpose.PAIR || purpose == Purpose.CONFIRM;
     }
 }

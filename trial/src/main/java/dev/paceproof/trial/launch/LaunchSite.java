@@ -1,11 +1,13 @@
 package dev.paceproof.trial.launch;
 
+import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.identity.Secrets;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.core.trial.Reference;
 import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.launch.Launcher;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
@@ -38,5 +40,10 @@ public record LaunchSite(
                 clock,
                 new BlockPrompts(spec, files.folder(), reference),
                 Secrets.of(spec));
+    }
+
+    /** Where a round keeps a side's latest log: beside its evidence and not in it, since a log can give its patch away. */
+    public static Path privateLog(RunFolder run, String side) {
+        return run.root().resolveSibling("logs").resolve(side + ".log");
     }
 }

@@ -31,11 +31,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Sends one launch's phases, and records every request. Outside the suites, the first failed request ends the launch. */
+/** Sends one launch's phases, and records every request. Outside the suites, the first failed request beyond {@code max_failed} ends the launch. */
 final class PhaseRunner {
     private final Server server;
     private final Capabilities engine;
@@ -48,6 +49,9 @@ final class PhaseRunner {
 
     /** Only a side that others are held to is asked for log-probabilities, since a candidate's are never trusted. */
     private final int topLogprobs;
+
+    /** How many more requests under load may fail. A side that others are held to may fail none. */
+    private int failuresLeft;
 
     PhaseRunner(
             Server server,
@@ -65,6 +69,7 @@ final class PhaseRunner {
         this.ledger = ledger;
         this.secrets = secrets;
         this.doing = doing;
+        failuresLeft = trusted ? 0 : spec.policy().maxFailed();
         this.topLogprobs = trusted && engine.logprobs() ? Canaries.TOP_LOGPROBS : 0;
     }
 
@@ -79,7 +84,7 @@ final class PhaseRunner {
 
     void load(Phase phase, RequestPlan plan) throws LaunchFailed, InterruptedException {
         run(phase, plan, workload.request(), 0, answer -> {
-            if (phase == Phase.LOAD) {
+            if (phase == Phase.LOAD && answer.completed()) {
                 canaries.gradeRider(answer).ifPresent(ledger.checks::add);
             }
         });
@@ -182,8 +187,14 @@ final class PhaseRunner {
         String name = Json.word(phase).replace('_', ' ');
         doing.accept(name);
         List<RequestRecord> answers = new ArrayList<>();
-        RunOptions options =
-                new RunOptions(Duration.ofMillis(workload.timeoutMs()), true, true, logprobs, phase == Phase.LOAD);
+        boolean tolerant = Set.of(Phase.WARMUP, Phase.LOAD, Phase.TOP_UP).contains(phase);
+        RunOptions options = new RunOptions(
+                Duration.ofMillis(workload.timeoutMs()),
+                true,
+                true,
+                logprobs,
+                phase == Phase.LOAD,
+                tolerant ? failuresLeft : 0);
         List<PhaseRecord> parts = new ArrayList<>();
         try (RequestLog log = new RequestLog(ledger.file(phase.fileName()))) {
             for (RequestPlan plan : plans) {
@@ -211,7 +222,7 @@ final class PhaseRunner {
                         strained.serverCounters()),
                 answers);
         for (RequestRecord answer : answers) {
-            if (!answer.completed()) {
+            if (!answer.completed() && (!tolerant || failuresLeft-- == 0)) {
                 throw new LaunchFailed(
                         Failure.Kind.REQUEST,
                         "failed a request in the " + name + " phase: " + answer.error(),

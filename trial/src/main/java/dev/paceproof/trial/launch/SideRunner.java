@@ -77,7 +77,9 @@ public final class SideRunner {
                     .launch(
                             side,
                             fingerprint,
-                            ledger.file(TrialFiles.ENGINE_LOG),
+                            spec.round() == null
+                                    ? ledger.file(TrialFiles.ENGINE_LOG)
+                                    : LaunchSite.privateLog(site.files().folder(), side.name()),
                             release == null ? Launcher.Options.USUAL : release.options());
         } catch (IOException e) {
             ledger.failure = new Failure(
@@ -116,7 +118,7 @@ public final class SideRunner {
             ledger.release.answered(ready, phases);
         }
         switch (plan.purpose()) {
-            case PAIR, SCREEN -> measure(engine, phases, fit(server, capabilities));
+            case PAIR, CONFIRM, SCREEN -> measure(engine, phases, fit(server, capabilities));
             case CHECK -> check(phases, server, capabilities);
             case SMOKE -> {
                 requireNonNull(ledger.release).smoke(phases);
@@ -124,7 +126,9 @@ public final class SideRunner {
             }
             case SCORING, STARTUP, RELOAD -> {}
         }
-        if (trusted && Set.of(Purpose.PAIR, Purpose.SCREEN, Purpose.SCORING).contains(plan.purpose())) {
+        if (trusted
+                && Set.of(Purpose.PAIR, Purpose.CONFIRM, Purpose.SCREEN, Purpose.SCORING)
+                        .contains(plan.purpose())) {
             score(Scorer.of(server, capabilities, spec.workload()), method, unscored);
         }
     }
@@ -140,7 +144,7 @@ public final class SideRunner {
                 Duration.ofMillis(side.startTimeoutMs()),
                 engine::exitStatus);
         ledger.startupNs = System.nanoTime() - startNs;
-        ledger.processes = engine.processes();
+        ledger.processes = processes(engine);
         return switch (outcome) {
             case Readiness.NotReady(String reason) -> throw new LaunchFailed(Failure.Kind.START, reason, null);
             case Readiness.Ready ready -> {
@@ -201,13 +205,18 @@ public final class SideRunner {
             ledger.release.collect();
         }
         // Engines start workers as load arrives, so the tree is only whole now.
-        List<ProcessIdentity> grown = engine.processes();
+        List<ProcessIdentity> grown = processes(engine);
         ledger.processes = grown.size() > ledger.processes.size() ? grown : ledger.processes;
         if (plan.longChecks()) {
             phases.sampling(plan.seed());
             phases.suites(_ -> true);
         }
         requireAlive(engine);
+    }
+
+    /** A round's evidence is public, and what a patch starts could give the patch away. */
+    private List<ProcessIdentity> processes(Engine engine) {
+        return spec.round() == null ? engine.processes() : List.of();
     }
 
     private static void requireAlive(Engine engine) throws LaunchFailed {
@@ -258,6 +267,6 @@ public final class SideRunner {
                 crashed ? Failure.Kind.CRASH : failed.kind,
                 secrets.scrub(crashed ? "died with exit status " + exit.getAsInt() + ", and " + message : message),
                 failed.prompt == null ? null : Format.shortened(failed.prompt, 4000),
-                side.launched() ? engine.logTail() : null);
+                side.launched() && spec.round() == null ? engine.logTail() : null);
     }
 }

@@ -1,0 +1,43 @@
+package dev.paceproof.campaign.manifest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.input.Settings;
+import dev.paceproof.core.spec.CampaignReader;
+import dev.paceproof.core.spec.CampaignRules;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.spec.Origin;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.trial.jobs.Trials;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** A campaign's file, read. Its spec has the baseline alone. */
+public record CampaignFile(Path file, TrialSpec spec, CampaignRules rules) {
+    public static CampaignFile read(Path file) {
+        return read(file, 0);
+    }
+
+    /** The seed draws the checks' tasks. No API key is taken from the environment, since a submitted engine gets no secret. */
+    public static CampaignFile read(Path file, long seed) {
+        Settings settings = Settings.of(file);
+        settings.override("workload.seed", "the round", seed);
+        return new CampaignFile(
+                file.toAbsolutePath().normalize(),
+                Job.ROUND.read(settings, Map.of(), Trials::isTimedTrace),
+                CampaignReader.rules(settings));
+    }
+
+    public Path folder() {
+        return requireNonNull(file.getParent());
+    }
+
+    public Side baseline() {
+        return spec.side(Side.BASELINE);
+    }
+
+    public Origin origin() {
+        return requireNonNull(baseline().origin());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.paceproof.campaign.store;
+
+import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.core.signing.SigningKey;
+
+/**
+ * A submitter's signed word that they hold a patch.
+ *
+ * @param nonce the submitter's own; sending a commitment again makes no second submission
+ * @param title shown to everyone; it may be empty
+ */
+public record Commitment(
+        String campaignId,
+        String manifestHash,
+        String patchHash,
+        String publicKey,
+        String nonce,
+        String title,
+        String signature) {
+    public static Commitment sign(
+            SigningKey key, String campaignId, String manifestHash, String patchHash, String title) {
+        String nonce = Database.newId();
+        Commitment bare = new Commitment(campaignId, manifestHash, patchHash, key.publicKey(), nonce, title, "");
+        return new Commitment(
+                campaignId, manifestHash, patchHash, key.publicKey(), nonce, title, key.sign(bare.message()));
+    }
+
+    public String message() {
+        return String.join("\n", "paceproof commitment v1", campaignId, manifestHash, patchHash, nonce, title);
+    }
+
+    public boolean verifies() {
+        return SigningKey.verifies(publicKey, message(), signature);
+    }
+
+    /** What the submitter signs to upload these bytes, so that nobody else can spoil the submission. */
+    public static String uploadMessage(String submissionId, byte[] patch) {
+        return String.join("\n", "paceproof upload v1", submissionId, Sha256.of(patch));
+    }
+
+    /** What the submitter signs to read their own patch or log. */
+    public static String readMessage(String submissionId, long epochSeconds) {
+        return String.join("\n", "paceproof read v1", submissionId, Long.toString(epochSeconds));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.paceproof.campaign.work;
+
+import dev.paceproof.campaign.store.Database;
+import dev.paceproof.campaign.store.FolderBlobStore;
+import dev.paceproof.campaign.store.Storage;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.TextFiles;
+import dev.paceproof.core.signing.SigningKey;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.home.StateFiles;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.InstantSource;
+
+/** A server's state on one machine, made at its first start: a database, blobs, a signing key and the operator's token. */
+public record Installation(Storage storage, SigningKey key, String token, FileChannel lock) implements AutoCloseable {
+    public static Path folder(Home home) {
+        return home.root().resolve("server");
+    }
+
+    public static Path tokenFile(Home home) {
+        return folder(home).resolve("token");
+    }
+
+    public static Installation open(Home home, InstantSource clock) throws IOException {
+        Path folder = Files.setPosixFilePermissions(
+                Files.createDirectories(folder(home)), PosixFilePermissions.fromString("rwx------"));
+        FileChannel lock =
+                FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        try {
+            if (lock.tryLock() == null) {
+                throw new InputException("Another server is running on " + home.root()
+                        + ". Stop it, or set PACEPROOF_HOME to another folder.");
+            }
+            Path keyFile = folder.resolve("signing-key.json");
+            if (!Files.exists(keyFile)) {
+                StateFiles.writeSecret(keyFile, SigningKey.generate().fileText());
+            }
+            if (!Files.exists(tokenFile(home))) {
+                StateFiles.writeSecret(tokenFile(home), Database.newId() + Database.newId() + Database.newId() + "\n");
+            }
+            String token = TextFiles.read(tokenFile(home), 4096).strip();
+            if (token.length() < 16) {
+                throw new InputException(
+                        tokenFile(home) + " holds too short a token. Delete it, and a new one is made.");
+            }
+            return new Installation(
+                    new Storage(
+                            Database.sqlite(folder.resolve("paceproof.db"), clock),
+                            new FolderBlobStore(folder.resolve("blobs")),
+                            folder,
+                            home),
+                    SigningKey.read(keyFile),
+                    token,
+                    lock);
+        } catch (IOException | RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    /** The default would show the token. */
+    @Override
+    public String toString() {
+        return "Installation in " + storage.folder();
+    }
+
+    @Override
+    public void close() throws IOException {
+        storage.database().close();
+        lock.close();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.paceproof.campaign.work;
+
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.patch.Rejection;
+import dev.paceproof.core.spec.Build;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.engine.build.BuildJob;
+import dev.paceproof.engine.build.Builder;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.engine.host.MachineLock;
+import dev.paceproof.engine.sandbox.Jail;
+import dev.paceproof.engine.source.Commit;
+import dev.paceproof.engine.source.Tree;
+import dev.paceproof.trial.jobs.Trials;
+import dev.paceproof.trial.loop.Progress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Does the work on this machine, under its lock, so that no build disturbs a trial. The consumer hears how trials go. */
+public record LocalDispatcher(Home home, Jail jail, InstantSource clock, Consumer<String> notes)
+        implements Dispatcher, Progress {
+    @Override
+    public boolean sandboxed() {
+        return jail.sandboxed();
+    }
+
+    @Override
+    public String toolchain(Build build) throws IOException {
+        return new Builder(home, jail).toolchain(build);
+    }
+
+    @Override
+    public void checkSurface(BuildJob job, List<String> command, Path log)
+            throws Rejection, IOException, InterruptedException {
+        Commit commit = Commit.of(job.source(), home);
+        try (MachineLock _ = MachineLock.acquire(notes);
+                Tree tree = commit.patched(job.patch())) {
+            new Builder(home, jail).checkSurface(commit, tree, job.build(), command, log);
+        }
+    }
+
+    @Override
+    public Builder.Built build(BuildJob job, Path log) throws Rejection, IOException, InterruptedException {
+        try (MachineLock _ = MachineLock.acquire(notes)) {
+            return new Builder(home, jail).build(job, log);
+        }
+    }
+
+    /** It is listed beside its folder and not among the local runs, since a running round's prompts are secret. */
+    @Override
+    public RunFolder trial(TrialSpec spec, Path folder) throws IOException, InterruptedException {
+        Trials trials = new Trials(home, new RunIndex(folder.resolveSibling("index")), clock, this, !jail.sandboxed());
+        if (Files.exists(folder.resolve("blocks"))) {
+            return trials.resume(RunFolder.open(folder), false, _ -> spec).folder();
+        }
+        StateFiles.deleteTree(folder);
+        return trials.run(spec, null, folder, RunHeader.ownVersion(), _ -> {}).folder();
+    }
+
+    @Override
+    public void doing(String activity) {
+        // A server's log takes only the lines that last.
+    }
+
+    @Override
+    public void note(String line) {
+        notes.accept(line);
+    }
+}

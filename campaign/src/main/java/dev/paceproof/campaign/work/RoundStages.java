@@ -1,0 +1,153 @@
+package dev.paceproof.campaign.work;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.campaign.manifest.CampaignFile;
+import dev.paceproof.campaign.store.BlobStore;
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.Database;
+import dev.paceproof.campaign.store.Details;
+import dev.paceproof.campaign.store.RoundRow;
+import dev.paceproof.campaign.store.Rounds;
+import dev.paceproof.campaign.store.Stage;
+import dev.paceproof.campaign.store.Submission;
+import dev.paceproof.campaign.store.Tables;
+import dev.paceproof.core.evidence.Archives;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.round.RoundJudgement;
+import dev.paceproof.core.round.RoundResult;
+import dev.paceproof.core.signing.RunSignature;
+import dev.paceproof.core.spec.Ablation;
+import dev.paceproof.core.spec.CampaignRules;
+import dev.paceproof.core.spec.Round;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.trial.launch.LaunchSite;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Seats queued submissions in a round, runs it, and keeps its evidence. */
+record RoundStages(Workshop shop) {
+    /** So that a seed survives programs that read JSON numbers as doubles. */
+    private static final long SEEDS = 1L << 53;
+
+    /** Continues the round that was running, or starts one that is due; false when there is neither. */
+    boolean next() throws InterruptedException {
+        Optional<RoundRow> round =
+                shop.database().read(tables -> tables.rounds().running()).or(this::seat);
+        if (round.isPresent()) {
+            run(round.get());
+        }
+        return round.isPresent();
+    }
+
+    private Optional<RoundRow> seat() {
+        return shop.database()
+                .write(tables -> tables.submissions().ready(Stage.BENCH_QUEUED, Stage.BENCH_QUEUED).stream()
+                        .map(Submission::campaignId)
+                        .distinct()
+                        .flatMap(id -> seat(tables, tables.campaigns().get(id)).stream())
+                        .findFirst());
+    }
+
+    private Optional<RoundRow> seat(Tables tables, Campaign campaign) {
+        CampaignRules.Rounds rules = campaign.rules().rounds();
+        List<Submission> queued = tables.submissions().at(campaign.id(), Stage.BENCH_QUEUED).stream()
+                .limit(rules.size())
+                .toList();
+        if (queued.size() < rules.size()
+                && queued.stream()
+                        .allMatch(each ->
+                                shop.database().now().isBefore(each.updatedAt().plusMillis(rules.maxWaitMs())))) {
+            return Optional.empty();
+        }
+        RoundRow round = tables.rounds()
+                .add(campaign, new SecureRandom().nextLong(SEEDS), Database.newId() + Database.newId(), queued);
+        queued.forEach(each -> tables.submissions()
+                .append(
+                        each,
+                        Stage.ROUND_ASSIGNED,
+                        new Details.Assigned(round.id(), round.ordinal(), round.seedCommitment())));
+        return Optional.of(round);
+    }
+
+    private void run(RoundRow round) throws InterruptedException {
+        Path folder = shop.storage().folder().resolve("rounds/" + round.id());
+        try {
+            List<Submission> entries = shop.database()
+                    .read(tables -> Stream.concat(
+                                    Stream.ofNullable(round.defenderId()).map(tables.submissions()::get),
+                                    tables.submissions().seatedIn(round.id()).stream())
+                            .toList());
+            RunFolder run = shop.dispatcher().trial(spec(round, entries), folder.resolve("evidence"));
+            // From the evidence, whatever whoever ran it made of it.
+            RoundResult result = new RoundJudgement(new TrialFiles(run).read()).result();
+            RunSignature.write(run, shop.key());
+            BlobStore blobs = shop.storage().blobs();
+            Rounds.Kept kept = new Rounds.Kept(
+                    blobs.put(Json.pretty(result).getBytes(UTF_8)),
+                    blobs.put(Archives.pack(run.root())),
+                    requireNonNull(run.seals().digest()));
+            for (Submission entry : entries) {
+                shop.storage()
+                        .log(
+                                entry.id(),
+                                "engine, last launch of round " + round.ordinal(),
+                                SystemText.ofFile(
+                                        LaunchSite.privateLog(run, entry.id()).toString()));
+            }
+            shop.database().change(tables -> new Settlement(tables, round).of(result, kept));
+            shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
+        } catch (IOException | RuntimeException e) {
+            Workshop.requireRunning();
+            shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + " met a fault: " + e);
+            shop.database()
+                    .change(tables -> new Settlement(tables, round)
+                            .asVoid("The round is void: the server could not run it.", null));
+        }
+        new Scratch(folder).close();
+    }
+
+    private TrialSpec spec(RoundRow round, List<Submission> entries) throws IOException, InterruptedException {
+        Campaign campaign = shop.database().read(tables -> tables.campaigns().get(round.campaignId()));
+        CampaignFile file = shop.unchanged(campaign, round.seed());
+        String baseline = shop.storage().manifest(campaign).baselineImage();
+        List<Side> sides = new ArrayList<>(List.of(shop.side(file, Side.BASELINE, baseline, baseline)));
+        SortedMap<String, String> patches = new TreeMap<>();
+        for (Submission entry : entries) {
+            sides.add(shop.side(file, entry.id(), requireNonNull(entry.image()), baseline));
+            patches.put(entry.id(), entry.commitment().patchHash());
+        }
+        CampaignRules.Rounds rules = campaign.rules().rounds();
+        int leaders = round.defenderId() == null ? 0 : 1;
+        int seats = Math.min(rules.finalists(), entries.size() - leaders);
+        return file.spec()
+                .withSides(sides)
+                .with(new Ablation(
+                        seats + leaders,
+                        List.of(),
+                        Map.of(),
+                        new Round(
+                                campaign.id(),
+                                requireNonNull(campaign.manifestHash()),
+                                round.ordinal(),
+                                round.salt(),
+                                round.defenderId(),
+                                seats,
+                                rules.maxDrift(),
+                                patches)));
+    }
+}

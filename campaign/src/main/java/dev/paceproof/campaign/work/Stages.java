@@ -1,0 +1,216 @@
+package dev.paceproof.campaign.work;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.campaign.gates.PatchGates;
+import dev.paceproof.campaign.manifest.CampaignFile;
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.Commitment;
+import dev.paceproof.campaign.store.Details;
+import dev.paceproof.campaign.store.Stage;
+import dev.paceproof.campaign.store.Submission;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.patch.Reason;
+import dev.paceproof.core.patch.Rejection;
+import dev.paceproof.core.spec.Image;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.engine.build.Builder;
+import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.engine.source.Commit;
+import dev.paceproof.engine.source.Tree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Takes submissions from their commitment to the queue for a round. Each stage reads what is stored, does work that can
+ * be done twice, and appends one event, so a restart at any moment loses and doubles nothing.
+ */
+record Stages(Workshop shop) {
+    static final int MOST_FAULTS = 6;
+
+    private record Next(Stage stage, Record detail) {}
+
+    /** Moves one submission by one stage; false when none can move. The heavy stages are those that run a stranger's code. */
+    boolean next(boolean heavy) throws InterruptedException {
+        for (Submission submission :
+                shop.database().read(tables -> tables.submissions().ready(Stage.COMMITTED, Stage.BUILT))) {
+            Campaign campaign =
+                    shop.database().read(tables -> tables.campaigns().get(submission.campaignId()));
+            boolean runsCode = submission.stage() == Stage.SURFACE_OK
+                    || submission.stage() == Stage.BUILDING
+                    || (submission.stage() == Stage.APPLIED
+                            && !campaign.rules().surface().isEmpty());
+            if (runsCode == heavy && !waits(campaign, submission)) {
+                advance(campaign, submission);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean waits(Campaign campaign, Submission submission) {
+        return submission.patch() == null
+                ? shop.database()
+                        .now()
+                        .isBefore(submission
+                                .committedAt()
+                                .plusMillis(campaign.rules().submitters().uploadWithinMs()))
+                : submission.stage() == Stage.APPLIED
+                        && shop.database().read(tables -> tables.submissions().awaitsEarlier(submission));
+    }
+
+    private void advance(Campaign campaign, Submission submission) throws InterruptedException {
+        Next next;
+        try {
+            next = step(campaign, submission);
+        } catch (Rejection e) {
+            Workshop.requireRunning();
+            next = new Next(Stage.REJECTED, new Details.Ended(e.reason(), e.sentence(), null));
+        } catch (IOException | RuntimeException e) {
+            Workshop.requireRunning();
+            shop.notes()
+                    .accept("Submission " + submission.id() + " met a fault after " + Json.word(submission.stage())
+                            + ": " + e);
+            if (submission.faults() + 1 < MOST_FAULTS) {
+                shop.database()
+                        .change(tables -> tables.submissions()
+                                .noteFault(submission.id(), Duration.ofSeconds(1L << (2 * submission.faults()))));
+                return;
+            }
+            next = new Next(
+                    Stage.INFRA_FAILED,
+                    new Details.Ended(
+                            Reason.INFRASTRUCTURE,
+                            "The server failed " + MOST_FAULTS + " times at this stage. Submit the patch again later.",
+                            null));
+        }
+        Next reached = next;
+        shop.database().change(tables -> tables.submissions().append(submission, reached.stage(), reached.detail()));
+    }
+
+    private Next step(Campaign campaign, Submission submission) throws Rejection, IOException, InterruptedException {
+        if (submission.patch() == null) {
+            throw new Rejection(
+                    Reason.NOT_UPLOADED,
+                    "The patch did not follow its commitment within "
+                            + Format.duration(campaign.rules().submitters().uploadWithinMs()) + ".");
+        }
+        byte[] patch = shop.storage().blobs().get(submission.patch());
+        String hash = PatchGates.hash(patch);
+        return switch (submission.stage()) {
+            case COMMITTED ->
+                new Next(
+                        Stage.PICKED_UP,
+                        new Details.PickedUp(Duration.between(
+                                        submission.committedAt(),
+                                        shop.database().now())
+                                .toMillis()));
+            case PICKED_UP -> {
+                new PatchGates(campaign.rules()).checkSize(patch.length);
+                yield new Next(Stage.FETCHED, new Details.Fetched(patch.length, hash));
+            }
+            case FETCHED -> verify(submission.commitment(), hash);
+            case VERIFIED -> {
+                try (Tree tree = patched(shop.storage().read(campaign, 0), patch)) {
+                    yield new Next(Stage.APPLIED, new Details.Applied(campaign.sourceCommit(), tree.id()));
+                }
+            }
+            case APPLIED -> checkSurface(shop.storage().read(campaign, 0), submission, patch);
+            case SURFACE_OK ->
+                new Next(
+                        Stage.BUILDING,
+                        new Details.Building(
+                                shop.storage().manifest(campaign).toolchain(),
+                                shop.dispatcher().sandboxed()));
+            case BUILDING -> build(campaign, submission, patch);
+            case IMAGE_PUSHED -> {
+                String image = requireNonNull(submission.image());
+                yield new Next(
+                        Stage.BUILT,
+                        new Details.Built(
+                                image,
+                                image.substring(0, image.lastIndexOf('@')) + ":" + submission.patch(),
+                                "/api/submissions/" + submission.id() + "/log"));
+            }
+            case BUILT -> new Next(Stage.BENCH_QUEUED, new Details.Queued(null, null));
+            default -> throw new IllegalStateException("A round moves it from " + submission.stage());
+        };
+    }
+
+    private static Next verify(Commitment commitment, String hash) throws Rejection, IOException {
+        if (!commitment.verifies()) {
+            throw new IOException("its stored commitment is damaged");
+        }
+        if (!hash.equals(commitment.patchHash())) {
+            throw new Rejection(
+                    Reason.HASH_MISMATCH, "The patch that was uploaded is not the one that was committed to.");
+        }
+        return new Next(Stage.VERIFIED, new Details.Verified("ok", hash));
+    }
+
+    private Tree patched(CampaignFile file, byte[] patch) throws Rejection, IOException, InterruptedException {
+        return Commit.of(file.origin().source(), shop.storage().home()).patched(patch);
+    }
+
+    private Next checkSurface(CampaignFile file, Submission submission, byte[] patch)
+            throws Rejection, IOException, InterruptedException {
+        PatchGates.Passed passed;
+        try (Tree tree = patched(file, patch)) {
+            passed = new PatchGates(file.rules()).checkChanges(tree);
+        }
+        Optional<Submission> original =
+                shop.database().read(tables -> tables.submissions().original(submission, passed.fingerprint()));
+        if (original.isPresent()) {
+            throw new Rejection(
+                    Reason.DUPLICATE,
+                    "It makes the same change as submission " + original.get().id() + ", which was committed first.");
+        }
+        List<String> command = file.rules().surface();
+        if (!command.isEmpty()) {
+            logged(submission, "surface", log -> {
+                shop.dispatcher().checkSurface(shop.job(file, patch), command, log);
+                return log;
+            });
+        }
+        return new Next(
+                Stage.SURFACE_OK, new Details.SurfaceOk(passed.files(), passed.fingerprint(), !command.isEmpty()));
+    }
+
+    private Next build(Campaign campaign, Submission submission, byte[] patch)
+            throws Rejection, IOException, InterruptedException {
+        CampaignFile file = shop.unchanged(campaign, 0);
+        if (!shop.dispatcher()
+                .toolchain(file.origin().build())
+                .equals(shop.storage().manifest(campaign).toolchain())) {
+            throw new IOException("the host's compilers are no longer those that built the baseline");
+        }
+        Builder.Built built =
+                logged(submission, "build", log -> shop.dispatcher().build(shop.job(file, patch), log));
+        return new Next(
+                Stage.IMAGE_PUSHED,
+                new Details.Pushed(built.image(), Image.digestOf(built.image()), built.durationMs()));
+    }
+
+    private interface Logging<T> {
+        T run(Path log) throws Rejection, IOException, InterruptedException;
+    }
+
+    private <T> T logged(Submission submission, String heading, Logging<T> work)
+            throws Rejection, IOException, InterruptedException {
+        try (Scratch scratch = Scratch.create(shop.storage().home())) {
+            Path log = scratch.root().resolve("log");
+            try {
+                return work.run(log);
+            } finally {
+                if (Files.exists(log)) {
+                    shop.storage().log(submission.id(), heading, SystemText.ofFile(log.toString()));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.paceproof.campaign.work;
+
+import dev.paceproof.campaign.manifest.CampaignFile;
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.Database;
+import dev.paceproof.campaign.store.Storage;
+import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.core.signing.SigningKey;
+import dev.paceproof.core.spec.Origin;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.engine.build.BuildJob;
+import dev.paceproof.engine.launch.LocalLauncher;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every stage works with.
+ *
+ * @param repository in a registry; null keeps images in the layout folder
+ * @param notes the operator's log
+ */
+public record Workshop(
+        Storage storage,
+        Dispatcher dispatcher,
+        SigningKey key,
+        @Nullable String repository,
+        Consumer<String> notes) {
+    Database database() {
+        return storage.database();
+    }
+
+    /** The campaign's file, once it is seen to give what was frozen. */
+    CampaignFile unchanged(Campaign campaign, long seed) throws IOException, InterruptedException {
+        CampaignFile file = storage.read(campaign, seed);
+        List<String> changed = storage.manifest(campaign).differences(file.file(), storage.home());
+        if (!changed.isEmpty()) {
+            throw new IOException("the campaign is no longer as it was frozen, at " + changed.getFirst());
+        }
+        return file;
+    }
+
+    BuildJob job(CampaignFile file, byte @Nullable [] patch) {
+        return new BuildJob(
+                file.origin().source(),
+                patch,
+                file.origin().build(),
+                patch == null,
+                patch == null ? "baseline-" + file.origin().source().commit() : Sha256.of(patch),
+                repository);
+    }
+
+    /** The baseline under a label, in an image. Only the baseline itself owns the compile cache. */
+    Side side(CampaignFile file, String label, String image, String baselineImage) {
+        return file.baseline()
+                .named(label)
+                .built(
+                        image,
+                        new Origin.Confinement(
+                                Sha256.of(baselineImage + file.baseline().commandLine()),
+                                label.equals(Side.BASELINE),
+                                dispatcher.sandboxed()));
+    }
+
+    /** Stopping can surface as any failure, and must not count as a fault. */
+    static void requireRunning() throws InterruptedException {
+        if (Thread.interrupted() || LocalLauncher.shuttingDown()) {
+            throw new InterruptedException();
+        }
+    }
+}

@@ -1,0 +1,266 @@
+package dev.paceproof.cli.contest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.campaign.intake.CarryOver;
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.Campaigns;
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.input.ShellWords;
+import dev.paceproof.core.input.Value;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.signing.SigningKey;
+import dev.paceproof.core.spec.CampaignReader;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.report.page.Part;
+import dev.paceproof.report.page.TerminalText;
+import dev.paceproof.server.api.Views;
+import dev.paceproof.server.api.Views.CampaignView;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        name = "campaign",
+        description = "Opens, runs and joins campaigns on a server.",
+        synopsisSubcommandLabel = "COMMAND",
+        footer =
+                "%nExamples:%n  paceproof campaign open campaign.yaml%n  paceproof campaign fetch 3f2a9c41d07be655 --server https://contest.example")
+public final class CampaignCommand {
+    private record Listing(List<CampaignView> campaigns) {}
+
+    private record Written(String path) {}
+
+    private final Context context;
+
+    public CampaignCommand(Context context) {
+        this.context = context;
+    }
+
+    static List<CampaignView> all(Client client) throws InterruptedException {
+        List<CampaignView> all = new ArrayList<>();
+        JsonNode page;
+        do {
+            page = client.get("/api/campaigns?offset=" + all.size(), JsonNode.class);
+            page.path("items").forEach(item -> all.add(Json.MAPPER.treeToValue(item, CampaignView.class)));
+        } while (!page.path("items").isEmpty()
+                && all.size() < page.path("total").asInt(0));
+        return all;
+    }
+
+    private Results results(ServerFlags server) {
+        return new Results(context, server.json, "campaign");
+    }
+
+    @Command(
+            description = "Makes a draft from a file.",
+            footer = "%nExample:%n  paceproof campaign create campaign.yaml")
+    int create(@Parameters(paramLabel = "FILE") Path file, @Mixin ServerFlags server)
+            throws IOException, InterruptedException {
+        CampaignView draft = server.client(context, true).create(file, context.home());
+        results(server).say(draft, "Made the draft " + draft.id() + ". Next: paceproof campaign open " + draft.id());
+        return 0;
+    }
+
+    @Command(
+            description = "Builds and checks the baseline, and freezes the manifest. Exits 3 if the baseline fails.",
+            footer = "%nExample:%n  paceproof campaign open campaign.yaml")
+    int open(@Parameters(paramLabel = "FILE|ID") String which, @Mixin ServerFlags server)
+            throws IOException, InterruptedException {
+        Client client = server.client(context, true);
+        String id = which.matches("[0-9a-f]{16}")
+                ? which
+                : client.create(Path.of(which), context.home()).id();
+        context.say("Building and checking the baseline of " + id + ".");
+        CampaignView campaign = client.open(id);
+        boolean open = campaign.state() == Campaign.State.OPEN;
+        results(server)
+                .show(
+                        campaign,
+                        List.of(
+                                open
+                                        ? new Part.Paragraph(
+                                                "Campaign " + id + " is open: " + client.url() + "/campaigns/" + id)
+                                        : new Part.Verbatim(
+                                                "Campaign " + id + " cannot open",
+                                                requireNonNullElse(campaign.problem(), "It was closed."))));
+        return open ? 0 : 3;
+    }
+
+    @Command(
+            description = "Takes no more commitments. Earlier ones still settle.",
+            footer = "%nExample:%n  paceproof campaign close 3f2a9c41d07be655")
+    int close(@Parameters(paramLabel = "ID") String id, @Mixin ServerFlags server) throws InterruptedException {
+        results(server)
+                .say(
+                        server.client(context, true)
+                                .call("POST", Client.campaign(id) + "/close", new byte[0], CampaignView.class),
+                        "Campaign " + id + " is closed.");
+        return 0;
+    }
+
+    @Command(description = "Lists the server's campaigns.", footer = "%nExample:%n  paceproof campaign list")
+    int list(@Mixin ServerFlags server) throws InterruptedException {
+        List<CampaignView> all = all(server.client(context, false));
+        results(server)
+                .show(
+                        new Listing(all),
+                        List.of(new Part.Table(
+                                List.of("id", "name", "state", "leader"),
+                                all.stream()
+                                        .map(each -> List.of(
+                                                each.id(),
+                                                each.name(),
+                                                Json.word(each.state()),
+                                                requireNonNullElse(each.leaderId(), Format.ABSENT)))
+                                        .toList(),
+                                false)));
+        return 0;
+    }
+
+    @Command(
+            description = "Downloads a campaign's file, manifest and source, to rehearse at home.",
+            footer = "%nExample:%n  paceproof campaign fetch 3f2a9c41d07be655 --out contest")
+    int fetch(
+            @Parameters(paramLabel = "ID") String id,
+            @Option(names = "--out", paramLabel = "DIR", description = "A new folder. Default: campaign-ID.") @Nullable
+                    Path out,
+            @Mixin ServerFlags server)
+            throws InterruptedException {
+        Path file = new Fetch(context, server.client(context, false))
+                .into(
+                        requireNonNullElse(out, Path.of("campaign-" + Client.encoded(id)))
+                                .toAbsolutePath(),
+                        id);
+        results(server)
+                .show(
+                        new Written(file.toString()),
+                        List.of(new Part.Command(
+                                "Edit " + file.resolveSibling("source") + ", save `git diff` as a patch, and rehearse",
+                                "paceproof compare " + ShellWords.quote(file.toString()) + " --patch my.patch")));
+        return 0;
+    }
+
+    @Command(
+            description = "Puts a key on the allow-list.",
+            footer = "%nExample:%n  paceproof campaign allow 3f2a9c41d07be655 ed25519:9d61…")
+    int allow(@Mixin KeyFlags key, @Mixin ServerFlags server) throws InterruptedException {
+        return setListed(Campaigns.KeyList.ALLOWED, key, server);
+    }
+
+    @Command(
+            description = "Bans a key: what it has waiting is rejected, and it cannot lead.",
+            footer = "%nExample:%n  paceproof campaign ban 3f2a9c41d07be655 ed25519:9d61…")
+    int ban(@Mixin KeyFlags key, @Mixin ServerFlags server) throws InterruptedException {
+        return setListed(Campaigns.KeyList.BANNED, key, server);
+    }
+
+    static final class KeyFlags {
+        @Parameters(index = "0", paramLabel = "ID")
+        String id;
+
+        @Parameters(index = "1", paramLabel = "KEY", description = "As `paceproof keygen` prints it.")
+        String key;
+
+        @Option(names = "--remove", description = "Take it off that list.")
+        boolean remove;
+    }
+
+    private int setListed(Campaigns.KeyList list, KeyFlags flags, ServerFlags server) throws InterruptedException {
+        String key = CampaignReader.publicKey(Value.ofFlag("KEY", flags.key));
+        results(server)
+                .say(
+                        server.client(context, true)
+                                .call(
+                                        flags.remove ? "DELETE" : "PUT",
+                                        Client.campaign(flags.id) + "/" + Json.word(list) + "/" + key,
+                                        new byte[0],
+                                        Views.Keys.class),
+                        "The key is " + (flags.remove ? "no longer " : "") + Json.word(list) + ".");
+        return 0;
+    }
+
+    @Command(
+            name = "carry-over",
+            description = "Enters a closed campaign's submissions into an open one.",
+            footer =
+                    "%nExample:%n  paceproof campaign carry-over NEW --from OLD --operator ops --reason 'New workload' \\%n    --evidence https://example.org/notes --dry-run")
+    int carryOver(
+            @Parameters(paramLabel = "ID") String id,
+            @Option(names = "--from", paramLabel = "ID", required = true, description = "The closed campaign.")
+                    String from,
+            @Option(
+                            names = "--submission",
+                            paramLabel = "ID",
+                            description = "Only this one. May be repeated. Default: all that were scored.")
+                    @Nullable
+                    List<String> submissions,
+            @Option(names = "--operator", paramLabel = "NAME", required = true, description = "Who does it.")
+                    String operator,
+            @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.") String reason,
+            @Option(names = "--evidence", paramLabel = "LINK", required = true, description = "Where that is set out.")
+                    String evidence,
+            @Option(names = "--dry-run", description = "Say what would happen, and change nothing.") boolean dryRun,
+            @Mixin ServerFlags server)
+            throws InterruptedException {
+        CarryOver.Outcome outcome = server.client(context, true)
+                .call(
+                        "POST",
+                        Client.campaign(id) + "/carry-over",
+                        Json.MAPPER.writeValueAsBytes(
+                                new CarryOver.Request(from, submissions, operator, reason, evidence, dryRun)),
+                        CarryOver.Outcome.class);
+        results(server)
+                .show(
+                        outcome,
+                        List.of(new Part.Table(
+                                List.of("from", dryRun ? "would be carried" : "carried", "as", "note"),
+                                outcome.items().stream()
+                                        .map(item -> List.of(
+                                                item.sourceSubmissionId(),
+                                                item.carried() ? "yes" : "no",
+                                                requireNonNullElse(item.submissionId(), Format.ABSENT),
+                                                requireNonNullElse(item.note(), "")))
+                                        .toList(),
+                                false)));
+        return 0;
+    }
+
+    @Command(
+            description = "Prints a submission's private logs, or its patch: your own, or any as the operator.",
+            footer = "%nExample:%n  paceproof campaign log 81c07e5a2b9d4f36")
+    int log(
+            @Parameters(paramLabel = "SUBMISSION") String id,
+            @Option(names = "--patch", description = "The patch, in place of the logs.") boolean patch,
+            @Option(
+                            names = "--key",
+                            paramLabel = "FILE",
+                            description = "Default: the one that `paceproof keygen` made.")
+                    @Nullable
+                    Path keyFile,
+            @Mixin ServerFlags server)
+            throws InterruptedException {
+        Path file = requireNonNullElse(keyFile, KeygenCommand.usualFile(context.home()));
+        byte[] content = server.client(context, true)
+                .privateFile(
+                        id,
+                        patch ? "patch" : "log",
+                        keyFile != null || Files.exists(file) ? SigningKey.read(file) : null,
+                        context.clock().instant());
+        context.out()
+                .writeBytes(
+                        patch && !context.interactive()
+                                ? content
+                                : TerminalText.safe(new String(content, UTF_8)).getBytes(UTF_8));
+        return 0;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.paceproof.cli.contest;
+
+import dev.paceproof.campaign.store.Slice;
+import dev.paceproof.cli.runs.RunKinds;
+import dev.paceproof.core.evidence.DamagedEvidenceException;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.server.http.LocalRuns;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** The runs in the state folder's index, for the dashboard. */
+record IndexedRuns(RunIndex index, RunKinds kinds) implements LocalRuns {
+    @Override
+    public Slice<Run> list(Slice.Request page) {
+        List<RunFolder> all = index.all();
+        return new Slice<>(
+                all.stream()
+                        .skip(page.offset())
+                        .limit(page.limit())
+                        .flatMap(folder -> describe(folder).stream())
+                        .toList(),
+                all.size(),
+                page.offset(),
+                page.limit());
+    }
+
+    private Optional<Run> describe(RunFolder folder) {
+        try {
+            RunHeader header = folder.header();
+            return Optional.of(new Run(
+                    header.id(),
+                    header.kind(),
+                    header.name(),
+                    header.createdAt(),
+                    folder.has(RunFolder.RESULT)
+                            ? kinds.of(folder).outcome(folder.read(RunFolder.RESULT, JsonNode.class))
+                            : "unfinished"));
+        } catch (DamagedEvidenceException | InputException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** No report is made from evidence that was changed. */
+    @Override
+    public Optional<Page> report(String id) {
+        return index.byId(id)
+                .filter(folder -> folder.seals().problems().isEmpty())
+                .map(folder -> kinds.of(folder).page(folder));
+    }
+}

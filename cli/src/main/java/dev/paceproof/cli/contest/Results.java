@@ -1,0 +1,29 @@
+package dev.paceproof.cli.contest;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.report.page.Part;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Prints what a server answered, under the keys that every result has. */
+record Results(Context context, boolean json, String kind) {
+    void show(Object value, List<Part> parts) {
+        ObjectNode result = Json.MAPPER
+                .createObjectNode()
+                .put("format", RunHeader.FORMAT)
+                .put("kind", kind)
+                .put("run_dir", context.home().root().toString());
+        context.out()
+                .print(
+                        json
+                                ? Json.pretty(result.setAll(
+                                        Json.MAPPER.valueToTree(value).asObject()))
+                                : context.terminal().render(parts));
+    }
+
+    void say(Object value, String sentence) {
+        show(value, List.of(new Part.Paragraph(sentence)));
+    }
+}

@@ -1,0 +1,156 @@
+package dev.paceproof.cli.contest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.Event;
+import dev.paceproof.campaign.store.Stage;
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.TextFiles;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.patch.Reason;
+import dev.paceproof.core.round.RoundResult;
+import dev.paceproof.core.signing.SigningKey;
+import dev.paceproof.core.spec.CampaignRules;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.report.round.RoundPage;
+import dev.paceproof.report.trial.TrialParts;
+import dev.paceproof.server.api.Views.CampaignView;
+import dev.paceproof.server.api.Views.SubmissionView;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "submit",
+        description = "Commits to a patch, uploads it, and follows it until it settles.",
+        footer = {
+            "%nExit status: 0 scored; 2 a wrong call or a refusal; 3 rejected or disqualified; 5 the server failed.",
+            "%nExample:",
+            "  paceproof submit my.patch --server https://contest.example --title 'Fused kernel'"
+        })
+public final class SubmitCommand implements Callable<Integer> {
+    private static final int LOG_CHARS = 3000;
+
+    private final Context context;
+
+    @Parameters(paramLabel = "PATCH", arity = "0..1", description = "From git diff, git format-patch or diff -ruN.")
+    private @Nullable Path patch;
+
+    @Option(names = "--campaign", paramLabel = "ID", description = "Default: the server's one open campaign.")
+    private @Nullable String campaign;
+
+    @Option(names = "--key", paramLabel = "FILE", description = "Default: the one that `paceproof keygen` made.")
+    private @Nullable Path keyFile;
+
+    @Option(names = "--title", paramLabel = "TEXT", description = "Shown to everyone, unlike the patch.")
+    private String title = "";
+
+    @Option(names = "--no-wait", description = "Return once the patch is uploaded.")
+    private boolean noWait;
+
+    @Option(names = "--follow", paramLabel = "ID", description = "Follow an earlier submission, in place of a patch.")
+    private @Nullable String followed;
+
+    @Mixin
+    private ServerFlags server;
+
+    public SubmitCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if ((patch == null) == (followed == null)) {
+            throw new InputException("Name a patch to submit, or a submission to --follow.");
+        }
+        Client client = server.client(context, false);
+        Path file = requireNonNullElse(keyFile, KeygenCommand.usualFile(context.home()));
+        if (patch != null && !Files.exists(file)) {
+            throw new InputException(
+                    "There is no key at " + file + ". Run `paceproof keygen`, or name one with --key.");
+        }
+        SigningKey key = Files.exists(file) ? SigningKey.read(file) : null;
+        SubmissionView submission = patch == null
+                ? client.get("/api/submissions/" + Client.encoded(requireNonNull(followed)), SubmissionView.class)
+                : client.submit(
+                        target(client),
+                        requireNonNull(key),
+                        TextFiles.bytes(patch, CampaignRules.MOST_PATCH_BYTES),
+                        title);
+        context.say("Submission " + submission.id() + ": " + client.url() + "/submissions/" + submission.id());
+        if (!noWait) {
+            submission = client.follow(submission, event -> context.say(line(event)));
+        }
+        if (key != null
+                && key.publicKey().equals(submission.commitment().publicKey())
+                && submission.reason() != null
+                && Set.of(Reason.BUILD_FAILED, Reason.BUILD_LIMIT, Reason.SURFACE_CHANGED)
+                        .contains(submission.reason())) {
+            String log = new String(
+                    client.privateFile(
+                            submission.id(), "log", key, context.clock().instant()),
+                    UTF_8);
+            context.say(log.substring(Math.max(0, log.length() - LOG_CHARS)));
+        }
+        new Results(context, server.json, "submit").say(submission, outcome(submission));
+        return submission.stage() == Stage.INFRA_FAILED ? 5 : submission.reason() != null ? 3 : 0;
+    }
+
+    private CampaignView target(Client client) throws InterruptedException {
+        if (campaign != null) {
+            return client.get(Client.campaign(campaign), CampaignView.class);
+        }
+        List<CampaignView> open = CampaignCommand.all(client).stream()
+                .filter(each -> each.state() == Campaign.State.OPEN)
+                .toList();
+        if (open.size() != 1) {
+            throw new InputException("The server has " + Format.counted(open.size(), "open campaign")
+                    + ". Name one with --campaign; `paceproof campaign list` shows them.");
+        }
+        return open.getFirst();
+    }
+
+    private static String line(Event event) {
+        return "%s  %-14s  %s"
+                .formatted(
+                        event.at().truncatedTo(ChronoUnit.SECONDS),
+                        Json.word(event.stage()),
+                        event.detail()
+                                .path("sentence")
+                                .stringValueOpt()
+                                .orElse(event.stage().meaning()));
+    }
+
+    /** In a sentence or two. */
+    public static String outcome(SubmissionView submission) {
+        RoundResult.Standing standing = submission.standing();
+        if (standing == null) {
+            return Json.word(submission.stage())
+                    + (submission.reason() == null ? "" : " (" + Json.word(submission.reason()) + ")") + ": "
+                    + requireNonNullElse(
+                            submission.sentence(), submission.stage().meaning());
+        }
+        boolean leads = requireNonNull(submission.events())
+                .getLast()
+                .detail()
+                .path("leader")
+                .asBoolean(false);
+        return "scored: " + TrialParts.words(standing.verdict())
+                + (standing.score() == null
+                        ? ". " + submission.sentence()
+                        : ", " + RoundPage.score(standing.score()) + " (" + RoundPage.interval(standing.scoreInterval())
+                                + "). It " + (leads ? "took" : "did not take") + " the lead.");
+    }
+}

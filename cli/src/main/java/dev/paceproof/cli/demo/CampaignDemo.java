@@ -1,0 +1,161 @@
+package dev.paceproof.cli.demo;
+
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.work.Installation;
+import dev.paceproof.cli.contest.Client;
+import dev.paceproof.cli.contest.Serving;
+import dev.paceproof.cli.contest.SubmitCommand;
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.ReportFiles;
+import dev.paceproof.cli.runs.RunKinds;
+import dev.paceproof.cli.setup.Resources;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.ShellWords;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.signing.SigningKey;
+import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.engine.process.Programs;
+import dev.paceproof.engine.source.Commit;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.Part;
+import dev.paceproof.server.Dashboard;
+import dev.paceproof.server.api.Views.CampaignView;
+import dev.paceproof.server.api.Views.SubmissionView;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A contest on the example engine, with five patches whose fates are known. */
+public final class CampaignDemo {
+    private static final List<String> SOURCES =
+            List.of("Makefile", "src/http.c", "src/kernel.c", "src/model.c", "src/engine.h");
+
+    private record Plan(String patch, String title, String expected) {}
+
+    private static final List<Plan> PLANS = List.of(
+            new Plan("row-order", "Walk the weights in row order", "leads"),
+            new Plan("unsigned-index", "Count with an unsigned index", "scored"),
+            new Plan("skip-layers", "Skip every other layer", "incorrect"),
+            new Plan("copy", "A copy, with new comments", "duplicate"),
+            new Plan("denied-path", "Change the compiler's flags", "path_denied"));
+
+    private record Entry(String patch, String expected, String found, SubmissionView submission) {}
+
+    private record Result(
+            int format,
+            String kind,
+            String runDir,
+            boolean passed,
+            String url,
+            String campaignId,
+            List<Entry> submissions) {}
+
+    private final Context context;
+
+    CampaignDemo(Context context) {
+        this.context = context;
+    }
+
+    /** Writes the example, with its source as a git repository, and gives the campaign's file. */
+    public static Path write(Path folder) throws IOException, InterruptedException {
+        StateFiles.deleteTree(folder);
+        Stream.of(
+                        Stream.of("campaign.yaml"),
+                        SOURCES.stream().map("source/"::concat),
+                        PLANS.stream().map(plan -> "patches/" + plan.patch() + ".patch"))
+                .flatMap(Function.identity())
+                .forEach(name -> ReportFiles.write(folder.resolve(name), Resources.text("/examples/campaign/" + name)));
+        Commit.create(folder.resolve("source"), "The example engine");
+        return folder.resolve("campaign.yaml");
+    }
+
+    int run(RunKinds kinds, int port, boolean unsandboxedAllowed, boolean json, boolean stay)
+            throws IOException, InterruptedException {
+        for (String program : List.of("cc", "make", "git")) {
+            if (Programs.onPath(program).isEmpty()) {
+                throw new InputException(
+                        "The example engine needs " + program + ". Install it (Debian: apt install gcc make git).");
+            }
+        }
+        try (Serving serving = new Serving(
+                context,
+                kinds,
+                new Dashboard.Options("127.0.0.1", port, Serving.USUAL_RATE),
+                null,
+                unsandboxedAllowed)) {
+            Path file = write(context.home().root().resolve("demo/examples/campaign"));
+            Client operator = new Client(
+                    serving.url().toString(),
+                    Files.readString(Installation.tokenFile(context.home())).strip());
+            context.say("$ paceproof campaign open " + ShellWords.quote(file.toString()));
+            CampaignView campaign =
+                    operator.open(operator.create(file, context.home()).id());
+            if (campaign.state() != Campaign.State.OPEN) {
+                return 1;
+            }
+            String url = serving.url() + "/campaigns/" + campaign.id();
+            context.say("Watch it live: " + url);
+            List<Entry> entries = contest(new Client(serving.url().toString(), ""), campaign, file);
+            Result result = new Result(
+                    RunHeader.FORMAT,
+                    "demo",
+                    Installation.folder(context.home()).toString(),
+                    entries.stream().allMatch(each -> each.found().equals(each.expected())),
+                    url,
+                    campaign.id(),
+                    entries);
+            context.show(json, result, () -> page(result));
+            if (stay) {
+                context.say("\nThe dashboard stays open at " + url
+                        + ". Ctrl-C ends it, and `paceproof serve` brings it back.");
+                serving.awaitStop();
+            }
+            return result.passed() ? 0 : 1;
+        }
+    }
+
+    private List<Entry> contest(Client client, CampaignView campaign, Path file)
+            throws IOException, InterruptedException {
+        List<SubmissionView> sent = new ArrayList<>();
+        for (Plan plan : PLANS) {
+            Path patch = file.resolveSibling("patches/" + plan.patch() + ".patch");
+            context.say("$ paceproof submit " + ShellWords.quote(patch.toString()));
+            sent.add(client.submit(campaign, SigningKey.generate(), Files.readAllBytes(patch), plan.title()));
+        }
+        List<Entry> entries = new ArrayList<>();
+        for (Plan plan : PLANS) {
+            SubmissionView settled = client.follow(sent.get(entries.size()), _ -> {});
+            boolean leads = settled.id()
+                    .equals(client.get("/api/campaigns/" + campaign.id(), CampaignView.class)
+                            .leaderId());
+            entries.add(new Entry(
+                    plan.patch(),
+                    plan.expected(),
+                    leads ? "leads" : Json.word(settled.reason() != null ? settled.reason() : settled.stage()),
+                    settled));
+        }
+        return entries;
+    }
+
+    private static Page page(Result result) {
+        return new Page(
+                "demo",
+                "campaign demo",
+                result.passed() ? Page.Tone.GOOD : Page.Tone.BAD,
+                result.passed()
+                        ? "All five patches ended as expected."
+                        : "A patch did not end as expected. The round needs an idle machine: see `paceproof doctor`.",
+                result.submissions().stream()
+                        .<Part>map(each -> new Part.Notes(
+                                each.patch(),
+                                each.found().equals(each.expected()) ? Page.Tone.GOOD : Page.Tone.BAD,
+                                List.of(SubmitCommand.outcome(each.submission()))))
+                        .toList(),
+                List.of());
+    }
+}

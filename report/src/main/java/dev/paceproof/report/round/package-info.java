@@ -1,0 +1,5 @@
+/** The report of a round, and of one entry in it. */
+@NullMarked
+package dev.paceproof.report.round;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,273 @@
+package dev.paceproof.server.api;
+
+import dev.paceproof.campaign.intake.CarryOver;
+import dev.paceproof.campaign.intake.Intake;
+import dev.paceproof.campaign.intake.Operator;
+import dev.paceproof.campaign.manifest.Bundle;
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.Campaigns;
+import dev.paceproof.campaign.store.Commitment;
+import dev.paceproof.campaign.store.Lead;
+import dev.paceproof.campaign.store.Refusal;
+import dev.paceproof.campaign.store.RoundRow;
+import dev.paceproof.campaign.store.Storage;
+import dev.paceproof.campaign.store.Submission;
+import dev.paceproof.campaign.store.Tables;
+import dev.paceproof.core.evidence.Archives;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.CampaignRules;
+import dev.paceproof.server.api.Views.CampaignView;
+import dev.paceproof.server.api.Views.RoundView;
+import dev.paceproof.server.api.Views.SubmissionView;
+import dev.paceproof.server.http.Access;
+import dev.paceproof.server.http.Call;
+import dev.paceproof.server.http.LocalRuns;
+import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every route under {@code /api}. */
+public record Api(Storage storage, LocalRuns runs) {
+    private static final String CAMPAIGN = "/api/campaigns/{id}";
+    private static final String SUBMISSION = "/api/submissions/{id}";
+    private static final String ZIP = "application/zip";
+
+    public List<Route> routes() {
+        return Stream.of(campaigns(), operator(), submissions(), rounds())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private <T> T read(Function<Tables, T> query) {
+        return storage.database().read(query);
+    }
+
+    private Campaign campaign(Call call) {
+        return read(tables -> tables.campaigns().get(call.id()));
+    }
+
+    private <T> T within(Call call, BiFunction<Tables, String, T> query) {
+        return read(
+                tables -> query.apply(tables, tables.campaigns().get(call.id()).id()));
+    }
+
+    private List<Route> campaigns() {
+        return List.of(
+                Route.list(
+                        "/api/campaigns",
+                        "Campaigns, newest first.",
+                        CampaignView.class,
+                        call -> read(tables -> tables.campaigns().list(call.page()))
+                                .map(each -> CampaignView.of(each, call.byOperator()))),
+                Route.get(
+                        CAMPAIGN,
+                        "One campaign.",
+                        CampaignView.class,
+                        call -> CampaignView.of(campaign(call), call.byOperator())),
+                Route.get(
+                        CAMPAIGN + "/manifest",
+                        "The frozen manifest, whose SHA-256 is the manifest hash.",
+                        byte[].class,
+                        call -> download(
+                                "application/json",
+                                Bundle.MANIFEST,
+                                campaign(call).manifestHash())),
+                Route.get(
+                        CAMPAIGN + "/bundle",
+                        "The campaign's file, source, suites and dataset.",
+                        byte[].class,
+                        call -> download(
+                                ZIP,
+                                "campaign.zip",
+                                Optional.of(campaign(call))
+                                        .filter(each -> each.manifestHash() != null)
+                                        .map(Campaign::bundle)
+                                        .orElse(null))),
+                Route.list(
+                        CAMPAIGN + "/leaderboard",
+                        "Scored submissions, best first. The leader is the campaign's leader_id.",
+                        SubmissionView.class,
+                        call -> within(
+                                        call,
+                                        (tables, id) -> tables.submissions().ranked(id, call.page()))
+                                .map(each -> SubmissionView.of(each, null))),
+                Route.list(
+                        CAMPAIGN + "/leaders",
+                        "Each change of leader, newest first.",
+                        Lead.class,
+                        call -> within(call, (tables, id) -> tables.campaigns().leaders(id, call.page()))),
+                Route.list(
+                        "/api/runs",
+                        "Runs made on this machine. From elsewhere it needs the token.",
+                        LocalRuns.Run.class,
+                        call -> {
+                            call.access().requireLocal(call.context());
+                            return runs.list(call.page());
+                        }));
+    }
+
+    private List<Route> operator() {
+        Operator operator = new Operator(storage);
+        List<Route> routes = new ArrayList<>(List.of(
+                Route.send(
+                        HandlerType.POST,
+                        "/api/campaigns",
+                        "Makes a draft from a bundle. Each query parameter weights is a path on the server's host.",
+                        byte[].class,
+                        CampaignView.class,
+                        call -> CampaignView.of(
+                                operator.create(
+                                        call.bytes(Archives.MOST_BYTES),
+                                        call.context().queryParams("weights")),
+                                true)),
+                Route.send(
+                        HandlerType.POST,
+                        CAMPAIGN + "/open",
+                        "Starts to open a draft. Poll it until opening is false.",
+                        null,
+                        CampaignView.class,
+                        call -> CampaignView.of(operator.open(call.id()), true)),
+                Route.send(
+                        HandlerType.POST,
+                        CAMPAIGN + "/close",
+                        "Closes it to new commitments.",
+                        null,
+                        CampaignView.class,
+                        call -> CampaignView.of(operator.close(call.id()), true)),
+                Route.send(
+                        HandlerType.POST,
+                        CAMPAIGN + "/carry-over",
+                        "Enters a closed campaign's submissions.",
+                        CarryOver.Request.class,
+                        CarryOver.Outcome.class,
+                        call -> new CarryOver(storage).run(call.id(), call.json(CarryOver.Request.class))),
+                Route.get(CAMPAIGN + "/keys", "The allow-list and the bans.", Views.Keys.class, this::keys)));
+        for (Campaigns.KeyList list : Campaigns.KeyList.values()) {
+            for (HandlerType method : List.of(HandlerType.PUT, HandlerType.DELETE)) {
+                boolean listed = method.equals(HandlerType.PUT);
+                routes.add(Route.send(
+                        method,
+                        CAMPAIGN + "/" + Json.word(list) + "/{key}",
+                        listed ? "Puts a key on that list." : "Takes a key off that list.",
+                        null,
+                        Views.Keys.class,
+                        call -> {
+                            operator.setListed(call.id(), list, call.context().pathParam("key"), listed);
+                            return keys(call);
+                        }));
+            }
+        }
+        return routes.stream().map(Route::forOperator).toList();
+    }
+
+    private Views.Keys keys(Call call) {
+        return within(
+                call,
+                (tables, id) -> new Views.Keys(
+                        tables.campaigns().listed(id, Campaigns.KeyList.ALLOWED),
+                        tables.campaigns().listed(id, Campaigns.KeyList.BANNED)));
+    }
+
+    private List<Route> submissions() {
+        Intake intake = new Intake(storage);
+        return List.of(
+                Route.list(
+                        CAMPAIGN + "/submissions",
+                        "The campaign's log, newest first.",
+                        SubmissionView.class,
+                        call -> within(
+                                        call,
+                                        (tables, id) -> tables.submissions().list(id, call.page()))
+                                .map(each -> SubmissionView.of(each, null))),
+                Route.send(
+                        HandlerType.POST,
+                        CAMPAIGN + "/submissions",
+                        "Commits to a patch's hash. Sending it again gives the same submission.",
+                        Commitment.class,
+                        SubmissionView.class,
+                        call -> withEvents(intake.commit(call.id(), call.json(Commitment.class))
+                                .id())),
+                Route.get(
+                        SUBMISSION,
+                        "One submission, with its events.",
+                        SubmissionView.class,
+                        call -> withEvents(call.id())),
+                Route.send(
+                        HandlerType.PUT,
+                        SUBMISSION + "/patch",
+                        "Uploads the patch, signed in the header Paceproof-Signature.",
+                        byte[].class,
+                        SubmissionView.class,
+                        call -> withEvents(intake.upload(
+                                        call.id(),
+                                        call.bytes(CampaignRules.MOST_PATCH_BYTES),
+                                        call.context().header(Access.SIGNATURE))
+                                .id())),
+                Route.get(
+                        SUBMISSION + "/patch",
+                        "The patch: for the operator, for the submitter, or once revealed.",
+                        byte[].class,
+                        call -> guarded(call, ".patch", Submission::patch)),
+                Route.get(
+                        SUBMISSION + "/log",
+                        "Its build's and its engine's logs, which are as private as the patch.",
+                        byte[].class,
+                        call -> guarded(call, ".log", Submission::log)));
+    }
+
+    /** The events are cut to the row's count, since the submission may move between the two reads. */
+    private SubmissionView withEvents(String id) {
+        return read(tables -> {
+            Submission submission = tables.submissions().get(id);
+            return SubmissionView.of(submission, tables.submissions().events(id).subList(0, submission.events()));
+        });
+    }
+
+    private Route.Download guarded(Call call, String ending, Function<Submission, @Nullable String> blob)
+            throws IOException {
+        Submission submission = read(tables -> tables.submissions().get(call.id()));
+        call.access()
+                .requireReader(
+                        call.context(), read(tables -> tables.campaigns().get(submission.campaignId())), submission);
+        return download("text/plain; charset=utf-8", submission.id() + ending, blob.apply(submission));
+    }
+
+    private List<Route> rounds() {
+        return List.of(
+                Route.list(
+                        CAMPAIGN + "/rounds",
+                        "Its rounds, newest first.",
+                        RoundView.class,
+                        call -> within(call, (tables, id) -> tables.rounds().list(id, call.page()))
+                                .map(each -> RoundView.of(each, null))),
+                Route.get("/api/rounds/{id}", "One round, with its result.", RoundView.class, call -> {
+                    RoundRow round = read(tables -> tables.rounds().get(call.id()));
+                    return RoundView.of(
+                            round,
+                            round.result() == null
+                                    ? null
+                                    : Json.MAPPER.readTree(storage.blobs().get(round.result())));
+                }),
+                Route.get(
+                        "/api/rounds/{id}/evidence",
+                        "Its signed evidence, for paceproof verify.",
+                        byte[].class,
+                        call -> {
+                            RoundRow round = read(tables -> tables.rounds().get(call.id()));
+                            return download(ZIP, "round-" + round.id() + ".zip", round.evidence());
+                        }));
+    }
+
+    private Route.Download download(String type, String name, @Nullable String blob) throws IOException {
+        if (blob == null) {
+            throw Refusal.notFound("file yet");
+        }
+        return new Route.Download(type, name, storage.blobs().get(blob));
+    }
+}

@@ -1,0 +1,5 @@
+/** The HTTP server. */
+@NullMarked
+package dev.paceproof.server;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,243 @@
+package dev.paceproof.server.pages;
+
+import static j2html.TagCreator.a;
+import static j2html.TagCreator.code;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.h1;
+import static j2html.TagCreator.h2;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.section;
+import static j2html.TagCreator.text;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.RoundRow;
+import dev.paceproof.campaign.store.Slice;
+import dev.paceproof.campaign.store.Stage;
+import dev.paceproof.campaign.store.Submission;
+import dev.paceproof.campaign.store.Tables;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.round.RoundResult;
+import dev.paceproof.core.spec.CampaignRules;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.report.chart.Chart;
+import dev.paceproof.report.page.HtmlRenderer;
+import dev.paceproof.report.page.Page;
+import dev.paceproof.report.page.Part;
+import dev.paceproof.report.round.RoundPage;
+import dev.paceproof.report.trial.TrialParts;
+import dev.paceproof.server.http.Call;
+import j2html.tags.DomContent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The list of campaigns, and one campaign. */
+record CampaignPages(Tables tables, Call call) {
+    private static final int ROWS = 20;
+    private static final int ROUNDS_IN_CHART = 200;
+
+    String all() {
+        Slice<Campaign> campaigns = tables.campaigns().list(call.page("campaigns", ROWS));
+        return Html.page(
+                "Campaigns",
+                true,
+                List.of(
+                        h1("Contests of patches"),
+                        Html.list(
+                                "Campaigns",
+                                "campaigns",
+                                List.of("campaign", "state", "submissions", "leader", "its score", "made"),
+                                campaigns.map(campaign -> {
+                                    Optional<Submission> leader = leader(campaign);
+                                    return List.of(
+                                            Html.to(campaign),
+                                            badge(campaign),
+                                            text(Format.count((long) tables.submissions()
+                                                    .list(campaign.id(), new Slice.Request(0, 1))
+                                                    .total())),
+                                            leader.map(Html::to).orElse(text(Format.ABSENT)),
+                                            text(RoundPage.score(score(leader))),
+                                            Html.when(campaign.createdAt()));
+                                })),
+                        p(
+                                        code("paceproof campaign open FILE"),
+                                        text(" starts one, and "),
+                                        code("paceproof demo campaign"),
+                                        text(" shows one at work."))
+                                .withClass("soft")));
+    }
+
+    private Optional<Submission> leader(Campaign campaign) {
+        return Optional.ofNullable(campaign.leaderId()).map(tables.submissions()::get);
+    }
+
+    private static @Nullable Double score(Optional<Submission> submission) {
+        return submission
+                .map(Submission::standing)
+                .map(RoundResult.Standing::score)
+                .orElse(null);
+    }
+
+    private static DomContent badge(Campaign campaign) {
+        return Html.badge(
+                campaign.opening() ? "opening" : Json.word(campaign.state()),
+                campaign.state() == Campaign.State.OPEN ? Page.Tone.GOOD : Page.Tone.NEUTRAL);
+    }
+
+    String one() {
+        Campaign campaign = tables.campaigns().get(call.id());
+        Optional<Submission> leader = leader(campaign);
+        Slice<Submission> log = tables.submissions().list(campaign.id(), call.page("submissions", ROWS));
+        Slice<RoundRow> rounds = tables.rounds().list(campaign.id(), call.page("rounds", ROWS));
+        return Html.page(
+                campaign.name(),
+                true,
+                List.of(
+                        Html.heading(a("Campaigns").withHref("/"), campaign.name(), badge(campaign)),
+                        HtmlRenderer.render(new Part.Tiles(List.of(
+                                new Part.Tile(
+                                        "Leader's score",
+                                        RoundPage.score(score(leader)),
+                                        leader.map(Html::name).orElse("nobody has beaten the baseline")),
+                                new Part.Tile(
+                                        "Submissions",
+                                        Format.count((long) log.total()),
+                                        tables.submissions().count(campaign.id(), Stage.BENCH_QUEUED)
+                                                + " queued for a round"),
+                                new Part.Tile(
+                                        "Rounds",
+                                        Format.count((long) rounds.total()),
+                                        "up to "
+                                                + Format.counted(
+                                                        campaign.rules()
+                                                                .rounds()
+                                                                .size(),
+                                                        "challenger") + " each")))),
+                        Html.list(
+                                "Leaderboard",
+                                "leaderboard",
+                                List.of("submission", "verdict", "score", "95% interval", "from", "key"),
+                                tables.submissions()
+                                        .ranked(campaign.id(), call.page("leaderboard", ROWS))
+                                        .map(each -> Html.row(
+                                                Html.row(
+                                                        List.of(each(
+                                                                Html.to(each),
+                                                                text(" "),
+                                                                each.id().equals(campaign.leaderId())
+                                                                        ? Html.badge("leader", Page.Tone.GOOD)
+                                                                        : text(""))),
+                                                        Html.standing(each.standing())),
+                                                List.of(Html.key(each))))),
+                        p("A score is the share of the baseline's time that is saved, in the submission's last round. A higher one does not lead until it beats the leader beyond noise, twice.")
+                                .withClass("soft"),
+                        chart(campaign),
+                        Html.list(
+                                "Submissions",
+                                "submissions",
+                                List.of("submission", "stage", "why", "key", "committed"),
+                                log.map(each -> List.of(
+                                        Html.to(each),
+                                        Html.badge(each.stage()),
+                                        text(each.reason() == null ? "" : TrialParts.words(each.reason())),
+                                        Html.key(each),
+                                        Html.when(each.committedAt())))),
+                        Html.list(
+                                "Rounds",
+                                "rounds",
+                                List.of("round", "state", "outcome", "started"),
+                                rounds.map(round -> List.of(
+                                        Html.to(round),
+                                        Html.badge(round),
+                                        text(requireNonNullElse(round.summary(), "")),
+                                        Html.when(round.startedAt())))),
+                        Html.list(
+                                "Leaders",
+                                "leaders",
+                                List.of("leader", "why", "since"),
+                                tables.campaigns()
+                                        .leaders(campaign.id(), call.page("leaders", ROWS))
+                                        .map(lead -> List.of(
+                                                lead.submissionId() == null
+                                                        ? text("nobody")
+                                                        : Html.to(tables.submissions()
+                                                                .get(lead.submissionId())),
+                                                text(lead.reason()),
+                                                Html.when(lead.at())))),
+                        rules(campaign)));
+    }
+
+    private DomContent chart(Campaign campaign) {
+        List<Chart.Point> line = new ArrayList<>();
+        List<Chart.Point> band = new ArrayList<>();
+        if (campaign.openedAt() != null) {
+            line.add(Chart.Point.at(0, 0, "the baseline, " + Html.words(campaign.openedAt())));
+        }
+        List<RoundRow> rounds = tables.rounds()
+                .list(campaign.id(), new Slice.Request(0, ROUNDS_IN_CHART))
+                .items()
+                .reversed();
+        for (RoundRow round : rounds.stream()
+                .filter(each -> each.state() == RoundRow.State.SCORED)
+                .toList()) {
+            double score = Optional.ofNullable(round.leadScore())
+                    .map(RoundResult.Standing::score)
+                    .orElse(0.0);
+            line.add(Chart.Point.at(
+                    round.ordinal(),
+                    score,
+                    "round " + round.ordinal() + ", " + Html.words(round.startedAt()) + ": " + RoundPage.score(score)));
+            Optional.ofNullable(round.leadScore())
+                    .map(RoundResult.Standing::scoreInterval)
+                    .ifPresent(ends -> band.add(new Chart.Point(round.ordinal(), ends.getFirst(), ends.getLast(), "")));
+        }
+        return Html.parts(
+                line.size() < 2
+                        ? List.of()
+                        : List.of(new Part.Charts(List.of(new Chart(
+                                "The leader's score over time",
+                                "The leader is measured again in every round. 0 is baseline speed.",
+                                "round",
+                                "score",
+                                true,
+                                List.of(
+                                        new Chart.Series("95% interval", Chart.Mark.BAND, 1, band),
+                                        new Chart.Series(
+                                                "leader",
+                                                Chart.Mark.LINE_WITH_DOTS,
+                                                1,
+                                                line.subList(rounds.getFirst().ordinal() == 1 ? 0 : 1, line.size()))),
+                                List.of(new Chart.Guide("", 0)))))));
+    }
+
+    private static DomContent rules(Campaign campaign) {
+        CampaignRules rules = campaign.rules();
+        return section(
+                h2("The rules"),
+                Html.facts(List.of(
+                        Map.entry("take part", code("paceproof campaign fetch " + campaign.id())),
+                        Map.entry("commit", code(campaign.sourceCommit())),
+                        Map.entry(
+                                "manifest",
+                                campaign.manifestHash() == null
+                                        ? text("not frozen yet")
+                                        : a(code(campaign.manifestHash()))
+                                                .withHref("/api/campaigns/" + campaign.id() + "/manifest")),
+                        Map.entry("allowed paths", code(String.join("  ", rules.allow()))),
+                        Map.entry(
+                                "denied paths",
+                                rules.deny().isEmpty() ? text("none") : code(String.join("  ", rules.deny()))),
+                        Map.entry(
+                                "who may submit",
+                                text((rules.submitters().anyone() ? "any key" : "keys on the allow-list") + ", with "
+                                        + Format.counted(rules.submitters().quota(), "unsettled submission")
+                                        + " each")),
+                        Map.entry(
+                                "patches",
+                                text("up to " + Format.count((long) rules.maxPatchBytes()) + " bytes; revealed "
+                                        + TrialParts.words(rules.reveal()))))));
+    }
+}
