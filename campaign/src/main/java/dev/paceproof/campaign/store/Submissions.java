@@ -109,7 +109,11 @@ public record Submissions(Handle handle, Instant now) {
     }
 
     public Submission get(String id) {
-        return select("id = ?", id).stream().findFirst().orElseThrow(() -> Refusal.notFound("submission"));
+        return find(id).orElseThrow(() -> Refusal.notFound("submission"));
+    }
+
+    public Optional<Submission> find(String id) {
+        return select("id = ?", id).stream().findFirst();
     }
 
     public Optional<Submission> find(String campaignId, Commitment commitment) {

@@ -44,6 +44,9 @@ record RoundStages(Workshop shop) {
     /** So that a seed survives programs that read JSON numbers as doubles. */
     private static final long SEEDS = 1L << 53;
 
+    /** An entry may be what voids its rounds, so after this many it runs alone, and can take no other with it. */
+    private static final int ALONE_AFTER = 2;
+
     /** Continues the round that was running, or starts one that is due; false when there is neither. */
     boolean next() throws InterruptedException {
         Optional<RoundRow> round =
@@ -65,9 +68,13 @@ record RoundStages(Workshop shop) {
 
     private Optional<RoundRow> seat(Tables tables, Campaign campaign) {
         CampaignRules.Rounds rules = campaign.rules().rounds();
-        List<Submission> queued = tables.submissions().at(campaign.id(), Stage.BENCH_QUEUED).stream()
-                .limit(rules.size())
-                .toList();
+        List<Submission> waiting = tables.submissions().at(campaign.id(), Stage.BENCH_QUEUED);
+        List<Submission> queued = waiting.getFirst().requeues() >= ALONE_AFTER
+                ? List.of(waiting.getFirst())
+                : waiting.stream()
+                        .filter(each -> each.requeues() < ALONE_AFTER)
+                        .limit(rules.size())
+                        .toList();
         if (queued.size() < rules.size()
                 && queued.stream()
                         .allMatch(each ->

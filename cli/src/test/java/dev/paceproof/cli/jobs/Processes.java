@@ -52,8 +52,12 @@ public final class Processes {
 
     /** Its state is where a {@code Shell} in that folder has it. */
     public static Process paceproof(Path folder, String... arguments) throws IOException {
+        return start(Main.class, folder, arguments);
+    }
+
+    public static Process start(Class<?> main, Path folder, String... arguments) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
-                Stream.concat(java(Main.class).stream(), Stream.of(arguments)).toList());
+                Stream.concat(java(main).stream(), Stream.of(arguments)).toList());
         builder.environment().put("PACEPROOF_HOME", folder.resolve("home").toString());
         return builder.redirectErrorStream(true)
                 .redirectOutput(folder.resolve("first.log").toFile())
@@ -86,7 +90,7 @@ public final class Processes {
                         + rest);
     }
 
-    static void holdNoSecret(Path folder, String secret) throws IOException {
+    public static void holdNoSecret(Path folder, String secret) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
             assertThat(files.filter(Files::isRegularFile))
                     .isNotEmpty()

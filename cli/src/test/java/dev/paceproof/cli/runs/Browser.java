@@ -3,27 +3,27 @@ package dev.paceproof.cli.runs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.RealParts;
-import java.io.File;
+import dev.paceproof.engine.process.Programs;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Headless Chromium, from the PATH. */
-final class Browser {
+public final class Browser {
     private Browser() {}
 
-    static void screenshot(Path page, Path picture, Path profile) throws IOException, InterruptedException {
-        Path chromium = Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1))
-                .flatMap(folder -> Stream.of("chromium", "chromium-browser", "google-chrome")
-                        .map(name -> Path.of(folder, name)))
-                .filter(Files::isExecutable)
+    public static Path chromium() {
+        return Stream.of("chromium", "chromium-browser", "google-chrome")
+                .flatMap(name -> Programs.onPath(name).stream())
                 .findFirst()
                 .orElseThrow(() -> RealParts.missing("Chromium is not on the PATH"));
+    }
+
+    static void screenshot(Path page, Path picture, Path profile) throws IOException, InterruptedException {
+        Path chromium = chromium();
         List<String> command = new ArrayList<>(List.of(
                 chromium.toString(),
                 "--headless",

@@ -67,7 +67,16 @@ class SetupCommandsTest {
                 "init",
                 "doctor",
                 "simulate",
-                "calibrate"
+                "calibrate",
+                "ablate",
+                "qualify",
+                "preflight",
+                "keygen",
+                "submit",
+                "serve",
+                "campaign",
+                "campaign open",
+                "campaign carry-over"
             })
     void everyHelpHasAnExample(String command) {
         Shell.Ran ran = new Shell(folder, Map.of()).run(command + " --help");

@@ -20,6 +20,7 @@ import dev.paceproof.core.trial.Ending;
 import dev.paceproof.core.trial.Launch;
 import dev.paceproof.core.trial.LaunchRecord;
 import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.Purpose;
 import dev.paceproof.core.trial.ScoringMethod;
 import dev.paceproof.core.trial.TrialEvidence;
 import dev.paceproof.core.trial.TrialIdentity;
@@ -107,6 +108,11 @@ final class PlantedTrial {
     }
 
     private Launch launch(String name, PlantedSide side, int block, List<AnswerScore> scores) {
+        return launch(name, side, block, scores, null);
+    }
+
+    /** Launches that are given the same block have the same prompts. */
+    Launch launch(String name, PlantedSide side, int block, List<AnswerScore> scores, Purpose purpose) {
         Map<Phase, List<RequestRecord>> requests = new EnumMap<>(Phase.class);
         List<CheckOutcome> checks = new ArrayList<>();
         List<RequestRecord> tasks = new ArrayList<>();
@@ -163,7 +169,7 @@ final class PlantedTrial {
                         side.failure,
                         side.telemetry,
                         new LaunchRecord.Times(side.startupMs, 0, 0),
-                        null,
+                        purpose,
                         null),
                 requests);
     }

@@ -186,10 +186,14 @@ public final class Jail {
         words.addAll(walls);
         List<Image.Mount> mounts = new ArrayList<>(cell.mounts());
         cell.build().toolchain().forEach(folder -> mounts.add(new Image.Mount(folder, folder, false)));
-        mounts.addAll(cell.gpus().libraries());
+        // The host's own folders have its driver's libraries already.
+        GpuAccess gpus = cell.base() == null
+                ? new GpuAccess(cell.gpus().devices(), List.of(), cell.gpus().env())
+                : cell.gpus();
+        mounts.addAll(gpus.libraries());
         mounts.sort(Comparator.comparingInt(mount -> Path.of(mount.target()).getNameCount()));
         root(cell, mounts, words);
-        words.addAll(Bubblewrap.devices(cell.gpus(), cell.shmBytes()));
+        words.addAll(Bubblewrap.devices(gpus, cell.shmBytes()));
         words.addAll(Bubblewrap.binds(mounts));
         // The state folder holds the evidence and every patch, wherever it was put.
         if (Stream.concat(cell.base() == null ? SYSTEM.stream() : Stream.empty(), cell.build().toolchain().stream())
@@ -200,7 +204,7 @@ public final class Jail {
                     "--remount-ro",
                     home.root().toString()));
         }
-        words.addAll(Bubblewrap.loaderVariables(cell.gpus(), environment));
+        words.addAll(Bubblewrap.loaderVariables(gpus, environment));
         int threads = THREADS_A_PROCESS * cell.build().limits().processes();
         words.addAll(List.of(
                 "--remount-ro",

@@ -12,6 +12,7 @@ import dev.paceproof.core.verdict.PairResult;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.DistributionCharts;
 import dev.paceproof.report.gates.MarginParts;
+import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -39,7 +40,7 @@ final class CompareCharts {
                 "The pairs",
                 "Each dot is one launch, at equal work. Lower is faster.",
                 "pair",
-                CompareTables.primaryLabel(result),
+                TrialParts.primaryLabel(result.primaryMetric()),
                 true,
                 List.of(
                         new Chart.Series(

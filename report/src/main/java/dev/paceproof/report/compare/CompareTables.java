@@ -9,6 +9,7 @@ import dev.paceproof.core.text.Format;
 import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.core.verdict.SideResult;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,18 +24,6 @@ final class CompareTables {
 
     private CompareTables() {}
 
-    static String primaryLabel(CompareResult result) {
-        return switch (result.primaryMetric()) {
-            case DURATION_S -> "time for the workload, s";
-            case E2E_FROM_SCHEDULE_MS -> "mean time from schedule, ms";
-            case E2E_MS -> "mean end to end, ms";
-            case WEIGHTED_TIERS -> "time of a request, by weighted tiers, ms";
-            case MEDIAN_REQUEST -> "time of the median request, ms";
-            case TTFT_MS -> "mean first token, ms";
-            case TPOT_MS -> "mean per output token, ms";
-        };
-    }
-
     static Part sides(CompareResult result) {
         List<List<String>> rows = new ArrayList<>();
         BiConsumer<String, Function<SideResult, String>> row = (label, cell) -> {
@@ -43,7 +32,9 @@ final class CompareTables {
                 rows.add(Stream.concat(Stream.of(label), cells.stream()).toList());
             }
         };
-        row.accept(primaryLabel(result) + " (primary)", side -> figure(side.primary(), Summary::mean));
+        row.accept(
+                TrialParts.primaryLabel(result.primaryMetric()) + " (primary)",
+                side -> figure(side.primary(), Summary::mean));
         row.accept("output tokens a second", side -> Format.number(side.outputTokensPerS()));
         for (Metric metric : List.of(Metric.TTFT_MS, Metric.ITL_MS, Metric.E2E_MS)) {
             row.accept(
@@ -66,7 +57,7 @@ final class CompareTables {
     static List<Part> details(CompareResult result) {
         List<Part> parts = new ArrayList<>();
         if (result.pairs() > 0) {
-            parts.add(new Part.Heading("Pairs: " + primaryLabel(result)));
+            parts.add(new Part.Heading("Pairs: " + TrialParts.primaryLabel(result.primaryMetric())));
             parts.add(new Part.Table(
                     List.of("block", "first", Side.BASELINE, Side.CANDIDATE, "score"),
                     result.pairResults().stream()

@@ -155,7 +155,7 @@ public final class RoundPage {
                     "The pairs",
                     "Each dot is one launch, at equal work. Lower is faster.",
                     "pair",
-                    TrialParts.words(result.primaryMetric()),
+                    TrialParts.primaryLabel(result.primaryMetric()),
                     true,
                     List.of(
                             series(Side.BASELINE, 0, entry, PairTimes::baseline),

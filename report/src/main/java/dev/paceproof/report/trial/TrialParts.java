@@ -6,6 +6,7 @@ import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.identity.Host;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.requests.Capabilities;
+import dev.paceproof.core.spec.Policy;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.core.verdict.CompareResult;
@@ -122,5 +123,17 @@ public final class TrialParts {
                 ? "not reached"
                 : Json.word(engine.dialect()) + (engine.version() == null ? "" : " " + engine.version()) + ", "
                         + engine.model();
+    }
+
+    public static String primaryLabel(Policy.PrimaryMetric metric) {
+        return switch (metric) {
+            case DURATION_S -> "time for the workload, s";
+            case E2E_FROM_SCHEDULE_MS -> "mean time from schedule, ms";
+            case E2E_MS -> "mean end to end, ms";
+            case WEIGHTED_TIERS -> "time of a request, by weighted tiers, ms";
+            case MEDIAN_REQUEST -> "time of the median request, ms";
+            case TTFT_MS -> "mean first token, ms";
+            case TPOT_MS -> "mean per output token, ms";
+        };
     }
 }

@@ -8,7 +8,6 @@ import static j2html.TagCreator.h2;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.section;
 import static j2html.TagCreator.text;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.RoundRow;
@@ -152,7 +151,7 @@ record CampaignPages(Tables tables, Call call) {
                                 rounds.map(round -> List.of(
                                         Html.to(round),
                                         Html.badge(round),
-                                        text(requireNonNullElse(round.summary(), "")),
+                                        text(Html.named(tables, round.summary())),
                                         Html.when(round.startedAt())))),
                         Html.list(
                                 "Leaders",
@@ -165,7 +164,7 @@ record CampaignPages(Tables tables, Call call) {
                                                         ? text("nobody")
                                                         : Html.to(tables.submissions()
                                                                 .get(lead.submissionId())),
-                                                text(lead.reason()),
+                                                text(Html.named(tables, lead.reason())),
                                                 Html.when(lead.at())))),
                         rules(campaign)));
     }

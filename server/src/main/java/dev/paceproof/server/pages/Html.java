@@ -30,12 +30,14 @@ import static j2html.TagCreator.thead;
 import static j2html.TagCreator.time;
 import static j2html.TagCreator.title;
 import static j2html.TagCreator.tr;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.RoundRow;
 import dev.paceproof.campaign.store.Slice;
 import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Submission;
+import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.round.RoundResult;
 import dev.paceproof.core.text.Format;
@@ -53,6 +55,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +64,8 @@ import org.jspecify.annotations.Nullable;
 public final class Html {
     private static final DateTimeFormatter WHEN =
             DateTimeFormatter.ofPattern("MMM d, HH:mm:ss 'UTC'", Locale.ENGLISH).withZone(ZoneOffset.UTC);
+
+    private static final Pattern ID = Pattern.compile("\\b[0-9a-f]{16}\\b");
 
     private Html() {}
 
@@ -141,6 +147,13 @@ public final class Html {
                 + (submission.commitment().title().isBlank()
                         ? submission.id()
                         : submission.commitment().title());
+    }
+
+    /** A sentence with each submission's id replaced by its name. */
+    static String named(Tables tables, @Nullable String sentence) {
+        return ID.matcher(requireNonNullElse(sentence, ""))
+                .replaceAll(id -> Matcher.quoteReplacement(
+                        tables.submissions().find(id.group()).map(Html::name).orElse(id.group())));
     }
 
     static DomContent to(Submission submission) {

@@ -63,9 +63,11 @@ final class RoundPages {
                 round.state() == RoundRow.State.RUNNING,
                 List.of(
                         Html.heading(Html.to(campaign), name, Html.badge(round)),
-                        p(requireNonNullElse(
-                                        round.summary(),
-                                        "The entries are being screened and paired. Nothing is shown until the round ends."))
+                        p(Html.named(
+                                        tables,
+                                        requireNonNullElse(
+                                                round.summary(),
+                                                "The entries are being screened and paired. Nothing is shown until the round ends.")))
                                 .withClass("headline"),
                         Html.grid(
                                 "Entries",

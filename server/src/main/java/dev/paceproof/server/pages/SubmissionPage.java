@@ -51,6 +51,7 @@ final class SubmissionPage {
     /** A leader is scored in every round. */
     private static final int MOST_EVENTS_OF_A_STAGE = 20;
 
+    private final Tables tables;
     private final Submission submission;
     private final Campaign campaign;
     private final List<Event> events;
@@ -58,6 +59,7 @@ final class SubmissionPage {
     private final int reached;
 
     SubmissionPage(Tables tables, String id) {
+        this.tables = tables;
         submission = tables.submissions().get(id);
         campaign = tables.campaigns().get(submission.campaignId());
         events = tables.submissions().events(id).subList(0, submission.events());
@@ -150,7 +152,7 @@ final class SubmissionPage {
                                 + ".";
         return p(
                         strong(lead + " · "),
-                        text(sentence + " "),
+                        text(Html.named(tables, sentence) + " "),
                         round == null
                                 ? text("")
                                 : submission.stage() == Stage.SCORED || submission.stage() == Stage.DISQUALIFIED
@@ -176,7 +178,10 @@ final class SubmissionPage {
                 events.stream().filter(event -> event.stage() == stage).toList().reversed();
         DomContent step = li(
                         h3(Json.word(stage)),
-                        p(stage.meaning()),
+                        p(
+                                place < reached
+                                        ? stage.meaning()
+                                        : submission.stage().settled() ? "Not reached." : "To come."),
                         each(own.stream().limit(MOST_EVENTS_OF_A_STAGE).toList(), this::event))
                 .withClass(place < reached ? "done good" : "ahead");
         if (Stage.TWELVE.contains(submission.stage()) || place != Math.min(reached, Stage.TWELVE.size() - 1)) {

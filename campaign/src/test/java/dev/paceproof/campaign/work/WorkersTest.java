@@ -1,0 +1,347 @@
+package dev.paceproof.campaign.work;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.paceproof.campaign.Repo;
+import dev.paceproof.campaign.gates.PatchGates;
+import dev.paceproof.campaign.intake.CarryOver;
+import dev.paceproof.campaign.intake.Intake;
+import dev.paceproof.campaign.intake.Operator;
+import dev.paceproof.campaign.manifest.Bundle;
+import dev.paceproof.campaign.manifest.CampaignFile;
+import dev.paceproof.campaign.manifest.Manifest;
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.Campaigns;
+import dev.paceproof.campaign.store.Commitment;
+import dev.paceproof.campaign.store.Refusal;
+import dev.paceproof.campaign.store.Stage;
+import dev.paceproof.campaign.store.Storage;
+import dev.paceproof.campaign.store.Submission;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.patch.Reason;
+import dev.paceproof.core.signing.SigningKey;
+import dev.paceproof.core.spec.Build;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.engine.build.BuildJob;
+import dev.paceproof.engine.build.Builder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+/** The stages on a real database and real git, with a clock that the test moves and a machine that it breaks. */
+class WorkersTest implements Dispatcher {
+    @TempDir
+    Path folder;
+
+    private Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    private int buildFaults;
+    private final List<List<String>> trials = new ArrayList<>();
+    private Repo repo;
+    private Installation installation;
+    private Storage storage;
+    private Workers workers;
+    private Campaign campaign;
+
+    @Override
+    public boolean sandboxed() {
+        return true;
+    }
+
+    @Override
+    public String toolchain(Build build) {
+        return "tools";
+    }
+
+    @Override
+    public void checkSurface(BuildJob job, List<String> command, Path log) {
+        throw new AssertionError("There is no surface command");
+    }
+
+    @Override
+    public Builder.Built build(BuildJob job, Path log) throws IOException {
+        assertThat(job.writesCache()).isFalse();
+        if (buildFaults-- > 0) {
+            throw new IOException("the disk is full");
+        }
+        return new Builder.Built("oci:/layout@sha256:" + job.tag(), 1);
+    }
+
+    @Override
+    public RunFolder trial(TrialSpec spec, Path place) throws IOException {
+        trials.add(spec.sides().stream().skip(1).map(Side::name).toList());
+        throw new IOException("the host is gone");
+    }
+
+    @BeforeEach
+    void open() throws Exception {
+        repo = Repo.create(folder, "submitters: {anyone: true}\nrounds: {size: 2, max_wait: 1h}\n");
+        installation = Installation.open(repo.home(), () -> now);
+        storage = installation.storage();
+        workers = new Workers(new Workshop(storage, this, installation.key(), null, _ -> {}));
+        campaign = opened(repo.file());
+    }
+
+    private Campaign opened(Path file) throws Exception {
+        Campaign draft = new Operator(storage)
+                .create(
+                        Bundle.pack(CampaignFile.read(file), repo.home()),
+                        CampaignFile.read(file).baseline().weights());
+        new Operator(storage).open(draft.id());
+        String hash = storage.blobs()
+                .put(Json.pretty(new Manifest(
+                                1,
+                                1,
+                                "tools",
+                                "oci:/layout@sha256:0",
+                                Manifest.Terms.of(storage.read(draft, 0).file(), repo.home())))
+                        .getBytes(UTF_8));
+        storage.database().change(tables -> tables.campaigns().open(draft.id(), hash));
+        return storage.database().read(tables -> tables.campaigns().get(draft.id()));
+    }
+
+    private Path variant(String old, String changed) throws IOException {
+        return Files.writeString(
+                folder.resolve("other.yaml"), Files.readString(repo.file()).replace(old, changed));
+    }
+
+    @AfterEach
+    void close() throws IOException {
+        installation.close();
+    }
+
+    private byte[] patch(int line) throws Exception {
+        return repo.patch("sed -i 's/v" + line + " /w /' src/a.c; git diff");
+    }
+
+    private String commit(SigningKey key, byte[] patch) {
+        return new Intake(storage)
+                .commit(
+                        campaign.id(),
+                        Commitment.sign(key, campaign.id(), campaign.manifestHash(), PatchGates.hash(patch), ""))
+                .id();
+    }
+
+    private String upload(String id, SigningKey key, byte[] patch) throws IOException {
+        return new Intake(storage)
+                .upload(id, patch, key.sign(Commitment.uploadMessage(id, patch)))
+                .id();
+    }
+
+    private String submit(byte[] patch) throws IOException {
+        SigningKey key = SigningKey.generate();
+        return upload(commit(key, patch), key, patch);
+    }
+
+    private Submission after(Duration wait, String id) throws InterruptedException {
+        now = now.plus(wait);
+        boolean moved = true;
+        while (moved) {
+            moved = workers.quickStep() || workers.heavyStep();
+        }
+        return storage.database().read(tables -> tables.submissions().get(id));
+    }
+
+    private Submission worked(String id) throws InterruptedException {
+        return after(Duration.ZERO, id);
+    }
+
+    private static void refuses(Refusal.Code code, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(code));
+    }
+
+    @Test
+    void theFirstCommitmentWinsThoughItsPatchComesSecond() throws Exception {
+        SigningKey author = SigningKey.generate();
+        String original = commit(author, patch(5));
+        String copy = submit(repo.patch("sed -i 's,v5 .*,w = 5; // mine,' src/a.c; git diff"));
+        assertThat(worked(copy).stage()).isEqualTo(Stage.APPLIED);
+
+        upload(original, author, patch(5));
+
+        assertThat(worked(copy).reason()).isEqualTo(Reason.DUPLICATE);
+        assertThat(worked(original).stage()).isEqualTo(Stage.BENCH_QUEUED);
+        assertThat(worked(copy).logHash())
+                .isEqualTo(Sha256.of(worked(original).logHash() + "\n"
+                        + worked(copy).commitment().publicKey() + "\n"
+                        + worked(copy).commitment().message()));
+    }
+
+    @Test
+    void onlyTheCommittedPatchFromItsOwnerInTimeGoesOn() throws Exception {
+        SigningKey key = SigningKey.generate();
+        String id = commit(key, patch(1));
+        refuses(Refusal.Code.BAD_SIGNATURE, () -> upload(id, SigningKey.generate(), patch(2)));
+        refuses(Refusal.Code.QUOTA, () -> commit(key, patch(2)));
+        assertThat(new Intake(storage)
+                        .commit(campaign.id(), worked(id).commitment())
+                        .id())
+                .isEqualTo(id);
+
+        assertThat(worked(upload(id, key, patch(2))).reason()).isEqualTo(Reason.HASH_MISMATCH);
+        assertThat(after(Duration.ofMinutes(11), commit(key, patch(3))).reason())
+                .isEqualTo(Reason.NOT_UPLOADED);
+        assertThat(worked(submit(new byte[0])).reason()).isEqualTo(Reason.EMPTY_PATCH);
+        Commitment real = Commitment.sign(key, campaign.id(), campaign.manifestHash(), PatchGates.hash(patch(4)), "");
+        refuses(
+                Refusal.Code.BAD_SIGNATURE,
+                () -> new Intake(storage)
+                        .commit(
+                                campaign.id(),
+                                new Commitment(
+                                        real.campaignId(),
+                                        real.manifestHash(),
+                                        PatchGates.hash(patch(5)),
+                                        real.publicKey(),
+                                        real.nonce(),
+                                        "",
+                                        real.signature())));
+    }
+
+    @Test
+    void theAllowListAndBansHold() throws Exception {
+        campaign = opened(variant("anyone: true", "quota: 5"));
+        SigningKey key = SigningKey.generate();
+        refuses(Refusal.Code.NOT_ALLOWED, () -> commit(key, patch(1)));
+        new Operator(storage).setListed(campaign.id(), Campaigns.KeyList.ALLOWED, key.publicKey(), true);
+        String id = upload(commit(key, patch(1)), key, patch(1));
+        assertThat(worked(id).stage()).isEqualTo(Stage.BENCH_QUEUED);
+
+        new Operator(storage).setListed(campaign.id(), Campaigns.KeyList.BANNED, key.publicKey(), true);
+
+        assertThat(worked(id).reason()).isEqualTo(Reason.BANNED);
+        refuses(Refusal.Code.BANNED, () -> commit(key, patch(2)));
+    }
+
+    @Test
+    void aFaultOfOursIsRetriedAndNeverHeldAgainstThePatch() throws Exception {
+        buildFaults = Stages.MOST_FAULTS + 1;
+        String id = submit(patch(1));
+        for (int fault = 1; fault < Stages.MOST_FAULTS; fault++) {
+            assertThat(after(Duration.ofMinutes(5), id).stage()).isEqualTo(Stage.BUILDING);
+        }
+        assertThat(after(Duration.ofMinutes(5), id).stage()).isEqualTo(Stage.INFRA_FAILED);
+
+        String again = submit(patch(1));
+
+        assertThat(worked(again).stage()).isEqualTo(Stage.BUILDING);
+        assertThat(after(Duration.ofMinutes(1), again).stage()).isEqualTo(Stage.BENCH_QUEUED);
+        assertThat(worked(again).events()).isEqualTo(10);
+    }
+
+    @Test
+    void voidRoundsRequeueTogetherThenAloneAndThenEnd() throws Exception {
+        String one = submit(patch(1));
+        assertThat(after(Duration.ofMinutes(59), one).stage()).isEqualTo(Stage.BENCH_QUEUED);
+        assertThat(trials).isEmpty();
+        String other = submit(patch(2));
+        worked(other);
+        for (int hour = 0; hour < 4; hour++) {
+            after(Duration.ofHours(1), one);
+        }
+
+        assertThat(trials)
+                .containsExactly(
+                        List.of(one, other),
+                        List.of(one, other),
+                        List.of(one),
+                        List.of(one),
+                        List.of(other),
+                        List.of(other));
+        assertThat(List.of(worked(one), worked(other)))
+                .allMatch(each -> each.stage() == Stage.INFRA_FAILED && each.reason() == Reason.ROUNDS_VOID);
+    }
+
+    @Test
+    void theManifestCoversWhatCanChangeAVerdictAndChangedWeightsStopTheWork() throws Exception {
+        Files.writeString(folder.resolve("m.gguf"), "weights");
+        assertThat(opened(variant("anyone: true}", "quota: 9}\nname: other")).manifestHash())
+                .isEqualTo(campaign.manifestHash());
+        Set<String> hashes = new HashSet<>(Set.of(campaign.manifestHash()));
+        for (String more : List.of(
+                "policy: {min_gain: 2%}",
+                "policy: {max_failed: 1}",
+                "workload: {requests: 3}",
+                "checks: {riders: 0}",
+                "build: {command: make}",
+                "surface: ls",
+                "baseline: {weights: m.gguf, args: m.gguf}")) {
+            campaign = opened(variant("submitters", more + "\nsubmitters"));
+            assertThat(hashes.add(campaign.manifestHash())).as(more).isTrue();
+        }
+        assertThat(storage.read(campaign, 0).baseline().command()).endsWith("/weights/m.gguf");
+
+        Files.writeString(folder.resolve("m.gguf"), "other weights");
+
+        assertThat(worked(submit(patch(1))).faults()).isOne();
+    }
+
+    @Test
+    void aCarryOverHasADryRunAndKeepsItsProvenance() throws Exception {
+        Campaign old = campaign;
+        String id = submit(patch(1));
+        worked(id);
+        Campaign next = opened(variant("size: 2", "size: 3"));
+        Function<Boolean, CarryOver.Request> request = dry ->
+                new CarryOver.Request(old.id(), List.of(id), "ops", "a new workload", "https://example.org/why", dry);
+        refuses(Refusal.Code.WRONG_STATE, () -> new CarryOver(storage).run(next.id(), request.apply(false)));
+        new Operator(storage).close(old.id());
+        refuses(Refusal.Code.WRONG_STATE, () -> submit(patch(2)));
+        assertThat(new CarryOver(storage)
+                        .run(opened(variant("src/tests/**", "src/a.c")).id(), request.apply(true))
+                        .items()
+                        .getFirst()
+                        .note())
+                .contains("denied");
+        assertThat(new CarryOver(storage).run(next.id(), request.apply(true)).items())
+                .containsExactly(new CarryOver.Item(id, true, null, null));
+
+        String carried = new CarryOver(storage)
+                .run(next.id(), request.apply(false))
+                .items()
+                .getFirst()
+                .submissionId();
+
+        assertThat(worked(carried).stage()).isEqualTo(Stage.BENCH_QUEUED);
+        JsonNode first = storage.database()
+                .read(tables -> tables.submissions().events(carried))
+                .getFirst()
+                .detail();
+        assertThat(Stream.of(
+                                "source",
+                                "operator",
+                                "reason",
+                                "evidence_ref",
+                                "source_campaign_id",
+                                "source_submission_id")
+                        .map(key -> first.path(key).asString()))
+                .containsExactly(
+                        "operator_carryover", "ops", "a new workload", "https://example.org/why", old.id(), id);
+        assertThat(new CarryOver(storage)
+                        .run(next.id(), request.apply(false))
+                        .items()
+                        .getFirst()
+                        .carried())
+                .isFalse();
+    }
+}

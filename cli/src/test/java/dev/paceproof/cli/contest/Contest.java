@@ -1,0 +1,111 @@
+package dev.paceproof.cli.contest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.RealParts;
+import dev.paceproof.cli.Shell;
+import dev.paceproof.cli.Tools;
+import dev.paceproof.cli.demo.CampaignDemo;
+import dev.paceproof.cli.jobs.JobKind;
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.RunKind;
+import dev.paceproof.cli.runs.RunKinds;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.sandbox.Jail;
+import dev.paceproof.server.Dashboard;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The example campaign in a folder, with its server in this process. */
+final class Contest implements AutoCloseable {
+    final Path file;
+    final Shell shell;
+    private final Serving serving;
+    private final HttpClient http = HttpClient.newHttpClient();
+
+    Contest(Path folder, @Nullable String registry, int requestsPerS) throws IOException, InterruptedException {
+        file = example(folder);
+        shell = new Shell(folder, Map.of());
+        serving = serve(folder, InstantSource.system(), registry, requestsPerS);
+    }
+
+    /** Its rounds are short, and start at once. */
+    static Path example(Path folder) throws IOException, InterruptedException {
+        requireSandbox(folder);
+        Path file = CampaignDemo.write(folder.resolve("example"));
+        return Files.writeString(
+                file,
+                Files.readString(file)
+                        .replace("size: 3, max_wait: 1m, max_drift: 40%", "size: 1, max_drift: 90%")
+                        .replace("policy:", "policy:\n  min_pairs: 4\n  max_pairs: 12"));
+    }
+
+    static void requireSandbox(Path folder) {
+        Stream.of("cc", "make", "git").forEach(Tools::require);
+        if (Jail.find(new Home(folder)).isEmpty()) {
+            throw RealParts.missing("bubblewrap does not work here");
+        }
+    }
+
+    static Serving serve(Path folder, InstantSource clock, @Nullable String registry, int requestsPerS)
+            throws IOException {
+        Context context = new Context(System.out, System.err, false, Map.of(), new Home(folder.resolve("home")), clock);
+        return new Serving(
+                context,
+                new RunKinds(Stream.of(Job.values()).<RunKind>map(JobKind::of).toList()),
+                new Dashboard.Options("127.0.0.1", 0, requestsPerS),
+                registry,
+                false);
+    }
+
+    String url() {
+        return serving.url().toString();
+    }
+
+    Path patch(String name) {
+        return file.resolveSibling("patches/" + name + ".patch");
+    }
+
+    String open() {
+        Shell.Ran ran = shell.run("campaign open --json", file);
+        assertThat(ran.status()).as(ran.out() + ran.err()).isZero();
+        assertThat(shell.run("keygen").status()).isZero();
+        return ran.json().path("id").asString();
+    }
+
+    HttpResponse<byte[]> ask(String method, String path, byte[] body, String... headers)
+            throws IOException, InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url() + path))
+                .version(HttpClient.Version.HTTP_1_1)
+                .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
+        return http.send(
+                (headers.length == 0 ? request : request.headers(headers)).build(),
+                HttpResponse.BodyHandlers.ofByteArray());
+    }
+
+    HttpResponse<byte[]> get(String path, String... headers) throws IOException, InterruptedException {
+        return ask("GET", path, new byte[0], headers);
+    }
+
+    JsonNode json(String path) throws IOException, InterruptedException {
+        return Json.MAPPER.readTree(get(path).body());
+    }
+
+    @Override
+    public void close() throws IOException {
+        http.close();
+        serving.close();
+    }
+}
