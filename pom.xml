@@ -25,6 +25,7 @@
     <module>report</module>
     <module>campaign</module>
     <module>server</module>
+    <module>fleet</module>
     <module>cli</module>
   </modules>
 
@@ -51,10 +52,31 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Without it, the old Micrometer that Temporal names would win. -->
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-bom</artifactId>
+        <version>1.18.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>6.1.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <!-- gRPC names the edition for Android, and the registry client needs the whole one. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.4.8-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-bom</artifactId>
+        <version>1.76.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-fleet</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
       <artifactId>paceproof-report</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -21,15 +21,16 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "core, load engine checks trial report campaign server cli simulator",
-        "load, engine checks trial report campaign server cli simulator",
-        "engine, load checks trial report campaign server cli simulator",
-        "checks, trial report campaign server cli simulator",
-        "trial, report campaign server cli simulator",
-        "report, load engine checks trial campaign server cli simulator",
-        "campaign, report server cli simulator",
-        "server, load engine checks trial cli simulator",
-        "simulator, core load engine checks trial report campaign server cli"
+        "core, load engine checks trial report campaign server fleet cli simulator",
+        "load, engine checks trial report campaign server fleet cli simulator",
+        "engine, load checks trial report campaign server fleet cli simulator",
+        "checks, trial report campaign server fleet cli simulator",
+        "trial, report campaign server fleet cli simulator",
+        "report, load engine checks trial campaign server fleet cli simulator",
+        "campaign, report server fleet cli simulator",
+        "fleet, load checks report server cli simulator",
+        "server, load engine checks trial fleet cli simulator",
+        "simulator, core load engine checks trial report campaign server fleet cli"
     })
     void aModuleKeepsClearOf(String module, String others) {
         noClasses()

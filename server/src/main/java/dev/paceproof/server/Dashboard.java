@@ -3,14 +3,17 @@ package dev.paceproof.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.campaign.hosts.Fleet;
 import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.RoundRow;
+import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.report.page.HtmlRenderer;
 import dev.paceproof.server.api.Api;
+import dev.paceproof.server.api.FleetApi;
 import dev.paceproof.server.api.OpenApi;
 import dev.paceproof.server.api.Route;
 import dev.paceproof.server.api.Views;
@@ -32,6 +35,8 @@ import java.net.URI;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Serves the API and the pages. */
@@ -51,7 +56,12 @@ public final class Dashboard implements AutoCloseable {
 
     /** Listens at once. The supplier says whether the workers are alive. */
     public Dashboard(
-            Installation installation, Options options, LocalRuns runs, BooleanSupplier working, Consumer<String> notes)
+            Installation installation,
+            Options options,
+            LocalRuns runs,
+            @Nullable Fleet fleet,
+            BooleanSupplier working,
+            Consumer<String> notes)
             throws IOException {
         this.installation = installation;
         this.notes = notes;
@@ -62,7 +72,7 @@ public final class Dashboard implements AutoCloseable {
                 address.isLoopbackAddress(),
                 installation.storage().database()::now);
         metrics = new Metrics(installation.storage().database());
-        server = Javalin.create(config -> configure(config, runs, working));
+        server = Javalin.create(config -> configure(config, runs, new FleetApi(fleet), working));
         try {
             server.start(options.host(), options.port());
         } catch (JavalinException e) {
@@ -76,7 +86,7 @@ public final class Dashboard implements AutoCloseable {
         return url;
     }
 
-    private void configure(JavalinConfig config, LocalRuns runs, BooleanSupplier working) {
+    private void configure(JavalinConfig config, LocalRuns runs, FleetApi fleet, BooleanSupplier working) {
         config.startup.showJavalinBanner = false;
         config.startup.startupWatcherEnabled = false;
         config.requestLogger.http((context, ms) -> metrics.count(context.statusCode(), ms));
@@ -86,10 +96,12 @@ public final class Dashboard implements AutoCloseable {
                     .header("Cache-Control", "no-store");
             access.limitRate(context);
         });
-        List<Route> routes = new Api(installation.storage(), runs).routes();
+        List<Route> routes = Stream.concat(
+                        new Api(installation.storage(), runs).routes().stream(), fleet.routes().stream())
+                .toList();
         routes.forEach(
                 route -> config.routes.addHttpHandler(route.method(), route.path(), context -> answer(route, context)));
-        new Pages(installation.storage(), runs)
+        new Pages(installation.storage(), runs, fleet)
                 .byPath()
                 .forEach((path, page) ->
                         config.routes.get(path, context -> html(context, page.apply(new Call(context, access)))));
@@ -144,6 +156,9 @@ public final class Dashboard implements AutoCloseable {
         if (problem instanceof Refusal refusal) {
             context.status(refusal.code().httpStatus());
             told = new Views.Problem(refusal.code(), String.valueOf(refusal.getMessage()));
+        } else if (problem instanceof Unavailable away) {
+            context.status(Refusal.Code.UNAVAILABLE.httpStatus());
+            told = new Views.Problem(Refusal.Code.UNAVAILABLE, away.sentence());
         } else {
             notes.accept("A request for " + Format.quoted(context.path()) + " failed: " + problem);
             context.status(500);

@@ -4,7 +4,6 @@ import dev.paceproof.core.spec.CampaignRules;
 import dev.paceproof.core.spec.Ceilings;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -47,10 +46,10 @@ public record Campaigns(Handle handle, Instant now) {
         return Slice.of(handle, Campaign.class, page, "campaigns", "created_at DESC, id");
     }
 
-    public Optional<Campaign> nextOpening() {
+    public List<Campaign> opening() {
         return handle.select("SELECT * FROM campaigns WHERE opening ORDER BY created_at")
                 .mapTo(Campaign.class)
-                .findFirst();
+                .list();
     }
 
     public void setOpening(String id, boolean opening, @Nullable String problem) {

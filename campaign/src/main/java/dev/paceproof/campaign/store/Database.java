@@ -1,5 +1,6 @@
 package dev.paceproof.campaign.store;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.round.RoundResult;
@@ -15,19 +16,23 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.argument.ArgumentFactory;
+import org.jdbi.v3.core.argument.Arguments;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
+import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 import tools.jackson.databind.JsonNode;
 
-/** The campaigns' database. Safe for several threads. */
+/** The campaigns' database. Safe for several threads. Any call may throw {@link Unavailable}. */
 public final class Database implements AutoCloseable {
     private static final List<Class<?>> AS_JSON = List.of(
             JsonNode.class,
@@ -38,13 +43,18 @@ public final class Database implements AutoCloseable {
             Campaign.Weights.class);
     private static final int BUSY_WAIT_MS = 60_000;
 
+    /** Any number would do, so long as every release uses the same. */
+    private static final long WRITERS_LOCK = 0x7061636570726f66L;
+
     private final Jdbi jdbi;
     private final InstantSource clock;
 
-    /** SQLite folds its log into the file whenever its last connection closes, which this one puts off. */
-    private final Handle anchor;
+    private final Runnable closing;
+    private final Consumer<Handle> takeTurn;
 
-    private Database(Jdbi jdbi, InstantSource clock) {
+    private Database(Jdbi jdbi, InstantSource clock, Consumer<Handle> takeTurn, Runnable closing) {
+        this.takeTurn = takeTurn;
+        this.closing = closing;
         this.jdbi = jdbi;
         this.clock = clock;
         jdbi.registerColumnMapper(
@@ -56,13 +66,22 @@ public final class Database implements AutoCloseable {
                     (row, column, _) ->
                             row.getString(column) == null ? null : Json.MAPPER.readValue(row.getString(column), type));
         }
+        // Otherwise Jdbi's own way to bind a time or a text would go before ours.
+        jdbi.configure(Arguments.class, settings -> settings.setPreparedArgumentsEnabled(false));
+        // A failed statement's arguments would reach the log, and can be a running round's seed.
+        jdbi.configure(
+                StatementExceptions.class,
+                settings -> settings.setMessageRendering(StatementExceptions.MessageRendering.NONE));
         jdbi.registerArgument((ArgumentFactory) (_, value, _) -> argument(value));
         Stream.of(Campaign.class, Submission.class, Event.class, RoundRow.class, Lead.class)
                 .forEach(type -> jdbi.registerRowMapper(ConstructorMapper.factory(type)));
-        anchor = jdbi.open();
     }
 
     private static Optional<Argument> argument(@Nullable Object value) {
+        if (value instanceof String text) {
+            // PostgreSQL refuses a zero character, which a log's end or a request's path can hold.
+            return Optional.of((position, statement, _) -> statement.setString(position, text.replace('\0', '\uFFFD')));
+        }
         if (value instanceof Instant time) {
             return Optional.of((position, statement, _) -> statement.setLong(position, time.toEpochMilli()));
         }
@@ -81,6 +100,30 @@ public final class Database implements AutoCloseable {
         settings.enforceForeignKeys(true);
         SQLiteDataSource source = new SQLiteDataSource(settings);
         source.setUrl("jdbc:sqlite:" + file.toUri());
+        migrate(source, file.toString());
+        Jdbi jdbi = Jdbi.create(source);
+        // SQLite folds its log into the file whenever its last connection closes, which this one puts off.
+        Handle anchor = jdbi.open();
+        return new Database(jdbi, clock, _ -> {}, anchor::close);
+    }
+
+    /** Creates the tables, or brings them up to this release. */
+    public static Database postgres(Postgres address, InstantSource clock) {
+        HikariDataSource pool = address.connect();
+        try {
+            migrate(pool, address.toString());
+        } catch (RuntimeException e) {
+            pool.close();
+            throw e;
+        }
+        return new Database(
+                Jdbi.create(pool),
+                clock,
+                handle -> handle.execute("SELECT pg_advisory_xact_lock(" + WRITERS_LOCK + ")"),
+                pool::close);
+    }
+
+    private static void migrate(DataSource source, String name) {
         try {
             Flyway.configure()
                     .dataSource(source)
@@ -91,9 +134,11 @@ public final class Database implements AutoCloseable {
                     .migrate();
         } catch (FlywayException e) {
             throw new InputException(
-                    file + " cannot be opened: it is damaged, or a later release wrote it. " + e.getMessage(), e);
+                    name
+                            + " cannot be opened: it is damaged, it holds another program's tables, or a later release wrote it. "
+                            + e.getMessage(),
+                    e);
         }
-        return new Database(Jdbi.create(source), clock);
     }
 
     public Instant now() {
@@ -101,16 +146,37 @@ public final class Database implements AutoCloseable {
     }
 
     public <T> T read(Function<Tables, T> query) {
-        return jdbi.withHandle(handle -> query.apply(Tables.on(handle, now())));
+        return onHandle(handle -> query.apply(Tables.on(handle, now())));
     }
 
     /** One transaction, and only one at a time. */
     public <T> T write(Function<Tables, T> change) {
-        return jdbi.inTransaction(handle -> change.apply(Tables.on(handle, now())));
+        return inTurn(handle -> change.apply(Tables.on(handle, now())));
     }
 
     public void change(Consumer<Tables> change) {
-        jdbi.useTransaction(handle -> change.accept(Tables.on(handle, now())));
+        write(tables -> {
+            change.accept(tables);
+            return true;
+        });
+    }
+
+    <T> T inTurn(Function<Handle, T> change) {
+        return onHandle(outer -> outer.inTransaction(handle -> {
+            takeTurn.accept(handle);
+            return change.apply(handle);
+        }));
+    }
+
+    <T> T onHandle(Function<Handle, T> work) {
+        try {
+            return jdbi.withHandle(work::apply);
+        } catch (JdbiException e) {
+            if (Postgres.isAway(e)) {
+                throw new Unavailable("The database", e);
+            }
+            throw e;
+        }
     }
 
     /** Sixteen hex digits that nobody can guess. */
@@ -120,6 +186,6 @@ public final class Database implements AutoCloseable {
 
     @Override
     public void close() {
-        anchor.close();
+        closing.run();
     }
 }

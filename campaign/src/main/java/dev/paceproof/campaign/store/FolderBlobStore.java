@@ -1,11 +1,14 @@
 package dev.paceproof.campaign.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paceproof.core.evidence.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 
 /** Blobs as the files of one folder. */
 public record FolderBlobStore(Path folder) implements BlobStore {
@@ -21,10 +24,10 @@ public record FolderBlobStore(Path folder) implements BlobStore {
 
     @Override
     public byte[] get(String hash) throws IOException {
-        byte[] bytes = Files.readAllBytes(folder.resolve(hash));
-        if (!Sha256.of(bytes).equals(hash)) {
-            throw new IOException("the blob " + hash + " is damaged");
-        }
-        return bytes;
+        return BlobStore.checked(hash, Files.readAllBytes(folder.resolve(BlobStore.name(hash))));
+    }
+
+    public List<String> hashes() {
+        return List.of(requireNonNullElse(folder.toFile().list((_, name) -> name.matches(HASH)), new String[0]));
     }
 }

@@ -14,7 +14,8 @@ public final class Refusal extends RuntimeException {
         WRONG_STATE(409),
         QUOTA(409),
         TOO_LARGE(413),
-        TOO_MANY_REQUESTS(429);
+        TOO_MANY_REQUESTS(429),
+        UNAVAILABLE(503);
 
         private final int httpStatus;
 

@@ -3,7 +3,6 @@ package dev.paceproof.campaign.store;
 import dev.paceproof.core.round.RoundResult;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -63,10 +62,10 @@ public record Rounds(Handle handle, Instant now) {
                 .orElseThrow(() -> Refusal.notFound("round"));
     }
 
-    public Optional<RoundRow> running() {
+    public List<RoundRow> running() {
         return handle.select("SELECT * FROM rounds WHERE state = ? ORDER BY started_at", RoundRow.State.RUNNING)
                 .mapTo(RoundRow.class)
-                .findFirst();
+                .list();
     }
 
     /** Newest first. */

@@ -2,7 +2,6 @@ package dev.paceproof.campaign.work;
 
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.Build;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
@@ -10,17 +9,29 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Runs the work that executes strangers' code: a spec goes in and evidence comes out, with no database in reach. */
+/**
+ * Runs the work that executes strangers' code: a spec goes in and evidence comes out, with no database in reach. Each
+ * call blocks until its work is done, and may throw {@link Unavailable}.
+ */
 public interface Dispatcher {
+    /**
+     * Names one piece of work.
+     *
+     * @param id a second call with the same one may take up the work of the first
+     * @param title for anyone to read
+     */
+    record Ticket(String id, String hardware, String title) {}
+
     boolean sandboxed();
 
-    /** See {@link Builder#toolchain}. */
-    String toolchain(Build build) throws IOException;
+    /** How many calls may be under way at once. */
+    int parallelism();
 
-    void checkSurface(BuildJob job, List<String> command, Path log) throws Rejection, IOException, InterruptedException;
+    void checkSurface(Ticket ticket, BuildJob job, List<String> command, Path log)
+            throws Rejection, IOException, InterruptedException;
 
-    Builder.Built build(BuildJob job, Path log) throws Rejection, IOException, InterruptedException;
+    Builder.Built build(Ticket ticket, BuildJob job, Path log) throws Rejection, IOException, InterruptedException;
 
-    /** Runs a trial into the folder, or continues the one that is there. */
-    RunFolder trial(TrialSpec spec, Path folder) throws IOException, InterruptedException;
+    /** Gives a finished trial. The folder is for its evidence, its private logs and whatever else it needs. */
+    RunFolder trial(Ticket ticket, TrialSpec spec, Path folder) throws IOException, InterruptedException;
 }

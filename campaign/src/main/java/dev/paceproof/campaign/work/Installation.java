@@ -1,7 +1,11 @@
 package dev.paceproof.campaign.work;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.FolderBlobStore;
+import dev.paceproof.campaign.store.Postgres;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.TextFiles;
@@ -15,8 +19,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
 
-/** A server's state on one machine, made at its first start: a database, blobs, a signing key and the operator's token. */
+/** A server's state, made at its first start: a database, blobs, a signing key and the operator's token. */
 public record Installation(Storage storage, SigningKey key, String token, FileChannel lock) implements AutoCloseable {
     public static Path folder(Home home) {
         return home.root().resolve("server");
@@ -26,7 +31,33 @@ public record Installation(Storage storage, SigningKey key, String token, FileCh
         return folder(home).resolve("token");
     }
 
+    /** What is kept away from the folder. Each may be null, and is then in it. */
+    public record Stores(
+            @Nullable Postgres database, @Nullable BlobStore blobs) {}
+
+    /** Is there once the database has been copied away, so that the old one is not served by mistake. */
+    static Path movedMark(Home home) {
+        return folder(home).resolve("moved");
+    }
+
+    static Path sqliteFile(Home home) {
+        return folder(home).resolve("paceproof.db");
+    }
+
+    static FolderBlobStore ownBlobs(Home home) {
+        return new FolderBlobStore(folder(home).resolve("blobs"));
+    }
+
     public static Installation open(Home home, InstantSource clock) throws IOException {
+        return open(home, clock, new Stores(null, null));
+    }
+
+    public static Installation open(Home home, InstantSource clock, Stores stores) throws IOException {
+        if ((stores.database() == null || stores.blobs() == null) && Files.exists(movedMark(home))) {
+            throw new InputException(
+                    "This installation was moved to PostgreSQL and S3, so it needs --database and --s3. To go back to it as it was before the move, delete "
+                            + movedMark(home) + ".");
+        }
         Path folder = Files.setPosixFilePermissions(
                 Files.createDirectories(folder(home)), PosixFilePermissions.fromString("rwx------"));
         FileChannel lock =
@@ -50,8 +81,10 @@ public record Installation(Storage storage, SigningKey key, String token, FileCh
             }
             return new Installation(
                     new Storage(
-                            Database.sqlite(folder.resolve("paceproof.db"), clock),
-                            new FolderBlobStore(folder.resolve("blobs")),
+                            stores.database() == null
+                                    ? Database.sqlite(sqliteFile(home), clock)
+                                    : Database.postgres(stores.database(), clock),
+                            requireNonNullElse(stores.blobs(), ownBlobs(home)),
                             folder,
                             home),
                     SigningKey.read(keyFile),

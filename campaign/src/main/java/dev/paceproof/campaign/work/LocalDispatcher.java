@@ -4,7 +4,6 @@ import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.core.evidence.RunIndex;
 import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.Build;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
@@ -32,12 +31,12 @@ public record LocalDispatcher(Home home, Jail jail, InstantSource clock, Consume
     }
 
     @Override
-    public String toolchain(Build build) throws IOException {
-        return new Builder(home, jail).toolchain(build);
+    public int parallelism() {
+        return 1;
     }
 
     @Override
-    public void checkSurface(BuildJob job, List<String> command, Path log)
+    public void checkSurface(Ticket ticket, BuildJob job, List<String> command, Path log)
             throws Rejection, IOException, InterruptedException {
         Commit commit = Commit.of(job.source(), home);
         try (MachineLock _ = MachineLock.acquire(notes);
@@ -47,21 +46,23 @@ public record LocalDispatcher(Home home, Jail jail, InstantSource clock, Consume
     }
 
     @Override
-    public Builder.Built build(BuildJob job, Path log) throws Rejection, IOException, InterruptedException {
+    public Builder.Built build(Ticket ticket, BuildJob job, Path log)
+            throws Rejection, IOException, InterruptedException {
         try (MachineLock _ = MachineLock.acquire(notes)) {
             return new Builder(home, jail).build(job, log);
         }
     }
 
-    /** It is listed beside its folder and not among the local runs, since a running round's prompts are secret. */
+    /** It is listed in its folder and not among the local runs, since a running round's prompts are secret. */
     @Override
-    public RunFolder trial(TrialSpec spec, Path folder) throws IOException, InterruptedException {
-        Trials trials = new Trials(home, new RunIndex(folder.resolveSibling("index")), clock, this, !jail.sandboxed());
-        if (Files.exists(folder.resolve("blocks"))) {
-            return trials.resume(RunFolder.open(folder), false, _ -> spec).folder();
+    public RunFolder trial(Ticket ticket, TrialSpec spec, Path folder) throws IOException, InterruptedException {
+        Trials trials = new Trials(home, new RunIndex(folder.resolve("index")), clock, this, !jail.sandboxed());
+        Path evidence = folder.resolve("evidence");
+        if (Files.exists(evidence.resolve("blocks"))) {
+            return trials.resume(RunFolder.open(evidence), false, _ -> spec).folder();
         }
-        StateFiles.deleteTree(folder);
-        return trials.run(spec, null, folder, RunHeader.ownVersion(), _ -> {}).folder();
+        StateFiles.deleteTree(evidence);
+        return trials.run(spec, null, evidence, RunHeader.ownVersion(), _ -> {}).folder();
     }
 
     @Override

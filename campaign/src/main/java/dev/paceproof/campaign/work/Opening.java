@@ -1,49 +1,40 @@
 package dev.paceproof.campaign.work;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.manifest.Manifest;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.core.ablation.AblationJudgement;
-import dev.paceproof.core.ablation.AblationResult;
+import dev.paceproof.campaign.store.Database;
+import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.gates.OutputGate;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.judge.Judgement;
 import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.Ablation;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.TrialEvidence;
 import dev.paceproof.core.trial.TrialFiles;
-import dev.paceproof.core.verdict.Gate;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.trial.jobs.Control;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.Set;
 
 /** Builds a draft's baseline, runs it as a challenger to itself, and freezes the manifest if it passes. */
 record Opening(Workshop shop) {
-    private static final String CONTROL = "control";
+    Optional<Chore> due(Set<String> inHand) {
+        return shop.database().read(tables -> tables.campaigns().opening()).stream()
+                .filter(campaign -> !inHand.contains(campaign.id()))
+                .findFirst()
+                .map(campaign -> new Chore(campaign.id(), () -> open(campaign)));
+    }
 
-    /** False when no draft is waiting. */
-    boolean next() throws InterruptedException {
-        Campaign campaign =
-                shop.database().read(tables -> tables.campaigns().nextOpening()).orElse(null);
-        if (campaign == null) {
-            return false;
-        }
+    private void open(Campaign campaign) throws InterruptedException {
         try (Scratch scratch = Scratch.create(shop.storage().home())) {
             String hash = shop.storage()
                     .blobs()
@@ -51,13 +42,12 @@ record Opening(Workshop shop) {
             shop.database().change(tables -> tables.campaigns().open(campaign.id(), hash));
             shop.notes().accept("Campaign " + campaign.id() + " is open.");
         } catch (IOException | RuntimeException e) {
-            Workshop.requireRunning();
+            Workshop.requireOwnFault(e);
             shop.database()
                     .change(tables -> tables.campaigns()
                             .setOpening(campaign.id(), false, requireNonNullElse(e.getMessage(), e.toString())));
             shop.notes().accept("Campaign " + campaign.id() + " cannot open. " + e.getMessage());
         }
-        return true;
     }
 
     private Manifest freeze(Campaign campaign, Path scratch) throws IOException, InterruptedException {
@@ -68,9 +58,13 @@ record Opening(Workshop shop) {
         try {
             if (!file.rules().surface().isEmpty()) {
                 shop.dispatcher()
-                        .checkSurface(shop.job(file, null), file.rules().surface(), log);
+                        .checkSurface(
+                                ticket("surface", campaign),
+                                shop.job(file, null, null),
+                                file.rules().surface(),
+                                log);
             }
-            built = shop.dispatcher().build(shop.job(file, null), log);
+            built = shop.dispatcher().build(ticket("build", campaign), shop.job(file, null, null), log);
         } catch (Rejection e) {
             String text = SystemText.ofFile(log.toString());
             throw new InputException(
@@ -82,41 +76,19 @@ record Opening(Workshop shop) {
                         + (built.durationMs() == 0
                                 ? " was built before."
                                 : " was built in " + Format.duration(built.durationMs()) + "."));
-        TrialSpec control = file.spec()
-                .withSides(Stream.of(Side.BASELINE, CONTROL)
-                        .map(label -> shop.side(file, label, built.image(), built.image()))
-                        .toList())
-                .with(new Ablation(0, List.of(), Map.of(), null));
-        requireSound(new TrialFiles(shop.dispatcher().trial(control, scratch.resolve(CONTROL))).read());
-        return new Manifest(
-                RunHeader.FORMAT,
-                Judgement.VERSION,
-                shop.dispatcher().toolchain(file.origin().build()),
-                built.image(),
-                terms);
+        TrialSpec control = Control.spec(file.spec(), label -> shop.side(file, label, built.image(), built.image()));
+        RunFolder run = shop.dispatcher().trial(ticket("control", campaign), control, scratch.resolve("control"));
+        new Control(new TrialFiles(run).read()).failure().ifPresent(why -> {
+            throw new InputException("The baseline fails its own gates or ceilings. " + why);
+        });
+        return new Manifest(RunHeader.FORMAT, Judgement.VERSION, built.toolchain(), built.image(), terms);
     }
 
-    private static void requireSound(TrialEvidence evidence) {
-        AblationResult result = new AblationJudgement(evidence).result();
-        // Two sides that are broken alike pass each other.
-        Gate output = OutputGate.judgeAlone(evidence.launches(Side.BASELINE).stream()
-                .flatMap(launch -> launch.requests(Phase.LOAD).stream())
-                .toList());
-        if (result.outcome() != AblationResult.Outcome.SCREENED || output.hasFailed()) {
-            String why = Stream.of(
-                            result.reasons(),
-                            requireNonNull(result.variants().get(CONTROL)).reasons(),
-                            List.of(output.summary()))
-                    .flatMap(List::stream)
-                    .findFirst()
-                    .orElseThrow();
-            throw new InputException(
-                    "The baseline fails its own gates or ceilings. " + why.replace("candidate", "baseline")
-                            + result.baseline().failures().stream()
-                                    .flatMap(failed ->
-                                            Stream.ofNullable(failed.failure().logTail()))
-                                    .map(tail -> "\n" + tail)
-                                    .collect(joining()));
-        }
+    /** A draft can be opened again after it has failed, so no ticket is used twice. */
+    private static Dispatcher.Ticket ticket(String work, Campaign campaign) {
+        return new Dispatcher.Ticket(
+                work + "-" + Database.newId(),
+                campaign.rules().hardware(),
+                "The baseline's " + work + " for " + campaign.name());
     }
 }

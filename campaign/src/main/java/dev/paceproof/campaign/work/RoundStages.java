@@ -35,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -47,21 +48,23 @@ record RoundStages(Workshop shop) {
     /** An entry may be what voids its rounds, so after this many it runs alone, and can take no other with it. */
     private static final int ALONE_AFTER = 2;
 
-    /** Continues the round that was running, or starts one that is due; false when there is neither. */
-    boolean next() throws InterruptedException {
-        Optional<RoundRow> round =
-                shop.database().read(tables -> tables.rounds().running()).or(this::seat);
-        if (round.isPresent()) {
-            run(round.get());
-        }
-        return round.isPresent();
+    /** A round that was running, or one that it has just started. */
+    Optional<Chore> due(Set<String> inHand) {
+        return shop.database().read(tables -> tables.rounds().running()).stream()
+                .filter(round -> !inHand.contains(round.id()))
+                .findFirst()
+                .or(this::seat)
+                .map(round -> new Chore(round.id(), () -> run(round)));
     }
 
+    /** A campaign has one round at a time, since each must know who leads. */
     private Optional<RoundRow> seat() {
         return shop.database()
                 .write(tables -> tables.submissions().ready(Stage.BENCH_QUEUED, Stage.BENCH_QUEUED).stream()
                         .map(Submission::campaignId)
                         .distinct()
+                        .filter(id -> tables.rounds().running().stream()
+                                .noneMatch(round -> round.campaignId().equals(id)))
                         .flatMap(id -> seat(tables, tables.campaigns().get(id)).stream())
                         .findFirst());
     }
@@ -99,7 +102,16 @@ record RoundStages(Workshop shop) {
                                     Stream.ofNullable(round.defenderId()).map(tables.submissions()::get),
                                     tables.submissions().seatedIn(round.id()).stream())
                             .toList());
-            RunFolder run = shop.dispatcher().trial(spec(round, entries), folder.resolve("evidence"));
+            Campaign campaign =
+                    shop.database().read(tables -> tables.campaigns().get(round.campaignId()));
+            RunFolder run = shop.dispatcher()
+                    .trial(
+                            new Dispatcher.Ticket(
+                                    "round-" + round.id(),
+                                    campaign.rules().hardware(),
+                                    "Round " + round.ordinal() + " of " + campaign.name()),
+                            spec(campaign, round, entries),
+                            folder);
             // From the evidence, whatever whoever ran it made of it.
             RoundResult result = new RoundJudgement(new TrialFiles(run).read()).result();
             RunSignature.write(run, shop.key());
@@ -119,7 +131,7 @@ record RoundStages(Workshop shop) {
             shop.database().change(tables -> new Settlement(tables, round).of(result, kept));
             shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
         } catch (IOException | RuntimeException e) {
-            Workshop.requireRunning();
+            Workshop.requireOwnFault(e);
             shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + " met a fault: " + e);
             shop.database()
                     .change(tables -> new Settlement(tables, round)
@@ -128,8 +140,8 @@ record RoundStages(Workshop shop) {
         new Scratch(folder).close();
     }
 
-    private TrialSpec spec(RoundRow round, List<Submission> entries) throws IOException, InterruptedException {
-        Campaign campaign = shop.database().read(tables -> tables.campaigns().get(round.campaignId()));
+    private TrialSpec spec(Campaign campaign, RoundRow round, List<Submission> entries)
+            throws IOException, InterruptedException {
         CampaignFile file = shop.unchanged(campaign, round.seed());
         String baseline = shop.storage().manifest(campaign).baselineImage();
         List<Side> sides = new ArrayList<>(List.of(shop.side(file, Side.BASELINE, baseline, baseline)));

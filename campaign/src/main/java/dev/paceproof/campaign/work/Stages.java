@@ -14,6 +14,7 @@ import dev.paceproof.core.patch.Reason;
 import dev.paceproof.core.patch.Rejection;
 import dev.paceproof.core.spec.Image;
 import dev.paceproof.core.text.Format;
+import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Scratch;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Takes submissions from their commitment to the queue for a round. Each stage reads what is stored, does work that can
@@ -35,8 +37,8 @@ record Stages(Workshop shop) {
 
     private record Next(Stage stage, Record detail) {}
 
-    /** Moves one submission by one stage; false when none can move. The heavy stages are those that run a stranger's code. */
-    boolean next(boolean heavy) throws InterruptedException {
+    /** One submission's next stage. The heavy stages are those that run a stranger's code. */
+    Optional<Chore> due(boolean heavy, Set<String> inHand) {
         for (Submission submission :
                 shop.database().read(tables -> tables.submissions().ready(Stage.COMMITTED, Stage.BUILT))) {
             Campaign campaign =
@@ -45,12 +47,11 @@ record Stages(Workshop shop) {
                     || submission.stage() == Stage.BUILDING
                     || (submission.stage() == Stage.APPLIED
                             && !campaign.rules().surface().isEmpty());
-            if (runsCode == heavy && !waits(campaign, submission)) {
-                advance(campaign, submission);
-                return true;
+            if (runsCode == heavy && !inHand.contains(submission.id()) && !waits(campaign, submission)) {
+                return Optional.of(new Chore(submission.id(), () -> advance(campaign, submission)));
             }
         }
-        return false;
+        return Optional.empty();
     }
 
     private boolean waits(Campaign campaign, Submission submission) {
@@ -69,10 +70,10 @@ record Stages(Workshop shop) {
         try {
             next = step(campaign, submission);
         } catch (Rejection e) {
-            Workshop.requireRunning();
+            Threads.requireRunning();
             next = new Next(Stage.REJECTED, new Details.Ended(e.reason(), e.sentence(), null));
         } catch (IOException | RuntimeException e) {
-            Workshop.requireRunning();
+            Workshop.requireOwnFault(e);
             shop.notes()
                     .accept("Submission " + submission.id() + " met a fault after " + Json.word(submission.stage())
                             + ": " + e);
@@ -173,7 +174,8 @@ record Stages(Workshop shop) {
         List<String> command = file.rules().surface();
         if (!command.isEmpty()) {
             logged(submission, "surface", log -> {
-                shop.dispatcher().checkSurface(shop.job(file, patch), command, log);
+                shop.dispatcher()
+                        .checkSurface(ticket("surface", file, submission), shop.job(file, patch, null), command, log);
                 return log;
             });
         }
@@ -184,16 +186,20 @@ record Stages(Workshop shop) {
     private Next build(Campaign campaign, Submission submission, byte[] patch)
             throws Rejection, IOException, InterruptedException {
         CampaignFile file = shop.unchanged(campaign, 0);
-        if (!shop.dispatcher()
-                .toolchain(file.origin().build())
-                .equals(shop.storage().manifest(campaign).toolchain())) {
-            throw new IOException("the host's compilers are no longer those that built the baseline");
-        }
-        Builder.Built built =
-                logged(submission, "build", log -> shop.dispatcher().build(shop.job(file, patch), log));
+        BuildJob job = shop.job(file, patch, shop.storage().manifest(campaign).toolchain());
+        Builder.Built built = logged(
+                submission, "build", log -> shop.dispatcher().build(ticket("build", file, submission), job, log));
         return new Next(
                 Stage.IMAGE_PUSHED,
                 new Details.Pushed(built.image(), Image.digestOf(built.image()), built.durationMs()));
+    }
+
+    /** After a fault the work is done anew, and after a restart it is not. */
+    private static Dispatcher.Ticket ticket(String work, CampaignFile file, Submission submission) {
+        return new Dispatcher.Ticket(
+                work + "-" + submission.id() + "-" + submission.faults(),
+                file.rules().hardware(),
+                "The " + work + " of " + submission.id());
     }
 
     private interface Logging<T> {

@@ -1,77 +1,119 @@
 package dev.paceproof.campaign.work;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paceproof.campaign.store.Submissions;
+import dev.paceproof.campaign.store.Unavailable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
 
-/** The two threads that move everything on: one for the quick gates, and one for all that needs the machine. */
+/** The threads that move everything on: one for the quick gates, and one for each piece of work that is dispatched. */
 public final class Workers implements AutoCloseable {
     private static final Duration IDLE = Duration.ofMillis(300);
     private static final Duration AFTER_FAULT = Duration.ofSeconds(5);
 
-    private interface Step {
-        boolean next() throws InterruptedException;
-    }
-
     private final Workshop shop;
-    private final List<Thread> threads = new ArrayList<>();
+    private final Semaphore free;
+    private final List<Thread> loops = new ArrayList<>();
+    private final Map<String, Thread> inHand = new ConcurrentHashMap<>();
+    private final AtomicReference<String> lastFault = new AtomicReference<>("");
 
     public Workers(Workshop shop) {
         this.shop = shop;
+        free = new Semaphore(shop.dispatcher().parallelism());
     }
 
-    boolean quickStep() throws InterruptedException {
-        return new Stages(shop).next(false);
+    Optional<Chore> quick() {
+        return new Stages(shop).due(false, Set.of());
     }
 
     /** A round that is due goes before any build, or a stream of patches would keep all rounds off. */
-    boolean heavyStep() throws InterruptedException {
-        return new RoundStages(shop).next() || new Opening(shop).next() || new Stages(shop).next(true);
+    Optional<Chore> heavy(Set<String> taken) {
+        return new RoundStages(shop)
+                .due(taken)
+                .or(() -> new Opening(shop).due(taken))
+                .or(() -> new Stages(shop).due(true, taken));
     }
 
     public void start() {
-        threads.add(Thread.ofPlatform().daemon().name("gates").start(() -> repeat(this::quickStep)));
-        threads.add(Thread.ofPlatform().daemon().name("machine").start(() -> repeat(this::heavyStep)));
+        loops.add(loop(
+                "gates",
+                () -> quick().map(Chore::work).orElse(() -> Thread.sleep(IDLE)).run()));
+        loops.add(loop("dispatch", this::dispatch));
     }
 
     public boolean alive() {
-        return threads.stream().allMatch(Thread::isAlive);
+        return loops.stream().allMatch(Thread::isAlive);
     }
 
-    private void repeat(Step step) {
+    /** What is in hand is noted before the database is read, so a chore that has just ended is not seen as due. */
+    private void dispatch() throws InterruptedException {
+        free.acquire();
+        Optional<Chore> due = Optional.empty();
         try {
-            while (true) {
-                Duration pause;
-                try {
-                    pause = step.next() ? Duration.ZERO : IDLE;
-                } catch (Submissions.Stale e) {
-                    pause = Duration.ZERO;
-                } catch (RuntimeException e) {
-                    Workshop.requireRunning();
-                    shop.notes().accept("A worker met a fault, and will try again: " + e);
-                    pause = AFTER_FAULT;
+            due = heavy(Set.copyOf(inHand.keySet()));
+        } finally {
+            due.ifPresentOrElse(this::begin, free::release);
+        }
+        Thread.sleep(due.isPresent() ? Duration.ZERO : IDLE);
+    }
+
+    private void begin(Chore chore) {
+        Thread thread = Thread.ofPlatform()
+                .daemon()
+                .name("chore-" + chore.key())
+                .unstarted(() -> {
+                    try {
+                        attempt(chore.work());
+                    } catch (InterruptedException _) {
+                        // It is done again at the next start.
+                    } finally {
+                        inHand.remove(chore.key());
+                        free.release();
+                    }
+                });
+        inHand.put(chore.key(), thread);
+        thread.start();
+    }
+
+    private Thread loop(String name, Chore.Work work) {
+        return Thread.ofPlatform().daemon().name(name).start(() -> {
+            try {
+                while (true) {
+                    attempt(work);
                 }
-                Thread.sleep(pause);
+            } catch (InterruptedException _) {
+                // What was in hand is done again at the next start.
             }
-        } catch (InterruptedException _) {
-            // What was in hand is done again at the next start.
+        });
+    }
+
+    private void attempt(Chore.Work work) throws InterruptedException {
+        try {
+            work.run();
+        } catch (Submissions.Stale _) {
+            // Someone else has moved it on.
+        } catch (RuntimeException e) {
+            Threads.requireRunning();
+            String fault = e instanceof Unavailable ? requireNonNull(e.getMessage()) : "The server met a fault: " + e;
+            if (!fault.equals(lastFault.getAndSet(fault))) {
+                shop.notes().accept(fault + " (it will be tried again)");
+            }
+            Thread.sleep(AFTER_FAULT);
         }
     }
 
-    /** Returns when their builds and engines have ended. */
+    /** Returns when this machine's builds and engines have ended. */
     @Override
     public void close() {
-        threads.forEach(Thread::interrupt);
-        try {
-            for (Thread thread : threads) {
-                // A library may swallow an interrupt.
-                while (!thread.join(Duration.ofSeconds(2))) {
-                    thread.interrupt();
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.stop(loops);
+        Threads.stop(List.copyOf(inHand.values()));
     }
 }

@@ -4,12 +4,12 @@ import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.Storage;
+import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.core.signing.SigningKey;
 import dev.paceproof.core.spec.Origin;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.build.BuildJob;
-import dev.paceproof.engine.launch.LocalLauncher;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -41,14 +41,19 @@ public record Workshop(
         return file;
     }
 
-    BuildJob job(CampaignFile file, byte @Nullable [] patch) {
+    BuildJob job(CampaignFile file, byte @Nullable [] patch, @Nullable String toolchain) {
         return new BuildJob(
                 file.origin().source(),
                 patch,
                 file.origin().build(),
                 patch == null,
-                patch == null ? "baseline-" + file.origin().source().commit() : Sha256.of(patch),
-                repository);
+                patch == null ? baselineTag(file.origin().source().commit()) : Sha256.of(patch),
+                repository,
+                toolchain);
+    }
+
+    public static String baselineTag(String commit) {
+        return "baseline-" + commit;
     }
 
     /** The baseline under a label, in an image. Only the baseline itself owns the compile cache. */
@@ -63,10 +68,11 @@ public record Workshop(
                                 dispatcher.sandboxed()));
     }
 
-    /** Stopping can surface as any failure, and must not count as a fault. */
-    static void requireRunning() throws InterruptedException {
-        if (Thread.interrupted() || LocalLauncher.shuttingDown()) {
-            throw new InterruptedException();
+    /** Throws what is no fault of the work in hand: a stop, or a service that is away. */
+    static void requireOwnFault(Exception failure) throws InterruptedException {
+        Threads.requireRunning();
+        if (failure instanceof Unavailable away) {
+            throw away;
         }
     }
 }

@@ -19,12 +19,12 @@ import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
+import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.patch.Reason;
 import dev.paceproof.core.signing.SigningKey;
-import dev.paceproof.core.spec.Build;
 import dev.paceproof.core.spec.Side;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.engine.build.BuildJob;
@@ -37,6 +37,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -54,6 +55,8 @@ class WorkersTest implements Dispatcher {
 
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
     private int buildFaults;
+    private boolean away;
+    private final Set<String> tickets = new HashSet<>();
     private final List<List<String>> trials = new ArrayList<>();
     private Repo repo;
     private Installation installation;
@@ -67,26 +70,31 @@ class WorkersTest implements Dispatcher {
     }
 
     @Override
-    public String toolchain(Build build) {
-        return "tools";
+    public int parallelism() {
+        return 1;
     }
 
     @Override
-    public void checkSurface(BuildJob job, List<String> command, Path log) {
+    public void checkSurface(Ticket ticket, BuildJob job, List<String> command, Path log) {
         throw new AssertionError("There is no surface command");
     }
 
     @Override
-    public Builder.Built build(BuildJob job, Path log) throws IOException {
+    public Builder.Built build(Ticket ticket, BuildJob job, Path log) throws IOException {
         assertThat(job.writesCache()).isFalse();
+        assertThat(job.toolchain()).isEqualTo("tools");
+        tickets.add(ticket.id());
+        if (away) {
+            throw new Unavailable("The fleet", new IOException("refused"));
+        }
         if (buildFaults-- > 0) {
             throw new IOException("the disk is full");
         }
-        return new Builder.Built("oci:/layout@sha256:" + job.tag(), 1);
+        return new Builder.Built("oci:/layout@sha256:" + job.tag(), 1, "tools");
     }
 
     @Override
-    public RunFolder trial(TrialSpec spec, Path place) throws IOException {
+    public RunFolder trial(Ticket ticket, TrialSpec spec, Path place) throws IOException {
         trials.add(spec.sides().stream().skip(1).map(Side::name).toList());
         throw new IOException("the host is gone");
     }
@@ -155,7 +163,11 @@ class WorkersTest implements Dispatcher {
         now = now.plus(wait);
         boolean moved = true;
         while (moved) {
-            moved = workers.quickStep() || workers.heavyStep();
+            Optional<Chore> chore = workers.quick().or(() -> workers.heavy(Set.of()));
+            moved = chore.isPresent();
+            if (moved) {
+                chore.get().work().run();
+            }
         }
         return storage.database().read(tables -> tables.submissions().get(id));
     }
@@ -247,6 +259,41 @@ class WorkersTest implements Dispatcher {
         assertThat(worked(again).stage()).isEqualTo(Stage.BUILDING);
         assertThat(after(Duration.ofMinutes(1), again).stage()).isEqualTo(Stage.BENCH_QUEUED);
         assertThat(worked(again).events()).isEqualTo(10);
+    }
+
+    @Test
+    void aServiceThatIsAwayIsNoFaultAndTheSameWorkIsTakenUpAgain() throws Exception {
+        away = true;
+        String id = submit(patch(1));
+        for (int i = 0; i <= Stages.MOST_FAULTS; i++) {
+            assertThatThrownBy(() -> worked(id)).isInstanceOf(Unavailable.class);
+        }
+        away = false;
+        assertThat(worked(id).stage()).isEqualTo(Stage.BENCH_QUEUED);
+        assertThat(tickets).hasSize(1);
+    }
+
+    @Test
+    void aCampaignHasOneRoundAtATimeAndWorkInHandIsNotGivenOutAgain() throws Exception {
+        for (int line = 1; line <= 4; line++) {
+            submit(patch(line));
+        }
+        Set<String> rounds = new HashSet<>();
+        for (Optional<Chore> chore = workers.quick();
+                chore.isPresent();
+                chore = workers.quick().or(() -> workers.heavy(rounds))) {
+            String key = chore.get().key();
+            if (storage.database()
+                    .read(tables -> tables.submissions().find(key))
+                    .isPresent()) {
+                chore.get().work().run();
+            } else {
+                assertThat(rounds.add(key)).isTrue();
+            }
+        }
+        assertThat(rounds).hasSize(1);
+        int queued = storage.database().read(tables -> tables.submissions().count(Stage.BENCH_QUEUED));
+        assertThat(queued).isEqualTo(2);
     }
 
     @Test

@@ -3,10 +3,16 @@ package dev.paceproof.cli.contest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.campaign.hosts.FleetStatus;
+import dev.paceproof.campaign.hosts.Role;
 import dev.paceproof.campaign.intake.CarryOver;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Campaigns;
+import dev.paceproof.cli.client.Client;
+import dev.paceproof.cli.client.Results;
+import dev.paceproof.cli.client.ServerFlags;
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.ShellWords;
 import dev.paceproof.core.input.Value;
 import dev.paceproof.core.json.Json;
@@ -22,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -81,6 +88,8 @@ public final class CampaignCommand {
                 ? which
                 : client.create(Path.of(which), context.home()).id();
         context.say("Building and checking the baseline of " + id + ".");
+        warnOfNoWorker(
+                client, client.get(Client.campaign(id), CampaignView.class).hardware());
         CampaignView campaign = client.open(id);
         boolean open = campaign.state() == Campaign.State.OPEN;
         results(server)
@@ -94,6 +103,18 @@ public final class CampaignCommand {
                                                 "Campaign " + id + " cannot open",
                                                 requireNonNullElse(campaign.problem(), "It was closed."))));
         return open ? 0 : 3;
+    }
+
+    private void warnOfNoWorker(Client client, String hardware) throws InterruptedException {
+        try {
+            FleetStatus fleet = client.get("/api/fleet", FleetStatus.class);
+            Stream.of(Role.values())
+                    .filter(role -> !fleet.serves(hardware, role))
+                    .forEach(role -> context.say("warning: No worker serves " + Json.word(role) + " of the class "
+                            + hardware + " now, so it waits."));
+        } catch (InputException _) {
+            // The server has no fleet, and does the work itself.
+        }
     }
 
     @Command(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.manifest.Manifest;
+import dev.paceproof.cli.client.Client;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.core.input.InputException;

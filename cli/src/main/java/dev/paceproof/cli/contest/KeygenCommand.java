@@ -2,6 +2,7 @@ package dev.paceproof.cli.contest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.cli.client.Results;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.signing.SigningKey;

@@ -1,13 +1,21 @@
 package dev.paceproof.cli.contest;
 
+import dev.paceproof.campaign.store.Postgres;
 import dev.paceproof.campaign.work.Installation;
+import dev.paceproof.cli.backends.Setting;
+import dev.paceproof.cli.backends.StoreFlags;
+import dev.paceproof.cli.backends.TemporalFlags;
+import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.SandboxFlag;
 import dev.paceproof.cli.runs.RunKinds;
-import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Value;
+import dev.paceproof.fleet.dispatch.TemporalFleet;
+import dev.paceproof.fleet.s3.Bucket;
+import dev.paceproof.fleet.temporal.TemporalAddress;
 import dev.paceproof.server.Dashboard;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,7 +25,13 @@ import picocli.CommandLine.Option;
 @Command(
         name = "serve",
         description = "Runs campaigns, with their API and dashboard. It needs no set-up.",
-        footer = "%nExample:%n  paceproof serve --port 8321")
+        footer = {
+            "%nThe flags of a fleet, from --database on, have variables: --s3-endpoint is PACEPROOF_S3_ENDPOINT.",
+            "%nExamples:",
+            "  paceproof serve --port 8321",
+            "  paceproof serve --database postgresql://paceproof@db.internal/paceproof --s3 s3://paceproof \\",
+            "    --registry registry.internal/engines --temporal temporal.internal:7233"
+        })
 public final class ServeCommand implements Callable<Integer> {
     private final Context context;
     private final RunKinds kinds;
@@ -28,14 +42,8 @@ public final class ServeCommand implements Callable<Integer> {
     @Option(
             names = "--port",
             paramLabel = "N",
-            description = "0 takes a free one. Default: " + Serving.USUAL_PORT + ".")
-    private String port = Integer.toString(Serving.USUAL_PORT);
-
-    @Option(
-            names = "--registry",
-            paramLabel = "HOST/REPOSITORY",
-            description = "Push images here. Default: an OCI layout in the state folder.")
-    private @Nullable String registry;
+            description = "0 takes a free one. Default: " + ServerAddress.USUAL_PORT + ".")
+    private String port = Integer.toString(ServerAddress.USUAL_PORT);
 
     @Option(
             names = "--rate-limit",
@@ -47,6 +55,18 @@ public final class ServeCommand implements Callable<Integer> {
     @Mixin
     private SandboxFlag sandbox;
 
+    @Mixin
+    private StoreFlags stores;
+
+    @Mixin
+    private TemporalFlags temporal;
+
+    @Option(
+            names = "--lost-after",
+            paramLabel = "TIME",
+            description = "How long a worker may be silent before its work goes to another. Default: 1m.")
+    private @Nullable String lostAfter;
+
     public ServeCommand(Context context, RunKinds kinds) {
         this.context = context;
         this.kinds = kinds;
@@ -54,20 +74,50 @@ public final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (registry != null && !registry.matches("[A-Za-z0-9][A-Za-z0-9.-]*(:\\d{1,5})?/[a-z0-9][a-z0-9._/-]*")) {
-            throw new InputException(
-                    "--registry must be HOST/REPOSITORY, with no tag, such as registry.example/engines.");
-        }
+
         Dashboard.Options options = new Dashboard.Options(
                 host,
                 Value.ofFlag("--port", port).integer(0, 65_535),
                 Value.ofFlag("--rate-limit", rate).integer(1, 1_000_000));
-        try (Serving serving = new Serving(context, kinds, options, registry, sandbox.unsandboxedAllowed)) {
+        Postgres database = stores.database(context).orElse(null);
+        String registry = stores.registry(context).orElse(null);
+        try (Bucket bucket = stores.bucket(context).orElse(null);
+                TemporalFleet fleet = fleet(bucket, registry);
+                Serving serving = new Serving(
+                        context,
+                        kinds,
+                        options,
+                        new Backing(
+                                new Installation.Stores(database, bucket == null ? null : bucket.blobs()),
+                                registry,
+                                fleet,
+                                sandbox.unsandboxedAllowed))) {
             context.out()
                     .println("Paceproof is at " + serving.url() + ". The operator's token is in "
                             + Installation.tokenFile(context.home()) + ".");
             serving.awaitStop();
             return 0;
         }
+    }
+
+    private @Nullable TemporalFleet fleet(@Nullable Bucket bucket, @Nullable String registry) {
+        TemporalAddress address = temporal.address(context).orElse(null);
+        if (address == null) {
+            return null;
+        }
+        if (bucket == null || registry == null) {
+            throw Setting.missing(
+                    "To reach its workers, a server with --temporal", bucket == null ? "--s3" : "--registry");
+        }
+        long lostAfterMs = Setting.of(context, "--lost-after", lostAfter)
+                .map(value -> {
+                    if (value.spanMs() < 3000) {
+                        throw value.error("must be at least 3s.");
+                    }
+                    return value.spanMs();
+                })
+                .orElse(60_000L);
+        return new TemporalFleet(
+                address, bucket.exchange(), Duration.ofMillis(lostAfterMs), context.home(), context.clock());
     }
 }

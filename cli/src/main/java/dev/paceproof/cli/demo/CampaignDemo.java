@@ -2,7 +2,8 @@ package dev.paceproof.cli.demo;
 
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.work.Installation;
-import dev.paceproof.cli.contest.Client;
+import dev.paceproof.cli.client.Client;
+import dev.paceproof.cli.contest.Backing;
 import dev.paceproof.cli.contest.Serving;
 import dev.paceproof.cli.contest.SubmitCommand;
 import dev.paceproof.cli.options.Context;
@@ -86,8 +87,7 @@ public final class CampaignDemo {
                 context,
                 kinds,
                 new Dashboard.Options("127.0.0.1", port, Serving.USUAL_RATE),
-                null,
-                unsandboxedAllowed)) {
+                Backing.oneMachine(null, unsandboxedAllowed))) {
             Path file = write(context.home().root().resolve("demo/examples/campaign"));
             Client operator = new Client(
                     serving.url().toString(),

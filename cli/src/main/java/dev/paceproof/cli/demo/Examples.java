@@ -71,7 +71,7 @@ public final class Examples {
     }
 
     /** The simulator is started from this program's own classes, with the JVM options that start it soonest. */
-    static Examples simulated(Context context) {
+    public static Examples simulated(Context context) {
         String classes = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString())
                 .collect(joining(File.pathSeparator));
@@ -102,7 +102,7 @@ public final class Examples {
     }
 
     /** Gives the written file. */
-    private Path write(String name) {
+    public Path write(String name) {
         Path folder = context.home().root().resolve("demo");
         Path file = folder.resolve("examples/" + prefix + name + ".yaml");
         for (Job job : Job.values()) {

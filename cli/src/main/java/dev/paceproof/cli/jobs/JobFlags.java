@@ -1,6 +1,7 @@
 package dev.paceproof.cli.jobs;
 
 import dev.paceproof.campaign.gates.Preflight;
+import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.options.CheckFlags;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
@@ -8,7 +9,10 @@ import dev.paceproof.cli.options.PreflightPage;
 import dev.paceproof.cli.options.SandboxFlag;
 import dev.paceproof.cli.options.WorkloadFlags;
 import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.Settings;
+import dev.paceproof.core.input.Value;
+import dev.paceproof.core.spec.CampaignReader;
 import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.load.workload.Planner;
@@ -30,6 +34,15 @@ final class JobFlags {
 
     @Mixin
     private OutputFlags output;
+
+    @Option(
+            names = "--fleet",
+            paramLabel = "CLASS",
+            description = "Run it on a worker of that class, by way of --server. See docs/fleet.md.")
+    private @Nullable String fleet;
+
+    @Mixin
+    private ServerAddress server;
 
     @Mixin
     private SandboxFlag sandbox;
@@ -63,6 +76,10 @@ final class JobFlags {
             Consumer<Settings> ownFlags,
             UnaryOperator<TrialSpec> complete)
             throws InterruptedException {
+        if (fleet == null && server.given()) {
+            throw new InputException(
+                    "--server and --token-file go with --fleet CLASS. Add that, or leave them out to run here.");
+        }
         Settings settings = Settings.of(file);
         ownFlags.accept(settings);
         policy.applyTo(settings);
@@ -71,8 +88,13 @@ final class JobFlags {
         if (!dryRun) {
             job.seed(settings, RunHeader.drawSeed());
         }
-        TrialSpec spec = complete.apply(
-                job.read(settings, job == Job.ROUND ? Map.of() : context.environment(), Planner::isTimedTrace));
+        TrialSpec spec = complete.apply(job.read(
+                settings, job == Job.ROUND || fleet != null ? Map.of() : context.environment(), Planner::isTimedTrace));
+        if (fleet != null) {
+            String hardware = CampaignReader.fleetName(Value.ofFlag("--fleet", fleet));
+            return new SentJob(context, server.client(context, true), output.out, output.json)
+                    .run(spec, hardware, dryRun);
+        }
         TrialSession session = new TrialSession(context, sandbox.unsandboxedAllowed);
         if (dryRun) {
             TrialPlan plan = session.plan(spec, file);

@@ -9,6 +9,7 @@ import dev.paceproof.core.json.Json;
 import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.core.trial.TrialIdentity;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.trial.jobs.TrialPlan;
@@ -69,20 +70,23 @@ public final class TrialSession implements Progress {
     }
 
     private RunFolder present(boolean show, Work work) throws InterruptedException {
-        Thread farewell = new Thread(() -> Optional.ofNullable(folder)
-                .ifPresent(
-                        path -> note("Stopped. Continue with: paceproof resume " + ShellWords.quote(path.toString()))));
-        Runtime.getRuntime().addShutdownHook(farewell);
         Trials.Outcome outcome;
-        try (status) {
+        try (Farewell _ = new Farewell(() -> Optional.ofNullable(folder)
+                        .ifPresent(path -> note(
+                                "Stopped. Continue with: paceproof resume " + ShellWords.quote(path.toString()))));
+                status) {
             outcome = work.run(trials());
-        } finally {
-            try {
-                Runtime.getRuntime().removeShutdownHook(farewell);
-            } catch (IllegalStateException _) {
-                // The process is being stopped, which is what the hook is for.
-            }
         }
+        return report(outcome, show);
+    }
+
+    /** Shows a run from another host, and gives the exit status. Its result is computed again, with this host's paths. */
+    int adopt(RunFolder run, boolean json) {
+        report(new Trials.Outcome(run, new TrialFiles(run).read()), !json);
+        return conclude(run, Json.MAPPER.valueToTree(kind(run).recompute(run)), json);
+    }
+
+    private RunFolder report(Trials.Outcome outcome, boolean show) {
         Page page = kind(outcome.folder())
                 .page(outcome.evidence(), outcome.folder().seals().digest());
         ReportFiles.write(page, outcome.folder().root());
@@ -95,7 +99,10 @@ public final class TrialSession implements Progress {
 
     /** Prints the JSON if it was asked for, and gives the exit status. */
     public int conclude(RunFolder run, boolean json) {
-        JsonNode result = run.read(RunFolder.RESULT, JsonNode.class);
+        return conclude(run, run.read(RunFolder.RESULT, JsonNode.class), json);
+    }
+
+    private int conclude(RunFolder run, JsonNode result, boolean json) {
         if (json) {
             context.out().print(Json.pretty(result));
         }

@@ -179,7 +179,7 @@ class CampaignTest {
     void theApiRefusesWhatItShouldAndDescribesItself() throws Exception {
         try (Contest contest = new Contest(folder, null, 20)) {
             JsonNode paths = contest.json("/openapi.json").path("paths");
-            assertThat(paths.findParents("security")).hasSize(9);
+            assertThat(paths.findParents("security")).hasSize(13);
             for (Map.Entry<String, JsonNode> path : paths.properties()) {
                 for (Map.Entry<String, JsonNode> method : path.getValue().properties()) {
                     HttpResponse<byte[]> answer = contest.ask(

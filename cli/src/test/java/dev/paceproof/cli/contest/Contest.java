@@ -29,20 +29,20 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The example campaign in a folder, with its server in this process. */
-final class Contest implements AutoCloseable {
-    final Path file;
-    final Shell shell;
+public final class Contest implements AutoCloseable {
+    public final Path file;
+    public final Shell shell;
     private final Serving serving;
     private final HttpClient http = HttpClient.newHttpClient();
 
-    Contest(Path folder, @Nullable String registry, int requestsPerS) throws IOException, InterruptedException {
+    public Contest(Path folder, @Nullable String registry, int requestsPerS) throws IOException, InterruptedException {
         file = example(folder);
         shell = new Shell(folder, Map.of());
         serving = serve(folder, InstantSource.system(), registry, requestsPerS);
     }
 
     /** Its rounds are short, and start at once. */
-    static Path example(Path folder) throws IOException, InterruptedException {
+    public static Path example(Path folder) throws IOException, InterruptedException {
         requireSandbox(folder);
         Path file = CampaignDemo.write(folder.resolve("example"));
         return Files.writeString(
@@ -52,7 +52,7 @@ final class Contest implements AutoCloseable {
                         .replace("policy:", "policy:\n  min_pairs: 4\n  max_pairs: 12"));
     }
 
-    static void requireSandbox(Path folder) {
+    public static void requireSandbox(Path folder) {
         Stream.of("cc", "make", "git").forEach(Tools::require);
         if (Jail.find(new Home(folder)).isEmpty()) {
             throw RealParts.missing("bubblewrap does not work here");
@@ -66,19 +66,18 @@ final class Contest implements AutoCloseable {
                 context,
                 new RunKinds(Stream.of(Job.values()).<RunKind>map(JobKind::of).toList()),
                 new Dashboard.Options("127.0.0.1", 0, requestsPerS),
-                registry,
-                false);
+                Backing.oneMachine(registry, false));
     }
 
-    String url() {
+    public String url() {
         return serving.url().toString();
     }
 
-    Path patch(String name) {
+    public Path patch(String name) {
         return file.resolveSibling("patches/" + name + ".patch");
     }
 
-    String open() {
+    public String open() {
         Shell.Ran ran = shell.run("campaign open --json", file);
         assertThat(ran.status()).as(ran.out() + ran.err()).isZero();
         assertThat(shell.run("keygen").status()).isZero();

@@ -107,7 +107,7 @@ class HostileTest {
 
     private Builder.Built built(Build build, Jail jail, boolean baseline) throws Exception {
         return new Builder(home, jail)
-                .build(new BuildJob(source, null, build, baseline, "tag", null), folder.resolve("log"));
+                .build(new BuildJob(source, null, build, baseline, "tag", null, null), folder.resolve("log"));
     }
 
     private void judge(String log, boolean sandboxed, Path caches) throws IOException {
@@ -243,6 +243,7 @@ class HostileTest {
                                 build,
                                 false,
                                 "patch",
+                                null,
                                 null),
                         folder.resolve("log"));
 

@@ -56,12 +56,17 @@ public final class Processes {
     }
 
     public static Process start(Class<?> main, Path folder, String... arguments) throws IOException {
+        return describe(main, folder, arguments)
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("first.log").toFile())
+                .start();
+    }
+
+    public static ProcessBuilder describe(Class<?> main, Path folder, String... arguments) {
         ProcessBuilder builder = new ProcessBuilder(
                 Stream.concat(java(main).stream(), Stream.of(arguments)).toList());
         builder.environment().put("PACEPROOF_HOME", folder.resolve("home").toString());
-        return builder.redirectErrorStream(true)
-                .redirectOutput(folder.resolve("first.log").toFile())
-                .start();
+        return builder;
     }
 
     /** Runs a job, and kills it outright while an engine of that block is up. */
@@ -78,7 +83,7 @@ public final class Processes {
     }
 
     /** A spec whose engine is the simulator, with a workload and checks that take little time. */
-    Path spec(Path folder, String flags, String rest) throws IOException {
+    public Path spec(Path folder, String flags, String rest) throws IOException {
         return Files.writeString(
                 folder.resolve("spec.yaml"),
                 """

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * edit shows unless every later hash is redone too, and then the digest differs from one that was published.
  */
 public final class Seals {
-    static final String FILE = "hashes.jsonl";
+    public static final String FILE = "hashes.jsonl";
 
     private record Seal(@Nullable String previous, SortedMap<String, String> files) {}
 

@@ -14,7 +14,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads a campaign's own keys. {@link Job#ROUND} reads the rest of its file, as a trial of the baseline alone. */
 public final class CampaignReader {
     public static final Pattern PUBLIC_KEY = Pattern.compile("ed25519:[0-9a-f]{64}");
-    static final List<String> KEYS = List.of("baseline", "paths", "surface", "patches", "rounds", "submitters");
+    static final List<String> KEYS =
+            List.of("baseline", "paths", "surface", "patches", "rounds", "submitters", "hardware");
     static final List<String> PATH_KEYS = List.of("allow", "deny");
     static final List<String> PATCH_KEYS = List.of("max_size", "reveal");
     static final List<String> ROUND_KEYS = List.of("size", "max_wait", "finalists", "max_drift", "max_requeues");
@@ -63,7 +64,8 @@ public final class CampaignReader {
                                 .toList(),
                         submitters.get("anyone").map(Value::yesOrNo).orElse(false),
                         submitters.integer("quota", 1, 1000, 1),
-                        submitters.get("upload_within").map(Value::spanMs).orElse(600_000L)));
+                        submitters.get("upload_within").map(Value::spanMs).orElse(600_000L)),
+                root.get("hardware").map(CampaignReader::fleetName).orElse(CampaignRules.USUAL_HARDWARE));
     }
 
     public static String publicKey(Value value) {
@@ -72,6 +74,15 @@ public final class CampaignReader {
             throw value.error("must be a public key as `paceproof keygen` prints it: ed25519: and 64 hex digits.");
         }
         return key;
+    }
+
+    /** Of a hardware class or a worker. */
+    public static String fleetName(Value value) {
+        String name = value.text().strip().toLowerCase(Locale.ROOT);
+        if (!name.matches("[a-z0-9][a-z0-9._-]{0,62}")) {
+            throw value.error("must be a name of up to 63 letters, digits, dots and dashes, such as h100-x8.");
+        }
+        return name;
     }
 
     private static int patchBytes(Value value) {

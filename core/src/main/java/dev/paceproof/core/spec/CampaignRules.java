@@ -6,6 +6,7 @@ import java.util.List;
  * What a campaign's file says beyond a trial's.
  *
  * @param surface compares the public API before and after a patch; empty for none
+ * @param hardware on a fleet, the class of workers that build and measure it
  */
 public record CampaignRules(
         List<String> allow,
@@ -14,7 +15,10 @@ public record CampaignRules(
         List<String> surface,
         Rounds rounds,
         Reveal reveal,
-        Submitters submitters) {
+        Submitters submitters,
+        String hardware) {
+    public static final String USUAL_HARDWARE = "default";
+
     /** No campaign takes a larger patch. */
     public static final int MOST_PATCH_BYTES = 16 << 20;
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param patch null for the commit as it is
  * @param writesCache true for a baseline alone
  * @param repository in a registry; null keeps the image in the state folder's layout
+ * @param toolchain the one that it must be built with, as {@link Builder.Built} gives it; null for any
  */
 public record BuildJob(
         Source source,
@@ -17,4 +18,5 @@ public record BuildJob(
         Build build,
         boolean writesCache,
         String tag,
-        @Nullable String repository) {}
+        @Nullable String repository,
+        @Nullable String toolchain) {}

@@ -48,8 +48,14 @@ public final class Builder {
             List.of("cc", "c++", "gcc", "g++", "clang", "ld", "as", "rustc", "go", "nvcc");
     private static final long NEARLY_FULL_BYTES = 64 << 20;
 
-    /** The reference is by digest. The time is zero when the same content had been built before. */
-    public record Built(String image, long durationMs) {}
+    /**
+     * An image that is stored.
+     *
+     * @param image by digest
+     * @param durationMs zero when the same content had been built before
+     * @param toolchain stands for what it depends on besides its tree: the base image, or the host's compilers
+     */
+    public record Built(String image, long durationMs, String toolchain) {}
 
     private final Home home;
     private final Jail jail;
@@ -64,8 +70,7 @@ public final class Builder {
         Scratch.sweep(home);
     }
 
-    /** Stands for what a build's result depends on besides its tree: the base image, or the host's compilers. */
-    public String toolchain(Build build) throws IOException {
+    private String toolchain(Build build) throws IOException {
         if (build.baseImage() != null) {
             return Image.digestOf(build.baseImage());
         }
@@ -81,8 +86,12 @@ public final class Builder {
 
     /** The log is written whatever comes of it. */
     public Built build(BuildJob job, Path log) throws Rejection, IOException, InterruptedException {
+        String toolchain = toolchain(job.build());
+        if (job.toolchain() != null && !job.toolchain().equals(toolchain)) {
+            throw new IOException("this host's compilers are not those that built the baseline");
+        }
         try (Tree tree = Commit.of(job.source(), home).patched(job.patch())) {
-            String recipe = Sha256.of(Json.pretty(job.build()) + toolchain(job.build()) + jail.sandboxed());
+            String recipe = Sha256.of(Json.pretty(job.build()) + toolchain + jail.sandboxed());
             Path known = home.builds().resolve(Sha256.of(recipe + tree.id()));
             String digest = SystemText.ofFile(known.toString());
             long durationMs = 0;
@@ -98,7 +107,7 @@ public final class Builder {
             } else {
                 StateFiles.replace(log, "The same files were built before, as " + digest + ".\n");
             }
-            return new Built(writer.publish(digest, job.tag(), job.repository()), durationMs);
+            return new Built(writer.publish(digest, job.tag(), job.repository()), durationMs, toolchain);
         }
     }
 

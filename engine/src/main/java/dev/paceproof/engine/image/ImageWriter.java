@@ -193,9 +193,14 @@ public record ImageWriter(Path layout, Map<String, String> environment) {
         if (repository == null) {
             return Image.LAYOUT + layout + "@" + digest;
         }
+        push(digest, tag, repository);
+        return repository + "@" + digest;
+    }
+
+    /** Pushes one image that the layout has. */
+    public void push(String digest, String tag, String repository) throws IOException {
         try (Registry registry = new Registry(repository, environment)) {
             registry.push(new OciLayout(layout), digest, tag);
         }
-        return repository + "@" + digest;
     }
 }

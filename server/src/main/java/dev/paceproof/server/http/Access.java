@@ -56,15 +56,19 @@ public final class Access {
         }
     }
 
-    /** Someone at this machine: not through a proxy, and not by a name that another site has pointed here. */
-    public void requireLocal(Context context) {
+    /** The operator, or someone at this machine: not through a proxy, and not by a name that another site has pointed here. */
+    public boolean isLocal(Context context) {
         boolean local = onLoopback
                 && LOOPBACK_NAME
                         .matcher(requireNonNullElse(context.header("Host"), ""))
                         .matches()
                 && Stream.of("Forwarded", "X-Forwarded-For", "X-Real-IP", "Via")
                         .allMatch(name -> context.header(name) == null);
-        if (!local) {
+        return local || isOperator(context);
+    }
+
+    public void requireLocal(Context context) {
+        if (!isLocal(context)) {
             requireOperator(context);
         }
     }

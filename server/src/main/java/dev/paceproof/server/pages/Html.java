@@ -89,6 +89,7 @@ public final class Html {
                                                                 .withHref("/")
                                                                 .withClass("brand"),
                                                         a("Campaigns").withHref("/"),
+                                                        a("Fleet").withHref("/fleet"),
                                                         a("Local runs").withHref("/runs"),
                                                         a("API").withHref("/openapi.json"),
                                                         span().withId("link").attr("role", "status"))

@@ -5,10 +5,12 @@ import static j2html.TagCreator.h1;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.text;
 
+import dev.paceproof.campaign.hosts.FleetStatus;
 import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.report.page.Page;
+import dev.paceproof.server.api.FleetApi;
 import dev.paceproof.server.http.Call;
 import dev.paceproof.server.http.LocalRuns;
 import j2html.tags.DomContent;
@@ -17,22 +19,38 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** The dashboard, by path. */
-public record Pages(Storage storage, LocalRuns runs) {
+public record Pages(Storage storage, LocalRuns runs, FleetApi fleet) {
     public Map<String, Function<Call, String>> byPath() {
         return Map.of(
-                "/", call -> read(tables -> new CampaignPages(tables, call).all()),
-                "/campaigns/{id}", call -> read(tables -> new CampaignPages(tables, call).one()),
-                "/submissions/{id}", call -> read(tables -> new SubmissionPage(tables, call.id()).render()),
-                "/rounds/{id}", call -> read(tables -> new RoundPages(tables, storage, call.id()).round()),
+                "/",
+                call -> read(tables -> new CampaignPages(tables, call).all()),
+                "/campaigns/{id}",
+                call -> read(tables -> new CampaignPages(tables, call).one()),
+                "/submissions/{id}",
+                call -> read(tables -> new SubmissionPage(tables, call.id()).render()),
+                "/rounds/{id}",
+                call -> read(tables -> new RoundPages(tables, storage, call.id()).round()),
                 "/rounds/{id}/entries/{entry}",
-                        call -> read(tables -> new RoundPages(tables, storage, call.id())
-                                .entry(call.context().pathParam("entry"))),
-                "/runs", this::localRuns,
-                "/runs/{id}", this::localRun);
+                call -> read(tables -> new RoundPages(tables, storage, call.id())
+                        .entry(call.context().pathParam("entry"))),
+                "/fleet",
+                this::fleet,
+                "/runs",
+                this::localRuns,
+                "/runs/{id}",
+                this::localRun);
     }
 
     private String read(Function<Tables, String> page) {
         return storage.database().read(page);
+    }
+
+    private String fleet(Call call) {
+        if (fleet.fleet() == null) {
+            return FleetPage.absent();
+        }
+        FleetStatus status = fleet.status(call);
+        return read(tables -> new FleetPage(tables, status).render());
     }
 
     private String localRuns(Call call) {

@@ -109,6 +109,7 @@ record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
                 origin.build(),
                 trusted,
                 patch == null ? Sha256.of(origin.source().toString()) : Sha256.of(patch),
+                null,
                 null);
     }
 

@@ -1,20 +1,24 @@
-package dev.paceproof.cli.contest;
+package dev.paceproof.cli.client;
 
 import dev.paceproof.campaign.work.Installation;
+import dev.paceproof.cli.backends.Setting;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.core.input.InputException;
 import dev.paceproof.core.input.TextFiles;
-import dev.paceproof.core.input.Value;
 import dev.paceproof.core.spec.ServerUrls;
+import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.SystemText;
+import java.net.URI;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which server a command speaks to. */
-final class ServerFlags {
+public final class ServerAddress {
+    public static final int USUAL_PORT = 8321;
+
     @Option(
-            names = {"--server", "--url"},
+            names = "--server",
             paramLabel = "URL",
             description = "Default: PACEPROOF_SERVER, else the server on this state folder.")
     private @Nullable String server;
@@ -26,19 +30,23 @@ final class ServerFlags {
                     "The operator's token. Default: PACEPROOF_TOKEN, else that of the server on this state folder.")
     private @Nullable Path tokenFile;
 
-    @Option(names = "--json", description = "Print the result as JSON, and nothing else, on standard output.")
-    boolean json;
+    /** Tells this machine's other commands where its server is. */
+    public static Path urlFile(Home home) {
+        return Installation.folder(home).resolve("url");
+    }
+
+    public boolean given() {
+        return server != null || tokenFile != null;
+    }
 
     /** This machine's token is only ever sent to this machine's server. */
-    Client client(Context context, boolean asOperator) {
-        String own =
-                SystemText.ofFile(Serving.urlFile(context.home()).toString()).strip();
-        String named = server != null
-                ? server
-                : context.environment()
-                        .getOrDefault("PACEPROOF_SERVER", own.isEmpty() ? "127.0.0.1:" + Serving.USUAL_PORT : own);
-        String url =
-                ServerUrls.parse(Value.ofFlag("--server", named)).toString().replaceFirst("/+$", "");
+    public Client client(Context context, boolean asOperator) {
+        String own = SystemText.ofFile(urlFile(context.home()).toString()).strip();
+        String url = Setting.of(context, "--server", server)
+                .map(ServerUrls::parse)
+                .map(URI::toString)
+                .orElse(own.isEmpty() ? "http://127.0.0.1:" + USUAL_PORT : own)
+                .replaceFirst("/+$", "");
         String token = tokenFile != null
                 ? TextFiles.read(tokenFile, 4096)
                 : context.environment()

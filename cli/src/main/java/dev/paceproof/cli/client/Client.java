@@ -1,4 +1,4 @@
-package dev.paceproof.cli.contest;
+package dev.paceproof.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -54,15 +54,15 @@ public final class Client {
         this.token = token;
     }
 
-    String url() {
+    public String url() {
         return url;
     }
 
-    static String encoded(String text) {
+    public static String encoded(String text) {
         return URLEncoder.encode(text, UTF_8);
     }
 
-    static String campaign(String id) {
+    public static String campaign(String id) {
         return "/api/campaigns/" + encoded(id);
     }
 
@@ -70,7 +70,7 @@ public final class Client {
         return parse(send("GET", path, new byte[0], Map.of(), 1), type);
     }
 
-    <T> T call(String method, String path, byte[] body, Class<T> type) throws InterruptedException {
+    public <T> T call(String method, String path, byte[] body, Class<T> type) throws InterruptedException {
         return parse(send(method, path, body, Map.of(), 1), type);
     }
 
@@ -134,7 +134,8 @@ public final class Client {
         }
     }
 
-    byte[] privateFile(String id, String which, @Nullable SigningKey key, Instant now) throws InterruptedException {
+    public byte[] privateFile(String id, String which, @Nullable SigningKey key, Instant now)
+            throws InterruptedException {
         long seconds = now.getEpochSecond();
         return download(
                 "/api/submissions/" + encoded(id) + "/" + which,
@@ -147,7 +148,8 @@ public final class Client {
                                 key.sign(Commitment.readMessage(id, seconds))));
     }
 
-    private <T> T poll(String path, Class<T> type) throws InterruptedException {
+    /** Asks after a pause, and waits for a server that is away. */
+    public <T> T poll(String path, Class<T> type) throws InterruptedException {
         Thread.sleep(POLL);
         return parse(send("GET", path, new byte[0], Map.of(), TRIES_WHILE_FOLLOWING), type);
     }

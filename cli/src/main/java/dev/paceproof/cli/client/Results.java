@@ -1,4 +1,4 @@
-package dev.paceproof.cli.contest;
+package dev.paceproof.cli.client;
 
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.core.evidence.RunHeader;
@@ -8,8 +8,8 @@ import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Prints what a server answered, under the keys that every result has. */
-record Results(Context context, boolean json, String kind) {
-    void show(Object value, List<Part> parts) {
+public record Results(Context context, boolean json, String kind) {
+    public void show(Object value, List<Part> parts) {
         ObjectNode result = Json.MAPPER
                 .createObjectNode()
                 .put("format", RunHeader.FORMAT)
@@ -23,7 +23,7 @@ record Results(Context context, boolean json, String kind) {
                                 : context.terminal().render(parts));
     }
 
-    void say(Object value, String sentence) {
+    public void say(Object value, String sentence) {
         show(value, List.of(new Part.Paragraph(sentence)));
     }
 }

@@ -1,0 +1,134 @@
+package dev.paceproof.cli.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.campaign.hosts.FleetStatus;
+import dev.paceproof.campaign.hosts.FleetTask;
+import dev.paceproof.campaign.hosts.Role;
+import dev.paceproof.cli.client.Client;
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.StatusLine;
+import dev.paceproof.core.evidence.Archives;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.fleet.parcel.TrialParcel;
+import dev.paceproof.fleet.parcel.TrialReturn;
+import dev.paceproof.trial.jobs.TrialPlan;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A job that runs on a server's fleet, shown here as if it ran here. */
+public record SentJob(
+        Context context, Client client, @Nullable Path out, boolean json) {
+    public SentJob {
+        if (out != null) {
+            RunFolder.requireUnused(out);
+        }
+    }
+
+    public static String path(String id) {
+        return "/api/jobs/" + Client.encoded(id);
+    }
+
+    /** Gives the exit status. A signal cancels the job, so that a stopped script holds no host. */
+    int run(TrialSpec spec, String hardware, boolean dryRun) throws InterruptedException {
+        byte[] parcel;
+        try {
+            parcel = TrialParcel.ofJob(spec).pack(context.home());
+        } catch (IOException e) {
+            throw new InputException("The job cannot be packed for the fleet: " + e.getMessage(), e);
+        }
+        boolean served = client.get("/api/fleet", FleetStatus.class).serves(hardware, Role.TRIALS);
+        String id = client.call(
+                        "POST", "/api/jobs?hardware=" + hardware + "&dry_run=" + dryRun, parcel, FleetTask.class)
+                .id();
+        context.say("Sent to the fleet as " + id + ". If this command is cut off: paceproof fleet fetch " + id);
+        if (!served) {
+            context.say("warning: No worker serves trials of the class " + hardware
+                    + " now, so it waits. `paceproof fleet status` lists them.");
+        }
+        FleetTask ended;
+        try (Farewell _ = new Farewell(() -> cancel(id))) {
+            ended = follow(id);
+        }
+        return conclude(ended);
+    }
+
+    private void cancel(String id) {
+        try {
+            client.call("DELETE", path(id), new byte[0], FleetTask.class);
+            context.say("\nCancelled " + id + ".");
+        } catch (InputException | InterruptedException e) {
+            context.say("\n" + id + " may still be running. Stop it with: paceproof fleet cancel " + id);
+        }
+    }
+
+    public int fetch(String id) throws InterruptedException {
+        return conclude(follow(id));
+    }
+
+    private FleetTask follow(String id) throws InterruptedException {
+        try (StatusLine status = new StatusLine(context)) {
+            String worker = "";
+            int told = 0;
+            for (FleetTask job = client.get(path(id), FleetTask.class);
+                    ;
+                    job = client.poll(path(id), FleetTask.class)) {
+                FleetTask.Beat beat = job.progress();
+                if (beat != null && job.worker() != null) {
+                    if (!job.worker().equals(worker) || beat.noteCount() < told) {
+                        status.keep((worker.isEmpty() ? "It runs on " : "It starts again on ") + job.worker() + ".");
+                        worker = job.worker();
+                        told = 0;
+                    }
+                    beat.notes().stream()
+                            .skip(Math.max(0, beat.notes().size() - (beat.noteCount() - told)))
+                            .forEach(status::keep);
+                    told = beat.noteCount();
+                }
+                if (job.state().ended()) {
+                    return job;
+                }
+                status.update(beat == null ? "waiting for a worker" : beat.doing());
+            }
+        }
+    }
+
+    private int conclude(FleetTask job) throws InterruptedException {
+        if (job.state() == FleetTask.State.REFUSED) {
+            throw new InputException("On " + job.worker() + ": " + job.problem());
+        }
+        if (job.state() != FleetTask.State.DONE) {
+            return lost(job.id() + " is " + Json.word(job.state()) + ". " + requireNonNullElse(job.problem(), ""));
+        }
+        try (Scratch scratch = Scratch.create(context.home())) {
+            Archives.unpack(
+                    new ByteArrayInputStream(client.download(path(job.id()) + "/evidence", Map.of())), scratch.root());
+            if (!Files.exists(scratch.root().resolve(TrialReturn.EVIDENCE))) {
+                TrialPlan plan = Json.MAPPER.readValue(scratch.root().resolve(TrialReturn.PLAN), TrialPlan.class);
+                context.show(json, plan, () -> PlanPage.of(plan));
+                return 0;
+            }
+            return new TrialSession(context)
+                    .adopt(
+                            context.runs().adopt(RunFolder.open(scratch.root().resolve(TrialReturn.EVIDENCE)), out),
+                            json);
+        } catch (IOException | InputException e) {
+            return lost("The evidence was not brought back. " + e.getMessage() + " To try again: paceproof fleet fetch "
+                    + job.id());
+        }
+    }
+
+    private int lost(String sentence) {
+        context.say("paceproof: " + sentence.strip());
+        return Verdict.INVALID.exitStatus();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.paceproof.cli.hosts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.paceproof.campaign.store.BlobStore;
+import dev.paceproof.core.evidence.Sha256;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every blob store must do. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class BlobStoreContract {
+    abstract BlobStore store();
+
+    /** Changes what is stored under a hash, behind the store's back. */
+    abstract void overwrite(String hash, byte[] bytes) throws IOException;
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 70_000, 20 << 20})
+    void bytesComeBackUnderTheirHash(int size) throws IOException {
+        byte[] bytes = new byte[size];
+        new Random(size).nextBytes(bytes);
+        assertThat(List.of(store().put(bytes), store().put(bytes))).containsOnly(Sha256.of(bytes));
+        assertThat(Arrays.equals(store().get(Sha256.of(bytes)), bytes)).isTrue();
+    }
+
+    @Test
+    void aBlobIsWholeWhileOthersWriteIt() throws Exception {
+        byte[] bytes = "shared".repeat(50_000).getBytes(UTF_8);
+        Callable<Integer> writeAndRead = () -> store().get(store().put(bytes)).length;
+        try (ExecutorService threads = Executors.newFixedThreadPool(6)) {
+            assertThat(threads.invokeAll(Collections.nCopies(12, writeAndRead)))
+                    .extracting(Future::get)
+                    .containsOnly(bytes.length);
+        }
+    }
+
+    @Test
+    void aMissingOrDamagedBlobIsAnErrorAndPuttingItAgainMendsIt() throws IOException {
+        byte[] bytes = "evidence".getBytes(UTF_8);
+        assertThatThrownBy(() -> store().get(Sha256.of(bytes))).isInstanceOf(IOException.class);
+        overwrite(store().put(bytes), "forgery".getBytes(UTF_8));
+        assertThatThrownBy(() -> store().get(Sha256.of(bytes))).hasMessageContaining("damaged");
+        assertThat(store().get(store().put(bytes))).isEqualTo(bytes);
+    }
+
+    @Test
+    void aNameThatIsNoHashLeadsNowhere() {
+        assertThatThrownBy(() -> store().get("../token")).hasMessageContaining("no blob's hash");
+    }
+}

@@ -1,0 +1,83 @@
+package dev.paceproof.fleet.dispatch;
+
+import dev.paceproof.campaign.work.Dispatcher;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.patch.Reason;
+import dev.paceproof.core.patch.Rejection;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.engine.build.BuildJob;
+import dev.paceproof.engine.build.Builder;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.fleet.parcel.BuildParcel;
+import dev.paceproof.fleet.parcel.TrialParcel;
+import dev.paceproof.fleet.parcel.TrialReturn;
+import dev.paceproof.fleet.temporal.Order;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Hands a campaign's work to the fleet, and checks what comes back. */
+record TemporalDispatcher(Orders orders, String repository, Home home) implements Dispatcher {
+    /** Each waits on a thread of the server's. What is due beyond them waits in the database. */
+    static final int MOST_ORDERS = 128;
+
+    /** The patch has passed its other gates on the server, so a worker can have no other reason. */
+    private static final Set<Reason> REASONS = Set.of(Reason.BUILD_FAILED, Reason.BUILD_LIMIT, Reason.SURFACE_CHANGED);
+
+    /** No worker starts without a sandbox. */
+    @Override
+    public boolean sandboxed() {
+        return true;
+    }
+
+    @Override
+    public int parallelism() {
+        return MOST_ORDERS;
+    }
+
+    @Override
+    public void checkSurface(Ticket ticket, BuildJob job, List<String> command, Path log)
+            throws Rejection, IOException, InterruptedException {
+        answer(ticket, new BuildParcel(job, command), log);
+    }
+
+    @Override
+    public Builder.Built build(Ticket ticket, BuildJob job, Path log)
+            throws Rejection, IOException, InterruptedException {
+        Builder.Built built =
+                answer(ticket, new BuildParcel(job, List.of()), log).built();
+        if (built == null
+                || !String.valueOf(built.image()).matches(Pattern.quote(repository) + "@sha256:[0-9a-f]{64}")
+                || (job.toolchain() != null && !job.toolchain().equals(built.toolchain()))) {
+            throw new IOException("the worker gave no image in " + repository + " from the campaign's toolchain");
+        }
+        return built;
+    }
+
+    private BuildParcel.Answer answer(Ticket ticket, BuildParcel parcel, Path log)
+            throws Rejection, IOException, InterruptedException {
+        BuildParcel.Answer answer = Json.MAPPER.readValue(
+                orders.run(ticket, Order.Kind.BUILD, parcel.pack(home)), BuildParcel.Answer.class);
+        StateFiles.replace(log, answer.log());
+        if (answer.reason() == null) {
+            return answer;
+        }
+        if (!REASONS.contains(answer.reason())) {
+            throw new IOException("the worker rejected a patch that had passed here: " + answer.sentence());
+        }
+        throw new Rejection(answer.reason(), Format.shortened(String.valueOf(answer.sentence()), 500));
+    }
+
+    @Override
+    public RunFolder trial(Ticket ticket, TrialSpec spec, Path folder) throws IOException, InterruptedException {
+        byte[] sent = TrialParcel.ofCampaign(spec, repository, home).pack(home);
+        byte[] returned = orders.run(ticket, Order.Kind.ROUND, sent);
+        StateFiles.deleteTree(folder);
+        return TrialReturn.open(returned, sent, folder, home);
+    }
+}

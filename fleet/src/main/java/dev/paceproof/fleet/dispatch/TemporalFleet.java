@@ -1,0 +1,128 @@
+package dev.paceproof.fleet.dispatch;
+
+import dev.paceproof.campaign.hosts.Fleet;
+import dev.paceproof.campaign.hosts.FleetStatus;
+import dev.paceproof.campaign.hosts.FleetTask;
+import dev.paceproof.campaign.store.BlobStore;
+import dev.paceproof.campaign.store.Database;
+import dev.paceproof.campaign.store.Refusal;
+import dev.paceproof.campaign.work.Dispatcher;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.fleet.parcel.TrialParcel;
+import dev.paceproof.fleet.parcel.TrialReturn;
+import dev.paceproof.fleet.temporal.Order;
+import dev.paceproof.fleet.temporal.OrderWorkflow;
+import dev.paceproof.fleet.temporal.Queues;
+import dev.paceproof.fleet.temporal.Temporal;
+import dev.paceproof.fleet.temporal.TemporalAddress;
+import io.temporal.worker.WorkerFactory;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A server's fleet. While it is open, it runs the workflows of all orders. */
+public final class TemporalFleet implements Fleet, AutoCloseable {
+    /** Every open page asks each second, and one survey is many calls. */
+    private static final Duration STATUS_KEPT = Duration.ofSeconds(1);
+
+    private final Temporal temporal;
+    private final Orders orders;
+    private final Survey survey;
+    private final WorkerFactory workflows;
+    private final Home home;
+    private final InstantSource clock;
+    private Instant surveyedAt = Instant.MIN;
+    private @Nullable FleetStatus surveyed;
+
+    public TemporalFleet(
+            TemporalAddress address, BlobStore exchange, Duration lostAfter, Home home, InstantSource clock) {
+        this.home = home;
+        this.clock = clock;
+        temporal = new Temporal(address, "paceproof-server");
+        orders = new Orders(temporal, exchange, lostAfter);
+        survey = new Survey(orders, clock);
+        workflows = WorkerFactory.newInstance(temporal.client());
+        workflows
+                .newWorker(Queues.ORDERS, Temporal.forWorkflows())
+                .registerWorkflowImplementationTypes(OrderWorkflow.Steps.class);
+        workflows.start();
+    }
+
+    public Dispatcher dispatcher(String repository) {
+        return new TemporalDispatcher(orders, repository, home);
+    }
+
+    @Override
+    public synchronized FleetStatus status() {
+        if (surveyed == null || clock.instant().isAfter(surveyedAt.plus(STATUS_KEPT))) {
+            surveyed = survey.status();
+            surveyedAt = clock.instant();
+        }
+        return surveyed;
+    }
+
+    @Override
+    public FleetTask send(String hardware, boolean dryRun, byte[] parcel) throws IOException {
+        TrialSpec spec;
+        try (Scratch scratch = Scratch.create(home)) {
+            spec = TrialParcel.read(parcel, scratch.root()).spec();
+        } catch (IOException e) {
+            throw new Refusal(
+                    Refusal.Code.BAD_REQUEST, "The body is not a job as --fleet packs one: " + e.getMessage() + ".");
+        }
+        String id = FleetTask.JOB + Database.newId();
+        orders.start(
+                new Dispatcher.Ticket(id, hardware, Job.of(spec).kind() + " " + Format.quoted(spec.name())),
+                dryRun ? Order.Kind.DRY_RUN : Order.Kind.JOB,
+                parcel);
+        return job(id);
+    }
+
+    @Override
+    public FleetTask job(String id) {
+        return Optional.of(id)
+                .filter(text -> text.matches(FleetTask.JOB + "[0-9a-f]{16}"))
+                .flatMap(survey::task)
+                .orElseThrow(() -> Refusal.notFound("job"));
+    }
+
+    @Override
+    public byte[] outcome(String id) throws IOException {
+        if (job(id).state() != FleetTask.State.DONE) {
+            throw new Refusal(Refusal.Code.WRONG_STATE, "The job has not ended with a result.");
+        }
+        Order order = temporal.describe(id).flatMap(survey::order).orElseThrow(() -> Refusal.notFound("job"));
+        try (Scratch scratch = Scratch.create(home)) {
+            byte[] returned = orders.returned(orders.receipt(id));
+            if (order.kind() == Order.Kind.JOB) {
+                TrialReturn.open(
+                        returned,
+                        orders.exchange().get(order.parcel()),
+                        scratch.root().resolve("run"),
+                        home);
+            }
+            return returned;
+        } catch (IOException e) {
+            throw new Refusal(Refusal.Code.WRONG_STATE, "The job's evidence cannot be had. " + e.getMessage());
+        }
+    }
+
+    @Override
+    public FleetTask cancel(String id) {
+        temporal.terminate(job(id).id(), "Its sender cancelled it.");
+        return job(id);
+    }
+
+    @Override
+    public void close() {
+        workflows.shutdownNow();
+        temporal.close();
+    }
+}

@@ -1,0 +1,5 @@
+/** The server's side of a fleet. */
+@NullMarked
+package dev.paceproof.fleet.dispatch;
+
+import org.jspecify.annotations.NullMarked;

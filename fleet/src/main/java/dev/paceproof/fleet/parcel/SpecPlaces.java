@@ -1,0 +1,98 @@
+package dev.paceproof.fleet.parcel;
+
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Source;
+import dev.paceproof.core.spec.TrialSpec;
+import java.io.IOException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A spec as JSON, in which the places that belong to one host can be replaced. */
+final class SpecPlaces {
+    interface Change {
+        String of(String old) throws IOException;
+    }
+
+    interface SourceChange {
+        Source of(Source old) throws IOException, InterruptedException;
+    }
+
+    private final ObjectNode spec;
+
+    SpecPlaces(TrialSpec spec) {
+        this.spec = Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(spec)).asObject();
+    }
+
+    TrialSpec spec() {
+        return Json.MAPPER.treeToValue(spec, TrialSpec.class);
+    }
+
+    /** The dataset and each patch. */
+    SpecPlaces files(Change change) throws IOException {
+        replace(spec.at("/workload/prompts"), "dataset", change);
+        for (JsonNode side : spec.path("sides")) {
+            replace(side.path("origin"), "patch", change);
+        }
+        return this;
+    }
+
+    SpecPlaces directories(Change change) throws IOException {
+        replace(spec.path("qualification"), "directory", change);
+        for (JsonNode side : spec.path("sides")) {
+            replace(side, "directory", change);
+        }
+        return this;
+    }
+
+    SpecPlaces weights(Change change) throws IOException {
+        for (JsonNode side : spec.path("sides")) {
+            ArrayNode weights = side.path("weights").asArray();
+            for (int i = 0; i < weights.size(); i++) {
+                weights.set(i, change.of(weights.get(i).asString()));
+            }
+        }
+        return this;
+    }
+
+    SpecPlaces images(Change change) throws IOException {
+        for (JsonNode side : spec.path("sides")) {
+            replace(side.path("image"), "reference", change);
+        }
+        return this;
+    }
+
+    /** Those of the sides that have yet to be built. */
+    SpecPlaces sources(SourceChange change) throws IOException, InterruptedException {
+        for (JsonNode side : spec.path("sides")) {
+            if (side.path("origin") instanceof ObjectNode origin && !side.hasNonNull("image")) {
+                origin.set(
+                        "source",
+                        Json.MAPPER.valueToTree(
+                                change.of(Json.MAPPER.treeToValue(origin.path("source"), Source.class))));
+            }
+        }
+        return this;
+    }
+
+    /** What must be the same on both hosts. The sides that were sent unbuilt lose what their builds added. */
+    JsonNode portable(TrialSpec sent) throws IOException {
+        files(path -> path.substring(path.lastIndexOf('/') + 1)).directories(_ -> "");
+        for (int i = 0; i < sent.sides().size(); i++) {
+            JsonNode side = spec.path("sides").path(i);
+            if (side.path("origin") instanceof ObjectNode origin
+                    && sent.sides().get(i).image() == null) {
+                side.asObject().putNull("image");
+                origin.putNull("confinement");
+                replace(origin.path("source"), "repo", _ -> "");
+            }
+        }
+        return spec;
+    }
+
+    private static void replace(JsonNode parent, String key, Change change) throws IOException {
+        if (parent.path(key).isString()) {
+            parent.asObject().put(key, change.of(parent.path(key).asString()));
+        }
+    }
+}

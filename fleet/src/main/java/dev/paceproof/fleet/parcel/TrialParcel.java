@@ -1,0 +1,120 @@
+package dev.paceproof.fleet.parcel;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.core.evidence.Archives;
+import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.core.spec.Image;
+import dev.paceproof.core.spec.Source;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.identity.Fingerprints;
+import dev.paceproof.engine.sandbox.Scratch;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * A trial. Its dataset, patches and commits go with it. Its programs and weights are too large to, and must be at the
+ * same paths on the worker.
+ *
+ * @param weightHashes by path, where the sender vouches for them
+ */
+public record TrialParcel(TrialSpec spec, SortedMap<String, String> weightHashes) {
+    private static final String FILE = "trial.json";
+
+    /** A campaign's. Its weights are links in the server's folder, and its older images may name the server's layout. */
+    public static TrialParcel ofCampaign(TrialSpec spec, String repository, Home home) throws IOException {
+        SortedMap<String, String> hashes = new TreeMap<>();
+        SpecPlaces places = new SpecPlaces(spec)
+                .images(image -> image.startsWith(Image.LAYOUT) ? repository + "@" + Image.digestOf(image) : image)
+                .weights(link -> {
+                    Path path = Files.readSymbolicLink(Path.of(link)).normalize();
+                    hashes.put(path.toString(), new Fingerprints(home).hash(path));
+                    return path.toString();
+                });
+        return new TrialParcel(places.spec(), hashes);
+    }
+
+    /** An operator's own job. */
+    public static TrialParcel ofJob(TrialSpec spec) {
+        spec.sides().stream().filter(side -> !side.launched()).findFirst().ifPresent(side -> {
+            throw new InputException(
+                    side.name()
+                            + " is a URL, and a worker launches every side on its own host. Give a command or an image, or leave out --fleet.");
+        });
+        TrialSpec masked = Secrets.mask(spec, spec.seed());
+        if (!new SpecPlaces(withoutRepos(masked)).spec().equals(new SpecPlaces(withoutRepos(spec)).spec())) {
+            throw new InputException(
+                    "This job holds a secret, which would be stored on its way to a worker. Set it in the worker's environment, which engines inherit.");
+        }
+        return new TrialParcel(spec, new TreeMap<>());
+    }
+
+    /** A repository's address may hold a password, and does not travel. */
+    private static TrialSpec withoutRepos(TrialSpec spec) {
+        return spec.withSides(spec.sides().stream()
+                .map(side -> side.origin() == null
+                        ? side
+                        : side.from(side.origin()
+                                .from(new Source("", side.origin().source().commit()))))
+                .toList());
+    }
+
+    public byte[] pack(Home home) throws IOException, InterruptedException {
+        try (Scratch scratch = Scratch.create(home)) {
+            SpecPlaces places = new SpecPlaces(spec)
+                    .files(path -> attach(Path.of(path), scratch))
+                    .sources(new Sources(home, scratch.root())::attach);
+            Json.MAPPER.writeValue(scratch.root().resolve(FILE), new TrialParcel(places.spec(), weightHashes));
+            return Archives.pack(scratch.root());
+        }
+    }
+
+    /** Its folder in the parcel is its hash. */
+    private static String attach(Path file, Scratch scratch) throws IOException {
+        if (!Files.isRegularFile(file) || Files.size(file) > Archives.MOST_BYTES) {
+            throw new InputException(file + " cannot go to a worker: it is missing, or past the limit of 1 GiB.");
+        }
+        Path copy = scratch.folder(Sha256.of(file)).resolve(file.getFileName());
+        return scratch.root()
+                .relativize(Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING))
+                .toString();
+    }
+
+    /** As it travels, with its files named from the parcel's root. */
+    public static TrialParcel read(byte[] parcel, Path folder) throws IOException {
+        Archives.unpack(new ByteArrayInputStream(parcel), folder);
+        try {
+            TrialParcel sent = Json.MAPPER.readValue(folder.resolve(FILE), TrialParcel.class);
+            requireNonNull(sent.spec().sides().getFirst().name());
+            return sent;
+        } catch (RuntimeException e) {
+            throw new IOException("it holds no trial", e);
+        }
+    }
+
+    /** Gives the spec as it runs on this host, for as long as the folder stays. */
+    public static TrialSpec unpack(byte[] parcel, Path folder, Home home) throws IOException, InterruptedException {
+        TrialParcel sent = read(parcel, folder);
+        for (Map.Entry<String, String> weight : sent.weightHashes().entrySet()) {
+            Path path = Path.of(weight.getKey());
+            if (!Files.exists(path) || !new Fingerprints(home).hash(path).equals(weight.getValue())) {
+                throw new IOException("this host does not have the campaign's weights at " + path);
+            }
+        }
+        return new SpecPlaces(sent.spec())
+                .files(name -> folder.resolve(name).toString())
+                .directories(path -> Files.isDirectory(Path.of(path)) ? path : folder.toString())
+                .sources(new Sources(home, folder)::restore)
+                .spec();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.paceproof.fleet.parcel;
+
+import dev.paceproof.core.evidence.Archives;
+import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.Seals;
+import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.core.evidence.Verification;
+import dev.paceproof.core.identity.Fingerprint;
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.judge.Judgement;
+import dev.paceproof.core.spec.Job;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.trial.courses.Courses;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/** What a worker sends back from a trial: its evidence with the private logs beside it, or a dry run's plan. */
+public final class TrialReturn {
+    public static final String EVIDENCE = "evidence";
+    public static final String PLAN = "plan.json";
+
+    private TrialReturn() {}
+
+    /**
+     * Unpacks it, and takes nothing on the worker's word that can be checked: the evidence must be whole, be of the
+     * trial that was sent, and give its own result when that is recomputed here.
+     */
+    public static RunFolder open(byte[] returned, byte[] sent, Path folder, Home home) throws IOException {
+        Archives.unpack(new ByteArrayInputStream(returned), folder);
+        try (Scratch scratch = Scratch.create(home)) {
+            RunFolder run = RunFolder.open(folder.resolve(EVIDENCE));
+            List<String> problems = Verification.of(
+                            run,
+                            intact -> Courses.of(new TrialFiles(intact).read()).result())
+                    .problems();
+            if (!problems.isEmpty()) {
+                throw refusal(problems.getFirst());
+            }
+            List<String> loose = run.seals().unsealed("").stream()
+                    .filter(name -> !name.equals(Seals.FILE))
+                    .toList();
+            if (!loose.isEmpty()) {
+                throw refusal(Format.quoted(loose.getFirst()) + " is not sealed.");
+            }
+            requireSameTrial(TrialParcel.read(sent, scratch.root()), run, scratch.root());
+            return run;
+        } catch (RuntimeException e) {
+            throw new IOException("The worker's evidence cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    private static void requireSameTrial(TrialParcel sent, RunFolder run, Path parcel) throws IOException {
+        TrialSpec spec = sent.spec();
+        TrialSpec ran = run.read(RunFolder.SPEC, TrialSpec.class);
+        RunHeader header = run.header();
+        if (header.judgeVersion() != Judgement.VERSION) {
+            throw refusal("It is of judge version " + header.judgeVersion() + ". Run one release on every host.");
+        }
+        if (!header.kind().equals(Job.of(spec).kind())
+                || !Objects.equals(header.seed(), spec.seed())
+                || !new SpecPlaces(Secrets.mask(spec, spec.seed()))
+                        .portable(spec)
+                        .equals(new SpecPlaces(ran).portable(spec))) {
+            throw refusal("It is of another trial than the one that was sent.");
+        }
+        TrialIdentity identity = new TrialFiles(run).identity();
+        for (Fingerprint side : identity.sides().values()) {
+            if (sent.weightHashes().entrySet().stream()
+                    .anyMatch(weight -> !weight.getValue().equals(side.files().get("weights " + weight.getKey())))) {
+                throw refusal("It ran on other weights.");
+            }
+        }
+        String dataset = spec.workload().prompts().dataset();
+        if (dataset != null && !identity.files().containsValue(Sha256.of(parcel.resolve(dataset)))) {
+            throw refusal("It ran on another dataset.");
+        }
+    }
+
+    private static IOException refusal(String why) {
+        return new IOException("The worker's evidence is refused. " + why);
+    }
+}

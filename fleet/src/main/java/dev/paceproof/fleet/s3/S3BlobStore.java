@@ -1,0 +1,60 @@
+package dev.paceproof.fleet.s3;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.campaign.store.BlobStore;
+import dev.paceproof.campaign.store.Unavailable;
+import dev.paceproof.core.evidence.Archives;
+import dev.paceproof.core.evidence.Sha256;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+
+/** Blobs as the objects under one prefix. A refusal counts as the store being away, since only an operator can mend it. */
+record S3BlobStore(S3Client client, String bucket, String prefix) implements BlobStore {
+    private static final String SERVICE = "The S3 store";
+
+    @Override
+    public String put(byte[] bytes) throws IOException {
+        requireSize(bytes.length);
+        String hash = Sha256.of(bytes);
+        try {
+            client.putObject(request -> request.bucket(bucket).key(prefix + hash), RequestBody.fromBytes(bytes));
+            return hash;
+        } catch (SdkException | UncheckedIOException e) {
+            throw new Unavailable(SERVICE, e);
+        }
+    }
+
+    @Override
+    public byte[] get(String hash) throws IOException {
+        String key = prefix + BlobStore.name(hash);
+        long length;
+        byte[] bytes;
+        try (ResponseInputStream<GetObjectResponse> in =
+                client.getObject(request -> request.bucket(bucket).key(key))) {
+            length = requireNonNullElse(in.response().contentLength(), 0L);
+            bytes = in.readNBytes(length > Archives.MOST_BYTES ? 0 : Archives.MOST_BYTES);
+            if (bytes.length < length && length <= Archives.MOST_BYTES) {
+                throw new IOException("its answer broke off");
+            }
+        } catch (NoSuchKeyException e) {
+            throw new IOException("the blob " + hash + " is missing", e);
+        } catch (SdkException | IOException | UncheckedIOException e) {
+            throw new Unavailable(SERVICE, e);
+        }
+        requireSize(length);
+        return BlobStore.checked(hash, bytes);
+    }
+
+    private static void requireSize(long bytes) throws IOException {
+        if (bytes > Archives.MOST_BYTES) {
+            throw new IOException("a blob is past the limit of 1 GiB");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.paceproof.fleet.worker;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.campaign.work.Threads;
+import dev.paceproof.core.evidence.RunHeader;
+import dev.paceproof.core.evidence.RunIndex;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.trial.jobs.Control;
+import dev.paceproof.trial.jobs.Trials;
+import dev.paceproof.trial.loop.Progress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * How a host shows that it can measure: it screens one engine against itself.
+ *
+ * @param spec gives a trial with a fresh seed, whose first side is that engine
+ * @param every how old a pass may be when a trial starts
+ */
+public record ControlRun(Supplier<TrialSpec> spec, double mostDrift, Duration every) {
+    /** Why the host failed, if it did. The last run's evidence stays in the state folder. */
+    Optional<String> failure(Home home, InstantSource clock, Progress progress) throws InterruptedException {
+        Path folder = home.root().resolve("control");
+        try {
+            StateFiles.deleteTree(folder);
+            TrialSpec given = spec.get();
+            Control control =
+                    new Control(new Trials(home, new RunIndex(folder.resolve("index")), clock, progress, false)
+                            .run(
+                                    Control.spec(given, given.sides().getFirst()::named),
+                                    null,
+                                    folder.resolve("evidence"),
+                                    RunHeader.ownVersion(),
+                                    _ -> {})
+                            .evidence());
+            return control.failure().or(() -> control.unsteadiness(mostDrift));
+        } catch (IOException | RuntimeException e) {
+            Threads.requireRunning();
+            return Optional.of("It could not be run: " + requireNonNullElse(e.getMessage(), e.toString()));
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package dev.paceproof.fleet.worker;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.paceproof.campaign.hosts.FleetTask;
+import dev.paceproof.campaign.hosts.Role;
+import dev.paceproof.campaign.store.BlobStore;
+import dev.paceproof.campaign.work.Threads;
+import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.sandbox.Jail;
+import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.fleet.temporal.AsideWorkflow;
+import dev.paceproof.fleet.temporal.HostActivity;
+import dev.paceproof.fleet.temporal.Order;
+import dev.paceproof.fleet.temporal.Queues;
+import dev.paceproof.fleet.temporal.Receipt;
+import dev.paceproof.fleet.temporal.Temporal;
+import dev.paceproof.fleet.temporal.WorkerName;
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.client.ActivityCompletionException;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerOptions;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves one hardware class, one order at a time.
+ *
+ * <p>Builds and trials have a queue each. While the host has work, or is set aside, it stops polling both. A poll that
+ * was already under way can still bring one more order, which is declined and so goes to another host.
+ */
+public final class FleetWorker implements HostActivity, AutoCloseable {
+    private static final Duration BEAT = Duration.ofMillis(500);
+
+    /** All that a worker is given. It has no database and no signing key. */
+    public record Setup(
+            WorkerName name,
+            Temporal temporal,
+            BlobStore exchange,
+            ControlRun control,
+            Home home,
+            Jail jail,
+            InstantSource clock,
+            Consumer<String> log) {}
+
+    private final Setup setup;
+
+    private final Fitness fitness;
+    private final WorkerFactory presence;
+    private final WorkerFactory work;
+    private final Semaphore turn = new Semaphore(1);
+
+    public FleetWorker(Setup setup) {
+        this.setup = setup;
+        Temporal temporal = setup.temporal();
+        fitness = new Fitness(temporal, setup.name(), setup.control(), setup.home(), setup.clock());
+        presence = WorkerFactory.newInstance(temporal.client());
+        work = WorkerFactory.newInstance(temporal.client());
+    }
+
+    /** Serves until it is interrupted. */
+    public void serve() throws IOException, InterruptedException {
+        Scratch.sweep(setup.home());
+        if (setup.name().roles().contains(Role.TRIALS)) {
+            fitness.check(new Beats(setup.log()));
+        }
+        presence.newWorker(Queues.HOSTS, Temporal.forWorkflows())
+                .registerWorkflowImplementationTypes(AsideWorkflow.Steps.class);
+        presence.start();
+        for (Role role : setup.name().roles()) {
+            Worker poller = work.newWorker(
+                    Queues.of(role, setup.name().hardware()),
+                    WorkerOptions.newBuilder()
+                            .setMaxConcurrentActivityExecutionSize(1)
+                            .setMaxConcurrentActivityTaskPollers(1)
+                            .setMaxHeartbeatThrottleInterval(BEAT)
+                            .build());
+            poller.registerActivitiesImplementations(this);
+        }
+        turn.acquire();
+        work.start();
+        work.suspendPolling();
+        endTurn();
+        setup.log()
+                .accept(setup.name().name() + " serves "
+                        + setup.name().roles().stream().map(Json::word).collect(joining(" and ")) + " of the class "
+                        + setup.name().hardware() + ".");
+        while (true) {
+            Thread.sleep(BEAT);
+            if (fitness.aside() && fitness.checkDue() && turn.tryAcquire()) {
+                try {
+                    fitness.check(new Beats(setup.log()));
+                } finally {
+                    endTurn();
+                }
+            }
+        }
+    }
+
+    /** The two steps are one, or a new turn's suspension could fall between them and be undone. */
+    private synchronized void endTurn() {
+        turn.release();
+        if (!fitness.aside()) {
+            work.resumePolling();
+        }
+    }
+
+    private synchronized boolean beginTurn() {
+        boolean mine = !fitness.aside() && turn.tryAcquire();
+        if (mine) {
+            work.suspendPolling();
+        }
+        return mine;
+    }
+
+    @Override
+    public Receipt carryOut(Order order) {
+        Beats beats = new Beats(setup.log());
+        if (!beginTurn()) {
+            return receipt(Receipt.Status.DECLINED, null, null, beats);
+        }
+        ActivityExecutionContext context = Activity.getExecutionContext();
+        String id = requireNonNull(context.getInfo().getWorkflowId());
+        setup.log().accept(id + ": " + order.title());
+        FutureTask<Receipt> task = new FutureTask<>(() -> attempt(order, id, beats));
+        Thread thread = Thread.ofPlatform().daemon().name(id).start(task);
+        try {
+            do {
+                context.heartbeat(beats.beat());
+            } while (!thread.join(BEAT));
+            return task.get();
+        } catch (ActivityCompletionException e) {
+            setup.log().accept(id + " was cancelled, or has gone to another worker.");
+            throw e;
+        } catch (ExecutionException | InterruptedException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            String why = Secrets.maskText(
+                    setup.name().name() + ": " + requireNonNullElse(cause.getMessage(), cause.toString()));
+            setup.log().accept(id + " failed on " + why);
+            throw ApplicationFailure.newFailure(why, "HostFault");
+        } finally {
+            Threads.stop(List.of(thread));
+            endTurn();
+        }
+    }
+
+    private Receipt attempt(Order order, String id, Beats beats) throws IOException, InterruptedException {
+        if (order.role() == Role.TRIALS && fitness.checkDue() && !fitness.check(beats)) {
+            return receipt(Receipt.Status.DECLINED, null, null, beats);
+        }
+        byte[] parcel = Patience.until(beats, () -> setup.exchange().get(order.parcel()));
+        Errands.Done done;
+        try {
+            done = new Errands(setup.home(), setup.jail(), setup.clock(), beats).run(order, id, parcel);
+        } catch (InputException e) {
+            Threads.requireRunning();
+            // A campaign has passed on some host, so what it lacks here is this host's fault.
+            if (!id.startsWith(FleetTask.JOB)) {
+                throw e;
+            }
+            return receipt(Receipt.Status.REFUSED, null, e.getMessage(), beats);
+        }
+        // A stop can look like a failure of whatever was running.
+        Threads.requireRunning();
+        String returned = Patience.until(beats, () -> setup.exchange().put(done.parcel()));
+        return receipt(
+                done.doubtful() && !fitness.check(beats) ? Receipt.Status.HOST_FAILED : Receipt.Status.DONE,
+                returned,
+                null,
+                beats);
+    }
+
+    private Receipt receipt(Receipt.Status status, @Nullable String parcel, @Nullable String problem, Beats beats) {
+        return new Receipt(status, setup.name().name(), parcel, problem, beats.beat());
+    }
+
+    @Override
+    public void close() {
+        work.shutdownNow();
+        presence.shutdownNow();
+        work.awaitTermination(1, TimeUnit.MINUTES);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.paceproof.server.api;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.campaign.hosts.Fleet;
+import dev.paceproof.campaign.hosts.FleetStatus;
+import dev.paceproof.campaign.hosts.FleetTask;
+import dev.paceproof.campaign.store.Refusal;
+import dev.paceproof.core.evidence.Archives;
+import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.input.Value;
+import dev.paceproof.core.spec.CampaignReader;
+import dev.paceproof.core.spec.CampaignRules;
+import dev.paceproof.server.http.Call;
+import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The routes of a server's fleet. */
+public record FleetApi(@Nullable Fleet fleet) {
+    private static final String JOB = "/api/jobs/{id}";
+
+    public List<Route> routes() {
+        return List.of(
+                Route.get(
+                        "/api/fleet",
+                        "Workers, queues and tasks. Progress and reasons are for the operator.",
+                        FleetStatus.class,
+                        this::status),
+                Route.send(
+                                HandlerType.POST,
+                                "/api/jobs",
+                                "Queues a job that --fleet has packed, for the class in the query parameter hardware. With dry_run=true it is only planned.",
+                                byte[].class,
+                                FleetTask.class,
+                                this::send)
+                        .forOperator(),
+                Route.get(
+                                JOB,
+                                "One job, with its progress.",
+                                FleetTask.class,
+                                call -> present().job(call.id()))
+                        .forOperator(),
+                Route.get(
+                                JOB + "/evidence",
+                                "Its evidence, once its result has been recomputed from that.",
+                                byte[].class,
+                                call -> new Route.Download(
+                                        "application/zip", "job.zip", present().outcome(call.id())))
+                        .forOperator(),
+                Route.send(
+                                HandlerType.DELETE,
+                                JOB,
+                                "Cancels it.",
+                                null,
+                                FleetTask.class,
+                                call -> present().cancel(call.id()))
+                        .forOperator());
+    }
+
+    public FleetStatus status(Call call) {
+        FleetStatus status = present().status();
+        return call.access().isLocal(call.context()) ? status : status.forAnyone();
+    }
+
+    private FleetTask send(Call call) throws IOException {
+        Fleet present = present();
+        String hardware;
+        try {
+            hardware = CampaignReader.fleetName(Value.ofFlag(
+                    "hardware",
+                    requireNonNullElse(call.context().queryParam("hardware"), CampaignRules.USUAL_HARDWARE)));
+        } catch (InputException e) {
+            throw new Refusal(Refusal.Code.BAD_REQUEST, requireNonNull(e.getMessage()));
+        }
+        return present.send(
+                hardware, "true".equals(call.context().queryParam("dry_run")), call.bytes(Archives.MOST_BYTES));
+    }
+
+    private Fleet present() {
+        if (fleet == null) {
+            throw new Refusal(
+                    Refusal.Code.NOT_FOUND,
+                    "This server has no fleet, and does all its work itself. `paceproof serve --temporal` gives it one.");
+        }
+        return fleet;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.paceproof.trial.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.paceproof.core.ablation.AblationJudgement;
+import dev.paceproof.core.ablation.AblationResult;
+import dev.paceproof.core.gates.OutputGate;
+import dev.paceproof.core.spec.Ablation;
+import dev.paceproof.core.spec.Side;
+import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.core.text.Format;
+import dev.paceproof.core.trial.Phase;
+import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.core.verdict.Gate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A baseline that is screened against itself. It shows that the baseline, and the host under it, can be measured. */
+public record Control(TrialEvidence evidence) {
+    private static final String COPY = "control";
+
+    /** The function gives the baseline under a label. */
+    public static TrialSpec spec(TrialSpec given, Function<String, Side> labelled) {
+        return given.withSides(Stream.of(Side.BASELINE, COPY).map(labelled).toList())
+                .with(new Ablation(0, List.of(), Map.of(), null));
+    }
+
+    /** The gate or ceiling that it failed, with the end of the log of any launch that broke. */
+    public Optional<String> failure() {
+        AblationResult result = new AblationJudgement(evidence).result();
+        // Two sides that are broken alike pass each other.
+        Gate output = OutputGate.judgeAlone(evidence.launches(Side.BASELINE).stream()
+                .flatMap(launch -> launch.requests(Phase.LOAD).stream())
+                .toList());
+        if (result.outcome() == AblationResult.Outcome.SCREENED && !output.hasFailed()) {
+            return Optional.empty();
+        }
+        return Stream.of(
+                        result.reasons(),
+                        requireNonNull(result.variants().get(COPY)).reasons(),
+                        List.of(output.summary()))
+                .flatMap(List::stream)
+                .findFirst()
+                .map(why -> why.replace("candidate", "baseline")
+                        + result.baseline().failures().stream()
+                                .flatMap(failed ->
+                                        Stream.ofNullable(failed.failure().logTail()))
+                                .map(tail -> "\n" + tail)
+                                .collect(joining()));
+    }
+
+    /** A sentence, if its first launch and its last differ by more than that share. */
+    public Optional<String> unsteadiness(double mostDrift) {
+        return new AblationJudgement(evidence)
+                .drift().stream()
+                        .filter(gap -> gap > mostDrift)
+                        .mapToObj(gap -> "Two launches of one engine differ by " + Format.percent(gap) + ", and "
+                                + Format.percent(mostDrift) + " is allowed.")
+                        .findFirst();
+    }
+}
