@@ -148,7 +148,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --sun-misc-unsafe-memory-access=allow -Dio.netty.noUnsafe=true</argLine>
             <environmentVariables>
               <!-- Tests measure nothing, so they need not wait for a real trial. -->
               <PACEPROOF_LOCK>${project.build.directory}/machine.lock</PACEPROOF_LOCK>
@@ -179,6 +179,31 @@
   </build>
 
   <profiles>
+    <!-- A Maven that runs on an older JDK finds a JDK 25 to compile and test with. -->
+    <profile>
+      <id>older-jdk</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-toolchains-plugin</artifactId>
+            <version>3.3.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>select-jdk-toolchain</goal>
+                </goals>
+                <configuration>
+                  <version>[25,26)</version>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The test command turns this on. The launcher's build leaves it off, so that a first run is quick. -->
     <profile>
       <id>lint</id>

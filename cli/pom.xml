@@ -11,6 +11,16 @@
   <description>Argument parsing and wiring.</description>
 
   <dependencies>
+    <!-- The JVM opens jars in this order until it finds a class, so those that every start needs come first. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-simulator</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.paceproof</groupId>
       <artifactId>paceproof-server</artifactId>
@@ -25,15 +35,6 @@
       <groupId>dev.paceproof</groupId>
       <artifactId>paceproof-report</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.paceproof</groupId>
-      <artifactId>paceproof-simulator</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -94,6 +95,37 @@
               <overWriteReleases>true</overWriteReleases>
               <silent>true</silent>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/release/assembly.xml</descriptor>
+              </descriptors>
+              <finalName>paceproof-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- These tests drive the whole product, the release among it, so they come after it is packed. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <phase>integration-test</phase>
           </execution>
         </executions>
       </plugin>

@@ -3,7 +3,6 @@
 
 : "${pp_checkout:?}"
 pp_jar=$pp_checkout/cli/target/paceproof.jar
-pp_archive=$pp_checkout/cli/target/paceproof.jsa
 # Lists the sources of the last good build, and is dated when that build began.
 pp_stamp=$pp_checkout/cli/target/paceproof.sources
 
@@ -26,20 +25,9 @@ pp_build() {
   if [[ -f $pp_stamp ]] && grep -qvxFf "$pp_stamp.next" "$pp_stamp"; then
     rm -rf "$pp_checkout"/*/target/classes "$pp_checkout"/*/target/*.jar
   fi
-  if ! pp_maven -q -Dstyle.color=never -Dmaven.test.skip=true package >&2 </dev/null; then
+  if ! pp_maven -q -Dstyle.color=never -Dmaven.test.skip=true -Dassembly.skipAssembly package >&2 </dev/null; then
     pp_say "the build failed; Maven's messages are above"
     return 5
   fi
-  pp_archive_classes
   mv "$pp_stamp.next" "$pp_stamp"
-}
-
-# A class-data archive shortens every later start. The JVM ignores one that is missing or does not fit the jars.
-pp_archive_classes() {
-  rm -f "$pp_archive"
-  if "${pp_jdk:?}/bin/java" -XX:+UseSerialGC "-XX:ArchiveClassesAtExit=$pp_archive.next" -jar "$pp_jar" --help \
-    >/dev/null 2>&1 </dev/null && [[ -f $pp_archive.next ]]; then
-    mv -f "$pp_archive.next" "$pp_archive"
-  fi
-  rm -f "$pp_archive.next"
 }

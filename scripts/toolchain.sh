@@ -1,10 +1,8 @@
 # shellcheck shell=bash
-# Finds or installs a JDK 25 and Maven. Sourced by ./paceproof and ./paceproof-test, which set pp_checkout.
+# Finds or installs a JDK 25 and Maven. Sourced by every other script; those that run Maven set pp_checkout.
 #
 # Engines inherit the caller's environment and it is part of their identity, so nothing here exports a variable,
 # and every global has the prefix pp_. Written for bash 3.2, which macOS ships.
-
-: "${pp_checkout:?}"
 
 # The same rule as Home.java.
 if [[ -n ${PACEPROOF_HOME:-} ]]; then
@@ -129,7 +127,7 @@ pp_need_maven() {
 }
 
 pp_maven() (
-  cd "$pp_checkout" || exit
+  cd "${pp_checkout:?}" || exit
   # A conda JDK brings its own trust store, which lacks the authorities that this machine's owner added.
   for store in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do
     if [[ $pp_jdk == "$pp_tools"/* && -r $store ]]; then

@@ -8,6 +8,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 
 /** Connects the commands to the real process. */
@@ -24,6 +25,10 @@ public final class Main {
                 environment,
                 Home.fromEnvironment(),
                 InstantSource.system());
+        if (arguments.length == 1 && List.of("--help", "-h").contains(arguments[0])) {
+            context.out().print(Catalogue.of(context).help());
+            return;
+        }
         System.exit(Paceproof.run(context, arguments));
     }
 

@@ -2,52 +2,20 @@ package dev.paceproof.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.cli.bench.BenchCommand;
-import dev.paceproof.cli.bench.BenchKind;
-import dev.paceproof.cli.bench.VllmCommand;
-import dev.paceproof.cli.calibrate.CalibrateCommand;
-import dev.paceproof.cli.check.CheckCommand;
-import dev.paceproof.cli.check.CheckKind;
-import dev.paceproof.cli.contest.CampaignCommand;
-import dev.paceproof.cli.contest.KeygenCommand;
-import dev.paceproof.cli.contest.PreflightCommand;
-import dev.paceproof.cli.contest.ServeCommand;
-import dev.paceproof.cli.contest.SubmitCommand;
-import dev.paceproof.cli.demo.DemoCommand;
-import dev.paceproof.cli.hosts.FleetCommand;
-import dev.paceproof.cli.hosts.MigrateCommand;
-import dev.paceproof.cli.hosts.WorkerCommand;
-import dev.paceproof.cli.jobs.AblateCommand;
-import dev.paceproof.cli.jobs.CompareCommand;
-import dev.paceproof.cli.jobs.JobKind;
-import dev.paceproof.cli.jobs.QualifyCommand;
-import dev.paceproof.cli.jobs.ResumeCommand;
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.cli.runs.ReportCommand;
-import dev.paceproof.cli.runs.RunKinds;
-import dev.paceproof.cli.runs.RunsCommand;
-import dev.paceproof.cli.runs.VerifyCommand;
-import dev.paceproof.cli.setup.DoctorCommand;
-import dev.paceproof.cli.setup.InitCommand;
 import dev.paceproof.core.evidence.DamagedEvidenceException;
 import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.spec.Job;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.launch.Orphans;
-import dev.paceproof.simulator.SimulateCommand;
 import java.io.PrintWriter;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(
-        name = "paceproof",
-        description = "The referee for LLM inference optimizations: is it really faster, and is it still right?",
-        footer = "%nExample:%n  paceproof demo")
+@Command(name = "paceproof")
 final class Paceproof {
     private static final int WRONG_CALL = 2;
     private static final int OWN_FAILURE = 5;
@@ -64,55 +32,21 @@ final class Paceproof {
             description = "Show the version.")
     boolean version;
 
-    private static Map<String, Supplier<Object>> commands(Context context) {
-        RunKinds kinds = new RunKinds(List.of(
-                JobKind.of(Job.COMPARE),
-                JobKind.of(Job.ABLATE),
-                JobKind.of(Job.QUALIFY),
-                JobKind.of(Job.ROUND),
-                new BenchKind(),
-                new CheckKind()));
-        Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
-        commands.put("demo", () -> new DemoCommand(context, kinds));
-        commands.put("compare", () -> new CompareCommand(context));
-        commands.put("ablate", () -> new AblateCommand(context));
-        commands.put("qualify", () -> new QualifyCommand(context));
-        commands.put("bench", () -> new BenchCommand(context));
-        commands.put("check", () -> new CheckCommand(context));
-        commands.put("vllm", () -> new VllmCommand(context));
-        commands.put("report", () -> new ReportCommand(context, kinds));
-        commands.put("verify", () -> new VerifyCommand(context, kinds));
-        commands.put("resume", () -> new ResumeCommand(context));
-        commands.put("runs", () -> new RunsCommand(context, kinds));
-        commands.put("preflight", () -> new PreflightCommand(context));
-        commands.put("keygen", () -> new KeygenCommand(context));
-        commands.put("submit", () -> new SubmitCommand(context));
-        commands.put("serve", () -> new ServeCommand(context, kinds));
-        commands.put("campaign", () -> new CampaignCommand(context));
-        commands.put("worker", () -> new WorkerCommand(context));
-        commands.put("fleet", () -> new FleetCommand(context));
-        commands.put("migrate", () -> new MigrateCommand(context));
-        commands.put("init", () -> new InitCommand(context));
-        commands.put("doctor", () -> new DoctorCommand(context));
-        commands.put("simulate", SimulateCommand::new);
-        commands.put("calibrate", () -> new CalibrateCommand(context));
-        return commands;
-    }
-
-    /** Runs one command line, and gives its exit status. */
-    static int run(Context context, String... arguments) {
+    /** With a name, only that command is there: reading all their annotations would slow every launch of the simulator. */
+    static CommandLine line(Context context, @Nullable String wanted) {
         CommandLine line = new CommandLine(new Paceproof());
-        Map<String, Supplier<Object>> commands = commands(context);
-        // Reading a command's annotations takes time that every launch of the simulator would pay.
-        String named = arguments.length > 0 && commands.containsKey(arguments[0]) ? arguments[0] : null;
-        commands.forEach((name, command) -> {
-            if (named == null || named.equals(name)) {
-                line.addSubcommand(name, command.get());
-            }
-        });
+        Catalogue catalogue = Catalogue.of(context);
+        List<Catalogue.Entry> named = catalogue.entries().stream()
+                .filter(entry -> entry.name().equals(wanted) && !entry.name().equals("completion"))
+                .toList();
+        (named.isEmpty() ? catalogue.entries() : named)
+                .forEach(entry ->
+                        line.addSubcommand(entry.name(), entry.command().get()));
+        String help = catalogue.help();
+        line.getCommandSpec().usageMessage().sectionKeys(List.of("all")).sectionMap(Map.of("all", _ -> help));
         line.getCommandSpec().version("paceproof " + Context.version());
         line.getSubcommands().values().forEach(Paceproof::addHelp);
-        line.setOut(new PrintWriter(context.out(), true, UTF_8))
+        return line.setOut(new PrintWriter(context.out(), true, UTF_8))
                 .setErr(new PrintWriter(context.err(), true, UTF_8))
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
@@ -121,6 +55,11 @@ final class Paceproof {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((problem, _) -> wrongCall(context, problem))
                 .setExecutionExceptionHandler((problem, _, _) -> failed(context, problem));
+    }
+
+    /** Runs one command line, and gives its exit status. */
+    static int run(Context context, String... arguments) {
+        CommandLine line = line(context, arguments.length == 0 ? null : arguments[0]);
         if (arguments.length == 0) {
             line.usage(line.getErr());
             return WRONG_CALL;

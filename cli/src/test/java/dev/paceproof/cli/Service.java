@@ -42,7 +42,7 @@ public final class Service implements AutoCloseable {
     /** Fails if the server ends first. */
     public Service await(Check check) throws Exception {
         for (int tries = 0; !check.holds(); tries++) {
-            if (process.waitFor(Duration.ofMillis(100)) || tries > 2400) {
+            if (process.waitFor(Duration.ofMillis(100)) || tries > 1500) {
                 String text = log();
                 close();
                 throw new AssertionError(

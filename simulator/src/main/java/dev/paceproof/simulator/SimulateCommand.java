@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
         name = "simulate",
         sortOptions = false,
         abbreviateSynopsis = true,
-        description = "Serve a toy language model through OpenAI's API, with planted speeds and faults.",
+        description = "Serves a toy language model through OpenAI's API, with planted speeds and faults.",
         footer = {"", "Example:", "  paceproof simulate --port 8000 --speedup 1.2 --launch-noise 2%%"})
 public final class SimulateCommand implements Callable<Integer> {
     private static final int ENGINE_FAILED = 1;

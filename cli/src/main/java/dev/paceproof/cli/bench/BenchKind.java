@@ -2,7 +2,9 @@ package dev.paceproof.cli.bench;
 
 import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.core.bench.BenchEvidence;
+import dev.paceproof.core.bench.BenchResult;
 import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.core.json.Json;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.report.bench.BenchPage;
 import dev.paceproof.report.page.Page;
@@ -35,5 +37,10 @@ public final class BenchKind implements RunKind {
         return result.path("points").isEmpty()
                 ? Format.number(result.path("output_tokens_per_s").asDouble(0)) + " tokens/s" + failures
                 : Format.counted(result.path("points").size(), "load") + failures;
+    }
+
+    @Override
+    public int exitStatus(JsonNode result) {
+        return Json.MAPPER.treeToValue(result, BenchResult.class).everyRequestCompleted() ? 0 : 1;
     }
 }

@@ -35,4 +35,9 @@ public final class CheckKind implements RunKind {
         return (result.path("passed").asBoolean(false) ? "passed" : "failed")
                 + (result.path("simulated").asBoolean(false) ? " (simulated)" : "");
     }
+
+    @Override
+    public int exitStatus(JsonNode result) {
+        return result.path("passed").asBoolean(false) ? 0 : 3;
+    }
 }

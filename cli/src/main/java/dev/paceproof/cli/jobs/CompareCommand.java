@@ -40,6 +40,15 @@ public final class CompareCommand implements Callable<Integer> {
                     "Build the candidate from the file's source with this patch. With a campaign's file, it rehearses a round.")
     private @Nullable Path patch;
 
+    @Option(
+            names = "--baseline-ref",
+            paramLabel = "REF",
+            description = "Build the baseline from this commit of the file's source.")
+    private @Nullable String baselineRef;
+
+    @Option(names = "--candidate-ref", paramLabel = "REF", description = "The same, for the candidate.")
+    private @Nullable String candidateRef;
+
     @Mixin
     private JobFlags flags;
 
@@ -49,15 +58,21 @@ public final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (file != null && CampaignReader.isCampaign(Settings.of(file)) && sides.candidate == null) {
-            if (patch == null) {
-                throw new InputException(file
-                        + " has a source and no candidate. Give --patch FILE, or a candidate with a ref or a patch.");
+        if (file != null
+                && CampaignReader.isCampaign(Settings.of(file))
+                && sides.candidate == null
+                && candidateRef == null) {
+            if (patch == null || baselineRef != null) {
+                throw new InputException(
+                        file
+                                + " has a source and no candidate. Give --patch FILE alone, or --candidate-ref, or a candidate with a ref or a patch.");
             }
             return flags.rehearse(context, file, patch);
         }
         return flags.run(context, Job.COMPARE, file, settings -> {
             sides.applyTo(settings);
+            settings.override("baseline.ref", "--baseline-ref", baselineRef);
+            settings.override("candidate.ref", "--candidate-ref", candidateRef);
             settings.override("candidate.patch", "--patch", patch);
         });
     }

@@ -7,7 +7,6 @@ import dev.paceproof.core.trial.TrialEvidence;
 import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.report.page.Page;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** A kind of run that stands on a trial. */
 public sealed interface JobKind extends RunKind permits CompareKind, AblationKind, QualificationKind, RoundKind {
@@ -26,7 +25,4 @@ public sealed interface JobKind extends RunKind permits CompareKind, AblationKin
     default Page page(RunFolder folder) {
         return page(new TrialFiles(folder).read(), folder.seals().digest());
     }
-
-    /** That of the command that gave this result. */
-    int exitStatus(JsonNode result);
 }

@@ -16,4 +16,7 @@ public interface RunKind {
 
     /** The outcome in a few words, for a list of runs. */
     String outcome(JsonNode result);
+
+    /** That of the command that gave this result. */
+    int exitStatus(JsonNode result);
 }

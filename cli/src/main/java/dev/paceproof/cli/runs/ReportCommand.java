@@ -5,6 +5,8 @@ import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.core.evidence.RunFolder;
 import dev.paceproof.core.input.InputException;
+import dev.paceproof.core.json.Json;
+import dev.paceproof.report.junit.JunitXml;
 import dev.paceproof.report.page.HtmlRenderer;
 import dev.paceproof.report.page.MarkdownRenderer;
 import dev.paceproof.report.page.Page;
@@ -12,10 +14,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "report",
@@ -39,6 +43,9 @@ public final class ReportCommand implements Callable<Integer> {
     @Option(names = "--html", paramLabel = "FILE", description = "Write only the HTML, here; - is standard output.")
     private @Nullable Path html;
 
+    @Option(names = "--junit", paramLabel = "FILE", description = "Write only JUnit XML, here; - is standard output.")
+    private @Nullable Path junit;
+
     @Option(names = "--json", description = "Print the recomputed result as JSON.")
     private boolean json;
 
@@ -49,7 +56,7 @@ public final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        boolean piped = STANDARD_OUTPUT.equals(markdown) || STANDARD_OUTPUT.equals(html);
+        boolean piped = Stream.of(markdown, html, junit).anyMatch(STANDARD_OUTPUT::equals);
         if (piped && json) {
             throw new InputException("--json and - both want standard output. Name a file for the report.");
         }
@@ -65,9 +72,13 @@ public final class ReportCommand implements Callable<Integer> {
         if (!piped) {
             context.show(json, json ? kind.recompute(folder) : page, () -> page);
         }
-        boolean both = markdown == null && html == null;
+        boolean both = markdown == null && html == null && junit == null;
         write(both ? folder.root().resolve(ReportFiles.MARKDOWN) : markdown, () -> MarkdownRenderer.render(page));
         write(both ? folder.root().resolve(ReportFiles.HTML) : html, () -> HtmlRenderer.render(page));
+        write(junit, () -> {
+            JsonNode result = Json.MAPPER.valueToTree(kind.recompute(folder));
+            return JunitXml.render(page, result, kind.exitStatus(result));
+        });
         return 0;
     }
 

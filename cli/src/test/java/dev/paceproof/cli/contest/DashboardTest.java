@@ -83,6 +83,7 @@ class DashboardTest {
                     "/submissions/" + id,
                     round,
                     round + "/entries/" + id,
+                    "/fleet",
                     "/runs",
                     "/runs/" + contest.json("/api/runs").at("/items/0/id").asString())) {
                 assertThat(page.navigate(contest.url() + path).status()).isEqualTo(200);

@@ -161,7 +161,7 @@ class FleetCampaignTest {
         server.start();
         server.awaitUp();
         site.postgres.restart();
-        killOneAt(site, server, "round-", "(?i)pair", 1);
+        killOneAt(site, server, "round-", "finals", 1);
         server.await(
                 () -> site.status().tasks().stream().anyMatch(task -> task.attempt() > 1 && task.progress() != null));
         server.kill();

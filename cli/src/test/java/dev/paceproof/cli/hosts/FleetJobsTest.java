@@ -158,7 +158,9 @@ class FleetJobsTest {
                         "4000"),
                 folder.resolve("client.log"),
                 "It runs on")) {
-            client.awaitUp().await(() -> !site.processes.engines().isEmpty());
+            client.awaitUp()
+                    .await(() -> !site.processes.engines().isEmpty()
+                            && !site.working("job-", "").isEmpty());
             assertThat(new String(site.client().download("/api/fleet", Map.of("X-Forwarded-For", "192.0.2.1")), UTF_8))
                     .contains("An operator's job")
                     .doesNotContain("doing");

@@ -26,7 +26,7 @@ class ScriptsTest {
     void copyTheScripts() throws IOException {
         checkout = folder.resolve("my checkout");
         Files.createDirectories(checkout.resolve("scripts"));
-        for (String script : List.of("paceproof", "scripts/toolchain.sh", "scripts/build.sh")) {
+        for (String script : List.of("paceproof", "scripts/toolchain.sh", "scripts/build.sh", "scripts/launch.sh")) {
             Files.copy(Path.of("..", script), checkout.resolve(script), StandardCopyOption.COPY_ATTRIBUTES);
         }
         source = Files.createDirectories(checkout.resolve("cli/src/main")).resolve("Main.java");
@@ -72,7 +72,7 @@ class ScriptsTest {
         assertThat(outcome.err()).contains("built with " + folder + "/jdk");
         assertThat(outcome.out().lines())
                 .noneMatch(line -> line.startsWith("built"))
-                .contains("-Dpaceproof.checkout=" + checkout.toRealPath())
+                .contains(checkout.toRealPath() + "/cli/target/paceproof.jar")
                 .endsWith("two words", "*", "home=" + folder + "/old", "in=" + folder.toRealPath());
     }
 

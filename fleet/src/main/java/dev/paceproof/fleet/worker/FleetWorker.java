@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * was already under way can still bring one more order, which is declined and so goes to another host.
  */
 public final class FleetWorker implements HostActivity, AutoCloseable {
-    private static final Duration BEAT = Duration.ofMillis(500);
+    private static final Duration BEAT = Duration.ofSeconds(1);
 
     /** All that a worker is given. It has no database and no signing key. */
     public record Setup(
