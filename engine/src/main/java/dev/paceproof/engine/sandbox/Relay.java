@@ -51,6 +51,8 @@ public final class Relay implements AutoCloseable {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
+                // A JVM that handles TERM waits 300 ms for the thread that sits in accept, at every launch.
+                "-Xrs",
                 "-Xss256k",
                 "-cp",
                 classes.toString(),
