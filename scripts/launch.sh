@@ -11,6 +11,7 @@ pp_timing_options="-XX:+UseSerialGC -Xms128m -XX:+AlwaysPreTouch -XX:MetaspaceSi
 pp_fleet_options="--sun-misc-unsafe-memory-access=allow -Dio.netty.noUnsafe=true"
 
 # pp_need_cache JAR: sets pp_cache to an AOT cache of these jars for this JDK, and makes it if need be.
+# Each command's help is rendered with it, into $pp_cache.help.
 pp_need_cache() {
   local folder=${1%/*} key
   key=$(printf '%s\n' "$1" "${pp_jdk:?}" "$(<"$pp_jdk/release")" | cksum)
@@ -22,8 +23,9 @@ pp_need_cache() {
   [[ ! -t 2 ]] || pp_say "making its start quicker (once, a few seconds)"
   # Writing the completion script loads every command.
   # An empty cache records a failure, which is then not repeated at every start.
-  if ! "$pp_jdk/bin/java" -XX:+UseSerialGC "-XX:AOTCacheOutput=$pp_cache.$$" -jar "$1" completion \
-    >/dev/null 2>&1 </dev/null || [[ ! -s $pp_cache.$$ ]]; then
+  rm -rf "$pp_cache.help"
+  if ! "$pp_jdk/bin/java" -XX:+UseSerialGC "-XX:AOTCacheOutput=$pp_cache.$$" -jar "$1" \
+    completion --help-pages "$pp_cache.help" >/dev/null 2>&1 </dev/null || [[ ! -s $pp_cache.$$ ]]; then
     : >"$pp_cache.$$"
   fi
   mv -f "$pp_cache.$$" "$pp_cache"
@@ -32,7 +34,7 @@ pp_need_cache() {
 
 # pp_launch JAR ARGUMENT...
 pp_launch() {
-  local pp_options pp_aot=-XX:AOTMode=auto
+  local pp_options pp_page pp_aot=-XX:AOTMode=auto
   pp_need_cache "$1"
   [[ ! -s $pp_cache ]] || pp_aot=-XX:AOTCache=$pp_cache
   case ${2:-} in
@@ -40,8 +42,12 @@ pp_launch() {
     bench | vllm | compare | ablate | qualify | resume | demo | calibrate) pp_options=$pp_timing_options ;;
     *) pp_options=$pp_plain_options ;;
   esac
-  # Help is over before the second compiler could be of use.
-  case ${*: -1} in -h | --help | -V | --version) pp_options="$pp_plain_options -XX:TieredStopAtLevel=1" ;; esac
+  case ${*: -1} in
+    -h | --help)
+      pp_page="paceproof ${*:2:$#-2}"
+      [[ $pp_page == */* || ! -s $pp_cache.help/$pp_page ]] || exec cat "$pp_cache.help/$pp_page"
+      ;;
+  esac
   # The JVM's own warnings go to standard output unless told otherwise, where they would spoil --json.
   # shellcheck disable=SC2086
   exec "$pp_jdk/bin/java" $pp_options -Xlog:disable '-Xlog:all=warning,cds*=off,aot*=off:stderr' "$pp_aot" \

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.CondaTools;
 import dev.paceproof.cli.RealParts;
+import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.Tools;
 import dev.paceproof.cli.contest.Contest;
 import dev.paceproof.core.input.ShellWords;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -61,8 +63,17 @@ class ReleaseTest {
         assertThat(bash(folder, """
                 . 'my tools/share/bash-completion/completions/paceproof'
                 for COMP_LINE in 'paceproof comp' 'paceproof compare --max-p' 'paceproof fleet st'; do
-                  COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _complete_paceproof 2>/dev/null; echo ${COMPREPLY[*]}
+                  COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _complete_paceproof 2>/dev/null; echo $(printf '%s\\n' ${COMPREPLY[*]} | sort)
                 done""").lines()).containsExactly("compare completion", "--max-pairs", "status");
+    }
+
+    @Test
+    void aCommandsHelpIsThePageThatItWouldRender() throws Exception {
+        for (String command : List.of("compare", "campaign open")) {
+            assertThat(bash(folder, "JDK_JAVA_OPTIONS=--no-jvm-starts-with-this paceproof " + command + " --help"))
+                    .isEqualTo(
+                            new Shell(folder, Map.of()).run(command + " --help").out());
+        }
     }
 
     @Test
