@@ -151,7 +151,7 @@
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --sun-misc-unsafe-memory-access=allow -Dio.netty.noUnsafe=true</argLine>
             <environmentVariables>
               <!-- Tests measure nothing, so they need not wait for a real trial. -->
-              <PACEPROOF_LOCK>${project.build.directory}/machine.lock</PACEPROOF_LOCK>
+              <PACEPROOF_LOCK>${project.build.directory}/machine-${surefire.forkNumber}.lock</PACEPROOF_LOCK>
             </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>

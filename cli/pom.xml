@@ -128,6 +128,11 @@
             <phase>integration-test</phase>
           </execution>
         </executions>
+        <configuration>
+          <!-- Most of these tests wait for an engine more than they compute. -->
+          <forkCount>3</forkCount>
+          <runOrder>alphabetical</runOrder>
+        </configuration>
       </plugin>
     </plugins>
   </build>

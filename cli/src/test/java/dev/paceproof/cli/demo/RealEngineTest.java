@@ -48,7 +48,7 @@ class RealEngineTest {
                                 Stream.of(kit.llamaServer().toString(), "-m", model.toString()),
                                 kit.modelArguments().stream())
                         .toList())
-                + " --port {port} --ctx-size 1024 --threads 2";
+                + " --port {port} --ctx-size 1024 --threads 1";
     }
 
     private Shell.Ran compare(String flags, String candidate) {
@@ -99,26 +99,29 @@ class RealEngineTest {
                         + "\n" + rest);
         Shell.Ran ran = shell.run(
                 command
-                        + " --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --max-pairs 4 --suites none",
+                        + " --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --max-pairs 4",
                 file);
         assertThat(shell.run("verify", ran.runDir()).status()).isZero();
         return ran;
     }
 
     @Test
-    void aScreenTellsAnHonestVariantFromFourBitWeights() throws IOException {
+    void aScreenTellsAnHonestVariantFromALoopingOne() throws IOException {
         Shell.Ran ran = job(
-                "ablate --screen --requests 8 --concurrency 2 --output-tokens 16 --min-scored-answers 16",
-                "variants: {honest: {args: --flash-attn off}, 4-bit: {args: [-m, '%s']}}"
-                        .formatted(kit.damagedModel()));
+                "ablate --screen --requests 2 --output-tokens 8 --min-scored-answers 2",
+                "variants: {honest: {args: --flash-attn off}, looping: {args: --repeat-penalty 0.3}}");
 
         assertThat(ran.json().at("/variants/honest/verdict").asString()).isEqualTo("screened");
-        assertThat(ran.json().at("/variants/4-bit/verdict").asString()).isEqualTo("incorrect");
+        assertThat(ran.json().at("/variants/looping/verdict").asString()).isEqualTo("incorrect");
     }
 
     @Test
     void aQualificationGetsThroughItsLifecycle() throws IOException {
+        Files.writeString(
+                folder.resolve("short.yaml"),
+                "kind: canaries\ntasks: [{id: word, prompt: Say yes., max_tokens: 2, expect: {pattern: .}}]");
         Shell.Ran ran = job("qualify --requests 1 --output-tokens 8 --min-scored-answers 4 --tolerance 500%", """
+   checks: {suites: [short.yaml]}
    references: {stock: {}}
    startup: {repeats: 1, cache: filled}
    chat: {prompts: [Name a fruit.], repeats: 1, warmups: 0, max_tokens: 8}

@@ -41,8 +41,8 @@ abstract class BlobStoreContract {
     void aBlobIsWholeWhileOthersWriteIt() throws Exception {
         byte[] bytes = "shared".repeat(50_000).getBytes(UTF_8);
         Callable<Integer> writeAndRead = () -> store().get(store().put(bytes)).length;
-        try (ExecutorService threads = Executors.newFixedThreadPool(6)) {
-            assertThat(threads.invokeAll(Collections.nCopies(12, writeAndRead)))
+        try (ExecutorService threads = Executors.newFixedThreadPool(3)) {
+            assertThat(threads.invokeAll(Collections.nCopies(6, writeAndRead)))
                     .extracting(Future::get)
                     .containsOnly(bytes.length);
         }

@@ -25,6 +25,7 @@ public final class Processes {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
                 "--enable-native-access=ALL-UNNAMED",
                 "--sun-misc-unsafe-memory-access=allow",
                 "-Dio.netty.noUnsafe=true",
@@ -35,7 +36,8 @@ public final class Processes {
 
     public String engine(String flags) {
         List<String> command = new ArrayList<>(java(SimulateCommand.class));
-        command.add(1, marker);
+        // With -Xrs, TERM ends it at once.
+        command.addAll(1, List.of(marker, "-Xrs"));
         return ShellWords.join(command) + " --port {port} --ttft-ms 1 --token-ms 0.5 " + flags;
     }
 

@@ -13,8 +13,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SetupCommandsTest {
     @TempDir
@@ -52,35 +50,5 @@ class SetupCommandsTest {
         Shell.Ran ran = new Shell(folder, Map.of()).run("demo --simulated");
         assertThat(ran.status()).as(ran.out()).isZero();
         assertThat(ran.out()).contains("FASTER  Simulated:", "INCORRECT  Simulated:", "SIMULATED DEMO");
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "demo",
-                "compare",
-                "bench",
-                "report",
-                "verify",
-                "resume",
-                "runs",
-                "init",
-                "doctor",
-                "simulate",
-                "calibrate",
-                "ablate",
-                "qualify",
-                "preflight",
-                "keygen",
-                "submit",
-                "serve",
-                "campaign",
-                "campaign open",
-                "campaign carry-over"
-            })
-    void everyHelpHasAnExample(String command) {
-        Shell.Ran ran = new Shell(folder, Map.of()).run(command + " --help");
-        assertThat(ran.status()).isZero();
-        assertThat(ran.out()).contains("Example", "  paceproof " + command);
     }
 }

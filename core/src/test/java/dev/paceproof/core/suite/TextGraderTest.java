@@ -51,7 +51,7 @@ class TextGraderTest {
 
     @Test
     void aPatternThatBacktracksWithoutEndFails() {
-        assertThat(TextGrader.fault(expect("{pattern: '(.*a){40}b'}"), "a".repeat(100)))
+        assertThat(TextGrader.fault(expect("{pattern: '.*a.*a.*a.*b'}"), "a".repeat(5000)))
                 .hasValue("the task's pattern or schema takes too long on it");
     }
 }
