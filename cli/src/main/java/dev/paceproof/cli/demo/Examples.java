@@ -70,7 +70,7 @@ public final class Examples {
                         .replaceAll(name -> Matcher.quoteReplacement(requireNonNull(places.get(name.group())))));
     }
 
-    /** The simulator is started from this program's own classes, with the JVM options that start it soonest. */
+    /** The simulator is started from this program's own classes, with the JVM options that start and end it soonest. */
     public static Examples simulated(Context context) {
         String classes = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString())
@@ -79,6 +79,7 @@ public final class Examples {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-Xrs",
                 "-cp",
                 classes,
                 SimulateCommand.class.getName()));

@@ -22,6 +22,9 @@ class CheckCommandTest {
     private static final String QUICK = "--ttft-ms 0 --token-ms 0 --context-tokens 2048 --seed 1 ";
 
     @TempDir
+    static Path shared;
+
+    @TempDir
     Path folder;
 
     private Shell shell() {
@@ -73,8 +76,12 @@ class CheckCommandTest {
         "--fault hide-cut-prompt, recall_across_turns",
         "--fault error --fault-after 3, after_disconnect"
     })
-    void aBrokenProtocolIsNamedAndTheTotalStands(String fault, String task) {
-        Shell.Ran ran = check(fault, "--against " + saved("", "--suites protocol --sampling-prompts 0"));
+    void aBrokenProtocolIsNamedAndTheTotalStands(String fault, String task) throws IOException {
+        Path reference = shared.resolve("protocol.json");
+        if (!Files.exists(reference)) {
+            Files.copy(saved("", "--suites protocol --sampling-prompts 0"), reference);
+        }
+        Shell.Ran ran = check(fault, "--against " + reference);
         assertThat(ran.status()).isEqualTo(3);
         assertThat(status(ran, "protocol")).as(ran.out()).isEqualTo("failed");
         assertThat(ran.json().at("/gates/protocol/suite/failed_ids").toString()).contains('"' + task + '"');

@@ -1,6 +1,7 @@
 package dev.paceproof.cli.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Main;
@@ -13,14 +14,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Simulators and Paceproofs as real processes. */
 public final class Processes {
+    private static final String CLASS_PATH = System.getProperty("java.class.path");
+
     /** Marks one test's engines, so that it can look for them and for no others. */
     private final String marker = "-Dtest.marker=" + UUID.randomUUID();
 
-    private static List<String> java(Class<?> main) {
+    private static List<String> java(Class<?> main, String classPath) {
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -30,12 +34,17 @@ public final class Processes {
                 "--sun-misc-unsafe-memory-access=allow",
                 "-Dio.netty.noUnsafe=true",
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath,
                 main.getName());
     }
 
     public String engine(String flags) {
-        List<String> command = new ArrayList<>(java(SimulateCommand.class));
+        // Two hundred jars to search would cost a fifth of each start.
+        String classPath = Stream.of(CLASS_PATH.split(":", -1))
+                .filter(Pattern.compile("paceproof-simulator|/simulator/target/|jackson|picocli")
+                        .asPredicate())
+                .collect(joining(":"));
+        List<String> command = new ArrayList<>(java(SimulateCommand.class, classPath));
         // With -Xrs, TERM ends it at once.
         command.addAll(1, List.of(marker, "-Xrs"));
         return ShellWords.join(command) + " --port {port} --ttft-ms 1 --token-ms 0.5 " + flags;
@@ -67,8 +76,8 @@ public final class Processes {
     }
 
     public static ProcessBuilder describe(Class<?> main, Path folder, String... arguments) {
-        ProcessBuilder builder = new ProcessBuilder(
-                Stream.concat(java(main).stream(), Stream.of(arguments)).toList());
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(java(main, CLASS_PATH).stream(), Stream.of(arguments))
+                .toList());
         builder.environment().put("PACEPROOF_HOME", folder.resolve("home").toString());
         return builder;
     }

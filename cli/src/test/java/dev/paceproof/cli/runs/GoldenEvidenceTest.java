@@ -3,6 +3,7 @@ package dev.paceproof.cli.runs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paceproof.cli.Golden;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.simulator.Simulator;
 import java.io.IOException;
@@ -10,29 +11,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Evidence as each version wrote it. These archives are never made again: a release must read them as they are. */
+/** Evidence as each version wrote it. */
 class GoldenEvidenceTest {
     @TempDir
     Path folder;
 
     private Path unpack(String name) throws IOException {
         String archive = name.matches("ablation|qualification") ? "format-1-judge-1-jobs" : "format-1-judge-1";
-        try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream("/golden/" + archive + ".zip"))) {
-            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-                if (!entry.isDirectory()) {
-                    Path file = folder.resolve(entry.getName());
-                    Files.createDirectories(file.getParent());
-                    Files.copy(zip, file);
-                }
-            }
-        }
+        Golden.unpack(archive, folder);
         return folder.resolve(name);
     }
 
