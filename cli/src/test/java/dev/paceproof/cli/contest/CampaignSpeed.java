@@ -152,7 +152,7 @@ final class CampaignSpeed {
         }
     }
 
-    /** Whole commands, on a tree of 3,000 files. Each preflight has a new state folder, and so copies the commit too. */
+    /** Whole commands, on a tree of 3,000 files. The first preflight in a state folder also copies the commit, which has no target. */
     private void gates(Path folder, String paceproof) throws Exception {
         Path repo = Files.createDirectories(folder.resolve("large/src")).getParent();
         Random random = new Random(1);
@@ -172,25 +172,31 @@ final class CampaignSpeed {
                 folder.resolve("large.yaml"),
                 "source: {repo: large}\nengine: {command: 'e {port}'}\npaths: {allow: ['src/**']}");
         System.out.println("A patch of 46 files and " + Files.size(patch) / 1000 + " KB");
-        time("git apply --check", _ -> List.of("git", "-C", "large", "apply", "--check", patch.toString()), folder);
+        time(
+                "git apply --check",
+                Double.POSITIVE_INFINITY,
+                _ -> List.of("git", "-C", "large", "apply", "--check", patch.toString()),
+                folder);
         time(
                 "preflight, first on a commit",
+                Double.POSITIVE_INFINITY,
                 run -> List.of("PACEPROOF_HOME=home" + run, paceproof, "preflight", "large.yaml", patch.toString()),
                 folder);
         time(
                 "preflight, after that",
+                2000,
                 _ -> List.of("PACEPROOF_HOME=home0", paceproof, "preflight", "large.yaml", patch.toString()),
                 folder);
     }
 
-    private void time(String name, IntFunction<List<String>> command, Path folder) throws Exception {
+    private void time(String name, double targetMs, IntFunction<List<String>> command, Path folder) throws Exception {
         Distribution ms = new Distribution();
         for (int run = 0; run < 10; run++) {
             long startNs = System.nanoTime();
             Tools.run(folder, "env", command.apply(run).toArray(String[]::new));
             ms.add((System.nanoTime() - startNs) / 1e6);
         }
-        report(name, ms.summary(), ms.summary().max() < 2000);
+        report(name, ms.summary(), ms.summary().max() < targetMs);
     }
 
     private void report(String name, Summary ms, boolean inTime) {

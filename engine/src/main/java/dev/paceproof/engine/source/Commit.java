@@ -67,6 +67,8 @@ public final class Commit {
     /** With the user's settings, which hold their credentials. */
     private static String fetch(Source source, String wanted, Git own) throws IOException, InterruptedException {
         Files.deleteIfExists(own.folder().resolve("shallow.lock"));
+        // On one disk, the search for deltas would take five sixths of the time and spare no network.
+        String sender = source.repo().startsWith("/") ? "git -c pack.window=0 upload-pack" : "git-upload-pack";
         Git.Result fetched = new Git(own.folder(), Map.of("GIT_DIR", "."))
                 .run(
                         "fetch",
@@ -75,6 +77,7 @@ public final class Commit {
                         "--no-recurse-submodules",
                         "--depth",
                         "1",
+                        "--upload-pack=" + sender,
                         "--",
                         source.repo(),
                         wanted);
