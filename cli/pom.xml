@@ -69,6 +69,8 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <!-- The manifest names each library's version, which can change when no class does. -->
+          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <mainClass>dev.paceproof.cli.Main</mainClass>

@@ -18,6 +18,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -65,6 +67,22 @@ class ReleaseTest {
                 for COMP_LINE in 'paceproof comp' 'paceproof compare --max-p' 'paceproof fleet st'; do
                   COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _complete_paceproof 2>/dev/null; echo $(printf '%s\\n' ${COMPREPLY[*]} | sort)
                 done""").lines()).containsExactly("compare completion", "--max-pairs", "status");
+    }
+
+    @Test
+    void itHoldsEveryLibraryThatItsManifestNames() throws IOException {
+        Path release = folder.resolve("my tools/bin/paceproof")
+                .toRealPath()
+                .getParent()
+                .getParent();
+        try (JarFile jar = new JarFile(release.resolve("paceproof.jar").toFile());
+                Stream<Path> libraries = Files.list(release.resolve("lib"))) {
+            assertThat(libraries.map(library -> release.relativize(library).toString()))
+                    .containsExactlyInAnyOrder(jar.getManifest()
+                            .getMainAttributes()
+                            .getValue("Class-Path")
+                            .split(" ", -1));
+        }
     }
 
     @Test
