@@ -14,13 +14,13 @@ candidate:
   args: [--threads, 2]
   env: {MKL_NUM_THREADS: 2}
 workload:
-  input_tokens: 48
-  output_tokens: 24
+  input_tokens: 32   # short, since a second thread helps the answer far more than the prompt
+  output_tokens: 32
   requests: 2
   warmup: 1
 policy:
   min_scored_answers: 12
-  max_pairs: 14
+  max_pairs: 20
 checks:
   canary_repeats: 1
   canary_concurrency: 1

@@ -266,7 +266,7 @@ public record Api(Storage storage, LocalRuns runs) {
 
     private Route.Download download(String type, String name, @Nullable String blob) throws IOException {
         if (blob == null) {
-            throw Refusal.notFound("file yet");
+            throw new Refusal(Refusal.Code.NOT_FOUND, "There is no " + name + ": the step that makes it has not run.");
         }
         return new Route.Download(type, name, storage.blobs().get(blob));
     }
