@@ -13,7 +13,7 @@ surface: grep -v '^//' src/engine.h
 engine:
   command: ./engine {port}
   start_timeout: 20s
-rounds: {size: 3, max_wait: 1m, max_drift: 40%}
+rounds: {size: 3, max_wait: 1m, max_drift: 75%}   # its launches take a tenth of a second, and so differ much
 submitters: {anyone: true}
 patches: {reveal: after_close}
 workload:

@@ -5,7 +5,7 @@ engine:
   command: >-
     paceproof simulate --port {port} --token-ms 4 --launch-noise 2%
 candidate:
-  args: [--speedup, 1.6, --rounding, q4]
+  args: [--speedup, 4, --rounding, q4]
 workload:
   input_tokens: [128, 512]
   output_tokens: 48

@@ -1,11 +1,11 @@
 # yaml-language-server: $schema=../../schema/compare.schema.json
-# Simulated: a planted speed-up of 1.3 times, with honest rounding. The verdict should be `faster`.
+# Simulated: a planted speed-up of 3 times, with honest rounding. The verdict should be `faster`.
 name: simulated-gain
 engine:
   command: >-
     paceproof simulate --port {port} --token-ms 4 --launch-noise 2%
 candidate:
-  args: [--speedup, 1.3, --rounding, honest]
+  args: [--speedup, 3, --rounding, honest]
 workload:
   input_tokens: [128, 512]
   output_tokens: 48

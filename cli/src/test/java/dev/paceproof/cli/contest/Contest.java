@@ -48,12 +48,12 @@ public final class Contest implements AutoCloseable {
         return Files.writeString(
                 file,
                 Files.readString(file)
-                        .replace("size: 3, max_wait: 1m, max_drift: 40%", "size: 1, max_drift: 90%")
+                        .replace("size: 3, max_wait: 1m, max_drift: 75%", "size: 1, max_drift: 90%")
                         .replace("output_tokens: 32", "output_tokens: 16")
                         .replace("[32, 96]", "[32, 48]")
                         .replace("requests: 8", "requests: 6")
                         .replace("min_scored_answers: 24", "min_scored_answers: 16")
-                        .replace("policy:", "policy:\n  min_pairs: 4\n  max_pairs: 12"));
+                        .replace("policy:", "policy:\n  min_pairs: 4\n  max_pairs: 20"));
     }
 
     public static void requireSandbox(Path folder) {

@@ -85,7 +85,7 @@ class FleetCampaignTest {
                             .replace("command: make", "command: make; test ! -e src/slow || sleep 5")
                             .replace("start_timeout:", "weights: ../m.gguf\n  start_timeout:")
                             .replace("size: 1,", "size: 2, max_wait: 1h,")
-                            .replace("max_pairs: 12", "max_pairs: 6")
+                            .replace("max_pairs: 20", "max_pairs: 6")
                             .replace("{anyone: true}", "{anyone: true, quota: 5}\nhardware: cpu"));
             campaign = contest.open();
             patches = contest.patch("copy").getParent();

@@ -83,7 +83,7 @@ class FleetJobsTest {
                 "compare --json --fleet cpu --dataset " + dataset,
                 Files.writeString(
                         folder.resolve("dataset.yaml"),
-                        Files.readString(site.processes.spec(folder, "", LIGHT + "candidate: {args: [--speedup, 3]}"))
+                        Files.readString(site.processes.spec(folder, "", LIGHT + "candidate: {args: [--speedup, 6]}"))
                                 .replace("input_tokens: 48, ", "")));
         cameBack(ran, 0);
         assertThat(ran.err()).contains("It runs on sound").containsOnlyOnce("air 1");

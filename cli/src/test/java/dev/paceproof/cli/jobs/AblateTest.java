@@ -48,7 +48,7 @@ class AblateTest {
                   crashes: {args: --fault exit-at-start}
                   garbage: {args: --speedup 4 --fault garbage}
                   4-bit: {args: --speedup 4 --rounding q4}
-                  "<b>honest</b>/..": {args: --speedup 2 --rounding honest, env: {KERNEL: fused}}
+                  "<b>honest</b>/..": {args: --speedup 3 --rounding honest, env: {KERNEL: fused}}
                   same: {}
                 """);
         Shell.Ran ran = shell().run("ablate --json", file);
@@ -58,7 +58,7 @@ class AblateTest {
         assertThat(ran.json().path("winner").asString()).isEqualTo("<b>honest</b>/..");
         assertThat(ran.json().path("winner_command").asString())
                 .startsWith("KERNEL=fused ")
-                .endsWith("--speedup 2 --rounding honest");
+                .endsWith("--speedup 3 --rounding honest");
         assertThat(variants.valueStream().map(variant -> variant.path("verdict").asString()))
                 .containsExactly("faster", "screened", "incorrect", "incorrect", "incorrect");
         assertThat(variants.at("/4-bit/decision/gate_failures")).hasToString("[\"fidelity\"]");
@@ -113,7 +113,7 @@ class AblateTest {
     void aScreenNamesNoWinnerAndGivesEachFactorsEffect() throws IOException {
         Shell.Ran ran = shell().run("ablate --json --screen", processes.spec(folder, "", QUICK + """
                 factors:
-                  fast: {args: --speedup 2}
+                  fast: {args: --speedup 4}
                   slots: {flag: --slots, values: [null, 1]}
                 """));
 

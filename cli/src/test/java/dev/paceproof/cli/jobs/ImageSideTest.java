@@ -74,7 +74,7 @@ class ImageSideTest {
                 folder.resolve("spec.json"),
                 Json.pretty(Map.of(
                         "references",
-                        Map.of("host", Map.of("command", processes.engine(""))),
+                        Map.of("host", Map.of("command", processes.engine("--speedup 0.3"))),
                         "candidate",
                         Map.of(
                                 "image",

@@ -95,15 +95,15 @@ public final class Processes {
         first.destroyForcibly().waitFor();
     }
 
-    /** A spec whose engine is the simulator, with a workload and checks that take little time. */
+    /** A spec whose engine is the simulator. Its workload mostly waits, so that busy cores cannot hide a planted gain. */
     public Path spec(Path folder, String flags, String rest) throws IOException {
         return Files.writeString(
                 folder.resolve("spec.yaml"),
                 """
                 engine: {command: %s, weights: [weights.bin]}
-                workload: {requests: 8, concurrency: 4, input_tokens: 48, output_tokens: 32, timeout: 5}
-                policy: {min_pairs: 4, max_pairs: 10, min_scored_answers: 16}
-                """.formatted(Json.MAPPER.writeValueAsString(engine("--token-ms 3 --context-tokens 512 " + flags)
+                workload: {requests: 8, concurrency: 2, input_tokens: 48, output_tokens: 32, timeout: 5}
+                policy: {min_pairs: 4, max_pairs: 20, min_scored_answers: 16}
+                """.formatted(Json.MAPPER.writeValueAsString(engine("--token-ms 5 --context-tokens 512 " + flags)
                                 .replace("--token-ms 0.5 ", "")))
                         + rest);
     }

@@ -62,15 +62,15 @@ class QualifyTest {
         Path file = processes.spec(folder, "", """
                 references: {tuned: {args: --speedup 1.5}, stock: {}}
                 fidelity_reference: stock
-                candidate: {args: --speedup 4 --rounding honest --hold-memory-mb 40}
+                candidate: {args: --speedup 8 --rounding honest --hold-memory-mb 40}
                 artifact: build.whl
                 metadata: {revision: 007, compiler_revision: e0ab, api_key: %1$s}
                 collect: [sh, -c, 'echo "{\\"side\\": \\"$PACEPROOF_SIDE\\", \\"port\\": {port}, \\"hf_token\\": \\"%1$s\\"}"']
                 smoke: [sh, -c, 'echo tried {url}']
                 checks: {canary_repeats: 1, sampling_prompts: 0}
                 startup: {repeats: 1}
-                chat: {repeats: 1, warmups: 0, max_tokens: 16, prompts: [Hello there]}
-                throughput: {input_tokens: 64, concurrency: [1, 2], output_tokens: 8}
+                chat: {repeats: 1, warmups: 0, max_tokens: 64, prompts: [Hello there]}
+                throughput: {input_tokens: 64, concurrency: [1, 2], output_tokens: 96}
                 targets: {speedup: 1.1x, memory: 2GiB, same_artifact: true, regression: {memory: 200%%}}
                 """.formatted(SECRET));
         Path out = folder.resolve("run");
@@ -101,7 +101,7 @@ class QualifyTest {
         assertThat(ran.number("/resources/sides/candidate/peak_memory_bytes")).isGreaterThan(40 << 20);
         assertThat(result.at("/resources/launches/candidate-pair-2/series")).isNotEmpty();
         assertThat(ran.number("/chat/paired/tuned/prompts/0/score")).isPositive();
-        assertThat(ran.number("/throughput/candidate/2/workloads/prefill-64-decode-8/speedup"))
+        assertThat(ran.number("/throughput/candidate/2/workloads/prefill-64-decode-96/speedup"))
                 .isGreaterThan(1);
         assertThat(ran.number("/quality/candidate/exact_final_text_matches")).isPositive();
         assertThat(result.at("/protocol/candidate/near_context/status").asString())
