@@ -133,7 +133,8 @@
         <configuration>
           <!-- Most of these tests wait for an engine more than they compute. -->
           <forkCount>3</forkCount>
-          <runOrder>alphabetical</runOrder>
+          <!-- The short ones of `bench` come last, so that no fork is left alone with a long one. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
       </plugin>
     </plugins>
