@@ -19,6 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -55,6 +56,8 @@ class S3BlobsTest extends BlobStoreContract {
         try (S3Client client = S3Client.builder()
                 .endpointOverride(URI.create(server.address()))
                 .forcePathStyle(true)
+                // As in Bucket: SeaweedFS now and then refuses a sound checksum that trails the body.
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .region(Region.US_EAST_1)
                 .credentialsProvider(
                         () -> AwsBasicCredentials.create("server", Servers.SERVER_KEYS.get("AWS_SECRET_ACCESS_KEY")))
