@@ -9,12 +9,10 @@ import dev.paceproof.cli.Tools;
 import dev.paceproof.core.json.Json;
 import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.image.Bubblewrap;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,10 +64,6 @@ class ImageSideTest {
     }
 
     private Shell.Ran qualify(String image) throws IOException {
-        List<String> classes = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(entry -> entry.matches(".*(simulator|picocli|netty|jackson|jspecify)[^/]*(/target/.*)?")
-                        && Files.exists(Path.of(entry)))
-                .toList();
         Path file = Files.writeString(
                 folder.resolve("spec.json"),
                 Json.pretty(Map.of(
@@ -84,7 +78,9 @@ class ImageSideTest {
                                 "args",
                                 processes.engine("--speedup 3"),
                                 "mounts",
-                                Stream.concat(Stream.of(System.getProperty("java.home")), classes.stream())
+                                Stream.concat(
+                                                Stream.of(System.getProperty("java.home")),
+                                                Processes.SIMULATOR_CLASSES.stream())
                                         .toList()),
                         "startup",
                         Map.of("repeats", 0),

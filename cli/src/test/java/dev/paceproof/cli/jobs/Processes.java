@@ -1,7 +1,6 @@
 package dev.paceproof.cli.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Main;
@@ -21,6 +20,12 @@ import java.util.stream.Stream;
 public final class Processes {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
+    /** All that the simulator needs. Two hundred jars to search would cost a fifth of each start. */
+    static final List<String> SIMULATOR_CLASSES = Stream.of(CLASS_PATH.split(":", -1))
+            .filter(Pattern.compile("paceproof-simulator|/simulator/target/|jackson|picocli")
+                    .asPredicate())
+            .toList();
+
     /** Marks one test's engines, so that it can look for them and for no others. */
     private final String marker = "-Dtest.marker=" + UUID.randomUUID();
 
@@ -39,12 +44,8 @@ public final class Processes {
     }
 
     public String engine(String flags) {
-        // Two hundred jars to search would cost a fifth of each start.
-        String classPath = Stream.of(CLASS_PATH.split(":", -1))
-                .filter(Pattern.compile("paceproof-simulator|/simulator/target/|jackson|picocli")
-                        .asPredicate())
-                .collect(joining(":"));
-        List<String> command = new ArrayList<>(java(SimulateCommand.class, classPath));
+
+        List<String> command = new ArrayList<>(java(SimulateCommand.class, String.join(":", SIMULATOR_CLASSES)));
         // With -Xrs, TERM ends it at once.
         command.addAll(1, List.of(marker, "-Xrs"));
         return ShellWords.join(command) + " --port {port} --ttft-ms 1 --token-ms 0.5 " + flags;
