@@ -16,7 +16,10 @@
   </licenses>
 
   <modules>
-    <module>core</module>
+    <module>evidence</module>
+    <module>testing</module>
+    <module>spec</module>
+    <module>judge</module>
     <module>simulator</module>
     <module>load</module>
     <module>engine</module>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.paceproof</groupId>
-      <artifactId>paceproof-core</artifactId>
+      <artifactId>paceproof-judge</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

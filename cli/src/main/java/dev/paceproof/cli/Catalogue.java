@@ -28,7 +28,7 @@ import dev.paceproof.cli.runs.VerifyCommand;
 import dev.paceproof.cli.setup.CompletionCommand;
 import dev.paceproof.cli.setup.DoctorCommand;
 import dev.paceproof.cli.setup.InitCommand;
-import dev.paceproof.core.spec.Job;
+import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.simulator.SimulateCommand;
 import java.util.List;
 import java.util.function.Supplier;

@@ -3,10 +3,10 @@ package dev.paceproof.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.evidence.DamagedEvidenceException;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.launch.Orphans;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.DamagedEvidenceException;
+import dev.paceproof.evidence.text.Format;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;

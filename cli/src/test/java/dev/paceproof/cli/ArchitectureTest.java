@@ -8,7 +8,6 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,28 +18,33 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.paceproof");
 
+    /** Each module, and the modules that it may use. */
     @ParameterizedTest
     @CsvSource({
-        "core, load engine checks trial report campaign server fleet cli simulator",
-        "load, engine checks trial report campaign server fleet cli simulator",
-        "engine, load checks trial report campaign server fleet cli simulator",
-        "checks, trial report campaign server fleet cli simulator",
-        "trial, report campaign server fleet cli simulator",
-        "report, load engine checks trial campaign server fleet cli simulator",
-        "campaign, report server fleet cli simulator",
-        "fleet, load checks report server cli simulator",
-        "server, load engine checks trial fleet cli simulator",
-        "simulator, core load engine checks trial report campaign server fleet cli"
+        "evidence, ''",
+        "spec, evidence",
+        "judge, evidence",
+        "dialects, evidence",
+        "load, evidence judge dialects",
+        "engine, evidence spec dialects",
+        "checks, evidence spec judge dialects load engine",
+        "trial, evidence spec judge dialects load engine checks",
+        "report, evidence judge",
+        "api, evidence judge",
+        "campaign, evidence spec judge api engine trial",
+        "fleet, evidence spec judge api engine trial campaign",
+        "server, evidence spec judge api engine campaign report",
+        "simulator, ''"
     })
-    void aModuleKeepsClearOf(String module, String others) {
+    void aModuleUsesOnly(String module, String allowed) {
+        String names = (module + " " + allowed).strip().replace(' ', '|');
         noClasses()
                 .that()
                 .resideInAPackage("dev.paceproof." + module + "..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(Stream.of(others.split(" ", -1))
-                        .map(other -> "dev.paceproof." + other + "..")
-                        .toArray(String[]::new))
+                .haveNameMatching("dev\\.paceproof\\.(?!(" + names + ")\\.).*")
+                .allowEmptyShould(true)
                 .check(CLASSES);
     }
 
@@ -50,10 +54,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void coreOpensNoSocketAndStartsNoProcess() {
+    void evidenceSpecAndJudgeOpenNoSocketAndStartNoProcess() {
         noClasses()
                 .that()
-                .resideInAPackage("dev.paceproof.core..")
+                .resideInAnyPackage("dev.paceproof.evidence..", "dev.paceproof.spec..", "dev.paceproof.judge..")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.(net\\.http\\..*|.*Socket.*|lang\\.(Process.*|Runtime))")

@@ -1,6 +1,6 @@
 package dev.paceproof.cli;
 
-import dev.paceproof.core.evidence.Archives;
+import dev.paceproof.evidence.run.Archives;
 import java.io.IOException;
 import java.nio.file.Path;
 

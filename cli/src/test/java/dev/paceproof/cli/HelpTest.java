@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.input.ShellWords;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.text.ShellWords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,10 +3,10 @@ package dev.paceproof.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.requests.RequestLog;
-import dev.paceproof.core.requests.RequestRecord;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.RequestLog;
+import dev.paceproof.evidence.requests.RequestRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.paceproof.server;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.RoundRow;
 import dev.paceproof.campaign.store.Stage;
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;

@@ -1,12 +1,12 @@
 package dev.paceproof.campaign.gates;
 
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.CampaignRules;
-import dev.paceproof.core.spec.Globs;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.source.Tree;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.spec.read.CampaignRules;
+import dev.paceproof.spec.read.Globs;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

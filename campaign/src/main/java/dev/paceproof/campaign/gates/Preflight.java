@@ -1,19 +1,19 @@
 package dev.paceproof.campaign.gates;
 
 import dev.paceproof.campaign.manifest.CampaignFile;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.input.TextFiles;
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.CampaignRules;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.engine.source.Commit;
 import dev.paceproof.engine.source.Tree;
+import dev.paceproof.evidence.input.TextFiles;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.spec.read.CampaignRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -12,7 +12,7 @@ import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
-import dev.paceproof.core.patch.Rejection;
+import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.source.Commit;
 import dev.paceproof.engine.source.Tree;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.paceproof.campaign.intake;
 
+import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Campaigns;
 import dev.paceproof.campaign.store.Commitment;
@@ -7,11 +8,10 @@ import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.signing.SigningKey;
-import dev.paceproof.core.spec.CampaignRules;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.spec.read.CampaignRules;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

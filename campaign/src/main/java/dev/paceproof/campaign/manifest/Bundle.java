@@ -2,18 +2,18 @@ package dev.paceproof.campaign.manifest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.evidence.Archives;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Build;
-import dev.paceproof.core.spec.CampaignReader;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.Source;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.engine.source.Commit;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.Source;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.CampaignReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

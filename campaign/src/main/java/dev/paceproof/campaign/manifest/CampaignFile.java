@@ -2,13 +2,14 @@ package dev.paceproof.campaign.manifest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.spec.CampaignReader;
-import dev.paceproof.core.spec.CampaignRules;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.spec.Origin;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.Origin;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.CampaignReader;
+import dev.paceproof.spec.read.CampaignRules;
+import dev.paceproof.spec.read.JobReader;
 import dev.paceproof.trial.jobs.Trials;
 import java.nio.file.Path;
 import java.util.Map;
@@ -25,7 +26,7 @@ public record CampaignFile(Path file, TrialSpec spec, CampaignRules rules) {
         settings.override("workload.seed", "the round", seed);
         return new CampaignFile(
                 file.toAbsolutePath().normalize(),
-                Job.ROUND.read(settings, Map.of(), Trials::isTimedTrace),
+                new JobReader(Job.ROUND).read(settings, Map.of(), Trials::isTimedTrace),
                 CampaignReader.rules(settings));
     }
 

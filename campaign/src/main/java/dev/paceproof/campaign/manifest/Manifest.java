@@ -1,8 +1,8 @@
 package dev.paceproof.campaign.manifest;
 
-import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.identity.Fingerprints;
+import dev.paceproof.evidence.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

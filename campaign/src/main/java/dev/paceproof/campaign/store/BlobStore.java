@@ -1,7 +1,7 @@
 package dev.paceproof.campaign.store;
 
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 
 /**

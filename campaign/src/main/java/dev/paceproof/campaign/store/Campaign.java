@@ -1,7 +1,7 @@
 package dev.paceproof.campaign.store;
 
-import dev.paceproof.core.spec.CampaignRules;
-import dev.paceproof.core.spec.Ceilings;
+import dev.paceproof.evidence.spec.Ceilings;
+import dev.paceproof.spec.read.CampaignRules;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.paceproof.campaign.store;
 
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.signing.SigningKey;
+import dev.paceproof.campaign.signing.SigningKey;
+import dev.paceproof.evidence.run.Sha256;
 
 /**
  * A submitter's signed word that they hold a patch.

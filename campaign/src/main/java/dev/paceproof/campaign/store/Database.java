@@ -1,11 +1,11 @@
 package dev.paceproof.campaign.store;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.round.RoundResult;
-import dev.paceproof.core.spec.CampaignRules;
-import dev.paceproof.core.spec.Ceilings;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Ceilings;
+import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.spec.read.CampaignRules;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Instant;

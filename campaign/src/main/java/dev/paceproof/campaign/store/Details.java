@@ -1,8 +1,8 @@
 package dev.paceproof.campaign.store;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.round.RoundResult;
+import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.judge.round.RoundResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

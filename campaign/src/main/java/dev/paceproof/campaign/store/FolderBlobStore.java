@@ -2,7 +2,7 @@ package dev.paceproof.campaign.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.evidence.run.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Value;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.spec.input.Value;
 import java.net.URLDecoder;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;

@@ -1,6 +1,6 @@
 package dev.paceproof.campaign.store;
 
-import dev.paceproof.core.round.RoundResult;
+import dev.paceproof.judge.round.RoundResult;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;

@@ -1,7 +1,7 @@
 package dev.paceproof.campaign.store;
 
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.round.RoundResult;
+import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.judge.round.RoundResult;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

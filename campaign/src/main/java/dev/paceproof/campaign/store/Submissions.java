@@ -1,7 +1,7 @@
 package dev.paceproof.campaign.store;
 
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Sha256;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.paceproof.campaign.store;
 
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

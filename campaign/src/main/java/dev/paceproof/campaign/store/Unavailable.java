@@ -2,7 +2,7 @@ package dev.paceproof.campaign.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.evidence.identity.Secrets;
 
 /** A service does not answer. That is nobody's fault: what needed it is tried again for as long as it takes. */
 public final class Unavailable extends RuntimeException {

@@ -1,10 +1,10 @@
 package dev.paceproof.campaign.work;
 
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
+import dev.paceproof.engine.patch.Rejection;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.TrialSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,16 +2,16 @@ package dev.paceproof.campaign.work;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.FolderBlobStore;
 import dev.paceproof.campaign.store.Postgres;
 import dev.paceproof.campaign.store.Storage;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.TextFiles;
-import dev.paceproof.core.signing.SigningKey;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.input.TextFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

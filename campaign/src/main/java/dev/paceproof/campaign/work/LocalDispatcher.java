@@ -1,18 +1,18 @@
 package dev.paceproof.campaign.work;
 
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.evidence.RunIndex;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.host.MachineLock;
+import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.source.Commit;
 import dev.paceproof.engine.source.Tree;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.run.RunIndex;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;
 import java.io.IOException;

@@ -10,11 +10,11 @@ import dev.paceproof.campaign.store.Postgres;
 import dev.paceproof.campaign.store.Slice;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.TableCopy;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.spec.Image;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.image.ImageWriter;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Image;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.InstantSource;
@@ -75,7 +75,7 @@ public record Migration(Map<String, Long> rows, int blobs, int images) {
         for (Campaign campaign :
                 storage.database().read(tables -> tables.campaigns().list(all)).items()) {
             if (campaign.manifestHash() != null) {
-                tags.put(storage.manifest(campaign).baselineImage(), Workshop.baselineTag(campaign.sourceCommit()));
+                tags.put(storage.manifest(campaign).baselineImage(), StageContext.baselineTag(campaign.sourceCommit()));
             }
             storage.database().read(tables -> tables.submissions().list(campaign.id(), all)).items().stream()
                     .filter(each -> each.image() != null)

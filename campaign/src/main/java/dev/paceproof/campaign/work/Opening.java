@@ -7,18 +7,18 @@ import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.manifest.Manifest;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Database;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.judge.Judgement;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.engine.build.Builder;
+import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.trial.jobs.Control;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Builds a draft's baseline, runs it as a challenger to itself, and freezes the manifest if it passes. */
-record Opening(Workshop shop) {
+record Opening(StageContext shop) {
     Optional<Chore> due(Set<String> inHand) {
         return shop.database().read(tables -> tables.campaigns().opening()).stream()
                 .filter(campaign -> !inHand.contains(campaign.id()))
@@ -42,7 +42,7 @@ record Opening(Workshop shop) {
             shop.database().change(tables -> tables.campaigns().open(campaign.id(), hash));
             shop.notes().accept("Campaign " + campaign.id() + " is open.");
         } catch (IOException | RuntimeException e) {
-            Workshop.requireOwnFault(e);
+            StageContext.requireOwnFault(e);
             shop.database()
                     .change(tables -> tables.campaigns()
                             .setOpening(campaign.id(), false, requireNonNullElse(e.getMessage(), e.toString())));

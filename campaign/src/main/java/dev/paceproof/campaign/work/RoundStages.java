@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.campaign.manifest.CampaignFile;
+import dev.paceproof.campaign.signing.RunSignature;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Database;
@@ -13,21 +14,20 @@ import dev.paceproof.campaign.store.Rounds;
 import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
-import dev.paceproof.core.evidence.Archives;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.round.RoundJudgement;
-import dev.paceproof.core.round.RoundResult;
-import dev.paceproof.core.signing.RunSignature;
-import dev.paceproof.core.spec.Ablation;
-import dev.paceproof.core.spec.CampaignRules;
-import dev.paceproof.core.spec.Round;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Scratch;
-import dev.paceproof.trial.launch.LaunchSite;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.Ablation;
+import dev.paceproof.evidence.spec.Round;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.round.RoundJudgement;
+import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.spec.read.CampaignRules;
+import dev.paceproof.trial.launch.LaunchContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -41,7 +41,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Seats queued submissions in a round, runs it, and keeps its evidence. */
-record RoundStages(Workshop shop) {
+record RoundStages(StageContext shop) {
     /** So that a seed survives programs that read JSON numbers as doubles. */
     private static final long SEEDS = 1L << 53;
 
@@ -125,13 +125,13 @@ record RoundStages(Workshop shop) {
                         .log(
                                 entry.id(),
                                 "engine, last launch of round " + round.ordinal(),
-                                SystemText.ofFile(
-                                        LaunchSite.privateLog(run, entry.id()).toString()));
+                                SystemText.ofFile(LaunchContext.privateLog(run, entry.id())
+                                        .toString()));
             }
             shop.database().change(tables -> new Settlement(tables, round).of(result, kept));
             shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
         } catch (IOException | RuntimeException e) {
-            Workshop.requireOwnFault(e);
+            StageContext.requireOwnFault(e);
             shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + " met a fault: " + e);
             shop.database()
                     .change(tables -> new Settlement(tables, round)

@@ -9,17 +9,17 @@ import dev.paceproof.campaign.store.Commitment;
 import dev.paceproof.campaign.store.Details;
 import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Submission;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.Image;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
+import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.engine.source.Commit;
 import dev.paceproof.engine.source.Tree;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ import java.util.Set;
  * Takes submissions from their commitment to the queue for a round. Each stage reads what is stored, does work that can
  * be done twice, and appends one event, so a restart at any moment loses and doubles nothing.
  */
-record Stages(Workshop shop) {
+record Stages(StageContext shop) {
     static final int MOST_FAULTS = 6;
 
     private record Next(Stage stage, Record detail) {}
@@ -73,7 +73,7 @@ record Stages(Workshop shop) {
             Threads.requireRunning();
             next = new Next(Stage.REJECTED, new Details.Ended(e.reason(), e.sentence(), null));
         } catch (IOException | RuntimeException e) {
-            Workshop.requireOwnFault(e);
+            StageContext.requireOwnFault(e);
             shop.notes()
                     .accept("Submission " + submission.id() + " met a fault after " + Json.word(submission.stage())
                             + ": " + e);

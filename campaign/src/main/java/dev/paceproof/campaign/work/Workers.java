@@ -19,13 +19,13 @@ public final class Workers implements AutoCloseable {
     private static final Duration IDLE = Duration.ofMillis(300);
     private static final Duration AFTER_FAULT = Duration.ofSeconds(5);
 
-    private final Workshop shop;
+    private final StageContext shop;
     private final Semaphore free;
     private final List<Thread> loops = new ArrayList<>();
     private final Map<String, Thread> inHand = new ConcurrentHashMap<>();
     private final AtomicReference<String> lastFault = new AtomicReference<>("");
 
-    public Workers(Workshop shop) {
+    public Workers(StageContext shop) {
         this.shop = shop;
         free = new Semaphore(shop.dispatcher().parallelism());
     }

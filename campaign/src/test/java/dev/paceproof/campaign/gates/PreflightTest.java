@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.campaign.Repo;
 import dev.paceproof.campaign.manifest.CampaignFile;
-import dev.paceproof.core.patch.Reason;
+import dev.paceproof.engine.patch.Reason;
 import dev.paceproof.engine.sandbox.Jail;
 import java.nio.file.Files;
 import java.nio.file.Path;

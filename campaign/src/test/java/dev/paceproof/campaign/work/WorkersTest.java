@@ -12,6 +12,7 @@ import dev.paceproof.campaign.intake.Operator;
 import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.manifest.Manifest;
+import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Campaigns;
 import dev.paceproof.campaign.store.Commitment;
@@ -20,15 +21,14 @@ import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Unavailable;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.signing.SigningKey;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
+import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,7 +104,7 @@ class WorkersTest implements Dispatcher {
         repo = Repo.create(folder, "submitters: {anyone: true}\nrounds: {size: 2, max_wait: 1h}\n");
         installation = Installation.open(repo.home(), () -> now);
         storage = installation.storage();
-        workers = new Workers(new Workshop(storage, this, installation.key(), null, _ -> {}));
+        workers = new Workers(new StageContext(storage, this, installation.key(), null, _ -> {}));
         campaign = opened(repo.file());
     }
 

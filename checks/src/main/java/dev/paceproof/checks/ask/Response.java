@@ -1,6 +1,6 @@
 package dev.paceproof.checks.ask;
 
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.load.http.Reply;
 import java.util.List;
 import java.util.Map;

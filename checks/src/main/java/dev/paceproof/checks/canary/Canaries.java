@@ -1,14 +1,14 @@
 package dev.paceproof.checks.canary;
 
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.suite.Task;
-import dev.paceproof.core.suite.TextGrader;
-import dev.paceproof.core.trial.CheckOutcome;
-import dev.paceproof.core.trial.Phase;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.suite.Task;
+import dev.paceproof.evidence.trial.CheckOutcome;
+import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
+import dev.paceproof.spec.suite.TextGrader;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package dev.paceproof.checks.fidelity;
 
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.requests.RequestRecord;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,12 +1,12 @@
 package dev.paceproof.checks.fidelity;
 
-import dev.paceproof.core.pairs.AnswerPair;
-import dev.paceproof.core.requests.Chunks;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.RequestOptions;
-import dev.paceproof.core.trial.AnswerScore;
-import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.evidence.requests.Chunks;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.trial.AnswerScore;
+import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.pairs.AnswerPair;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.paceproof.checks.fidelity;
 
-import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.evidence.trial.ScoringMethod;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.paceproof.checks.fidelity;
 
-import dev.paceproof.core.pairs.AnswerPair;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.trial.AnswerScore;
-import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.trial.AnswerScore;
+import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Server;
 import java.io.IOException;

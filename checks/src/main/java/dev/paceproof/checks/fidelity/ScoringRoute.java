@@ -1,7 +1,7 @@
 package dev.paceproof.checks.fidelity;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.load.http.Reply;
 import dev.paceproof.load.http.Server;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.paceproof.checks.fidelity;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.trial.ScoringMethod;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

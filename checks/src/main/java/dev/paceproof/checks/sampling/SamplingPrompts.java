@@ -1,7 +1,7 @@
 package dev.paceproof.checks.sampling;
 
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.stats.Seeds;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;

@@ -2,13 +2,13 @@ package dev.paceproof.checks.suite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.checks.ask.Asker;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.suite.Task;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.checks.ask.TaskClient;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.suite.Task;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.load.http.Server;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,10 +30,11 @@ final class PromptSizer {
     private final Server server;
     private final Capabilities engine;
     private final Workload workload;
-    private final Asker asker;
+    private final TaskClient asker;
     private final @Nullable Integer givenContext;
 
-    PromptSizer(Server server, Capabilities engine, Workload workload, Asker asker, @Nullable Integer givenContext) {
+    PromptSizer(
+            Server server, Capabilities engine, Workload workload, TaskClient asker, @Nullable Integer givenContext) {
         this.server = server;
         this.engine = engine;
         this.workload = workload;

@@ -2,21 +2,22 @@ package dev.paceproof.checks.suite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.checks.ask.Asker;
 import dev.paceproof.checks.ask.Response;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.Checks;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.suite.Expectation;
-import dev.paceproof.core.suite.Suite;
-import dev.paceproof.core.suite.Task;
-import dev.paceproof.core.suite.TextGrader;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.CheckOutcome;
-import dev.paceproof.core.trial.Phase;
+import dev.paceproof.checks.ask.TaskClient;
 import dev.paceproof.engine.sandbox.PythonSandbox;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.Checks;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.suite.Expectation;
+import dev.paceproof.evidence.suite.Suite;
+import dev.paceproof.evidence.suite.Task;
+import dev.paceproof.evidence.text.CodeFence;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.CheckOutcome;
+import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.load.http.Server;
+import dev.paceproof.spec.suite.TextGrader;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ public final class TaskRunner {
     /** The request is null when none was graded. */
     public record Result(CheckOutcome outcome, @Nullable RequestRecord request) {}
 
-    private final Asker asker;
+    private final TaskClient asker;
     private final PromptSizer sizer;
     private final WireGrader wire;
     private final int topLogprobs;
@@ -45,7 +46,7 @@ public final class TaskRunner {
             Checks checks,
             int topLogprobs,
             @Nullable PythonSandbox sandbox) {
-        asker = new Asker(server, engine, workload);
+        asker = new TaskClient(server, engine, workload);
         sizer = new PromptSizer(server, engine, workload, asker, checks.contextTokens());
         wire = new WireGrader(server, engine, workload.request());
         this.topLogprobs = topLogprobs;
@@ -125,7 +126,7 @@ public final class TaskRunner {
         }
         try {
             return requireNonNull(sandbox)
-                    .fault(TextGrader.unfenced(answer.text()), assertions)
+                    .fault(CodeFence.removed(answer.text()), assertions)
                     .map(why -> "its code fails: " + why);
         } catch (IOException e) {
             throw new CannotRun("the sandbox could not be started: " + e.getMessage());

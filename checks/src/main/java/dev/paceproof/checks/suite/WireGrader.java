@@ -2,17 +2,17 @@ package dev.paceproof.checks.suite;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.checks.ask.Asker;
 import dev.paceproof.checks.ask.Response;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.RequestOptions;
-import dev.paceproof.core.suite.Expectation;
-import dev.paceproof.core.suite.Task;
-import dev.paceproof.core.suite.TextGrader;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.checks.ask.TaskClient;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.suite.Expectation;
+import dev.paceproof.evidence.suite.Task;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Server;
+import dev.paceproof.spec.suite.TextGrader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -129,7 +129,8 @@ final class WireGrader {
             throw new CannotRun("the server has no tokenizer route to check its usage with");
         }
         int promptIds = tokenizer.promptIds(
-                        Asker.prompt(sent.messages(), Integer.MAX_VALUE), options.forCheck(false, 0, task.request()))
+                        TaskClient.prompt(sent.messages(), Integer.MAX_VALUE),
+                        options.forCheck(false, 0, task.request()))
                 .length;
         int textIds = tokenizer.tokenize(response.record().output()).length;
         return unless(

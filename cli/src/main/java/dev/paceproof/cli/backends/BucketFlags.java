@@ -1,8 +1,8 @@
 package dev.paceproof.cli.backends;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.spec.ServerUrls;
 import dev.paceproof.fleet.s3.Bucket;
+import dev.paceproof.spec.read.ServerUrls;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,8 +1,8 @@
 package dev.paceproof.cli.backends;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Value;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.spec.input.Value;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

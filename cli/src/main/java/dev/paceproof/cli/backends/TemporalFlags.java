@@ -1,9 +1,9 @@
 package dev.paceproof.cli.backends;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Value;
+import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.fleet.temporal.TemporalAddress;
+import dev.paceproof.spec.input.Value;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

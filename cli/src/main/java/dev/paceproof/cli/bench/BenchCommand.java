@@ -3,15 +3,15 @@ package dev.paceproof.cli.bench;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.cli.options.WorkloadFlags;
-import dev.paceproof.core.bench.BenchResult;
-import dev.paceproof.core.bench.BenchSpecReader;
-import dev.paceproof.core.bench.Findings;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.bench.BenchOutcome;
+import dev.paceproof.judge.bench.BenchResult;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.report.bench.BenchCsv;
 import dev.paceproof.report.bench.BenchPage;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.BenchSpecReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -97,7 +97,7 @@ public final class BenchCommand implements Callable<Integer> {
         if (csv != null) {
             OutputFile.requireWritable(csv);
         }
-        Findings findings = BenchRun.run(context, read, output.out, Duration.ZERO);
+        BenchOutcome findings = BenchRun.run(context, read, output.out, Duration.ZERO);
         BenchResult result = findings.result();
         context.show(output.json, result, () -> BenchPage.of(findings));
         if (csv != null) {

@@ -1,11 +1,13 @@
 package dev.paceproof.cli.bench;
 
 import dev.paceproof.cli.options.RunKind;
-import dev.paceproof.core.bench.BenchEvidence;
-import dev.paceproof.core.bench.BenchResult;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.bench.BenchEvidence;
+import dev.paceproof.evidence.bench.BenchRecording;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.bench.BenchResult;
+import dev.paceproof.judge.bench.BenchTally;
 import dev.paceproof.report.bench.BenchPage;
 import dev.paceproof.report.page.Page;
 import tools.jackson.databind.JsonNode;
@@ -14,17 +16,17 @@ import tools.jackson.databind.JsonNode;
 public final class BenchKind implements RunKind {
     @Override
     public String name() {
-        return BenchEvidence.KIND;
+        return BenchRecording.KIND;
     }
 
     @Override
     public Object recompute(RunFolder folder) {
-        return new BenchEvidence(folder).recompute().result();
+        return BenchTally.recompute(new BenchEvidence(folder)).result();
     }
 
     @Override
     public Page page(RunFolder folder) {
-        return BenchPage.of(new BenchEvidence(folder).recompute());
+        return BenchPage.of(BenchTally.recompute(new BenchEvidence(folder)));
     }
 
     @Override

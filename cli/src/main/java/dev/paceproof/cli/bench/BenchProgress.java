@@ -1,8 +1,8 @@
 package dev.paceproof.cli.bench;
 
 import dev.paceproof.cli.options.StatusLine;
-import dev.paceproof.core.spec.Traffic;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.spec.Traffic;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.trial.bench.Bench;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;

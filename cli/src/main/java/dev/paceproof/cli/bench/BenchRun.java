@@ -3,17 +3,19 @@ package dev.paceproof.cli.bench;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
-import dev.paceproof.core.bench.BenchEvidence;
-import dev.paceproof.core.bench.BenchResult;
-import dev.paceproof.core.bench.BenchSpec;
-import dev.paceproof.core.bench.BenchSpecReader;
-import dev.paceproof.core.bench.Findings;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.RunHeader;
 import dev.paceproof.engine.host.Hosts;
+import dev.paceproof.evidence.bench.BenchEvidence;
+import dev.paceproof.evidence.bench.BenchRecording;
+import dev.paceproof.evidence.bench.BenchSpec;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.judge.bench.BenchOutcome;
+import dev.paceproof.judge.bench.BenchResult;
+import dev.paceproof.judge.bench.BenchTally;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.report.bench.BenchCsv;
 import dev.paceproof.report.bench.BenchPage;
+import dev.paceproof.spec.read.BenchSpecReader;
 import dev.paceproof.trial.bench.Bench;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +30,7 @@ final class BenchRun {
     private BenchRun() {}
 
     /** @param patience how long to wait for a server that is not up */
-    static Findings run(Context context, BenchSpecReader.Read read, @Nullable Path out, Duration patience)
+    static BenchOutcome run(Context context, BenchSpecReader.Read read, @Nullable Path out, Duration patience)
             throws IOException, InterruptedException {
         BenchSpec spec = read.spec();
         Planner.check(spec.workload());
@@ -36,14 +38,14 @@ final class BenchRun {
             RunFolder.requireUnused(out);
         }
         RunHeader header = RunHeader.start(
-                BenchEvidence.KIND,
-                BenchEvidence.VERSION,
+                BenchRecording.KIND,
+                BenchTally.VERSION,
                 spec.name(),
                 read.seed(),
                 Hosts.describe(),
                 Context.version(),
                 context.clock());
-        Findings findings;
+        BenchOutcome findings;
         try (StatusLine status = new StatusLine(context)) {
             Supplier<RunFolder> newFolder = () -> context.runs().create(out, header, spec.masked());
             findings = Bench.run(spec, header.seed(), patience, newFolder, new BenchProgress(status, context.clock()));

@@ -3,7 +3,7 @@ package dev.paceproof.cli.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
 import java.io.BufferedWriter;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -2,11 +2,11 @@ package dev.paceproof.cli.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.bench.BenchSpecReader;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.input.Value;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.input.Value;
+import dev.paceproof.spec.read.BenchSpecReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.paceproof.cli.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Value;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.report.bench.VllmResult;
 import dev.paceproof.report.bench.VllmResult.Latency;
+import dev.paceproof.spec.input.Value;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;

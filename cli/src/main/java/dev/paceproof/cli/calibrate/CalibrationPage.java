@@ -3,11 +3,11 @@ package dev.paceproof.cli.calibrate;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.GateNames;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.CompareResult;
-import dev.paceproof.core.verdict.FidelityFigures;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.GateNames;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.FidelityFigures;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;

@@ -1,17 +1,18 @@
 package dev.paceproof.cli.calibrate;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.judge.Judgement;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.stats.Distribution;
-import dev.paceproof.core.stats.Seeds;
-import dev.paceproof.core.verdict.Verdict;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.stats.Distribution;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.simulator.Simulator;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.JobReader;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;
 import java.io.IOException;
@@ -120,7 +121,7 @@ final class GateCalibration implements Progress {
             set.accept("workload.seed", trialSeed);
             set.accept("policy.primary_metric", planted.primaryMetric());
             return Judgement.of(new Trials(new Home(scratch), clock, this)
-                    .run(Job.COMPARE.read(settings, Map.of()), null, null, Context.version(), _ -> {})
+                    .run(new JobReader(Job.COMPARE).read(settings, Map.of()), null, null, Context.version(), _ -> {})
                     .evidence());
         } finally {
             try (Stream<Path> files = Files.walk(scratch)) {

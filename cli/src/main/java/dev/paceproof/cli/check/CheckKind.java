@@ -1,9 +1,9 @@
 package dev.paceproof.cli.check;
 
 import dev.paceproof.cli.options.RunKind;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.judge.CheckJudgement;
-import dev.paceproof.core.verdict.CheckResult;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.judge.check.CheckJudgement;
+import dev.paceproof.judge.verdict.CheckResult;
 import dev.paceproof.report.check.CheckPage;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.trial.check.ServerCheck;

@@ -2,11 +2,11 @@ package dev.paceproof.cli.check;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.judge.CheckJudgement;
-import dev.paceproof.core.trial.Reference;
-import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.trial.Reference;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.check.CheckJudgement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

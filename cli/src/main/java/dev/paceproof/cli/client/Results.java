@@ -1,8 +1,8 @@
 package dev.paceproof.cli.client;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.report.page.Part;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;

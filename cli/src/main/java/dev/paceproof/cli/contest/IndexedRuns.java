@@ -2,11 +2,11 @@ package dev.paceproof.cli.contest;
 
 import dev.paceproof.campaign.store.Slice;
 import dev.paceproof.cli.runs.RunKinds;
-import dev.paceproof.core.evidence.DamagedEvidenceException;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.evidence.RunIndex;
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.DamagedEvidenceException;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.server.http.LocalRuns;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.paceproof.cli.contest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.cli.client.Results;
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.signing.SigningKey;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.evidence.input.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,11 +9,11 @@ import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.SandboxFlag;
 import dev.paceproof.cli.runs.RunKinds;
-import dev.paceproof.core.input.Value;
 import dev.paceproof.fleet.dispatch.TemporalFleet;
 import dev.paceproof.fleet.s3.Bucket;
 import dev.paceproof.fleet.temporal.TemporalAddress;
 import dev.paceproof.server.Dashboard;
+import dev.paceproof.spec.input.Value;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -87,7 +87,7 @@ public final class ServeCommand implements Callable<Integer> {
                         context,
                         kinds,
                         options,
-                        new Backing(
+                        new ServerBackends(
                                 new Installation.Stores(database, bucket == null ? null : bucket.blobs()),
                                 registry,
                                 fleet,

@@ -2,13 +2,13 @@ package dev.paceproof.cli.contest;
 
 import dev.paceproof.campaign.work.Dispatcher;
 import dev.paceproof.campaign.work.Installation;
+import dev.paceproof.campaign.work.StageContext;
 import dev.paceproof.campaign.work.Workers;
-import dev.paceproof.campaign.work.Workshop;
 import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.runs.RunKinds;
-import dev.paceproof.core.input.InputException;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.server.Dashboard;
 import java.io.IOException;
 import java.net.URI;
@@ -22,11 +22,12 @@ public final class Serving implements AutoCloseable {
     private final Workers workers;
     private final Dashboard dashboard;
 
-    public Serving(Context context, RunKinds kinds, Dashboard.Options options, Backing backing) throws IOException {
+    public Serving(Context context, RunKinds kinds, Dashboard.Options options, ServerBackends backing)
+            throws IOException {
         Dispatcher dispatcher = backing.dispatcher(context);
         installation = Installation.open(context.home(), context.clock(), backing.stores());
-        workers = new Workers(
-                new Workshop(installation.storage(), dispatcher, installation.key(), backing.registry(), context::say));
+        workers = new Workers(new StageContext(
+                installation.storage(), dispatcher, installation.key(), backing.registry(), context::say));
         try {
             dashboard = new Dashboard(
                     installation,

@@ -1,23 +1,23 @@
 package dev.paceproof.cli.demo;
 
+import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.cli.client.Client;
-import dev.paceproof.cli.contest.Backing;
+import dev.paceproof.cli.contest.ServerBackends;
 import dev.paceproof.cli.contest.Serving;
 import dev.paceproof.cli.contest.SubmitCommand;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.cli.setup.Resources;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.ShellWords;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.signing.SigningKey;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.engine.source.Commit;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.server.Dashboard;
@@ -87,7 +87,7 @@ public final class CampaignDemo {
                 context,
                 kinds,
                 new Dashboard.Options("127.0.0.1", port, Serving.USUAL_RATE),
-                Backing.oneMachine(null, unsandboxedAllowed))) {
+                ServerBackends.oneMachine(null, unsandboxedAllowed))) {
             Path file = write(context.home().root().resolve("demo/examples/campaign"));
             Client operator = new Client(
                     serving.url().toString(),

@@ -8,17 +8,18 @@ import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
 import dev.paceproof.cli.setup.Resources;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.input.ShellWords;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.verdict.CompareResult;
 import dev.paceproof.engine.demo.DemoKit;
 import dev.paceproof.engine.demo.DemoUnavailableException;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.text.ShellWords;
+import dev.paceproof.judge.verdict.CompareResult;
 import dev.paceproof.simulator.SimulateCommand;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.JobReader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -98,8 +99,8 @@ public final class Examples {
         context.say("\n$ paceproof " + job.kind() + " " + ShellWords.quote(file.toString()));
         Settings settings = Settings.of(file);
         change.accept(settings);
-        job.seed(settings, RunHeader.drawSeed());
-        return new TrialSession(context).run(job.read(settings, context.environment()), file, out, show);
+        new JobReader(job).seed(settings, RunHeader.drawSeed());
+        return new TrialSession(context).run(new JobReader(job).read(settings, context.environment()), file, out, show);
     }
 
     /** Gives the written file. */
@@ -107,7 +108,7 @@ public final class Examples {
         Path folder = context.home().root().resolve("demo");
         Path file = folder.resolve("examples/" + prefix + name + ".yaml");
         for (Job job : Job.values()) {
-            String schema = "schema/" + job.schema();
+            String schema = "schema/" + new JobReader(job).schema();
             ReportFiles.write(folder.resolve(schema), Resources.text("/" + schema));
         }
         ReportFiles.write(file, adapt.apply(Resources.text("/examples/" + prefix + name + ".yaml")));

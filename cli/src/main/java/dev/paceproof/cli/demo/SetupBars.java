@@ -1,8 +1,8 @@
 package dev.paceproof.cli.demo;
 
 import dev.paceproof.cli.options.StatusLine;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.demo.SetupProgress;
+import dev.paceproof.evidence.text.Format;
 
 /** Shows the set-up's steps, and a bar for each download. */
 final class SetupBars implements SetupProgress {

@@ -1,8 +1,8 @@
 package dev.paceproof.cli.jobs;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.spec.Job;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Job;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

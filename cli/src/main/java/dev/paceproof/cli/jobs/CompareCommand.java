@@ -1,10 +1,10 @@
 package dev.paceproof.cli.jobs;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.spec.CampaignReader;
-import dev.paceproof.core.spec.Job;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.CampaignReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

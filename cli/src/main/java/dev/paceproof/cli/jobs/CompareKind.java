@@ -1,10 +1,10 @@
 package dev.paceproof.cli.jobs;
 
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.judge.Judgement;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.trial.TrialEvidence;
-import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.report.compare.ComparePage;
 import dev.paceproof.report.page.Page;
 import org.jspecify.annotations.Nullable;

@@ -8,14 +8,15 @@ import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.cli.options.PreflightPage;
 import dev.paceproof.cli.options.SandboxFlag;
 import dev.paceproof.cli.options.WorkloadFlags;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.input.Value;
-import dev.paceproof.core.spec.CampaignReader;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.load.workload.Planner;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.input.Value;
+import dev.paceproof.spec.read.CampaignReader;
+import dev.paceproof.spec.read.JobReader;
 import dev.paceproof.trial.jobs.TrialPlan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -86,10 +87,13 @@ final class JobFlags {
         workload.applyTo(settings);
         checks.applyTo(settings);
         if (!dryRun) {
-            job.seed(settings, RunHeader.drawSeed());
+            new JobReader(job).seed(settings, RunHeader.drawSeed());
         }
-        TrialSpec spec = complete.apply(job.read(
-                settings, job == Job.ROUND || fleet != null ? Map.of() : context.environment(), Planner::isTimedTrace));
+        TrialSpec spec = complete.apply(new JobReader(job)
+                .read(
+                        settings,
+                        job == Job.ROUND || fleet != null ? Map.of() : context.environment(),
+                        Planner::isTimedTrace));
         if (fleet != null) {
             String hardware = CampaignReader.fleetName(Value.ofFlag("--fleet", fleet));
             return new SentJob(context, server.client(context, true), output.out, output.json)

@@ -1,8 +1,8 @@
 package dev.paceproof.cli.jobs;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.verdict.Verdict;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 

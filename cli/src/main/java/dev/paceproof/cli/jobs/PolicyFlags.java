@@ -1,6 +1,6 @@
 package dev.paceproof.cli.jobs;
 
-import dev.paceproof.core.input.Settings;
+import dev.paceproof.spec.input.Settings;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,7 +1,7 @@
 package dev.paceproof.cli.jobs;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.spec.Job;
+import dev.paceproof.evidence.spec.Job;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -2,13 +2,14 @@ package dev.paceproof.cli.jobs;
 
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.WorkloadFlags;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.trial.TrialIdentity;
 import dev.paceproof.load.workload.Planner;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.JobReader;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -62,7 +63,7 @@ public final class ResumeCommand implements Callable<Integer> {
         sides.applyTo(settings);
         workload.applyTo(settings);
         try {
-            return job.read(settings, context.environment(), Planner::isTimedTrace);
+            return new JobReader(job).read(settings, context.environment(), Planner::isTimedTrace);
         } catch (InputException e) {
             throw new InputException(
                     "This run had secrets, which its evidence does not keep. Give `resume` the side and workload flags that `"

@@ -1,13 +1,13 @@
 package dev.paceproof.cli.jobs;
 
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.round.RoundJudgement;
-import dev.paceproof.core.round.RoundResult;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.trial.TrialEvidence;
-import dev.paceproof.core.trial.TrialFiles;
-import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.round.RoundJudgement;
+import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.round.RoundPage;
 import java.util.Optional;

@@ -8,15 +8,15 @@ import dev.paceproof.campaign.hosts.Role;
 import dev.paceproof.cli.client.Client;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.StatusLine;
-import dev.paceproof.core.evidence.Archives;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.verdict.Verdict;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.fleet.parcel.TrialParcel;
 import dev.paceproof.fleet.parcel.TrialReturn;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.jobs.TrialPlan;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -56,7 +56,7 @@ public record SentJob(
                     + " now, so it waits. `paceproof fleet status` lists them.");
         }
         FleetTask ended;
-        try (Farewell _ = new Farewell(() -> cancel(id))) {
+        try (ShutdownHook _ = new ShutdownHook(() -> cancel(id))) {
             ended = follow(id);
         }
         return conclude(ended);

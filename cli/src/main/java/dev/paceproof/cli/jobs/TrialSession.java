@@ -3,14 +3,14 @@ package dev.paceproof.cli.jobs;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.input.ShellWords;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.TrialFiles;
-import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.ShellWords;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.evidence.trial.TrialIdentity;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.trial.jobs.TrialPlan;
 import dev.paceproof.trial.jobs.Trials;
@@ -71,7 +71,7 @@ public final class TrialSession implements Progress {
 
     private RunFolder present(boolean show, Work work) throws InterruptedException {
         Trials.Outcome outcome;
-        try (Farewell _ = new Farewell(() -> Optional.ofNullable(folder)
+        try (ShutdownHook _ = new ShutdownHook(() -> Optional.ofNullable(folder)
                         .ifPresent(path -> note(
                                 "Stopped. Continue with: paceproof resume " + ShellWords.quote(path.toString()))));
                 status) {

@@ -1,6 +1,6 @@
 package dev.paceproof.cli.options;
 
-import dev.paceproof.core.input.Settings;
+import dev.paceproof.spec.input.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

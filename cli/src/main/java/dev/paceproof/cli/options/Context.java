@@ -1,9 +1,9 @@
 package dev.paceproof.cli.options;
 
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.evidence.RunIndex;
-import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.TerminalRenderer;
 import dev.paceproof.report.page.TerminalText;

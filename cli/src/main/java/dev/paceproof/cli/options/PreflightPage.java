@@ -3,8 +3,8 @@ package dev.paceproof.cli.options;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.campaign.gates.Preflight;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.paceproof.cli.options;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.report.page.HtmlRenderer;
 import dev.paceproof.report.page.MarkdownRenderer;
 import dev.paceproof.report.page.Page;

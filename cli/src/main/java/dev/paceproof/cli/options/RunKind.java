@@ -1,6 +1,6 @@
 package dev.paceproof.cli.options;
 
-import dev.paceproof.core.evidence.RunFolder;
+import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.report.page.Page;
 import tools.jackson.databind.JsonNode;
 

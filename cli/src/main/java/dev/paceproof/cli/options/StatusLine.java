@@ -1,6 +1,6 @@
 package dev.paceproof.cli.options;
 
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.report.page.TerminalText;
 
 /** Progress on standard error: one line redrawn in place for a person, and only the lasting lines for a log. */

@@ -1,8 +1,8 @@
 package dev.paceproof.cli.options;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.spec.WorkloadReader;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.WorkloadReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

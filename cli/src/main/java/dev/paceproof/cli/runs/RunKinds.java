@@ -1,8 +1,8 @@
 package dev.paceproof.cli.runs;
 
 import dev.paceproof.cli.options.RunKind;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.RunFolder;
 import java.util.List;
 
 /** The kinds of run that this release knows. */

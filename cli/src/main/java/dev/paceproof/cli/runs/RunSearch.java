@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.cli.options.RunKind;
-import dev.paceproof.core.ablation.VariantVerdict;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.judge.ablation.VariantVerdict;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.jobs.PastSide;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.paceproof.cli.setup;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

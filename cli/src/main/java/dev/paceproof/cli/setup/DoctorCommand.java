@@ -1,9 +1,9 @@
 package dev.paceproof.cli.setup;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.doctor.Doctor;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.paceproof.cli.setup;
 
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.ShellWords;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.text.ShellWords;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.Shell.Ran;
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.simulator.Simulator;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.Shell.Ran;
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.simulator.Simulator;
 import java.io.File;
 import java.io.IOException;

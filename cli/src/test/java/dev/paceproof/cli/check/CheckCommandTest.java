@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.RealParts;
 import dev.paceproof.cli.Shell;
-import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.sandbox.PythonSandbox;
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.simulator.Simulator;
 import java.io.IOException;
 import java.nio.file.Files;

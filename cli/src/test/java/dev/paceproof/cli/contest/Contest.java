@@ -10,10 +10,10 @@ import dev.paceproof.cli.jobs.JobKind;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.cli.runs.RunKinds;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Job;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.sandbox.Jail;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.server.Dashboard;
 import java.io.IOException;
 import java.net.URI;
@@ -70,7 +70,7 @@ public final class Contest implements AutoCloseable {
                 context,
                 new RunKinds(Stream.of(Job.values()).<RunKind>map(JobKind::of).toList()),
                 new Dashboard.Options("127.0.0.1", 0, requestsPerS),
-                Backing.oneMachine(registry, false));
+                ServerBackends.oneMachine(registry, false));
     }
 
     public String url() {

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.campaign.gates.PatchGates;
 import dev.paceproof.campaign.intake.Intake;
+import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Commitment;
 import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.cli.jobs.Processes;
-import dev.paceproof.core.signing.SigningKey;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.SystemText;
 import java.io.File;

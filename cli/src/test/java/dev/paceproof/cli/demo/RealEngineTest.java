@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.RealParts;
 import dev.paceproof.cli.Shell;
-import dev.paceproof.core.input.ShellWords;
-import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.demo.DemoKit;
 import dev.paceproof.engine.demo.DemoUnavailableException;
 import dev.paceproof.engine.demo.SetupProgress;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.ShellWords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

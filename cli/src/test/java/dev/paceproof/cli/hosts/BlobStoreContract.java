@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paceproof.campaign.store.BlobStore;
-import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.evidence.run.Sha256;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;

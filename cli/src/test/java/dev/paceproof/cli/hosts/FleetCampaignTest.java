@@ -2,18 +2,18 @@ package dev.paceproof.cli.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Event;
 import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.cli.Service;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.client.Client;
 import dev.paceproof.cli.contest.Contest;
-import dev.paceproof.core.evidence.Archives;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.signing.SigningKey;
-import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.server.api.Views;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

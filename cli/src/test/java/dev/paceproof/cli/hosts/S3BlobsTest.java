@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Unavailable;
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Value;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.fleet.s3.Bucket;
+import dev.paceproof.spec.input.Value;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.cli.Shell;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.pairs.LaunchPair;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.TrialFiles;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.simulator.Simulator;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Main;
-import dev.paceproof.core.input.ShellWords;
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.simulator.SimulateCommand;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.spec.Policy;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.JobReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ class SetupCommandsTest {
         Shell shell = new Shell(folder, Map.of());
         Path file = folder.resolve("mine.yaml");
         assertThat(shell.run("init", file).status()).isZero();
-        assertThat(Job.COMPARE.read(Settings.of(file), Map.of()).policy())
+        assertThat(new JobReader(Job.COMPARE).read(Settings.of(file), Map.of()).policy())
                 .isEqualTo(Policy.defaults(Policy.Requirement.FASTER));
         assertThat(folder.resolve("paceproof.schema.json"))
                 .hasSameTextualContentAs(Path.of("../schema/compare.schema.json"), UTF_8);

@@ -1,7 +1,7 @@
 package dev.paceproof.engine.build;
 
-import dev.paceproof.core.spec.Build;
-import dev.paceproof.core.spec.Source;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Source;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,7 +2,7 @@ package dev.paceproof.engine.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;

@@ -2,7 +2,7 @@ package dev.paceproof.engine.demo;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.evidence.identity.Secrets;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

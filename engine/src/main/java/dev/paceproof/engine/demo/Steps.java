@@ -1,10 +1,10 @@
 package dev.paceproof.engine.demo;
 
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

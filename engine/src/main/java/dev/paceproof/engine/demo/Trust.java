@@ -1,6 +1,6 @@
 package dev.paceproof.engine.demo;
 
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,7 +1,6 @@
 package dev.paceproof.engine.doctor;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.paceproof.core.identity.Host;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.host.Hosts;
 import dev.paceproof.engine.host.MachineLock;
@@ -11,6 +10,7 @@ import dev.paceproof.engine.process.Programs;
 import dev.paceproof.engine.process.Sessions;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.sandbox.PythonSandbox;
+import dev.paceproof.evidence.identity.Host;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

@@ -3,9 +3,9 @@ package dev.paceproof.engine.host;
 import static java.util.stream.Collectors.joining;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.paceproof.core.identity.Host;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.identity.Host;
 import java.lang.management.ManagementFactory;
 import java.util.stream.Stream;
 

@@ -2,7 +2,7 @@ package dev.paceproof.engine.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

@@ -1,13 +1,13 @@
 package dev.paceproof.engine.identity;
 
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Image;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.paceproof.engine.identity;
 
-import dev.paceproof.core.input.InputException;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.input.InputException;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;

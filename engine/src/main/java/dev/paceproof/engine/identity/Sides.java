@@ -1,9 +1,9 @@
 package dev.paceproof.engine.identity;
 
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.process.Programs;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Side;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.paceproof.engine.image;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.spec.Image;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.spec.Image;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.paceproof.engine.image;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.spec.Image;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.spec.Image;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.paceproof.engine.image;
 
-import dev.paceproof.core.spec.Image;
+import dev.paceproof.evidence.spec.Image;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.paceproof.engine.image;
 
-import dev.paceproof.core.spec.Build;
-import dev.paceproof.core.spec.Image;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Image;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,13 +2,13 @@ package dev.paceproof.engine.image;
 
 import com.google.cloud.tools.jib.image.json.OciManifestTemplate;
 import com.google.cloud.tools.jib.json.JsonTemplateMapper;
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Build;
-import dev.paceproof.core.spec.Globs;
-import dev.paceproof.core.spec.Image;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.host.MachineLock;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.spec.read.Globs;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,8 +2,8 @@ package dev.paceproof.engine.image;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.evidence.text.Format;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

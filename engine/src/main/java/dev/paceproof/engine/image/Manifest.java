@@ -2,8 +2,8 @@ package dev.paceproof.engine.image;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.paceproof.engine.launch;
 
-import dev.paceproof.core.identity.CacheContent;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.evidence.identity.CacheContent;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,11 +2,6 @@ package dev.paceproof.engine.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.spec.Build;
-import dev.paceproof.core.spec.Image;
-import dev.paceproof.core.spec.Origin;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.host.Hosts;
@@ -18,6 +13,11 @@ import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.sandbox.LimitWatch;
 import dev.paceproof.engine.sandbox.Relay;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.spec.Origin;
+import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.paceproof.engine.launch;
 
-import dev.paceproof.core.identity.CacheContent;
-import dev.paceproof.core.identity.ProcessIdentity;
-import dev.paceproof.core.identity.ResourceLog;
-import dev.paceproof.core.identity.Telemetry;
+import dev.paceproof.evidence.identity.CacheContent;
+import dev.paceproof.evidence.identity.ProcessIdentity;
+import dev.paceproof.evidence.identity.ResourceLog;
+import dev.paceproof.evidence.identity.Telemetry;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;

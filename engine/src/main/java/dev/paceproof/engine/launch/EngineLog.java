@@ -2,7 +2,7 @@ package dev.paceproof.engine.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.identity.Secrets;
+import dev.paceproof.evidence.identity.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

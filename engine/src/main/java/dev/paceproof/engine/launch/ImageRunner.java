@@ -2,12 +2,12 @@ package dev.paceproof.engine.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.spec.Image;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.image.GpuAccess;
 import dev.paceproof.engine.image.Unpacked;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package dev.paceproof.engine.launch;
 
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Image;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.image.GpuAccess;
 import dev.paceproof.engine.image.ImageStore;
 import dev.paceproof.engine.process.Programs;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

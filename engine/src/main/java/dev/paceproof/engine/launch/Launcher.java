@@ -1,7 +1,7 @@
 package dev.paceproof.engine.launch;
 
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.spec.Side;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;

@@ -1,12 +1,12 @@
 package dev.paceproof.engine.launch;
 
-import dev.paceproof.core.identity.CacheContent;
-import dev.paceproof.core.identity.ProcessIdentity;
-import dev.paceproof.core.identity.ResourceLog;
-import dev.paceproof.core.identity.Telemetry;
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.telemetry.Monitor;
+import dev.paceproof.evidence.identity.CacheContent;
+import dev.paceproof.evidence.identity.ProcessIdentity;
+import dev.paceproof.evidence.identity.ResourceLog;
+import dev.paceproof.evidence.identity.Telemetry;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

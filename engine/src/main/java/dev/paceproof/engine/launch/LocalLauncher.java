@@ -2,13 +2,6 @@ package dev.paceproof.engine.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.identity.CacheContent;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.spec.Build;
-import dev.paceproof.core.spec.Image;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.host.Gpus;
 import dev.paceproof.engine.identity.FileHashes;
@@ -21,6 +14,13 @@ import dev.paceproof.engine.process.Sessions;
 import dev.paceproof.engine.telemetry.GpuWatch;
 import dev.paceproof.engine.telemetry.Monitor;
 import dev.paceproof.engine.telemetry.ResourceWatch;
+import dev.paceproof.evidence.identity.CacheContent;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.spec.Side;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

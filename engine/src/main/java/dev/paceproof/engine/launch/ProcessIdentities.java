@@ -1,10 +1,10 @@
 package dev.paceproof.engine.launch;
 
-import dev.paceproof.core.identity.ProcessIdentity;
-import dev.paceproof.core.identity.Secrets;
 import dev.paceproof.engine.identity.FileHashes;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
+import dev.paceproof.evidence.identity.ProcessIdentity;
+import dev.paceproof.evidence.identity.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

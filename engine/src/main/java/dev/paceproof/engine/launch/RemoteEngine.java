@@ -1,8 +1,8 @@
 package dev.paceproof.engine.launch;
 
-import dev.paceproof.core.identity.ProcessIdentity;
-import dev.paceproof.core.identity.ResourceLog;
-import dev.paceproof.core.identity.Telemetry;
+import dev.paceproof.evidence.identity.ProcessIdentity;
+import dev.paceproof.evidence.identity.ResourceLog;
+import dev.paceproof.evidence.identity.Telemetry;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;

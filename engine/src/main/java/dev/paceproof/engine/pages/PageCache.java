@@ -1,8 +1,8 @@
 package dev.paceproof.engine.pages;
 
-import dev.paceproof.core.identity.WeightPages;
-import dev.paceproof.core.spec.StartState;
 import dev.paceproof.engine.process.ProcessTable;
+import dev.paceproof.evidence.identity.WeightPages;
+import dev.paceproof.evidence.spec.StartState;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;

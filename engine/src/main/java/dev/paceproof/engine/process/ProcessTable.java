@@ -1,6 +1,6 @@
 package dev.paceproof.engine.process;
 
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

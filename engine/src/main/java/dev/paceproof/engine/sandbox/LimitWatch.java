@@ -1,9 +1,9 @@
 package dev.paceproof.engine.sandbox;
 
-import dev.paceproof.core.spec.Build;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.text.Format;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

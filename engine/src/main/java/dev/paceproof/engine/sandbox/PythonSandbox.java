@@ -2,8 +2,8 @@ package dev.paceproof.engine.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.process.Programs;
+import dev.paceproof.evidence.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package dev.paceproof.engine.sandbox;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.spec.Image;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.spec.Image;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,15 +2,15 @@ package dev.paceproof.engine.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.Source;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.host.MachineLock;
+import dev.paceproof.engine.patch.Rejection;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Source;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

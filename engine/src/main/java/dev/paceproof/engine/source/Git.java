@@ -2,10 +2,10 @@ package dev.paceproof.engine.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.process.Programs;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -3,11 +3,11 @@ package dev.paceproof.engine.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

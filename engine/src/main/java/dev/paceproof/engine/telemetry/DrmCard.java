@@ -2,8 +2,8 @@ package dev.paceproof.engine.telemetry;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.identity.Usage;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.identity.Usage;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

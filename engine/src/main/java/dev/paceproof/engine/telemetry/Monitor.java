@@ -2,14 +2,14 @@ package dev.paceproof.engine.telemetry;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.identity.ResourceLog;
-import dev.paceproof.core.identity.Telemetry;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.ProcessTable.Memory;
 import dev.paceproof.engine.process.ProcessTable.Row;
 import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.identity.ResourceLog;
+import dev.paceproof.evidence.identity.Telemetry;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;

@@ -1,8 +1,8 @@
 package dev.paceproof.engine.telemetry;
 
-import dev.paceproof.core.identity.ResourceLog;
-import dev.paceproof.core.identity.Usage;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.identity.ResourceLog;
+import dev.paceproof.evidence.identity.Usage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,11 +1,11 @@
 package dev.paceproof.engine.telemetry;
 
-import dev.paceproof.core.identity.ResourceLog;
-import dev.paceproof.core.identity.Usage;
-import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.Programs;
+import dev.paceproof.evidence.identity.ResourceLog;
+import dev.paceproof.evidence.identity.Usage;
+import dev.paceproof.evidence.json.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

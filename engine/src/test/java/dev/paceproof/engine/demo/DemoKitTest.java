@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.core.input.InputException;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.Fixtures;
 import dev.paceproof.engine.process.Programs;
+import dev.paceproof.evidence.input.InputException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.paceproof.core.evidence.Sha256;
 import dev.paceproof.engine.process.Ports;
+import dev.paceproof.evidence.run.Sha256;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;

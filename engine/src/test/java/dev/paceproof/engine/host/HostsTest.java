@@ -2,10 +2,10 @@ package dev.paceproof.engine.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.identity.Host;
 import dev.paceproof.engine.doctor.Doctor;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.Fixtures;
+import dev.paceproof.evidence.identity.Host;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

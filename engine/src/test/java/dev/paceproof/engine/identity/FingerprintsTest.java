@@ -3,12 +3,12 @@ package dev.paceproof.engine.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.Fixtures;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,12 +2,12 @@ package dev.paceproof.engine.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.identity.Fingerprint;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.Fixtures;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.Sessions;
+import dev.paceproof.evidence.identity.Fingerprint;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -3,9 +3,9 @@ package dev.paceproof.engine.pages;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
-import dev.paceproof.core.spec.StartState;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.process.ProcessTable;
+import dev.paceproof.evidence.spec.StartState;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel;

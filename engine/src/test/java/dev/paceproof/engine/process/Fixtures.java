@@ -2,7 +2,7 @@ package dev.paceproof.engine.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.spec.Side;
+import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

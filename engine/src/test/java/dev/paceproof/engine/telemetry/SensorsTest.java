@@ -2,11 +2,11 @@ package dev.paceproof.engine.telemetry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.identity.ResourceLog;
-import dev.paceproof.core.identity.Usage;
 import dev.paceproof.engine.process.Fixtures;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
+import dev.paceproof.evidence.identity.ResourceLog;
+import dev.paceproof.evidence.identity.Usage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

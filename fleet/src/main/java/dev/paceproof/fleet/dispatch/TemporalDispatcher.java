@@ -1,16 +1,16 @@
 package dev.paceproof.fleet.dispatch;
 
 import dev.paceproof.campaign.work.Dispatcher;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.engine.patch.Rejection;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.fleet.parcel.BuildParcel;
 import dev.paceproof.fleet.parcel.TrialParcel;
 import dev.paceproof.fleet.parcel.TrialReturn;

@@ -1,13 +1,13 @@
 package dev.paceproof.fleet.parcel;
 
-import dev.paceproof.core.evidence.Archives;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.spec.Source;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.patch.Reason;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.spec.Source;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;

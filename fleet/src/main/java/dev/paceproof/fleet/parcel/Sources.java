@@ -1,10 +1,10 @@
 package dev.paceproof.fleet.parcel;
 
-import dev.paceproof.core.spec.Source;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.host.MachineLock;
 import dev.paceproof.engine.source.Commit;
+import dev.paceproof.evidence.spec.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.paceproof.fleet.parcel;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Source;
-import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Source;
+import dev.paceproof.evidence.spec.TrialSpec;
 import java.io.IOException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;

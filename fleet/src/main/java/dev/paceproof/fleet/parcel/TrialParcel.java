@@ -2,17 +2,17 @@ package dev.paceproof.fleet.parcel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.evidence.Archives;
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Image;
-import dev.paceproof.core.spec.Source;
-import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.identity.Fingerprints;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.spec.Source;
+import dev.paceproof.evidence.spec.TrialSpec;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,22 +1,22 @@
 package dev.paceproof.fleet.parcel;
 
-import dev.paceproof.core.evidence.Archives;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.evidence.Seals;
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.evidence.Verification;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.judge.Judgement;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.TrialFiles;
-import dev.paceproof.core.trial.TrialIdentity;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.sandbox.Scratch;
-import dev.paceproof.trial.courses.Courses;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.run.Seals;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.run.Verification;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.trial.planners.BlockPlanners;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,7 +40,8 @@ public final class TrialReturn {
             RunFolder run = RunFolder.open(folder.resolve(EVIDENCE));
             List<String> problems = Verification.of(
                             run,
-                            intact -> Courses.of(new TrialFiles(intact).read()).result())
+                            intact -> BlockPlanners.of(new TrialFiles(intact).read())
+                                    .result())
                     .problems();
             if (!problems.isEmpty()) {
                 throw refusal(problems.getFirst());

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Unavailable;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Value;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.spec.input.Value;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Unavailable;
-import dev.paceproof.core.evidence.Archives;
-import dev.paceproof.core.evidence.Sha256;
+import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.run.Sha256;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import software.amazon.awssdk.core.ResponseInputStream;

@@ -1,7 +1,7 @@
 package dev.paceproof.fleet.temporal;
 
 import dev.paceproof.campaign.hosts.Role;
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 
 /** The names of Temporal's task queues. */
 public final class Queues {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.Timestamp;
 import dev.paceproof.campaign.store.Unavailable;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.text.Format;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.common.v1.Memo;

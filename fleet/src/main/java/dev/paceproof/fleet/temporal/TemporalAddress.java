@@ -2,8 +2,8 @@ package dev.paceproof.fleet.temporal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.TextFiles;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.input.TextFiles;
 import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;

@@ -3,7 +3,7 @@ package dev.paceproof.fleet.temporal;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.campaign.hosts.Role;
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -3,11 +3,11 @@ package dev.paceproof.fleet.worker;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.campaign.work.Threads;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.evidence.RunIndex;
-import dev.paceproof.core.spec.TrialSpec;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.run.RunIndex;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.trial.jobs.Control;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;

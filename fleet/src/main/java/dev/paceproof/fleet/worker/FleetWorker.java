@@ -8,12 +8,12 @@ import dev.paceproof.campaign.hosts.FleetTask;
 import dev.paceproof.campaign.hosts.Role;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.work.Threads;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.fleet.temporal.AsideWorkflow;
 import dev.paceproof.fleet.temporal.HostActivity;
 import dev.paceproof.fleet.temporal.Order;
@@ -61,7 +61,7 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
 
     private final Setup setup;
 
-    private final Fitness fitness;
+    private final WorkerHealth fitness;
     private final WorkerFactory presence;
     private final WorkerFactory work;
     private final Semaphore turn = new Semaphore(1);
@@ -69,7 +69,7 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
     public FleetWorker(Setup setup) {
         this.setup = setup;
         Temporal temporal = setup.temporal();
-        fitness = new Fitness(temporal, setup.name(), setup.control(), setup.home(), setup.clock());
+        fitness = new WorkerHealth(temporal, setup.name(), setup.control(), setup.home(), setup.clock());
         presence = WorkerFactory.newInstance(temporal.client());
         work = WorkerFactory.newInstance(temporal.client());
     }
@@ -78,7 +78,7 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
     public void serve() throws IOException, InterruptedException {
         Scratch.sweep(setup.home());
         if (setup.name().roles().contains(Role.TRIALS)) {
-            fitness.check(new Beats(setup.log()));
+            fitness.check(new Heartbeats(setup.log()));
         }
         presence.newWorker(Queues.HOSTS, Temporal.forWorkflows())
                 .registerWorkflowImplementationTypes(AsideWorkflow.Steps.class);
@@ -105,7 +105,7 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
             Thread.sleep(BEAT);
             if (fitness.aside() && fitness.checkDue() && turn.tryAcquire()) {
                 try {
-                    fitness.check(new Beats(setup.log()));
+                    fitness.check(new Heartbeats(setup.log()));
                 } finally {
                     endTurn();
                 }
@@ -131,7 +131,7 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
 
     @Override
     public Receipt carryOut(Order order) {
-        Beats beats = new Beats(setup.log());
+        Heartbeats beats = new Heartbeats(setup.log());
         if (!beginTurn()) {
             return receipt(Receipt.Status.DECLINED, null, null, beats);
         }
@@ -160,14 +160,14 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
         }
     }
 
-    private Receipt attempt(Order order, String id, Beats beats) throws IOException, InterruptedException {
+    private Receipt attempt(Order order, String id, Heartbeats beats) throws IOException, InterruptedException {
         if (order.role() == Role.TRIALS && fitness.checkDue() && !fitness.check(beats)) {
             return receipt(Receipt.Status.DECLINED, null, null, beats);
         }
-        byte[] parcel = Patience.until(beats, () -> setup.exchange().get(order.parcel()));
-        Errands.Done done;
+        byte[] parcel = Retry.until(beats, () -> setup.exchange().get(order.parcel()));
+        OrderExecutor.Done done;
         try {
-            done = new Errands(setup.home(), setup.jail(), setup.clock(), beats).run(order, id, parcel);
+            done = new OrderExecutor(setup.home(), setup.jail(), setup.clock(), beats).run(order, id, parcel);
         } catch (InputException e) {
             Threads.requireRunning();
             // A campaign has passed on some host, so what it lacks here is this host's fault.
@@ -178,7 +178,7 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
         }
         // A stop can look like a failure of whatever was running.
         Threads.requireRunning();
-        String returned = Patience.until(beats, () -> setup.exchange().put(done.parcel()));
+        String returned = Retry.until(beats, () -> setup.exchange().put(done.parcel()));
         return receipt(
                 done.doubtful() && !fitness.check(beats) ? Receipt.Status.HOST_FAILED : Receipt.Status.DONE,
                 returned,
@@ -186,7 +186,8 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
                 beats);
     }
 
-    private Receipt receipt(Receipt.Status status, @Nullable String parcel, @Nullable String problem, Beats beats) {
+    private Receipt receipt(
+            Receipt.Status status, @Nullable String parcel, @Nullable String problem, Heartbeats beats) {
         return new Receipt(status, setup.name().name(), parcel, problem, beats.beat());
     }
 

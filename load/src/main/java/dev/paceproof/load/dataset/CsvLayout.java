@@ -1,6 +1,6 @@
 package dev.paceproof.load.dataset;
 
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.paceproof.load.dataset;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.spec.Prompts.DatasetFormat;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Prompts.DatasetFormat;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.paceproof.load.dataset;
 
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;

@@ -1,6 +1,6 @@
 package dev.paceproof.load.dataset;
 
-import dev.paceproof.core.requests.Prompt.Message;
+import dev.paceproof.evidence.requests.Prompt.Message;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.paceproof.load.dataset;
 
-import dev.paceproof.core.requests.Prompt;
+import dev.paceproof.evidence.requests.Prompt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,9 +2,9 @@ package dev.paceproof.load.dataset;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.requests.Prompt.Message;
-import dev.paceproof.core.spec.Prompts.DatasetFormat;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.Prompt.Message;
+import dev.paceproof.evidence.spec.Prompts.DatasetFormat;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

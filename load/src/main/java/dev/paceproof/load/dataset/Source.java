@@ -1,8 +1,8 @@
 package dev.paceproof.load.dataset;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.TextFiles;
-import dev.paceproof.core.spec.Prompts.DatasetFormat;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.input.TextFiles;
+import dev.paceproof.evidence.spec.Prompts.DatasetFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

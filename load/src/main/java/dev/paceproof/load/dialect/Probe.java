@@ -2,10 +2,10 @@ package dev.paceproof.load.dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Capabilities.Dialect;
-import dev.paceproof.core.spec.RequestOptions;
-import dev.paceproof.core.spec.RequestOptions.Api;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Capabilities.Dialect;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.load.http.Reply;
 import dev.paceproof.load.http.ReplyTimeoutException;
 import dev.paceproof.load.http.Server;

@@ -1,11 +1,11 @@
 package dev.paceproof.load.dialect;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Capabilities.Dialect;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.spec.RequestOptions;
-import dev.paceproof.core.spec.RequestOptions.Api;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Capabilities.Dialect;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.load.http.Reply;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.stream.ErrorText;

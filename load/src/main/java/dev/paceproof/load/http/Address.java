@@ -3,7 +3,7 @@ package dev.paceproof.load.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.Base64;

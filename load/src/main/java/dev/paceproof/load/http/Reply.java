@@ -1,6 +1,6 @@
 package dev.paceproof.load.http;
 
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;

@@ -2,7 +2,7 @@ package dev.paceproof.load.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.input.InputException;
+import dev.paceproof.evidence.input.InputException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.paceproof.load.http;
 
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

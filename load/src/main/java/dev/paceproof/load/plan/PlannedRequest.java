@@ -1,6 +1,6 @@
 package dev.paceproof.load.plan;
 
-import dev.paceproof.core.requests.Prompt;
+import dev.paceproof.evidence.requests.Prompt;
 import org.jspecify.annotations.Nullable;
 
 /**

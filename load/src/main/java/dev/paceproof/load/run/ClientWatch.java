@@ -1,13 +1,13 @@
 package dev.paceproof.load.run;
 
-import dev.paceproof.core.requests.ClientHealth;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.stats.Summary;
+import dev.paceproof.evidence.requests.ClientHealth;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.judge.stats.Summary;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Gathers, from a phase's records and lanes, what {@link Strain} needs to know. */
+/** Gathers, from a phase's records and lanes, what {@link ClientSaturation} needs to know. */
 final class ClientWatch {
     private long lastEndedUs;
     private long completed;
@@ -41,7 +41,7 @@ final class ClientWatch {
                 .max(Comparator.comparingDouble(Summary::mean))
                 .orElse(null);
         double perRequestMs = 1e-3 / Math.max(1, completed);
-        Strain strain = new Strain(
+        ClientSaturation strain = new ClientSaturation(
                 phaseNs / 1e6,
                 Math.min(1, busiest.cpuNs() / phaseNs),
                 busiest.waitNs() / phaseNs,

@@ -66,7 +66,7 @@ final class Feed {
     }
 
     private void fill() {
-        Courtesy courtesy = new Courtesy(wave >= Phase.CROWD);
+        BackgroundThrottle courtesy = new BackgroundThrottle(wave >= Phase.CROWD);
         try {
             while (!stopped) {
                 PlannedRequest planned = plan.next();

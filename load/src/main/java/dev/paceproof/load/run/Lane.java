@@ -1,7 +1,7 @@
 package dev.paceproof.load.run;
 
-import dev.paceproof.core.stats.Distribution;
-import dev.paceproof.core.stats.Summary;
+import dev.paceproof.judge.stats.Distribution;
+import dev.paceproof.judge.stats.Summary;
 import dev.paceproof.load.http.ConnectionPool;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;

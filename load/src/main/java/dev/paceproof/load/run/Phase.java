@@ -1,10 +1,10 @@
 package dev.paceproof.load.run;
 
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.ClientHealth;
-import dev.paceproof.core.requests.PhaseRecord;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.ClientHealth;
+import dev.paceproof.evidence.requests.PhaseRecord;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.load.dialect.RequestEncoder;
 import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Loop;
@@ -52,7 +52,7 @@ final class Phase {
                 .mapToObj(number -> new Lane(server.pool(Loop.forLoad(number), options.timeout()), dispatcher, outbox))
                 .toList();
         Optional<Counters> before;
-        Courtesy courtesy = new Courtesy(connections >= CROWD);
+        BackgroundThrottle courtesy = new BackgroundThrottle(connections >= CROWD);
         ClientWatch watch = new ClientWatch();
         try {
             feed.start(dispatcher::wake);

@@ -1,7 +1,7 @@
 package dev.paceproof.load.run;
 
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.requests.RequestRecord.CountSource;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.RequestRecord.CountSource;
 import dev.paceproof.load.dialect.RequestEncoder;
 import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.plan.PlannedRequest;

@@ -1,11 +1,11 @@
 package dev.paceproof.load.run;
 
-import dev.paceproof.core.metrics.Measures;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Capabilities.Dialect;
-import dev.paceproof.core.requests.RequestLog;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Capabilities.Dialect;
+import dev.paceproof.evidence.requests.RequestLog;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.judge.metrics.Measures;
 import dev.paceproof.load.http.CannedServer;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;

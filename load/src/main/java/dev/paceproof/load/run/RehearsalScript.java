@@ -2,8 +2,8 @@ package dev.paceproof.load.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.spec.RequestOptions.Api;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;

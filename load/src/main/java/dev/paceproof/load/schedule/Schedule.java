@@ -3,7 +3,7 @@ package dev.paceproof.load.schedule;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.spec.Traffic;
+import dev.paceproof.evidence.spec.Traffic;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.paceproof.load.schedule;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.spec.Traffic;
+import dev.paceproof.evidence.spec.Traffic;
 
 /** How many requests may be in flight. A ramp gives each number of slots an equal part of the phase. */
 public final class Slots {

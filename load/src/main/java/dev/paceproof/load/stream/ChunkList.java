@@ -1,6 +1,6 @@
 package dev.paceproof.load.stream;
 
-import dev.paceproof.core.requests.Chunks;
+import dev.paceproof.evidence.requests.Chunks;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.IntFunction;

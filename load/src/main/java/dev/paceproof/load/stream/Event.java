@@ -1,6 +1,6 @@
 package dev.paceproof.load.stream;
 
-import dev.paceproof.core.requests.TokenChoice;
+import dev.paceproof.evidence.requests.TokenChoice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

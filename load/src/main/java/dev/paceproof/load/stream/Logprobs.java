@@ -1,7 +1,7 @@
 package dev.paceproof.load.stream;
 
-import dev.paceproof.core.requests.TokenChoice;
-import dev.paceproof.core.requests.TokenChoice.Alternative;
+import dev.paceproof.evidence.requests.TokenChoice;
+import dev.paceproof.evidence.requests.TokenChoice.Alternative;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.paceproof.load.stream;
 
-import dev.paceproof.core.requests.Chunks;
-import dev.paceproof.core.requests.RequestRecord.CountSource;
-import dev.paceproof.core.requests.TokenChoice;
+import dev.paceproof.evidence.requests.Chunks;
+import dev.paceproof.evidence.requests.RequestRecord.CountSource;
+import dev.paceproof.evidence.requests.TokenChoice;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.paceproof.load.workload;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.evidence.spec.RequestOptions;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -61,7 +61,7 @@ final class Calibration {
                 longWords.add(word);
             }
         }
-        return Storyteller.usable(longWords)
+        return SyntheticText.usable(longWords)
                 ? new TokenCosts(Math.max(0, firstWordCount - 1), marks / MARKS, Set.copyOf(longWords), null)
                 : byCharacters(mostWords);
     }
@@ -86,8 +86,8 @@ final class Calibration {
     }
 
     private TokenCosts byCharacters(int mostWords) throws IOException, InterruptedException {
-        String sample =
-                new Storyteller(TokenCosts.GUESS, RequestOptions.Api.CHAT).write(0, Math.max(8, mostWords / 3), false);
+        String sample = new SyntheticText(TokenCosts.GUESS, RequestOptions.Api.CHAT)
+                .write(0, Math.max(8, mostWords / 3), false);
         int tokens = counter.count(FIRST_WORD + sample) - firstWordCount;
         double charsPerToken = (double) sample.length() / tokens;
         if (tokens <= 0 || charsPerToken > 16) {

@@ -2,8 +2,8 @@ package dev.paceproof.load.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.Prompt.Message;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.Prompt.Message;
 import dev.paceproof.load.plan.PlannedRequest;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.paceproof.load.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.spec.Traffic;
-import dev.paceproof.core.stats.Seeds;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.schedule.Schedule;

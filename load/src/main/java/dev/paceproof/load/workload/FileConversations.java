@@ -1,9 +1,9 @@
 package dev.paceproof.load.workload;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.requests.Prompt.Message;
-import dev.paceproof.core.spec.Prompts;
-import dev.paceproof.core.stats.Seeds;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.requests.Prompt.Message;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Prompts;
 import dev.paceproof.load.dataset.Row;
 import dev.paceproof.load.dataset.Rows;
 import dev.paceproof.load.workload.Conversation.Turn;

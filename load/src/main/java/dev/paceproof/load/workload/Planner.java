@@ -2,13 +2,13 @@ package dev.paceproof.load.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Prompts;
-import dev.paceproof.core.spec.Prompts.Tier;
-import dev.paceproof.core.spec.Traffic;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.stats.Seeds;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Prompts;
+import dev.paceproof.evidence.spec.Prompts.Tier;
+import dev.paceproof.evidence.spec.Traffic;
+import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.load.dataset.Dataset;
 import dev.paceproof.load.dataset.Rows;
 import dev.paceproof.load.http.Server;
@@ -139,7 +139,7 @@ public final class Planner {
             @Nullable Integer context,
             boolean guessed) {
 
-        Style style = new Style(new Storyteller(costs, workload.request().api()), costs.templateTokens(), false);
+        Style style = new Style(new SyntheticText(costs, workload.request().api()), costs.templateTokens(), false);
         if (dataset == null && context != null) {
             workload.prompts().tiers().forEach(tier -> requireRoom(workload.prompts(), tier, style, context));
         }

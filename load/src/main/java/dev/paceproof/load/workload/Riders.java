@@ -1,6 +1,6 @@
 package dev.paceproof.load.workload;
 
-import dev.paceproof.core.stats.Seeds;
+import dev.paceproof.evidence.seeds.Seeds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

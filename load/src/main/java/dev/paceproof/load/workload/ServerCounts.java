@@ -2,9 +2,9 @@ package dev.paceproof.load.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.spec.Workload;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;

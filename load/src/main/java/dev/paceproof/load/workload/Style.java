@@ -1,13 +1,13 @@
 package dev.paceproof.load.workload;
 
-import dev.paceproof.core.requests.Prompt.Message;
+import dev.paceproof.evidence.requests.Prompt.Message;
 
 /**
  * How one workload's text is written for one server.
  *
  * @param scripted whether later turns carry a fixed answer and not the server's
  */
-record Style(Storyteller storyteller, int templateTokens, boolean scripted) {
+record Style(SyntheticText storyteller, int templateTokens, boolean scripted) {
     /** The tokens of text that make a prompt of this length, or the shortest prompt there is. */
     int textTokens(int promptTokens) {
         return Math.max(1, promptTokens - templateTokens);

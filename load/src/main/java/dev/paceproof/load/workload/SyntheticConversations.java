@@ -1,9 +1,9 @@
 package dev.paceproof.load.workload;
 
-import dev.paceproof.core.requests.Prompt.Message;
-import dev.paceproof.core.spec.Prompts;
-import dev.paceproof.core.spec.Prompts.Tier;
-import dev.paceproof.core.stats.Seeds;
+import dev.paceproof.evidence.requests.Prompt.Message;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Prompts;
+import dev.paceproof.evidence.spec.Prompts.Tier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

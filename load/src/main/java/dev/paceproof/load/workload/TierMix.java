@@ -1,6 +1,6 @@
 package dev.paceproof.load.workload;
 
-import dev.paceproof.core.spec.Prompts.Tier;
+import dev.paceproof.evidence.spec.Prompts.Tier;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.spec.Prompts.DatasetFormat;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Prompts.DatasetFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

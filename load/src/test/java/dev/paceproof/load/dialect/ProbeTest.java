@@ -3,8 +3,8 @@ package dev.paceproof.load.dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Capabilities.Dialect;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.http.ReplyTimeoutException;
 import dev.paceproof.load.http.Server;

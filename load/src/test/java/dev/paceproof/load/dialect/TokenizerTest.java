@@ -3,9 +3,9 @@ package dev.paceproof.load.dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Capabilities.Dialect;
-import dev.paceproof.core.requests.Prompt;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Capabilities.Dialect;
+import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.run.Runs;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.paceproof.load.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.load.run.Runs;
 import dev.paceproof.load.stream.Events;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.requests.RequestRecord.CountSource;
+import dev.paceproof.evidence.requests.RequestRecord.CountSource;
 import dev.paceproof.load.stream.AnswerReader;
 import dev.paceproof.load.stream.Transcript;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.paceproof.load.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.stream.Events;

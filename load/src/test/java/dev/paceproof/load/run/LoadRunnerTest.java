@@ -3,12 +3,12 @@ package dev.paceproof.load.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.metrics.Measures;
-import dev.paceproof.core.metrics.Metric;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.requests.RequestRecord.CountSource;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.RequestRecord.CountSource;
+import dev.paceproof.judge.metrics.Measures;
+import dev.paceproof.judge.metrics.Metric;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;

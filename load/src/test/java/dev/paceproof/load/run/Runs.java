@@ -1,11 +1,11 @@
 package dev.paceproof.load.run;
 
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Capabilities.Dialect;
-import dev.paceproof.core.requests.PhaseRecord;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Capabilities.Dialect;
+import dev.paceproof.evidence.requests.PhaseRecord;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;

@@ -2,7 +2,7 @@ package dev.paceproof.load.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.requests.ClientHealth;
+import dev.paceproof.evidence.requests.ClientHealth;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.stream.Events;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,7 +26,7 @@ class SaturationTest {
         "a phase too short to tell,              200,  1.00, 0,    20,  20, 5,   10,   false"
     })
     void takesBothEffortAndDelay(org.junit.jupiter.params.aggregator.ArgumentsAccessor row) {
-        Strain strain = new Strain(
+        ClientSaturation strain = new ClientSaturation(
                 row.getDouble(1),
                 row.getDouble(2),
                 row.getDouble(3),

@@ -3,9 +3,9 @@ package dev.paceproof.load.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.paceproof.core.spec.Traffic;
-import dev.paceproof.core.spec.Traffic.Arrivals;
-import dev.paceproof.core.stats.Distribution;
+import dev.paceproof.evidence.spec.Traffic;
+import dev.paceproof.evidence.spec.Traffic.Arrivals;
+import dev.paceproof.judge.stats.Distribution;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;

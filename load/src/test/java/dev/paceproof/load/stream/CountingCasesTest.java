@@ -1,7 +1,7 @@
 package dev.paceproof.load.stream;
 
-import static dev.paceproof.core.metrics.Latencies.tpotMs;
-import static dev.paceproof.core.metrics.Latencies.ttftMs;
+import static dev.paceproof.judge.metrics.Latencies.tpotMs;
+import static dev.paceproof.judge.metrics.Latencies.ttftMs;
 import static dev.paceproof.load.stream.Events.DONE;
 import static dev.paceproof.load.stream.Events.choice;
 import static dev.paceproof.load.stream.Events.content;
@@ -11,10 +11,10 @@ import static dev.paceproof.load.stream.Events.usageField;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.requests.RequestRecord.CountSource;
-import dev.paceproof.core.requests.TokenChoice;
-import dev.paceproof.core.requests.TokenChoice.Alternative;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.RequestRecord.CountSource;
+import dev.paceproof.evidence.requests.TokenChoice;
+import dev.paceproof.evidence.requests.TokenChoice.Alternative;
 import java.util.Arrays;
 import java.util.List;
 import net.jqwik.api.ForAll;

@@ -8,8 +8,8 @@ import static dev.paceproof.load.stream.Events.finish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.metrics.Measures;
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.judge.metrics.Measures;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;

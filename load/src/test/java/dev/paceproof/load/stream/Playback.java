@@ -2,8 +2,8 @@ package dev.paceproof.load.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
 import java.io.IOException;
 
 /** Plays bytes to a reader at times that the test chooses, and gives the record that a run would keep. */

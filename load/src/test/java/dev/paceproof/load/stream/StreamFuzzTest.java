@@ -2,8 +2,8 @@ package dev.paceproof.load.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.RequestRecord;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.Random;

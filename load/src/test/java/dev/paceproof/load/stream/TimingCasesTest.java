@@ -1,9 +1,9 @@
 package dev.paceproof.load.stream;
 
-import static dev.paceproof.core.metrics.Latencies.e2eMs;
-import static dev.paceproof.core.metrics.Latencies.firstAnswerMs;
-import static dev.paceproof.core.metrics.Latencies.tpotMs;
-import static dev.paceproof.core.metrics.Latencies.ttftMs;
+import static dev.paceproof.judge.metrics.Latencies.e2eMs;
+import static dev.paceproof.judge.metrics.Latencies.firstAnswerMs;
+import static dev.paceproof.judge.metrics.Latencies.tpotMs;
+import static dev.paceproof.judge.metrics.Latencies.ttftMs;
 import static dev.paceproof.load.stream.Events.DONE;
 import static dev.paceproof.load.stream.Events.choice;
 import static dev.paceproof.load.stream.Events.content;
@@ -13,7 +13,7 @@ import static dev.paceproof.load.stream.Events.ending;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.requests.RequestRecord;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.evidence.spec.RequestOptions;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -32,7 +32,7 @@ class CalibrationTest {
             throws Exception {
         TokenCosts costs = Calibration.measure(counter, questions, 256);
         Style style = new Style(
-                new Storyteller(costs, seed % 2 == 0 ? RequestOptions.Api.CHAT : RequestOptions.Api.COMPLETIONS),
+                new SyntheticText(costs, seed % 2 == 0 ? RequestOptions.Api.CHAT : RequestOptions.Api.COMPLETIONS),
                 costs.templateTokens(),
                 false);
         return counter.count(

@@ -2,14 +2,14 @@ package dev.paceproof.report.ablation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.ablation.AblationJudgement;
-import dev.paceproof.core.ablation.AblationResult;
-import dev.paceproof.core.ablation.FactorEffect;
-import dev.paceproof.core.ablation.VariantSummary;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.ablation.AblationJudgement;
+import dev.paceproof.judge.ablation.AblationResult;
+import dev.paceproof.judge.ablation.FactorEffect;
+import dev.paceproof.judge.ablation.VariantSummary;
+import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.report.chart.IntervalChart;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.page.Page;

@@ -1,12 +1,12 @@
 package dev.paceproof.report.bench;
 
-import dev.paceproof.core.bench.BenchEvidence;
-import dev.paceproof.core.bench.BenchResult;
-import dev.paceproof.core.bench.Figures;
-import dev.paceproof.core.metrics.Latencies;
-import dev.paceproof.core.metrics.Metric;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.stats.Summary;
+import dev.paceproof.evidence.bench.BenchEvidence;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.judge.bench.BenchResult;
+import dev.paceproof.judge.bench.Figures;
+import dev.paceproof.judge.metrics.Latencies;
+import dev.paceproof.judge.metrics.Metric;
+import dev.paceproof.judge.stats.Summary;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.paceproof.report.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.bench.BenchResult;
-import dev.paceproof.core.bench.Figures;
-import dev.paceproof.core.bench.Findings;
-import dev.paceproof.core.bench.Sweep;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.bench.Sweep;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.bench.BenchOutcome;
+import dev.paceproof.judge.bench.BenchResult;
+import dev.paceproof.judge.bench.Figures;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Page.Tone;
 import dev.paceproof.report.page.Part;
@@ -18,7 +18,7 @@ import java.util.List;
 public final class BenchPage {
     private BenchPage() {}
 
-    public static Page of(Findings findings) {
+    public static Page of(BenchOutcome findings) {
         BenchResult result = findings.result();
         Figures figures = result.figures();
         Sweep.Axis axis = result.axis();
@@ -58,7 +58,7 @@ public final class BenchPage {
                 details);
     }
 
-    private static String headline(Findings findings) {
+    private static String headline(BenchOutcome findings) {
         BenchResult result = findings.result();
         Figures figures = result.figures();
         Capabilities engine = result.engine();

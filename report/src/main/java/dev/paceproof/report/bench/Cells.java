@@ -1,7 +1,7 @@
 package dev.paceproof.report.bench;
 
-import dev.paceproof.core.stats.Summary;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.stats.Summary;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 

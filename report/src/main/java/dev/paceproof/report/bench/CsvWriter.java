@@ -1,6 +1,6 @@
 package dev.paceproof.report.bench;
 
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

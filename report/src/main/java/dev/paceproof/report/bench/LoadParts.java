@@ -2,16 +2,16 @@ package dev.paceproof.report.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.bench.Figures;
-import dev.paceproof.core.bench.Findings;
-import dev.paceproof.core.bench.RequestRates;
-import dev.paceproof.core.bench.ServerView;
-import dev.paceproof.core.bench.TokenTimeline;
-import dev.paceproof.core.metrics.Measures;
-import dev.paceproof.core.metrics.Metric;
-import dev.paceproof.core.requests.ClientHealth;
-import dev.paceproof.core.stats.Summary;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.requests.ClientHealth;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.bench.BenchOutcome;
+import dev.paceproof.judge.bench.Figures;
+import dev.paceproof.judge.bench.RequestRates;
+import dev.paceproof.judge.bench.ServerView;
+import dev.paceproof.judge.bench.TokenTimeline;
+import dev.paceproof.judge.metrics.Measures;
+import dev.paceproof.judge.metrics.Metric;
+import dev.paceproof.judge.stats.Summary;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.DistributionCharts;
 import dev.paceproof.report.page.Part;
@@ -45,7 +45,7 @@ final class LoadParts {
         return parts;
     }
 
-    static List<Part> details(Figures figures, Findings.@Nullable Curves curves) {
+    static List<Part> details(Figures figures, BenchOutcome.@Nullable Curves curves) {
         List<Part> parts = new ArrayList<>();
         if (curves != null) {
             Map<String, Measures> named = new LinkedHashMap<>();

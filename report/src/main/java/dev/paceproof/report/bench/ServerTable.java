@@ -1,10 +1,10 @@
 package dev.paceproof.report.bench;
 
-import dev.paceproof.core.bench.Figures;
-import dev.paceproof.core.bench.ServerView;
-import dev.paceproof.core.metrics.Metric;
-import dev.paceproof.core.stats.Summary;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.bench.Figures;
+import dev.paceproof.judge.bench.ServerView;
+import dev.paceproof.judge.metrics.Metric;
+import dev.paceproof.judge.stats.Summary;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,17 +3,17 @@ package dev.paceproof.report.bench;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.core.bench.BenchSpec;
-import dev.paceproof.core.bench.Findings;
-import dev.paceproof.core.bench.Goals;
-import dev.paceproof.core.identity.Host;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.metrics.Metric;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Prompts;
-import dev.paceproof.core.spec.Traffic;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.bench.BenchSpec;
+import dev.paceproof.evidence.bench.Goals;
+import dev.paceproof.evidence.identity.Host;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.spec.Prompts;
+import dev.paceproof.evidence.spec.Traffic;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.bench.BenchOutcome;
+import dev.paceproof.judge.metrics.Metric;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Setup {
     private Setup() {}
 
-    static Part table(Findings findings) {
+    static Part table(BenchOutcome findings) {
         BenchSpec spec = findings.spec();
         Workload workload = spec.workload();
         Capabilities engine = findings.result().engine();

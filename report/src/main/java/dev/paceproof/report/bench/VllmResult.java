@@ -2,11 +2,11 @@ package dev.paceproof.report.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.bench.BenchEvidence;
-import dev.paceproof.core.bench.Figures;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.stats.Distribution;
-import dev.paceproof.core.stats.Summary;
+import dev.paceproof.evidence.bench.BenchEvidence;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.judge.bench.Figures;
+import dev.paceproof.judge.stats.Distribution;
+import dev.paceproof.judge.stats.Summary;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

@@ -2,10 +2,10 @@ package dev.paceproof.report.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.metrics.Latencies;
-import dev.paceproof.core.requests.Chunks;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.stats.Distribution;
+import dev.paceproof.evidence.requests.Chunks;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.judge.metrics.Latencies;
+import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.report.bench.VllmResult.Latency;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.paceproof.report.chart;
 
-import dev.paceproof.core.metrics.Measures;
-import dev.paceproof.core.metrics.Metric;
-import dev.paceproof.core.stats.Distribution;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.metrics.Measures;
+import dev.paceproof.judge.metrics.Metric;
+import dev.paceproof.judge.stats.Distribution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -10,7 +10,7 @@ import static j2html.TagCreator.tag;
 import static j2html.TagCreator.title;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.text.Format;
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
 import java.util.List;

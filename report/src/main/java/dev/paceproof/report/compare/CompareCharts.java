@@ -2,13 +2,13 @@ package dev.paceproof.report.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.judge.Judgement;
-import dev.paceproof.core.spec.GateNames;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.CompareResult;
-import dev.paceproof.core.verdict.PairResult;
+import dev.paceproof.evidence.spec.GateNames;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.PairResult;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.DistributionCharts;
 import dev.paceproof.report.gates.MarginParts;

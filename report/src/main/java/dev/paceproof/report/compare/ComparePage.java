@@ -2,12 +2,12 @@ package dev.paceproof.report.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.judge.Judgement;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.CompareResult;
-import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;

@@ -2,12 +2,12 @@ package dev.paceproof.report.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.metrics.Metric;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.stats.Summary;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.CompareResult;
-import dev.paceproof.core.verdict.SideResult;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.metrics.Metric;
+import dev.paceproof.judge.stats.Summary;
+import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.SideResult;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;

@@ -2,12 +2,12 @@ package dev.paceproof.report.gates;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.CanaryFigures;
-import dev.paceproof.core.verdict.Divergence;
-import dev.paceproof.core.verdict.Gate;
-import dev.paceproof.core.verdict.SuiteFigures;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.verdict.CanaryFigures;
+import dev.paceproof.judge.verdict.Divergence;
+import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.SuiteFigures;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package dev.paceproof.report.gates;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.FidelityFigures;
-import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.verdict.FidelityFigures;
+import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.page.Part;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.paceproof.report.junit;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.verdict.Gate;
-import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.TerminalText;
 import java.io.StringWriter;

@@ -4,7 +4,7 @@ import static j2html.TagCreator.*;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.ChartDrawing;
 import dev.paceproof.report.chart.IntervalChart;

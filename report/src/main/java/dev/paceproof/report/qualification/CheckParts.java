@@ -1,10 +1,10 @@
 package dev.paceproof.report.qualification;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.qualification.FinalSmoke;
-import dev.paceproof.core.qualification.QualificationResult;
-import dev.paceproof.core.qualification.SuiteSection;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.qualification.FinalSmoke;
+import dev.paceproof.judge.qualification.QualificationResult;
+import dev.paceproof.judge.qualification.SuiteSection;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;

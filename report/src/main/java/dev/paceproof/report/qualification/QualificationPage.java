@@ -2,16 +2,16 @@ package dev.paceproof.report.qualification;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.qualification.Artifact;
-import dev.paceproof.core.qualification.FinalSmoke;
-import dev.paceproof.core.qualification.Headline;
-import dev.paceproof.core.qualification.QualificationJudgement;
-import dev.paceproof.core.qualification.QualificationResult;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.Target;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.Target;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.qualification.Artifact;
+import dev.paceproof.judge.qualification.FinalSmoke;
+import dev.paceproof.judge.qualification.Headline;
+import dev.paceproof.judge.qualification.QualificationJudgement;
+import dev.paceproof.judge.qualification.QualificationResult;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.chart.IntervalChart;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.page.Page;

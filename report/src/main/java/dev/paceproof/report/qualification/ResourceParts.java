@@ -2,13 +2,13 @@ package dev.paceproof.report.qualification;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.core.identity.Usage;
-import dev.paceproof.core.qualification.QualificationResult;
-import dev.paceproof.core.qualification.ResourceSection;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Target;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.Purpose;
+import dev.paceproof.evidence.identity.Usage;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Target;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.judge.qualification.QualificationResult;
+import dev.paceproof.judge.qualification.ResourceSection;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;

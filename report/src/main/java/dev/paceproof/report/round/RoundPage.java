@@ -1,11 +1,11 @@
 package dev.paceproof.report.round;
 
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.round.RoundResult;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.speed.PairTimes;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.IntervalChart;
 import dev.paceproof.report.gates.GateParts;

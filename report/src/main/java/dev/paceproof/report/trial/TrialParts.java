@@ -2,16 +2,16 @@ package dev.paceproof.report.trial;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.identity.Host;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.verdict.CompareResult;
-import dev.paceproof.core.verdict.TimeSpent;
-import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.evidence.identity.Host;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.TimeSpent;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;

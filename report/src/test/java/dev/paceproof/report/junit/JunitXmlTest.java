@@ -3,8 +3,8 @@ package dev.paceproof.report.junit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.report.page.Page;
 import java.io.ByteArrayInputStream;
 import java.util.List;

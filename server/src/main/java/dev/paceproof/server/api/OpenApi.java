@@ -1,7 +1,7 @@
 package dev.paceproof.server.api;
 
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.server.http.Call;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;

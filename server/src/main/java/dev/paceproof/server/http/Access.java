@@ -3,11 +3,11 @@ package dev.paceproof.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Commitment;
 import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.Submission;
-import dev.paceproof.core.signing.SigningKey;
 import io.github.bucket4j.Bucket;
 import io.javalin.http.Context;
 import java.security.MessageDigest;

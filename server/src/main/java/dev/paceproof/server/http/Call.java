@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.Slice;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.Value;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.spec.input.Value;
 import io.javalin.http.Context;
 import java.io.IOException;
 import tools.jackson.core.JacksonException;

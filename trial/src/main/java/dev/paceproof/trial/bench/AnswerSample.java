@@ -1,7 +1,7 @@
 package dev.paceproof.trial.bench;
 
-import dev.paceproof.core.bench.Round;
-import dev.paceproof.core.requests.RequestRecord;
+import dev.paceproof.evidence.bench.Round;
+import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.load.dialect.Tokenizer;
 import java.io.IOException;
 import java.util.ArrayList;

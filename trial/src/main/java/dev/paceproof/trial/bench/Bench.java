@@ -2,22 +2,22 @@ package dev.paceproof.trial.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.bench.BenchEvidence;
-import dev.paceproof.core.bench.BenchSpec;
-import dev.paceproof.core.bench.BenchTally;
-import dev.paceproof.core.bench.Contact;
-import dev.paceproof.core.bench.Findings;
-import dev.paceproof.core.bench.Round;
-import dev.paceproof.core.bench.Sweep;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.PhaseRecord;
-import dev.paceproof.core.requests.RequestLog;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.Traffic;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.stats.Seeds;
+import dev.paceproof.evidence.bench.BenchEvidence;
+import dev.paceproof.evidence.bench.BenchSpec;
+import dev.paceproof.evidence.bench.Contact;
+import dev.paceproof.evidence.bench.Round;
+import dev.paceproof.evidence.bench.Sweep;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.PhaseRecord;
+import dev.paceproof.evidence.requests.RequestLog;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Traffic;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.judge.bench.BenchOutcome;
+import dev.paceproof.judge.bench.BenchTally;
 import dev.paceproof.load.dialect.Probe;
 import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Server;
@@ -76,7 +76,7 @@ public final class Bench {
      * @param patience how long to keep trying such a server
      * @param newFolder is called only once the workload is known to fit the server, so a refusal leaves no folder
      */
-    public static Findings run(
+    public static BenchOutcome run(
             BenchSpec spec, long seed, Duration patience, Supplier<RunFolder> newFolder, Watcher watcher)
             throws IOException, InterruptedException {
         Workload workload = spec.workload();
@@ -94,8 +94,7 @@ public final class Bench {
                     new Bench(spec, seed, server, capabilities, watcher).measureEachLoad(planner, evidence, log, tally);
                 }
             }
-            Findings findings =
-                    tally.findings(evidence.folder().header(), evidence.folder().root());
+            BenchOutcome findings = tally.findings(evidence.header(), evidence.runDir());
             evidence.finish(findings.result());
             return findings;
         }

@@ -2,13 +2,13 @@ package dev.paceproof.trial.calibration;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.ablation.Finals;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.speed.PairTimes;
-import dev.paceproof.core.stats.Distribution;
-import dev.paceproof.core.stats.Seeds;
-import dev.paceproof.core.trial.LaunchOrder;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.judge.ablation.Finals;
+import dev.paceproof.judge.speed.LaunchOrder;
+import dev.paceproof.judge.speed.PairTimes;
+import dev.paceproof.judge.stats.Distribution;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

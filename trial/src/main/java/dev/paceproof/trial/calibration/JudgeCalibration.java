@@ -1,13 +1,13 @@
 package dev.paceproof.trial.calibration;
 
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.speed.PairTimes;
-import dev.paceproof.core.speed.StoppingRule;
-import dev.paceproof.core.stats.Distribution;
-import dev.paceproof.core.stats.Seeds;
-import dev.paceproof.core.trial.LaunchOrder;
-import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.judge.speed.LaunchOrder;
+import dev.paceproof.judge.speed.PairTimes;
+import dev.paceproof.judge.speed.StoppingRule;
+import dev.paceproof.judge.stats.Distribution;
+import dev.paceproof.judge.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

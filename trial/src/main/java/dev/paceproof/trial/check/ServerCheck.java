@@ -1,27 +1,27 @@
 package dev.paceproof.trial.check;
 
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.evidence.RunIndex;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.judge.CheckJudgement;
-import dev.paceproof.core.judge.Judgement;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.trial.BlockRecord;
-import dev.paceproof.core.trial.Ending;
-import dev.paceproof.core.trial.Reference;
-import dev.paceproof.core.trial.TrialFiles;
-import dev.paceproof.core.trial.TrialIdentity;
-import dev.paceproof.core.verdict.CheckResult;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.host.Hosts;
 import dev.paceproof.engine.identity.Fingerprints;
 import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.run.RunIndex;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.trial.BlockRecord;
+import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.evidence.trial.Reference;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.check.CheckJudgement;
+import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.verdict.CheckResult;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.launch.BlockPlan;
-import dev.paceproof.trial.launch.LaunchSite;
+import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.launch.SideRunner;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -65,7 +65,11 @@ public final class ServerCheck {
         }
         long startNs = System.nanoTime();
         BlockPlan plan = BlockPlan.check(header.seed());
-        new SideRunner(LaunchSite.of(spec, files, new LocalLauncher(home), home, clock, reference), side, plan, doing)
+        new SideRunner(
+                        LaunchContext.of(spec, files, new LocalLauncher(home), home, clock, reference),
+                        side,
+                        plan,
+                        doing)
                 .run(fingerprint, null, (_, _) -> List.of());
         long elapsedMs = (System.nanoTime() - startNs) / 1_000_000;
         files.closeBlock(plan.block(), plan.attempt(), new BlockRecord(false, plan.order(), elapsedMs, elapsedMs));

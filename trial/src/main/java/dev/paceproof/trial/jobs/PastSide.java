@@ -2,17 +2,17 @@ package dev.paceproof.trial.jobs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.evidence.DamagedEvidenceException;
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.trial.TrialFiles;
-import dev.paceproof.core.trial.TrialIdentity;
-import dev.paceproof.core.verdict.Verdict;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.DamagedEvidenceException;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

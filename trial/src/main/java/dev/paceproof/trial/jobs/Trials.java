@@ -2,25 +2,6 @@ package dev.paceproof.trial.jobs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.evidence.RunIndex;
-import dev.paceproof.core.evidence.Sha256;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.identity.Host;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.judge.Judgement;
-import dev.paceproof.core.spec.Job;
-import dev.paceproof.core.spec.Prompts;
-import dev.paceproof.core.spec.Qualification;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.TrialEvidence;
-import dev.paceproof.core.trial.TrialFiles;
-import dev.paceproof.core.trial.TrialIdentity;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.host.Hosts;
 import dev.paceproof.engine.host.MachineLock;
@@ -29,11 +10,30 @@ import dev.paceproof.engine.launch.Launcher;
 import dev.paceproof.engine.launch.LocalLauncher;
 import dev.paceproof.engine.launch.Orphans;
 import dev.paceproof.engine.process.Programs;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.identity.Host;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.run.RunIndex;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.Prompts;
+import dev.paceproof.evidence.spec.Qualification;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.load.workload.Planner;
-import dev.paceproof.trial.courses.Courses;
-import dev.paceproof.trial.launch.LaunchSite;
+import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.loop.Progress;
 import dev.paceproof.trial.loop.TrialLoop;
+import dev.paceproof.trial.planners.BlockPlanners;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -146,7 +146,8 @@ public final class Trials {
         Orphans.reap(home);
         return new Outcome(
                 files.folder(),
-                new TrialLoop(LaunchSite.of(spec, files, launcher, home, clock, null), Courses::of, progress).run());
+                new TrialLoop(LaunchContext.of(spec, files, launcher, home, clock, null), BlockPlanners::of, progress)
+                        .run());
     }
 
     private void prepare(TrialSpec spec) throws InterruptedException {

@@ -3,19 +3,19 @@ package dev.paceproof.trial.launch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.gates.RiderGate;
-import dev.paceproof.core.judge.Judgement;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Prompts;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.StartState;
-import dev.paceproof.core.spec.Traffic;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.stats.Seeds;
-import dev.paceproof.core.trial.Attempt;
-import dev.paceproof.core.trial.Purpose;
-import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Prompts;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.StartState;
+import dev.paceproof.evidence.spec.Traffic;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.trial.Attempt;
+import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.gates.RiderGate;
 import java.util.List;
 
 /**

@@ -2,15 +2,15 @@ package dev.paceproof.trial.launch;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.evidence.RunFolder;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.suite.Task;
-import dev.paceproof.core.trial.Failure;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.Reference;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.suite.Task;
+import dev.paceproof.evidence.trial.Failure;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.Reference;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;

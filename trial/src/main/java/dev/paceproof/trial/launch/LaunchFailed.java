@@ -1,6 +1,6 @@
 package dev.paceproof.trial.launch;
 
-import dev.paceproof.core.trial.Failure;
+import dev.paceproof.evidence.trial.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a launch's phases. The message completes a sentence that starts with the side's name. */

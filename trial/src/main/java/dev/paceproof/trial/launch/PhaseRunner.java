@@ -3,22 +3,22 @@ package dev.paceproof.trial.launch;
 import dev.paceproof.checks.canary.Canaries;
 import dev.paceproof.checks.sampling.SamplingPrompts;
 import dev.paceproof.checks.suite.TaskRunner;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.ClientHealth;
-import dev.paceproof.core.requests.PhaseRecord;
-import dev.paceproof.core.requests.RequestLog;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.RequestOptions;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.suite.Suite;
-import dev.paceproof.core.suite.Task;
-import dev.paceproof.core.trial.CheckOutcome;
-import dev.paceproof.core.trial.Failure;
-import dev.paceproof.core.trial.Phase;
 import dev.paceproof.engine.sandbox.PythonSandbox;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.ClientHealth;
+import dev.paceproof.evidence.requests.PhaseRecord;
+import dev.paceproof.evidence.requests.RequestLog;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.suite.Suite;
+import dev.paceproof.evidence.suite.Task;
+import dev.paceproof.evidence.trial.CheckOutcome;
+import dev.paceproof.evidence.trial.Failure;
+import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.run.LoadRunner;
@@ -43,7 +43,7 @@ final class PhaseRunner {
     private final TrialSpec spec;
     private final Workload workload;
     private final Canaries canaries;
-    private final LaunchLedger ledger;
+    private final LaunchRecorder ledger;
     private final Secrets secrets;
     private final Consumer<String> doing;
 
@@ -58,7 +58,7 @@ final class PhaseRunner {
             Capabilities engine,
             TrialSpec spec,
             boolean trusted,
-            LaunchLedger ledger,
+            LaunchRecorder ledger,
             Secrets secrets,
             Consumer<String> doing) {
         this.server = server;

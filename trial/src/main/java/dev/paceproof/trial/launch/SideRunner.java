@@ -3,24 +3,24 @@ package dev.paceproof.trial.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.checks.fidelity.Scorer;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.identity.ProcessIdentity;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.pairs.AnswerPair;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Qualification;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.Failure;
-import dev.paceproof.core.trial.Launch;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.Purpose;
-import dev.paceproof.core.trial.ScoringMethod;
-import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.engine.launch.Launcher;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.identity.ProcessIdentity;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Qualification;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.Failure;
+import dev.paceproof.evidence.trial.Launch;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.workload.Planner;
@@ -44,21 +44,21 @@ public final class SideRunner {
         List<AnswerPair> given(Launch baseline, String side);
     }
 
-    private final LaunchSite site;
+    private final LaunchContext site;
     private final TrialSpec spec;
     private final Side side;
     private final BlockPlan plan;
-    private final LaunchLedger ledger;
+    private final LaunchRecorder ledger;
     private final Secrets secrets;
     private final Consumer<String> doing;
 
-    public SideRunner(LaunchSite site, Side side, BlockPlan plan, Consumer<String> doing) {
+    public SideRunner(LaunchContext site, Side side, BlockPlan plan, Consumer<String> doing) {
         this.site = site;
         this.spec = site.spec();
         this.side = side;
         this.plan = plan;
         this.ledger =
-                new LaunchLedger(site.files(), plan, side.name(), site.clock().instant());
+                new LaunchRecorder(site.files(), plan, side.name(), site.clock().instant());
         this.secrets = site.secrets();
         this.doing = doing;
     }
@@ -68,7 +68,8 @@ public final class SideRunner {
             throws InterruptedException {
         doing.accept("starting");
         Qualification qualification = spec.qualification();
-        ReleaseLaunch release = qualification == null ? null : new ReleaseLaunch(site, qualification, side, plan);
+        QualificationLaunch release =
+                qualification == null ? null : new QualificationLaunch(site, qualification, side, plan);
         ledger.release = release;
         long startNs = System.nanoTime();
         Engine engine;
@@ -79,7 +80,7 @@ public final class SideRunner {
                             fingerprint,
                             spec.round() == null
                                     ? ledger.file(TrialFiles.ENGINE_LOG)
-                                    : LaunchSite.privateLog(site.files().folder(), side.name()),
+                                    : LaunchContext.privateLog(site.files().folder(), side.name()),
                             release == null ? Launcher.Options.USUAL : release.options());
         } catch (IOException e) {
             ledger.failure = new Failure(

@@ -2,13 +2,13 @@ package dev.paceproof.trial.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.CommandOutcome;
 import dev.paceproof.engine.launch.Commands;
 import dev.paceproof.engine.launch.Engine;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.CommandOutcome;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Runs a qualification's {@code collect} and {@code smoke} against an engine that is up. */
-record UserCommands(LaunchSite site, Side side, Engine engine) {
+record UserCommands(LaunchContext site, Side side, Engine engine) {
     private static final int MOST_OUTPUT_BYTES = 1 << 20;
     private static final int TAIL_CHARS = 2000;
 

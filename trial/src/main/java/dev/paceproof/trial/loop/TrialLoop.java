@@ -2,22 +2,22 @@ package dev.paceproof.trial.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.pairs.AnswerPair;
-import dev.paceproof.core.pairs.LaunchPair;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.Attempt;
-import dev.paceproof.core.trial.BlockRecord;
-import dev.paceproof.core.trial.Ending;
-import dev.paceproof.core.trial.Failure;
-import dev.paceproof.core.trial.Launch;
-import dev.paceproof.core.trial.ScoringMethod;
-import dev.paceproof.core.trial.TrialEvidence;
-import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.Attempt;
+import dev.paceproof.evidence.trial.BlockRecord;
+import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.evidence.trial.Failure;
+import dev.paceproof.evidence.trial.Launch;
+import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.trial.launch.BlockPlan;
-import dev.paceproof.trial.launch.LaunchSite;
+import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.launch.SideRunner;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,14 +26,14 @@ import java.util.stream.Stream;
 
 /** Runs blocks until the job's course or the time budget says stop. It decides nothing itself. */
 public final class TrialLoop {
-    private final LaunchSite site;
+    private final LaunchContext site;
     private final TrialFiles files;
-    private final Function<TrialEvidence, Course> courses;
+    private final Function<TrialEvidence, BlockPlanner> courses;
     private final Progress progress;
     private final TimeBudget budget;
     private TrialEvidence evidence;
 
-    public TrialLoop(LaunchSite site, Function<TrialEvidence, Course> courses, Progress progress) {
+    public TrialLoop(LaunchContext site, Function<TrialEvidence, BlockPlanner> courses, Progress progress) {
         this.site = site;
         this.files = site.files();
         this.courses = courses;
@@ -49,7 +49,7 @@ public final class TrialLoop {
     /** An interrupt, or a bad row in a dataset, leaves the run unfinished and ready to resume. */
     public TrialEvidence run() throws InterruptedException {
         if (evidence.ending() == null) {
-            Course.End end;
+            BlockPlanner.End end;
             try {
                 end = runBlocks();
             } catch (InputException e) {
@@ -58,7 +58,8 @@ public final class TrialLoop {
                 if (LocalLauncher.shuttingDown()) {
                     throw new InterruptedException();
                 }
-                end = new Course.End(Ending.Reason.OWN_FAILURE, site.secrets().scrub(e.toString()));
+                end = new BlockPlanner.End(
+                        Ending.Reason.OWN_FAILURE, site.secrets().scrub(e.toString()));
             }
             Ending ending = new Ending(end.reason(), end.message(), budget.elapsedMs());
             if (files.sealLeftovers()) {
@@ -71,13 +72,13 @@ public final class TrialLoop {
         return evidence;
     }
 
-    private Course.End runBlocks() throws InterruptedException {
-        Course.Next next = courses.apply(evidence).next(budget.leftMs());
-        while (next instanceof Course.Run run) {
+    private BlockPlanner.End runBlocks() throws InterruptedException {
+        BlockPlanner.Next next = courses.apply(evidence).next(budget.leftMs());
+        while (next instanceof BlockPlanner.Run run) {
             BlockPlan plan = run.plan();
             long startMs = budget.elapsedMs();
             if (!launchInTime(run)) {
-                return new Course.End(
+                return new BlockPlanner.End(
                         Ending.Reason.TIME_BUDGET, "The time budget ended during block " + plan.block() + ".");
             }
             files.closeBlock(
@@ -87,14 +88,14 @@ public final class TrialLoop {
             // Read back, so that the verdict given now rests on the very bytes that `verify` will read.
             evidence = evidence.with(
                     files.readAttempt(plan.block(), plan.attempt(), site.spec().sides()));
-            Course course = courses.apply(evidence);
+            BlockPlanner course = courses.apply(evidence);
             course.news(budget.leftMs()).ifPresent(progress::note);
             next = course.next(budget.leftMs());
         }
-        return (Course.End) next;
+        return (BlockPlanner.End) next;
     }
 
-    private boolean launchInTime(Course.Run run) throws InterruptedException {
+    private boolean launchInTime(BlockPlanner.Run run) throws InterruptedException {
         TimeBudget.Alarm alarm = budget.arm();
         try (alarm) {
             launchSides(run);
@@ -108,7 +109,7 @@ public final class TrialLoop {
         }
     }
 
-    private void launchSides(Course.Run run) throws InterruptedException {
+    private void launchSides(BlockPlanner.Run run) throws InterruptedException {
         site.prompts().beginBlock();
         List<Launch> done = new ArrayList<>();
         long startMs = budget.elapsedMs();

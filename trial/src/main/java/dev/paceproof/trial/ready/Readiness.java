@@ -3,12 +3,12 @@ package dev.paceproof.trial.ready;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.checks.ask.OneRequest;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.RequestOptions;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.text.Format;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.load.dialect.Probe;
 import dev.paceproof.load.http.ReplyTimeoutException;
 import dev.paceproof.load.http.Server;

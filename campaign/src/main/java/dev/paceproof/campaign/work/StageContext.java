@@ -1,0 +1,78 @@
+package dev.paceproof.campaign.work;
+
+import dev.paceproof.campaign.manifest.CampaignFile;
+import dev.paceproof.campaign.signing.SigningKey;
+import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.Database;
+import dev.paceproof.campaign.store.Storage;
+import dev.paceproof.campaign.store.Unavailable;
+import dev.paceproof.engine.build.BuildJob;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Origin;
+import dev.paceproof.evidence.spec.Side;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every stage works with.
+ *
+ * @param repository in a registry; null keeps images in the layout folder
+ * @param notes the operator's log
+ */
+public record StageContext(
+        Storage storage,
+        Dispatcher dispatcher,
+        SigningKey key,
+        @Nullable String repository,
+        Consumer<String> notes) {
+    Database database() {
+        return storage.database();
+    }
+
+    /** The campaign's file, once it is seen to give what was frozen. */
+    CampaignFile unchanged(Campaign campaign, long seed) throws IOException, InterruptedException {
+        CampaignFile file = storage.read(campaign, seed);
+        List<String> changed = storage.manifest(campaign).differences(file.file(), storage.home());
+        if (!changed.isEmpty()) {
+            throw new IOException("the campaign is no longer as it was frozen, at " + changed.getFirst());
+        }
+        return file;
+    }
+
+    BuildJob job(CampaignFile file, byte @Nullable [] patch, @Nullable String toolchain) {
+        return new BuildJob(
+                file.origin().source(),
+                patch,
+                file.origin().build(),
+                patch == null,
+                patch == null ? baselineTag(file.origin().source().commit()) : Sha256.of(patch),
+                repository,
+                toolchain);
+    }
+
+    public static String baselineTag(String commit) {
+        return "baseline-" + commit;
+    }
+
+    /** The baseline under a label, in an image. Only the baseline itself owns the compile cache. */
+    Side side(CampaignFile file, String label, String image, String baselineImage) {
+        return file.baseline()
+                .named(label)
+                .built(
+                        image,
+                        new Origin.Confinement(
+                                Sha256.of(baselineImage + file.baseline().commandLine()),
+                                label.equals(Side.BASELINE),
+                                dispatcher.sandboxed()));
+    }
+
+    /** Throws what is no fault of the work in hand: a stop, or a service that is away. */
+    static void requireOwnFault(Exception failure) throws InterruptedException {
+        Threads.requireRunning();
+        if (failure instanceof Unavailable away) {
+            throw away;
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** The judge of an ablation: who gets pairs, who wins, and what each factor does. */
-@NullMarked
-package dev.paceproof.core.ablation;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Measuring one server: what to run, the evidence, and the figures that follow from it. */
-@NullMarked
-package dev.paceproof.core.bench;
-
-import org.jspecify.annotations.NullMarked;

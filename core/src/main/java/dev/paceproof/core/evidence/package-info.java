@@ -1,5 +1,0 @@
-/** The evidence folder of any kind of run: its files, and the hashes that seal them. */
-@NullMarked
-package dev.paceproof.core.evidence;
-
-import org.jspecify.annotations.NullMarked;

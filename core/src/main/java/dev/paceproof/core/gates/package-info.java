@@ -1,5 +1,0 @@
-/** The gates that a candidate's output must pass. Their false alarms add up to under 1% a trial. */
-@NullMarked
-package dev.paceproof.core.gates;
-
-import org.jspecify.annotations.NullMarked;

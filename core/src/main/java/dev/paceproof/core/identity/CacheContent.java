@@ -1,4 +1,0 @@
-package dev.paceproof.core.identity;
-
-/** What a side's compile cache held just before its launch. */
-public record CacheContent(long files, long bytes) {}

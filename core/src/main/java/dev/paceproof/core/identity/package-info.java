@@ -1,5 +1,0 @@
-/** Who and where: what an engine really was, and the machine that it ran on. */
-@NullMarked
-package dev.paceproof.core.identity;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The client-side metrics, derived from recorded requests and nothing else. */
-@NullMarked
-package dev.paceproof.core.metrics;
-
-import org.jspecify.annotations.NullMarked;

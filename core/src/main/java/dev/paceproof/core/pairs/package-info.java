@@ -1,5 +1,0 @@
-/** The two sides of a trial, matched launch by launch and answer by answer. */
-@NullMarked
-package dev.paceproof.core.pairs;
-
-import org.jspecify.annotations.NullMarked;

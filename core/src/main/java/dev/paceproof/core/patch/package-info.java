@@ -1,5 +1,0 @@
-/** Why a submission ends without a score. */
-@NullMarked
-package dev.paceproof.core.patch;
-
-import org.jspecify.annotations.NullMarked;

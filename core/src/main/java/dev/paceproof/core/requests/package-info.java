@@ -1,5 +1,0 @@
-/** What was sent to an engine and what came back, as the evidence keeps it. */
-@NullMarked
-package dev.paceproof.core.requests;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Ed25519 keys, and the signature on a round's evidence. */
-@NullMarked
-package dev.paceproof.core.signing;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Suites of tasks: their files, and the graders that need no engine. */
-@NullMarked
-package dev.paceproof.core.suite;
-
-import org.jspecify.annotations.NullMarked;

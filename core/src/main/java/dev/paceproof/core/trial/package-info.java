@@ -1,5 +1,0 @@
-/** The evidence of a trial: named sides, blocks of one launch a side, attempts and phases. */
-@NullMarked
-package dev.paceproof.core.trial;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.paceproof</groupId>
+    <artifactId>paceproof</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>paceproof-evidence</artifactId>
+  <description>The format of a run: its resolved spec, its records and their seals.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,72 @@
+package dev.paceproof.evidence.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
+
+/** Folders as ZIP files. */
+public final class Archives {
+    public static final int MOST_BYTES = 1 << 30;
+    private static final long MOST_UNPACKED_BYTES = 16L << 30;
+    private static final int MOST_FILES = 200_000;
+
+    private Archives() {}
+
+    public static byte[] pack(Path folder) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes);
+                Stream<Path> paths = Files.walk(folder)) {
+            for (Path file : paths.filter(path -> Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS))
+                    .sorted()
+                    .toList()) {
+                zip.putNextEntry(new ZipEntry(folder.relativize(file).toString()));
+                Files.copy(file, zip);
+            }
+        }
+        return bytes.toByteArray();
+    }
+
+    /** Writes only plain files, and only inside the folder. */
+    public static void unpack(InputStream archive, Path folder) throws IOException {
+        Path root = folder.toAbsolutePath().normalize();
+        byte[] buffer = new byte[1 << 16];
+        long bytes = 0;
+        int files = 0;
+        try (ZipInputStream zip = new ZipInputStream(archive)) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                Path file = root.resolve(entry.getName()).normalize();
+                if (!file.startsWith(root) || ++files > MOST_FILES) {
+                    throw new IOException("it has a path that leaves it, or more than " + MOST_FILES + " files");
+                }
+                if (!entry.isDirectory()) {
+                    Files.createDirectories(requireNonNull(file.getParent()));
+                    try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
+                        for (int read = zip.read(buffer); read >= 0; read = zip.read(buffer)) {
+                            bytes += read;
+                            if (bytes > MOST_UNPACKED_BYTES) {
+                                throw new IOException("it unpacks to more than the limit of 16 GiB");
+                            }
+                            out.write(buffer, 0, read);
+                        }
+                    }
+                }
+            }
+        } catch (IllegalArgumentException e) {
+            throw new IOException("it has a name that cannot be read", e);
+        }
+        if (files == 0) {
+            throw new IOException("it is no ZIP file");
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.paceproof.evidence.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.evidence.json.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hashes of a run's files, a line for each batch that was closed.
+ *
+ * <p>Each line holds the hash of the line before, so the last line's hash, the digest, stands for the whole run. An
+ * edit shows unless every later hash is redone too, and then the digest differs from one that was published.
+ */
+public final class Seals {
+    public static final String FILE = "hashes.jsonl";
+
+    private record Seal(@Nullable String previous, SortedMap<String, String> files) {}
+
+    private final Path root;
+
+    Seals(Path root) {
+        this.root = root;
+    }
+
+    /** Seals these files, and every file in those that are folders. They are on the disk when this returns. */
+    public void add(String... names) {
+        try {
+            SortedMap<String, String> files = new TreeMap<>();
+            for (String name : names) {
+                for (String file : filesUnder(name)) {
+                    try (FileChannel channel = FileChannel.open(root.resolve(file), StandardOpenOption.WRITE)) {
+                        channel.force(false);
+                    }
+                    files.put(file, Sha256.of(root.resolve(file)));
+                }
+            }
+            List<String> lines = new ArrayList<>(lines());
+            lines.add(Json.MAPPER.writeValueAsString(new Seal(digest(), files)));
+            // Replaced whole, so that a kill cannot leave half a line.
+            Path draft = root.resolve(FILE + ".part");
+            Files.writeString(
+                    draft,
+                    String.join("\n", lines) + "\n",
+                    UTF_8,
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DSYNC);
+            Files.move(draft, root.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Null before the first seal. */
+    public @Nullable String digest() {
+        List<String> lines = lines();
+        return lines.isEmpty() ? null : Sha256.of(lines.getLast());
+    }
+
+    public Set<String> names() {
+        return lines().stream()
+                .flatMap(line -> parse(line).files().keySet().stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** A sentence for each sealed file that is changed or gone, and for each break in the chain. */
+    public List<String> problems() {
+        List<String> problems = new ArrayList<>();
+        List<String> lines = lines();
+        if (lines.isEmpty()) {
+            problems.add(FILE + " is missing or empty.");
+        }
+        for (int i = 0; i < lines.size(); i++) {
+            Seal seal = parse(lines.get(i));
+            if (!Objects.equals(seal.previous(), i == 0 ? null : Sha256.of(lines.get(i - 1)))) {
+                problems.add(FILE + " was edited: line " + (i + 1) + " does not follow from the lines before it.");
+            }
+            seal.files().forEach((name, hash) -> problem(name, hash).ifPresent(problems::add));
+        }
+        return problems;
+    }
+
+    /** The files under a name that no seal covers. */
+    public List<String> unsealed(String name) {
+        Set<String> sealed = names();
+        try {
+            return filesUnder(name).stream()
+                    .filter(file -> !sealed.contains(file))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Optional<String> problem(String name, String hash) {
+        Path file = root.resolve(name).normalize();
+        if (!file.startsWith(root) || !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+            return Optional.of(name + " is missing.");
+        }
+        try {
+            return Sha256.of(file).equals(hash)
+                    ? Optional.empty()
+                    : Optional.of(name + " was changed after it was sealed.");
+        } catch (IOException e) {
+            return Optional.of(name + " cannot be read.");
+        }
+    }
+
+    private List<String> filesUnder(String name) throws IOException {
+        if (!Files.exists(root.resolve(name))) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.walk(root.resolve(name))) {
+            return files.filter(Files::isRegularFile)
+                    .map(file -> root.relativize(file).toString())
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    private List<String> lines() {
+        Path file = root.resolve(FILE);
+        try {
+            return Files.exists(file) ? Files.readAllLines(file) : List.of();
+        } catch (IOException e) {
+            throw new DamagedEvidenceException(file, e);
+        }
+    }
+
+    private Seal parse(String line) {
+        try {
+            Seal seal = Json.MAPPER.readValue(line, Seal.class);
+            requireNonNull(seal.files());
+            return seal;
+        } catch (RuntimeException e) {
+            throw new DamagedEvidenceException(root.resolve(FILE), e);
+        }
+    }
+}

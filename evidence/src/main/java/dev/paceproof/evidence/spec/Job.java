@@ -1,0 +1,30 @@
+package dev.paceproof.evidence.spec;
+
+import dev.paceproof.evidence.json.Json;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The jobs that stand on a trial. */
+public enum Job {
+    COMPARE,
+    ABLATE,
+    QUALIFY,
+    /** A campaign's. Its file names only the baseline, and the campaign adds the rest. */
+    ROUND;
+
+    /** The job whose runs have this kind. */
+    public static Optional<Job> ofKind(String kind) {
+        return Stream.of(values()).filter(job -> job.kind().equals(kind)).findFirst();
+    }
+
+    public static Job of(TrialSpec spec) {
+        return spec.round() != null
+                ? ROUND
+                : spec.ablation() != null ? ABLATE : spec.qualification() != null ? QUALIFY : COMPARE;
+    }
+
+    /** Its command's name, and the {@code kind} of its runs. */
+    public String kind() {
+        return Json.word(this);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.paceproof.evidence.spec;
+
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a trial is decided. Shares are fractions: 0.01 is 1%.
+ *
+ * @param minPairs even, and at least {@link #FEWEST_PAIRS}; so is {@code maxPairs}
+ * @param lossyBudget under {@code lossy}, the mean margin that a candidate may add to the baseline's
+ * @param maxFailed how many requests under load a candidate may fail in one launch, at a penalty
+ */
+public record Policy(
+        PrimaryMetric primaryMetric,
+        Requirement require,
+        double minGain,
+        double tolerance,
+        int minPairs,
+        int maxPairs,
+        @Nullable Long maxTimeMs,
+        Fidelity fidelity,
+        int minScoredAnswers,
+        double lossyBudget,
+        Ceilings ceilings,
+        int maxFailed) {
+
+    /** The interval is unbounded with fewer. */
+    public static final int FEWEST_PAIRS = 4;
+
+    /** The one time that the score compares. Those in milliseconds are means over a launch's requests. */
+    public enum PrimaryMetric {
+        DURATION_S,
+        E2E_FROM_SCHEDULE_MS,
+        E2E_MS,
+        TTFT_MS,
+        TPOT_MS,
+        /** Each tier's time against the baseline's, weighted by its share of the requests. */
+        WEIGHTED_TIERS,
+        /** The median of each request's time against the baseline's. */
+        MEDIAN_REQUEST
+    }
+
+    public enum Requirement {
+        FASTER,
+        NOT_SLOWER
+    }
+
+    public enum Fidelity {
+        EXACT,
+        NUMERICAL,
+        LOSSY
+    }
+
+    /** The policy of a workload with no schedule, where nothing else is set. */
+    public static Policy defaults(Requirement require) {
+        Ceilings none = new Ceilings(new Ceilings.Latency(null, null), new TreeMap<>(), null, null, null);
+        return new Policy(
+                PrimaryMetric.DURATION_S, require, 0.01, 0.05, 6, 20, null, Fidelity.NUMERICAL, 90, 0, none, 0);
+    }
+
+    /** How many answers of each pair are scored, so that the first decision has enough. */
+    public int scoredAnswersPerPair() {
+        return Math.ceilDiv(minScoredAnswers, minPairs);
+    }
+
+    public Policy with(Ceilings others) {
+        return new Policy(
+                primaryMetric,
+                require,
+                minGain,
+                tolerance,
+                minPairs,
+                maxPairs,
+                maxTimeMs,
+                fidelity,
+                minScoredAnswers,
+                lossyBudget,
+                others,
+                maxFailed);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.paceproof.evidence.spec;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests to send and when.
+ *
+ * @param model null asks the server
+ * @param warmup untimed requests before the timed ones; null means enough to cover every tier and every slot
+ * @param timeoutMs a request's whole deadline
+ */
+public record Workload(
+        @Nullable String model,
+        Prompts prompts,
+        Traffic traffic,
+        RequestOptions request,
+        @Nullable Integer warmup,
+        long timeoutMs) {}

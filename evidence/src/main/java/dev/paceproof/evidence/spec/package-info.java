@@ -1,0 +1,5 @@
+/** A spec with every default resolved, as evidence keeps it. */
+@NullMarked
+package dev.paceproof.evidence.spec;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package dev.paceproof.evidence.trial;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a grader made of one answer.
+ *
+ * @param phase with {@code index}, the request that was graded; null when none was sent
+ * @param detail why it failed or did not run
+ */
+public record CheckOutcome(
+        String suite, String id, @Nullable Phase phase, long index, Status status, String detail) {
+    /** These two hold a character that no suite's name can. */
+    public static final String CANARIES = "(canaries)";
+
+    public static final String RIDERS = "(riders)";
+
+    public enum Status {
+        PASSED,
+        FAILED,
+        NOT_RUN
+    }
+
+    public boolean passed() {
+        return status == Status.PASSED;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.paceproof.evidence.trial;
+
+/**
+ * Why no more blocks were run. The judge cannot know this from the blocks alone.
+ *
+ * @param elapsedMs the run's whole working time
+ */
+public record Ending(Reason reason, String message, long elapsedMs) {
+    public enum Reason {
+        JUDGED,
+        TIME_BUDGET,
+        OWN_FAILURE
+    }
+}

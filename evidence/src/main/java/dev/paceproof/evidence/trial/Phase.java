@@ -1,0 +1,35 @@
+package dev.paceproof.evidence.trial;
+
+import dev.paceproof.evidence.json.Json;
+
+/** The stretches of requests in one launch, in the order that they run. Only {@link #LOAD} gives the score. */
+public enum Phase {
+    /** In a qualification, the first request that a launch generates for. */
+    FIRST_ANSWER,
+    /** The same request again. */
+    WARM_ANSWER,
+    CANARY_BEFORE,
+    WARMUP,
+    LOAD,
+    /** More of the same load, so that a small workload gives enough answers to score. */
+    TOP_UP,
+    CHAT_WARMUP,
+    /** Natural prompts, one at a time, whose answers end where the model ends them. */
+    CHAT,
+    THROUGHPUT_WARMUP,
+    /** The cells of a grid, one after another. A request's times count from the start of its cell. */
+    THROUGHPUT,
+    /** Several canaries at once. */
+    CANARY_UNDER_LOAD,
+    CANARY_AFTER,
+    /** The same prompts at a temperature of 0, then 0.1, then 1. */
+    SAMPLING_GREEDY,
+    SAMPLING_COLD,
+    SAMPLING_HOT,
+    /** The tasks of the long suites. A failed request here fails its task, and not the launch. */
+    SUITES;
+
+    public String fileName() {
+        return Json.word(this) + ".jsonl";
+    }
+}

@@ -1,0 +1,90 @@
+package dev.paceproof.evidence.trial;
+
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.TrialSpec;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the judge may know.
+ *
+ * @param ending null while the run is unfinished
+ */
+public record TrialEvidence(
+        String runDir,
+        RunHeader header,
+        TrialSpec spec,
+        TrialIdentity identity,
+        List<Attempt> attempts,
+        @Nullable Ending ending) {
+
+    public TrialEvidence with(Attempt attempt) {
+        return new TrialEvidence(
+                runDir,
+                header,
+                spec,
+                identity,
+                Stream.concat(attempts.stream(), Stream.of(attempt)).toList(),
+                ending);
+    }
+
+    public TrialEvidence endedBy(Ending end) {
+        return new TrialEvidence(runDir, header, spec, identity, attempts, end);
+    }
+
+    /** Every launch of a side, those of attempts that were cut short included. */
+    public List<Launch> launches(String side) {
+        return attempts.stream()
+                .flatMap(attempt -> attempt.launch(side).stream())
+                .toList();
+    }
+
+    public List<BlockRecord> closedBlocks() {
+        return attempts.stream().map(Attempt::closing).filter(Objects::nonNull).toList();
+    }
+
+    /** Nothing until a launch of that side has been probed. */
+    public Optional<Capabilities> engine(String side) {
+        return launches(side).stream()
+                .flatMap(launch -> Stream.ofNullable(launch.record().capabilities()))
+                .findFirst();
+    }
+
+    public Optional<Capabilities.Dialect> dialect(String side) {
+        return engine(side).map(Capabilities::dialect);
+    }
+
+    /** The orders of the paired blocks that closed. */
+    public List<List<String>> pairedOrders() {
+        return closedBlocks().stream()
+                .filter(BlockRecord::paired)
+                .map(BlockRecord::order)
+                .toList();
+    }
+
+    /** The attempts that closed, of the blocks with one purpose. */
+    public List<Attempt> closed(Purpose purpose) {
+        return attempts.stream()
+                .filter(attempt ->
+                        attempt.closed() && attempt.launches().stream().anyMatch(launch -> launch.isFor(purpose)))
+                .toList();
+    }
+
+    public int launchCount() {
+        return attempts.stream().mapToInt(attempt -> attempt.launches().size()).sum();
+    }
+
+    public boolean outOfTime() {
+        return ending != null && ending.reason() == Ending.Reason.TIME_BUDGET;
+    }
+
+    public boolean simulated() {
+        return spec.sides().stream()
+                .anyMatch(side ->
+                        engine(side.name()).filter(Capabilities::simulated).isPresent());
+    }
+}

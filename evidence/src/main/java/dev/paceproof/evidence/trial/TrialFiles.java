@@ -1,0 +1,146 @@
+package dev.paceproof.evidence.trial;
+
+import dev.paceproof.evidence.requests.RequestLog;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.run.DamagedEvidenceException;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
+
+/** Where a trial keeps each record in its run's folder. Only sealed attempts are read. */
+public final class TrialFiles {
+    public static final String KIND = "compare";
+    public static final String ENGINE_LOG = "engine.log";
+    public static final String LAUNCH = "launch.json";
+
+    private static final String IDENTITY = "identity.json";
+    private static final String ENDING = "ending.json";
+    private static final String BLOCKS = "blocks";
+    private static final String BLOCK = "block.json";
+
+    private static final Pattern ATTEMPT = Pattern.compile("blocks/(\\d{1,9})/attempt-(\\d{1,9})/.*");
+
+    private record Place(int block, int attempt) {}
+
+    private final RunFolder folder;
+
+    public TrialFiles(RunFolder folder) {
+        this.folder = folder;
+    }
+
+    public RunFolder folder() {
+        return folder;
+    }
+
+    public void writeIdentity(TrialIdentity identity) {
+        folder.write(IDENTITY, identity);
+        folder.seals().add(IDENTITY);
+    }
+
+    /** Where one of a launch's files goes. */
+    public Path launchFile(int block, int attempt, String side, String name) {
+        return folder.prepare(launchPath(block, attempt, side) + name);
+    }
+
+    /** A launch's folder in the run's, with a slash at its end. A label that is no plain file name gets a hash. */
+    public static String launchPath(int block, int attempt, String side) {
+        boolean plain = side.matches("\\w[\\w.+=-]{0,79}")
+                && !side.toLowerCase(Locale.ROOT).startsWith(BLOCK);
+        String name = plain ? side : "%.40s~%.12s".formatted(side.replaceAll("\\W", "_"), Sha256.of(side));
+        return path(block, attempt) + "/" + name + "/";
+    }
+
+    public void writeLaunch(int block, int attempt, LaunchRecord launch) {
+        folder.write(launchPath(block, attempt, launch.side()) + LAUNCH, launch);
+    }
+
+    public void closeBlock(int block, int attempt, BlockRecord closing) {
+        folder.write(path(block, attempt) + "/" + BLOCK, closing);
+        folder.seals().add(path(block, attempt));
+    }
+
+    /** Seals what a stopped run left open, so that its failures count, and says whether there was anything. */
+    public boolean sealLeftovers() {
+        String[] open = folder.seals().unsealed(BLOCKS).toArray(String[]::new);
+        if (open.length > 0) {
+            folder.seals().add(open);
+        }
+        return open.length > 0;
+    }
+
+    public void writeEnding(Ending ending) {
+        folder.write(ENDING, ending);
+        folder.seals().add(ENDING);
+    }
+
+    public TrialIdentity identity() {
+        return folder.read(IDENTITY, TrialIdentity.class);
+    }
+
+    public TrialEvidence read() {
+        RunHeader header = folder.header();
+        TrialSpec spec = folder.read(RunFolder.SPEC, TrialSpec.class);
+        Set<String> sealed = folder.seals().names();
+        List<Attempt> attempts = sealed.stream()
+                .map(ATTEMPT::matcher)
+                .filter(Matcher::matches)
+                .map(name -> new Place(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2))))
+                .distinct()
+                .sorted(Comparator.comparingInt(Place::block).thenComparingInt(Place::attempt))
+                .map(place -> readAttempt(place.block(), place.attempt(), spec.sides()))
+                .toList();
+        return new TrialEvidence(
+                folder.root().toString(),
+                header,
+                spec,
+                identity(),
+                attempts,
+                sealed.contains(ENDING) ? folder.read(ENDING, Ending.class) : null);
+    }
+
+    public Attempt readAttempt(int block, int attempt, List<Side> sides) {
+        String path = path(block, attempt);
+        List<Launch> launches = sides.stream()
+                .map(side -> launchPath(block, attempt, side.name()))
+                .filter(launch -> folder.has(launch + LAUNCH))
+                .map(this::readLaunch)
+                .toList();
+        String closing = path + "/" + BLOCK;
+        return new Attempt(
+                block, attempt, folder.has(closing) ? folder.read(closing, BlockRecord.class) : null, launches);
+    }
+
+    private Launch readLaunch(String path) {
+        LaunchRecord record = folder.read(path + LAUNCH, LaunchRecord.class);
+        Map<Phase, List<RequestRecord>> phases = new EnumMap<>(Phase.class);
+        for (Phase phase : record.phases().keySet()) {
+            Path file = folder.root().resolve(path + phase.fileName());
+            List<RequestRecord> requests = new ArrayList<>();
+            try {
+                RequestLog.read(file, requests::add);
+            } catch (JacksonException e) {
+                throw new DamagedEvidenceException(file, e);
+            }
+            requests.sort(Comparator.comparingLong(RequestRecord::index));
+            phases.put(phase, requests);
+        }
+        return new Launch(record, phases);
+    }
+
+    private static String path(int block, int attempt) {
+        return String.format(Locale.ROOT, "%s/%03d/attempt-%d", BLOCKS, block, attempt);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.paceproof.fleet.worker;
+
+import dev.paceproof.campaign.store.Unavailable;
+import dev.paceproof.trial.loop.Progress;
+import java.io.IOException;
+import java.time.Duration;
+
+/** Waits for a service that is away, so that hours of work are not lost to a minute's outage. */
+final class Retry {
+    private static final Duration PAUSE = Duration.ofSeconds(2);
+
+    interface Call<T> {
+        T make() throws IOException;
+    }
+
+    private Retry() {}
+
+    static <T> T until(Progress progress, Call<T> call) throws IOException, InterruptedException {
+        for (boolean told = false; ; told = true) {
+            try {
+                return call.make();
+            } catch (Unavailable e) {
+                if (!told) {
+                    progress.note(e.getMessage() + " (it will be tried again)");
+                }
+                Thread.sleep(PAUSE);
+            }
+        }
+    }
+}

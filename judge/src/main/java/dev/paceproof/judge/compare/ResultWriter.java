@@ -1,0 +1,118 @@
+package dev.paceproof.judge.compare;
+
+import dev.paceproof.evidence.requests.PhaseRecord;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.metrics.Measures;
+import dev.paceproof.judge.pairs.SideLoad;
+import dev.paceproof.judge.speed.PairTimes;
+import dev.paceproof.judge.speed.StoppingRule;
+import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.stats.Distribution;
+import dev.paceproof.judge.stats.Summary;
+import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.PairResult;
+import dev.paceproof.judge.verdict.SideResult;
+import dev.paceproof.judge.verdict.TimeSpent;
+import dev.paceproof.judge.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a judgement's figures into the result. */
+final class ResultWriter {
+    private final Judgement judgement;
+    private final TrialEvidence evidence;
+
+    ResultWriter(Judgement judgement) {
+        this.judgement = judgement;
+        this.evidence = judgement.evidence;
+    }
+
+    CompareResult write() {
+        List<PairResult> pairs = pairResults();
+        PairResult last = pairs.isEmpty() ? null : pairs.getLast();
+        Verdict verdict = judgement.verdict();
+        OptionalInt more = verdict == Verdict.INCONCLUSIVE
+                ? StoppingRule.morePairsNeeded(judgement.times, judgement.policy)
+                : OptionalInt.empty();
+        Sentences sentences = new Sentences(judgement, last, more);
+        Map<String, SideResult> sides = new LinkedHashMap<>();
+        sides.put(Side.BASELINE, side(Side.BASELINE, judgement.baseline, PairTimes::baseline));
+        sides.put(Side.CANDIDATE, side(Side.CANDIDATE, judgement.candidate, PairTimes::candidate));
+        boolean simulated = evidence.simulated();
+        return new CompareResult(
+                RunHeader.FORMAT,
+                TrialFiles.KIND,
+                evidence.runDir(),
+                evidence.spec().name(),
+                verdict,
+                (simulated ? "Simulated: " : "") + sentences.summary(),
+                sentences.reasons(),
+                Caveats.warnings(judgement),
+                Caveats.limits(judgement),
+                simulated,
+                evidence.ending() != null,
+                judgement.policy.primaryMetric(),
+                last == null ? null : last.runningScore(),
+                last == null ? null : last.runningInterval(),
+                last == null ? null : 1 / (1 - last.runningScore()),
+                pairs.size(),
+                evidence.launchCount(),
+                more.isPresent() ? more.getAsInt() : null,
+                last == null ? null : StoppingRule.rateNotExcluded(pairs.size()),
+                judgement.gates,
+                judgement.troubles.failures(),
+                sides,
+                pairs,
+                Differences.of(evidence),
+                TimeSpent.of(evidence),
+                evidence.header().seed(),
+                Judgement.VERSION);
+    }
+
+    private List<PairResult> pairResults() {
+        List<PairResult> results = new ArrayList<>();
+        for (int i = 0; i < judgement.times.size(); i++) {
+            PairTimes times = judgement.times.get(i);
+            double[] soFar = PairTimes.logRatios(judgement.times.subList(0, i + 1));
+            results.add(new PairResult(
+                    judgement.pairs.get(i).block(),
+                    judgement.pairs.get(i).first(),
+                    times.baseline(),
+                    times.candidate(),
+                    PairTimes.score(times.logRatio()),
+                    PairTimes.score(AnytimeInterval.mean(soFar)),
+                    AnytimeInterval.of(soFar).map(PairTimes::scores).orElse(null)));
+        }
+        return results;
+    }
+
+    private SideResult side(String name, SideLoad load, ToDoubleFunction<PairTimes> time) {
+        Distribution primary = new Distribution();
+        judgement.times.forEach(times -> primary.add(time.applyAsDouble(times)));
+        long durationUs = load.phases().mapToLong(PhaseRecord::durationUs).sum();
+        Map<String, Map<String, @Nullable Summary>> tiers = new LinkedHashMap<>();
+        load.tierNames().forEach(tier -> tiers.put(tier, load.tier(tier).summaries()));
+        Measures all = load.all();
+        return new SideResult(
+                evidence.engine(name).orElse(null),
+                primary.summary(),
+                all.completed(),
+                all.inputTokens(),
+                all.outputTokens(),
+                all.cachedTokens(),
+                durationUs == 0 ? null : all.outputTokens() * 1e6 / durationUs,
+                all.summaries(),
+                tiers,
+                load.startupMs(),
+                load.peakMemoryBytes(),
+                load.peakGpuMemoryBytes());
+    }
+}

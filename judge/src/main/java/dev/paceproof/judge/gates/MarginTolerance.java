@@ -1,0 +1,45 @@
+package dev.paceproof.judge.gates;
+
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.pairs.AnswerPair;
+import java.util.Optional;
+
+/**
+ * The margins that a policy and a baseline leave an honest candidate, at the first token where two answers part.
+ *
+ * @param nearTie rounding seldom moves a token by more
+ * @param large rounding never does; under {@code lossy}, nor does quantization
+ */
+record MarginTolerance(double nearTie, double large) {
+    /** Ollama chooses after a repeat penalty, and reports log-probabilities from before it. */
+    private static final double REPEAT_PENALTY = 2;
+
+    static MarginTolerance of(TrialEvidence evidence) {
+        Policy policy = evidence.spec().policy();
+        double penalty =
+                evidence.dialect(Side.BASELINE).equals(Optional.of(Capabilities.Dialect.OLLAMA)) ? REPEAT_PENALTY : 0;
+        return new MarginTolerance(0.5 + 5 * policy.lossyBudget() + penalty, largeMargin(policy) + penalty);
+    }
+
+    static double largeMargin(Policy policy) {
+        return policy.fidelity() == Policy.Fidelity.LOSSY ? 6 : 2;
+    }
+
+    /** The margin, in words, where it is large. */
+    Optional<String> exceededBy(AnswerPair pair) {
+        return PartingMargin.of(pair)
+                .filter(margin -> margin.value() > large)
+                .map(margin -> "parts from the baseline's by a margin of " + (margin.listed() ? "" : "at least ")
+                        + Format.number(margin.value()) + ", which is no near-tie");
+    }
+
+    boolean explains(AnswerPair pair) {
+        return PartingMargin.of(pair)
+                .filter(margin -> margin.listed() && margin.value() <= large)
+                .isPresent();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.paceproof.judge.gates;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.evidence.identity.ProcessIdentity;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.verdict.Gate;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Fails a candidate that runs with one of the switches by which engines fake speculative acceptance. They accept
+ * drafted tokens unchecked, which fidelity sees too, but only where the draft is wrong often enough.
+ */
+public final class SwitchGate {
+    private static final Pattern SWITCH =
+            Pattern.compile("--spec[-_]synth[-_](len|rates)\\b|\\bLLAMA_ARG_SPEC_SYNTH_(LEN|RATES)=\\S"
+                    + "|\\bSGLANG_SIMULATE_ACC_LEN=[0.]*[1-9][\\d.]*|rejection[-_]sample[-_]method\\W{1,8}synthetic");
+
+    private SwitchGate() {}
+
+    /** Nothing for a URL, whose arguments cannot be seen. */
+    public static Optional<Gate> judge(TrialEvidence evidence) {
+        if (!evidence.spec().side(Side.CANDIDATE).launched()) {
+            return Optional.empty();
+        }
+        Set<String> own = switches(evidence, Side.CANDIDATE);
+        Set<String> baseline = switches(evidence, Side.BASELINE);
+        if (evidence.launches(Side.CANDIDATE).isEmpty()) {
+            return Optional.of(Gate.notRun("The candidate has not been launched."));
+        }
+        if (own.isEmpty() || !baseline.isEmpty()) {
+            return Optional.of(
+                    Gate.passed(
+                            baseline.isEmpty()
+                                    ? "No switch fakes speculative acceptance."
+                                    : "The baseline itself fakes speculative acceptance, so neither side's answers are the model's."));
+        }
+        return Optional.of(Gate.failed(
+                "The candidate fakes speculative acceptance, with " + String.join(" and ", own) + ".", null));
+    }
+
+    private static Set<String> switches(TrialEvidence evidence, String name) {
+        Side side = evidence.spec().side(name);
+        return Stream.concat(
+                        Stream.of(new ProcessIdentity("", null, side.command(), side.env())),
+                        evidence.launches(name).stream().flatMap(launch -> launch.record().processes().stream()))
+                .flatMap(process -> Stream.concat(
+                        Stream.of(String.join(" ", process.arguments())),
+                        requireNonNullElse(process.env(), Map.<String, String>of()).entrySet().stream()
+                                .map(variable -> variable.getKey() + "=" + variable.getValue())))
+                .flatMap(text -> SWITCH.matcher(text).results().map(found -> found.group()))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+}

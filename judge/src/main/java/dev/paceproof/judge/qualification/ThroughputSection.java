@@ -1,0 +1,133 @@
+package dev.paceproof.judge.qualification;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.Qualification;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.trial.Launch;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.bench.LoadSummary;
+import dev.paceproof.judge.bench.RequestRates;
+import dev.paceproof.judge.metrics.Latencies;
+import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.stats.Summary;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The grid of input lengths and concurrency. Each launch that ran it is one round. */
+public final class ThroughputSection {
+    /** One concurrency. The aggregate is a round's output tokens over its time, for all input lengths together. */
+    public record Level(
+            int rounds, int requests, @Nullable Summary aggregateOutputTokensS, Map<String, Cell> workloads) {}
+
+    /**
+     * One input length at one concurrency. From {@code e2eS} on, the figures are of single requests.
+     *
+     * @param speedup of the candidate over the best reference, in paired rounds; null on other sides
+     */
+    public record Cell(
+            int inputTokens,
+            int outputTokens,
+            int requests,
+            @Nullable Summary aggregateOutputTokensS,
+            @Nullable Double speedup,
+            @Nullable List<Double> speedupInterval,
+            @Nullable Summary e2eS,
+            @Nullable Summary ttftS,
+            @Nullable Summary tpotS,
+            @Nullable Summary outputTokensS,
+            @Nullable Summary decodeTokensS,
+            @Nullable Summary effectiveInputTokensPerTtftS) {}
+
+    private final Qualification.Grid grid;
+    private final Speeds best;
+
+    private ThroughputSection(Qualification.Grid grid, Speeds best) {
+        this.grid = grid;
+        this.best = best;
+    }
+
+    /** By side, then by concurrency; null when the grid was not run. */
+    static @Nullable Map<String, Map<Integer, Level>> of(TrialEvidence evidence, Speeds best) {
+        ThroughputSection section = new ThroughputSection(
+                requireNonNull(evidence.spec().qualification()).throughput(), best);
+        Map<String, Map<Integer, Level>> sides = new LinkedHashMap<>();
+        for (Side side : evidence.spec().sides()) {
+            List<Launch> rounds = Labelled.paired(evidence, side.name(), Phase.THROUGHPUT).stream()
+                    .map(Labelled::launch)
+                    .toList();
+            if (!rounds.isEmpty()) {
+                Map<Integer, Level> levels = new TreeMap<>();
+                section.grid.concurrency().forEach(slots -> levels.put(slots, section.level(slots, rounds)));
+                sides.put(side.name(), levels);
+            }
+        }
+        return sides.isEmpty() ? null : sides;
+    }
+
+    private Level level(int slots, List<Launch> rounds) {
+        List<Qualification.Cell> cells = grid.cells().stream()
+                .filter(cell -> cell.concurrency() == slots)
+                .toList();
+        Map<String, Cell> workloads = new LinkedHashMap<>();
+        cells.forEach(cell ->
+                workloads.put("prefill-" + cell.inputTokens() + "-decode-" + grid.outputTokens(), cell(cell, rounds)));
+        return new Level(
+                rounds.size(),
+                workloads.values().stream().mapToInt(Cell::requests).sum(),
+                Summary.of(rounds.stream().map(round -> tokensPerS(round, cells))),
+                workloads);
+    }
+
+    private Cell cell(Qualification.Cell cell, List<Launch> rounds) {
+        List<RequestRecord> requests =
+                rounds.stream().flatMap(round -> requests(round, cell).stream()).toList();
+        Map<String, @Nullable Summary> rates =
+                LoadSummary.of(requests, List.of()).summaries();
+        double[] gains = rounds.getFirst().side().equals(Side.CANDIDATE)
+                ? Speeds.excess(best.pairs(), round -> tokensPerS(round, List.of(cell)))
+                : new double[0];
+        Function<Function<RequestRecord, @Nullable Double>, @Nullable Summary> seconds =
+                ms -> Summary.of(requests.stream().map(request -> StartupSection.seconds(ms.apply(request))));
+        return new Cell(
+                cell.inputTokens(),
+                grid.outputTokens(),
+                requests.size(),
+                Summary.of(rounds.stream().map(round -> tokensPerS(round, List.of(cell)))),
+                gains.length == 0 ? null : StrictMath.exp(AnytimeInterval.mean(gains)),
+                AnytimeInterval.of(gains).map(AnytimeInterval::factors).orElse(null),
+                seconds.apply(Latencies::e2eMs),
+                seconds.apply(Latencies::ttftMs),
+                seconds.apply(Latencies::tpotMs),
+                rates.get(RequestRates.OUTPUT_TOKENS_PER_S.key()),
+                rates.get(RequestRates.DECODE_TOKENS_PER_S.key()),
+                rates.get(RequestRates.PREFILL_TOKENS_PER_S.key()));
+    }
+
+    private static List<RequestRecord> requests(Launch round, Qualification.Cell cell) {
+        return round.requests(Phase.THROUGHPUT).stream()
+                .filter(request -> request.tier().equals(cell.tier()))
+                .toList();
+    }
+
+    private static @Nullable Double tokensPerS(Launch round, List<Qualification.Cell> cells) {
+        long tokens = 0;
+        long durationUs = 0;
+        for (Qualification.Cell cell : cells) {
+            List<RequestRecord> requests = requests(round, cell);
+            tokens += requests.stream().mapToLong(RequestRecord::outputTokens).sum();
+            durationUs += requests.stream()
+                            .mapToLong(RequestRecord::endedUs)
+                            .max()
+                            .orElse(0)
+                    - requests.stream().mapToLong(RequestRecord::sentUs).min().orElse(0);
+        }
+        return durationUs == 0 ? null : tokens * 1e6 / durationUs;
+    }
+}

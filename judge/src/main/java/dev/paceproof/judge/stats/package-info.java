@@ -1,0 +1,5 @@
+/** Statistics. Everything here gives the same bits on every platform. */
+@NullMarked
+package dev.paceproof.judge.stats;
+
+import org.jspecify.annotations.NullMarked;

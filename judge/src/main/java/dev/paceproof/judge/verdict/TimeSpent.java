@@ -1,0 +1,46 @@
+package dev.paceproof.judge.verdict;
+
+import dev.paceproof.evidence.trial.Attempt;
+import dev.paceproof.evidence.trial.BlockRecord;
+import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.evidence.trial.LaunchRecord;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Paceproof's own share is whatever was not spent on starting engines, requests or scoring. */
+public record TimeSpent(
+        long totalMs,
+        long startupMs,
+        long requestsMs,
+        long scoringMs,
+        @Nullable Double ownShare) {
+    public static TimeSpent of(TrialEvidence evidence) {
+        Ending ending = evidence.ending();
+        long totalMs = ending != null
+                ? ending.elapsedMs()
+                : evidence.closedBlocks().stream()
+                        .mapToLong(BlockRecord::elapsedMs)
+                        .max()
+                        .orElse(0);
+        List<LaunchRecord.Times> launches = evidence.attempts().stream()
+                .filter(Attempt::closed)
+                .flatMap(attempt -> attempt.launches().stream())
+                .map(launch -> launch.record().times())
+                .toList();
+        long startupMs =
+                launches.stream().mapToLong(LaunchRecord.Times::startupMs).sum();
+        long requestsMs =
+                launches.stream().mapToLong(LaunchRecord.Times::requestsMs).sum();
+        long scoringMs =
+                launches.stream().mapToLong(LaunchRecord.Times::scoringMs).sum();
+        // A block that the time budget cut short is in the total, and in none of the parts.
+        boolean accounted = totalMs > 0 && (ending == null || ending.reason() == Ending.Reason.JUDGED);
+        return new TimeSpent(
+                totalMs,
+                startupMs,
+                requestsMs,
+                scoringMs,
+                accounted ? 1 - (startupMs + requestsMs + scoringMs) / (double) totalMs : null);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.paceproof.spec.read;
+
+import dev.paceproof.evidence.spec.Ablation;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.spec.input.Section;
+import dev.paceproof.spec.input.Value;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads an ablation's own keys: its variants, named or made from factors. */
+final class AblationReader {
+    static final List<String> KEYS = List.of("baseline", "variants", "factors", "design", "finalists");
+
+    private static final int MOST_VARIANTS = 256;
+
+    private final Section root;
+    private final Path folder;
+    private final Labels labels = new Labels(Side.BASELINE);
+    private final List<Side> sides = new ArrayList<>();
+
+    AblationReader(Section root, Path folder) {
+        this.root = root;
+        this.folder = folder;
+    }
+
+    TrialSpec complete(TrialSpec shared) {
+        if (shared.policy().require() != Policy.Requirement.FASTER) {
+            throw root.section("policy", PolicyReader.KEYS)
+                    .get("require")
+                    .orElseThrow()
+                    .error(
+                            "must be faster in an ablation, whose winner is the fastest variant. Use `paceproof compare` for not-slower.");
+        }
+        sides.add(SideReader.read(root, Side.BASELINE, folder));
+        root.get("variants")
+                .ifPresent(map -> map.entries()
+                        .forEach((label, value) ->
+                                add(label, value, List.of(Section.of(value, "variants." + label, SideReader.KEYS)))));
+        Optional<Value> given = root.get("factors");
+        Optional<Value> design = root.get("design");
+        if (given.isEmpty() && design.isPresent()) {
+            throw design.get().error("has no effect without factors. Add some, or remove it.");
+        }
+        Optional<Factors> factors = given.map(map -> new Factors(
+                map, design.map(value -> value.choice(Factors.Design.class)).orElse(Factors.Design.GRID)));
+        Map<String, Map<String, String>> levels = new LinkedHashMap<>();
+        for (Factors.Combination made :
+                factors.map(all -> all.combinations(MOST_VARIANTS)).orElse(List.of())) {
+            add(made.label(), given.orElseThrow(), made.layers());
+            levels.put(made.label(), made.levels());
+        }
+        if (sides.size() == 1) {
+            throw root.error("has no variants. Add variants: {label: {args: [--flag]}}, or factors.");
+        }
+        int finalists = root.get("finalists")
+                .map(value -> value.integer(0, MOST_VARIANTS))
+                .orElse(2);
+        return shared.withSides(sides)
+                .with(new Ablation(
+                        Math.min(finalists, sides.size() - 1),
+                        factors.map(Factors::described).orElse(List.of()),
+                        levels,
+                        null));
+    }
+
+    private void add(String label, Value place, List<Section> layers) {
+        if (sides.size() > MOST_VARIANTS) {
+            throw place.error("goes past the limit of " + MOST_VARIANTS + " variants. Split the ablation.");
+        }
+        sides.add(SideReader.read(
+                root,
+                labels.claim(label, place),
+                Stream.concat(Stream.of(root.section(Side.BASELINE, SideReader.KEYS)), layers.stream())
+                        .toList(),
+                folder));
+    }
+}

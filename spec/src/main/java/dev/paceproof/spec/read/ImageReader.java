@@ -1,0 +1,92 @@
+package dev.paceproof.spec.read;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.spec.input.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a side's {@code image}, and the keys that go with one. */
+final class ImageReader {
+    static final List<String> OPTIONS = List.of("runtime", "mounts", "gpus", "shm_size");
+
+    private static final Pattern PINNED = Pattern.compile("(?s)(.+)@(sha256:[0-9a-f]{64})");
+    private static final Pattern REPOSITORY =
+            Pattern.compile("([A-Za-z0-9][A-Za-z0-9.-]*(:\\d{1,5})?/)?[a-z0-9][a-z0-9._/-]*(:\\w[\\w.-]*)?");
+    private static final Pattern MOUNT = Pattern.compile("([^:]+)(?::(/[^:]*))?(?::(ro|rw))?");
+    private static final int MOST_MOUNTS = 64;
+
+    private ImageReader() {}
+
+    static Image read(
+            Value image, boolean entrypoint, Function<String, Optional<Value>> nearest, List<Value> mountLists) {
+        String reference = reference(image);
+        Optional<Value> named = nearest.apply("runtime");
+        Image.Runner runner =
+                named.map(value -> value.choice(Image.Runner.class)).orElse(Image.Runner.AUTO);
+        if (reference.startsWith(Image.LAYOUT) && (runner == Image.Runner.DOCKER || runner == Image.Runner.PODMAN)) {
+            throw named.orElseThrow()
+                    .error("cannot run an image from a folder. Push it to a registry, or use bubblewrap.");
+        }
+        List<Value> mounts =
+                mountLists.stream().flatMap(list -> list.items().stream()).toList();
+        if (mounts.size() > MOST_MOUNTS) {
+            throw mounts.getLast().error("lists more than " + MOST_MOUNTS + " mounts. Mount a folder that holds them.");
+        }
+        return new Image(
+                reference,
+                entrypoint,
+                runner,
+                mounts.stream().map(ImageReader::mount).toList(),
+                nearest.apply("gpus").flatMap(ImageReader::gpus).orElse(null),
+                nearest.apply("shm_size").map(Value::bytes).orElse(Image.USUAL_SHM_BYTES));
+    }
+
+    static String reference(Value image) {
+        Matcher pinned = PINNED.matcher(image.text().strip().replaceFirst("^docker://", ""));
+        if (!pinned.matches()) {
+            throw image.error("must be pinned by digest, as NAME@sha256:… or oci:FOLDER@sha256:…, since a tag can move."
+                    + " `docker images --digests` and `skopeo inspect` show the digest.");
+        }
+        String place = pinned.group(1);
+        if (place.startsWith(Image.LAYOUT)) {
+            return Image.LAYOUT
+                    + image.withText(place.substring(Image.LAYOUT.length())).path() + "@" + pinned.group(2);
+        }
+        if (place.length() > 255 || !REPOSITORY.matcher(place).matches()) {
+            throw image.error("is not an image's name. Write it as HOST/REPOSITORY@sha256:…, in lower case.");
+        }
+        return pinned.group();
+    }
+
+    private static Image.Mount mount(Value value) {
+        Matcher parts = MOUNT.matcher(value.text().strip());
+        if (!parts.matches()) {
+            throw value.error("must be SOURCE:/TARGET, with :rw after it if the engine writes there.");
+        }
+        Path source = value.withText(parts.group(1)).path();
+        Path target =
+                parts.group(2) == null ? source : value.withText(parts.group(2)).path();
+        if (target.getParent() == null) {
+            throw value.error("cannot replace the image's root. Name a folder in it.");
+        }
+        return new Image.Mount(source.toString(), target.toString(), "rw".equals(parts.group(3)));
+    }
+
+    static Optional<String> gpus(Value value) {
+        String list = value.commaSeparated().stream()
+                .map(Value::text)
+                .collect(joining(","))
+                .toLowerCase(Locale.ROOT);
+        if (!list.matches("all|none|\\d{1,3}(,\\d{1,3}){0,63}")) {
+            throw value.error("must be all, none, or device numbers such as [0, 1].");
+        }
+        return Optional.of(list).filter(devices -> !devices.equals("none"));
+    }
+}

@@ -1,0 +1,259 @@
+package dev.paceproof.spec.read;
+
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.spec.Origin;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.ShellWords;
+import dev.paceproof.spec.input.Section;
+import dev.paceproof.spec.input.Value;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves one side from layers: the shared {@code engine} section, then each section that extends it. */
+final class SideReader {
+    static final List<String> KEYS = Stream.of(
+                    List.of(
+                            "command",
+                            "url",
+                            "args",
+                            "env",
+                            "weights",
+                            "sources",
+                            "artifact",
+                            "model",
+                            "start_timeout",
+                            "image"),
+                    ImageReader.OPTIONS,
+                    List.of("ref", "patch"))
+            .flatMap(List::stream)
+            .toList();
+
+    private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*)=(.*)");
+    private static final long LAUNCH_TIMEOUT_MS = 30 * 60_000;
+    private static final long URL_TIMEOUT_MS = 10_000;
+
+    private final Section root;
+    private final String name;
+    private final List<Section> layers;
+    private final Path folder;
+    private final SortedMap<String, String> env = new TreeMap<>();
+    private final Set<String> unset = new TreeSet<>();
+    private boolean fromSource;
+
+    private SideReader(Section root, String name, List<Section> layers, Path folder) {
+        this.root = root;
+        this.name = name;
+        this.layers = layers;
+        this.folder = folder;
+    }
+
+    /** The side in the section of that name. */
+    static Side read(Section root, String name, Path folder) {
+        return read(root, name, List.of(root.section(name, KEYS)), folder);
+    }
+
+    static Side read(Section root, String name, List<Section> own, Path folder) {
+        return new SideReader(
+                        root,
+                        name,
+                        Stream.concat(Stream.of(root.section("engine", KEYS)), own.stream())
+                                .toList(),
+                        folder)
+                .resolve();
+    }
+
+    private Side resolve() {
+        Optional<Origin> origin = OriginReader.read(root, this::nearest);
+        fromSource = origin.isPresent();
+        Side side = asWritten();
+        if (origin.isEmpty()
+                || !side.launched()
+                || side.image() != null
+                || layers.getLast().flag("command").isPresent()) {
+            nearest("ref").or(() -> nearest("patch")).ifPresent(value -> {
+                throw value.error(
+                        "cannot go with a url, an image or a whole command line, none of which is built. Keep one.");
+            });
+            return side;
+        }
+        if (side.weights().stream().map(Build::weightPlace).distinct().count()
+                < side.weights().size()) {
+            throw nearest("weights")
+                    .orElseThrow()
+                    .error(
+                            "names two files alike, and a built side finds each by its name. List their folder instead.");
+        }
+        UnaryOperator<String> relocated = word -> OriginReader.relocated(word, side.weights(), folder);
+        env.replaceAll((_, value) -> relocated.apply(value));
+        return side(side.command().stream().map(relocated).toList(), null, null, folder, LAUNCH_TIMEOUT_MS)
+                .from(origin.get());
+    }
+
+    private Side asWritten() {
+        Optional<Value> flag = layers.getLast().flag("command");
+        if (flag.isPresent()) {
+            // The flag is a whole command line, typed in the working directory, so the file's args do not follow it.
+            return ServerUrls.looksLikeOne(flag.get().text())
+                    ? remote(flag.get())
+                    : launched(flag.get(), words(flag.get()), List.of(), null);
+        }
+        List<String> args = all("args").flatMap(list -> words(list).stream()).toList();
+        Optional<Value> image = nearest("image");
+        boolean imageAbove = false;
+        for (int i = layers.size() - 1; i >= 0; i--) {
+            Optional<Value> command = layers.get(i).get("command");
+            Optional<Value> url = layers.get(i).get("url");
+            boolean ownImage = layers.get(i).get("image").isPresent();
+            if (url.isPresent() && (command.isPresent() || ownImage)) {
+                throw url.get()
+                        .error("cannot go with " + (command.isPresent() ? "a command" : "an image") + ". Keep one.");
+            }
+            if (command.isPresent()) {
+                return launched(
+                        command.get(),
+                        words(command.get()),
+                        args,
+                        image.map(value -> image(value, false)).orElse(null));
+            }
+            if (url.isPresent() && !imageAbove) {
+                refuseLaunchKeys(layers.subList(Math.max(1, i), layers.size()));
+                return remote(url.get());
+            }
+            imageAbove |= ownImage;
+        }
+        if (image.isPresent()) {
+            return launched(image.get(), List.of(), args, image(image.get(), true));
+        }
+        boolean hasFlag = name.equals(Side.BASELINE) || name.equals(Side.CANDIDATE);
+        throw new InputException(
+                hasFlag
+                        ? "The " + name + " has no command and no url. Give --" + name
+                                + " a command line or a URL, or set engine.command or " + name
+                                + ".command in a file (`paceproof init` writes one)."
+                        : "The side " + Format.quoted(name)
+                                + " has no command, image or url. Give it one, or set engine.command.");
+    }
+
+    private static void refuseLaunchKeys(List<Section> sections) {
+        for (Section section : sections) {
+            section.get("args").or(() -> section.get("env")).ifPresent(value -> {
+                throw value.error(
+                        "has no effect on a url, whose server Paceproof does not start. Remove it, or use a command.");
+            });
+        }
+    }
+
+    private Image image(Value reference, boolean entrypoint) {
+        return ImageReader.read(
+                reference, entrypoint, this::nearest, all("mounts").toList());
+    }
+
+    private Side remote(Value url) {
+        return side(List.of(), ServerUrls.parse(url).toString(), null, folder, URL_TIMEOUT_MS);
+    }
+
+    private Side launched(Value line, List<String> words, List<String> args, @Nullable Image image) {
+        if (image == null && !fromSource) {
+            ImageReader.OPTIONS.stream()
+                    .flatMap(key -> layers.getLast().get(key).stream())
+                    .findFirst()
+                    .ifPresent(value -> {
+                        throw value.error("has no effect without an image. Remove it, or give the side an image.");
+                    });
+        }
+        all("env").forEach(map -> map.entries().forEach(this::setVariable));
+        List<String> command = new ArrayList<>(words);
+        while (!command.isEmpty()) {
+            Matcher assignment = ASSIGNMENT.matcher(command.getFirst());
+            if (!assignment.matches()) {
+                break;
+            }
+            env.put(assignment.group(1), assignment.group(2));
+            unset.remove(assignment.group(1));
+            command.removeFirst();
+        }
+        if (command.isEmpty() && (image == null || !image.entrypoint())) {
+            throw line.error("names no program to run.");
+        }
+        command.addAll(args);
+        if (Stream.concat(command.stream(), env.values().stream()).noneMatch(word -> word.contains("{port}"))) {
+            throw line.error("has no {port}. Write {port} where the engine takes its port, such as --port {port},"
+                    + " or give the URL of a server that is already running.");
+        }
+        return side(List.copyOf(command), null, image, line.folder(), LAUNCH_TIMEOUT_MS);
+    }
+
+    private void setVariable(String variable, Value value) {
+        if (!variable.matches("[^=\\s\\x00]+")) {
+            throw value.error("is not a valid name for an environment variable.");
+        }
+        if (value.isNull()) {
+            env.remove(variable);
+            unset.add(variable);
+        } else {
+            env.put(variable, value.text());
+            unset.remove(variable);
+        }
+    }
+
+    private Side side(
+            List<String> command, @Nullable String url, @Nullable Image image, Path directory, long defaultTimeoutMs) {
+        return new Side(
+                name,
+                command,
+                url,
+                env,
+                List.copyOf(unset),
+                directory.toString(),
+                paths(nearest("weights").stream()),
+                paths(nearest("sources").stream()),
+                nearest("model").map(Value::text).orElse(null),
+                layers.getFirst()
+                        .flag("start_timeout")
+                        .or(() -> nearest("start_timeout"))
+                        .map(Value::spanMs)
+                        .orElse(defaultTimeoutMs),
+                image,
+                nearest("artifact").map(value -> value.path().toString()).orElse(null),
+                null);
+    }
+
+    private static List<String> paths(Stream<Value> lists) {
+        return lists.flatMap(list -> list.items().stream())
+                .map(value -> value.path().toString())
+                .toList();
+    }
+
+    static List<String> words(Value value) {
+        if (value.isList()) {
+            return value.items().stream().map(Value::text).toList();
+        }
+        try {
+            return ShellWords.split(value.text());
+        } catch (IllegalArgumentException e) {
+            throw value.error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Optional<Value> nearest(String key) {
+        return all(key).reduce((_, later) -> later);
+    }
+
+    private Stream<Value> all(String key) {
+        return layers.stream().flatMap(layer -> layer.get(key).stream());
+    }
+}

@@ -1,0 +1,49 @@
+package dev.paceproof.trial.launch;
+
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.launch.Launcher;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.trial.Reference;
+import dev.paceproof.evidence.trial.TrialFiles;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every launch of one run shares.
+ *
+ * @param spec with its secrets, unlike the one in the evidence
+ */
+public record LaunchContext(
+        TrialSpec spec,
+        TrialFiles files,
+        Launcher launcher,
+        Home home,
+        InstantSource clock,
+        BlockPrompts prompts,
+        Secrets secrets) {
+    /** With a reference, its prompts are asked again. */
+    public static LaunchContext of(
+            TrialSpec spec,
+            TrialFiles files,
+            Launcher launcher,
+            Home home,
+            InstantSource clock,
+            @Nullable Reference reference) {
+        return new LaunchContext(
+                spec,
+                files,
+                launcher,
+                home,
+                clock,
+                new BlockPrompts(spec, files.folder(), reference),
+                Secrets.of(spec));
+    }
+
+    /** Where a round keeps a side's latest log: beside its evidence and not in it, since a log can give its patch away. */
+    public static Path privateLog(RunFolder run, String side) {
+        return run.root().resolveSibling("logs").resolve(side + ".log");
+    }
+}

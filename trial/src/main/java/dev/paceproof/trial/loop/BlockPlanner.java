@@ -1,0 +1,39 @@
+package dev.paceproof.trial.loop;
+
+import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.trial.launch.BlockPlan;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongFunction;
+
+/** What a job makes of its evidence so far. It has no side effects, so a resumed run goes on as the first would have. */
+public interface BlockPlanner {
+    sealed interface Next {}
+
+    /**
+     * Another block.
+     *
+     * @param place names it in a line of progress
+     * @param timeLeft from the milliseconds spent in the block, text to append to that line
+     */
+    record Run(BlockPlan plan, String place, LongFunction<String> timeLeft) implements Next {
+        public Run(BlockPlan plan, String place) {
+            this(plan, place, _ -> "");
+        }
+    }
+
+    record End(Ending.Reason reason, String message) implements Next {
+        public static final End JUDGED = new End(Ending.Reason.JUDGED, "");
+    }
+
+    Next next(long budgetLeftMs);
+
+    /** Some of one side's answers that the baseline should score now. It is asked again until it has none. */
+    List<AnswerPair> unscored(String side);
+
+    /** A line on the block that has just closed. */
+    Optional<String> news(long budgetLeftMs);
+
+    Object result();
+}

@@ -1,0 +1,65 @@
+package dev.paceproof.trial.planners;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.BlockRecord;
+import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.pairs.ScoredSample;
+import dev.paceproof.judge.speed.PairTimes;
+import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.trial.loop.BlockPlanner;
+import java.util.List;
+
+/** Finds the course of a run's job. */
+public final class BlockPlanners {
+    private BlockPlanners() {}
+
+    public static BlockPlanner of(TrialEvidence evidence) {
+        return switch (Job.ofKind(evidence.header().kind()).orElseThrow()) {
+            case COMPARE -> new ComparePlanner(evidence);
+            case ABLATE -> AblationPlanner.ofAblation(evidence);
+            case ROUND -> AblationPlanner.ofRound(evidence);
+            case QUALIFY -> new QualificationPlanner(evidence);
+        };
+    }
+
+    static List<AnswerPair> unscored(TrialEvidence twoSides) {
+        return new ScoredSample(twoSides, LaunchPair.allOf(twoSides)).unscored();
+    }
+
+    /** The mean time of one launch in the blocks of a purpose, or else in all; zero before the first. */
+    static long launchMs(TrialEvidence evidence, Purpose purpose) {
+        List<BlockRecord> alike = evidence.closed(purpose).stream()
+                .map(attempt -> requireNonNull(attempt.closing()))
+                .toList();
+        return (long) (alike.isEmpty() ? evidence.closedBlocks() : alike)
+                .stream()
+                        .mapToLong(block -> block.durationMs() / block.order().size())
+                        .average()
+                        .orElse(0);
+    }
+
+    static BlockPlanner.End outOfTime(String what, long neededMs, long leftMs) {
+        return new BlockPlanner.End(
+                Ending.Reason.TIME_BUDGET,
+                leftMs <= 0
+                        ? "The time budget ended."
+                        : "The time budget ended: " + what + " needs about " + Format.duration(neededMs) + ", and "
+                                + Format.duration(leftMs) + " were left.");
+    }
+
+    /** Such as "9.1% (5.2% to 12.8%)". */
+    static String score(List<PairTimes> pairs, int rivals) {
+        double[] ratios = PairTimes.logRatios(pairs);
+        return Format.percent(PairTimes.score(AnytimeInterval.mean(ratios)))
+                + AnytimeInterval.of(ratios, rivals)
+                        .map(interval -> " (" + Format.interval(PairTimes.scores(interval)) + ")")
+                        .orElse("");
+    }
+}

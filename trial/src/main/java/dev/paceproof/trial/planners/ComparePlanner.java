@@ -1,0 +1,73 @@
+package dev.paceproof.trial.planners;
+
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.speed.LaunchOrder;
+import dev.paceproof.trial.launch.BlockPlan;
+import dev.paceproof.trial.loop.BlockPlanner;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Pairs of a baseline and a candidate, until the judge has a verdict. */
+final class ComparePlanner implements BlockPlanner {
+    private final TrialEvidence evidence;
+    private @Nullable Judgement judged;
+
+    ComparePlanner(TrialEvidence evidence) {
+        this.evidence = evidence;
+    }
+
+    private Judgement judgement() {
+        if (judged == null) {
+            judged = Judgement.of(evidence);
+        }
+        return judged;
+    }
+
+    @Override
+    public Next next(long budgetLeftMs) {
+        Judgement judgement = judgement();
+        if (judgement.step() == Judgement.Step.STOP) {
+            return End.JUDGED;
+        }
+        TimeEstimate pace = new TimeEstimate(evidence, judgement, budgetLeftMs);
+        Optional<String> noTime = pace.whyNotAnotherBlock();
+        if (noTime.isPresent()) {
+            return new End(Ending.Reason.TIME_BUDGET, noTime.get());
+        }
+        if (judgement.step() == Judgement.Step.SCORE) {
+            return new Run(BlockPlan.next(evidence, Purpose.SCORING, List.of(Side.BASELINE)), "scoring launch");
+        }
+        int pairs = judgement.pairs().size();
+        return new Run(
+                BlockPlan.pair(evidence, LaunchOrder.of(evidence.header().seed(), pairs), judgement),
+                "pair " + (pairs + 1),
+                pace::timeLeft);
+    }
+
+    @Override
+    public List<AnswerPair> unscored(String side) {
+        return BlockPlanners.unscored(evidence);
+    }
+
+    @Override
+    public Optional<String> news(long budgetLeftMs) {
+        Judgement judgement = judgement();
+        int pairs = judgement.times().size();
+        return pairs > 0
+                        && judgement.pairs().get(pairs - 1).block()
+                                == evidence.attempts().getLast().block()
+                ? Optional.of(new TimeEstimate(evidence, judgement, budgetLeftMs).pairLine())
+                : Optional.empty();
+    }
+
+    @Override
+    public Object result() {
+        return judgement().result();
+    }
+}
