@@ -59,8 +59,8 @@ public final class AblationCalibration {
                     "named one",
                     none.anyNamed(),
                     none.medianLaunches(),
-                    "at most 5%",
-                    none.anyNamed() <= 0.05));
+                    JudgeCalibration.TARGET,
+                    none.anyNamed() <= JudgeCalibration.MOST_FALSE_WINS));
         }
         return rows;
     }

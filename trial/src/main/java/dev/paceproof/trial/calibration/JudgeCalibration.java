@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the real stopping rule, in the real order of launches, on simulated times under the default policy. */
 public final class JudgeCalibration {
+    /** The README's promise. The interval alone guarantees 5%, and only under its assumptions. */
+    static final double MOST_FALSE_WINS = 0.01;
+
+    static final String TARGET = "at most 1%";
+
     /**
      * One scenario's outcome.
      *
@@ -48,11 +53,13 @@ public final class JudgeCalibration {
         List<Row> rows = new ArrayList<>();
         for (Noise noise : Noise.values()) {
             Tally wins = passes(faster, noise, _ -> 1);
-            rows.add(row("no gain; " + noise.description(), "false faster", wins, "at most 5%", wins.share() <= 0.05));
+            rows.add(row(
+                    "no gain; " + noise.description(), "false faster", wins, TARGET, wins.share() <= MOST_FALSE_WINS));
         }
         Tally edge = passes(faster, Noise.NORMAL, _ -> 1 - faster.minGain());
         rows.add(row(
-                "a gain of exactly min_gain; normal, 2%", "false faster", edge, "at most 5%", edge.share() <= 0.05));
+                "a gain of exactly min_gain; normal, 2%",
+                "false faster", edge, TARGET, edge.share() <= MOST_FALSE_WINS));
         Tally found = passes(faster, Noise.NORMAL, _ -> 0.95);
         rows.add(row(
                 "a 5% gain; normal, 2%",
