@@ -1,7 +1,5 @@
 package dev.paceproof.campaign.manifest;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.engine.source.Commit;
@@ -68,7 +66,7 @@ public final class Bundle {
     /** The repository's address may hold a password, and is no part of a bundle. */
     private static Side withRepo(CampaignFile campaign, Side masked) {
         return campaign.baseline()
-                .from(campaign.origin().from(requireNonNull(masked.origin()).source()));
+                .from(campaign.origin().from(masked.origin().orElseThrow().source()));
     }
 
     private static ObjectNode engine(CampaignFile campaign) {

@@ -39,6 +39,6 @@ public record CampaignFile(Path file, TrialSpec spec, CampaignRules rules) {
     }
 
     public Origin origin() {
-        return requireNonNull(baseline().origin());
+        return baseline().origin().orElseThrow();
     }
 }

@@ -20,14 +20,15 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.Ablation;
+import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.trial.Disclosure;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.round.RoundJudgement;
 import dev.paceproof.judge.round.RoundResult;
 import dev.paceproof.spec.read.CampaignRules;
-import dev.paceproof.trial.launch.LaunchContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -125,8 +126,8 @@ record RoundStages(StageContext shop) {
                         .log(
                                 entry.id(),
                                 "engine, last launch of round " + round.ordinal(),
-                                SystemText.ofFile(LaunchContext.privateLog(run, entry.id())
-                                        .toString()));
+                                SystemText.ofFile(
+                                        Disclosure.privateLog(run, entry.id()).toString()));
             }
             shop.database().change(tables -> new Settlement(tables, round).of(result, kept));
             shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
@@ -155,10 +156,8 @@ record RoundStages(StageContext shop) {
         int seats = Math.min(rules.finalists(), entries.size() - leaders);
         return file.spec()
                 .withSides(sides)
-                .with(new Ablation(
-                        seats + leaders,
-                        List.of(),
-                        Map.of(),
+                .with(new JobPlan.CampaignRound(
+                        new Ablation(seats + leaders, List.of(), Map.of()),
                         new Round(
                                 campaign.id(),
                                 requireNonNull(campaign.manifestHash()),

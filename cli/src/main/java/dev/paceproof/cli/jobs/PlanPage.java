@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.evidence.spec.Checks;
+import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Prompts;
 import dev.paceproof.evidence.spec.Qualification;
@@ -59,7 +60,7 @@ final class PlanPage {
                 "dry run",
                 Page.Tone.NEUTRAL,
                 "\"" + spec.name() + "\" would "
-                        + (spec.ablation() == null
+                        + (spec.plan() instanceof JobPlan.Compare || spec.plan() instanceof Qualification
                                 ? pairs
                                 : "try " + Format.counted(spec.sides().size() - 1, "variant"))
                         + ", in " + (plan.fewestLaunches() == plan.mostLaunches() ? "" : plan.fewestLaunches() + " to ")
@@ -88,22 +89,27 @@ final class PlanPage {
     }
 
     private static List<List<String>> ownSteps(TrialSpec spec) {
-        Ablation ablation = spec.ablation();
-        if (ablation != null) {
-            return List.of(
-                    List.of("screen", "each variant once, between two launches of the baseline"),
-                    List.of(
-                            "finals",
-                            ablation.finalists() == 0
-                                    ? "none"
-                                    : spec.policy().minPairs() + " to "
-                                            + spec.policy().maxPairs() + " pairs for the best "
-                                            + ablation.finalists()));
-        }
-        Qualification plan = spec.qualification();
-        if (plan == null) {
-            return List.of();
-        }
+        return switch (spec.plan()) {
+            case JobPlan.Compare _ -> List.of();
+            case Ablation plan -> steps(spec, plan);
+            case JobPlan.CampaignRound plan -> steps(spec, plan.ablation());
+            case Qualification plan -> steps(plan);
+        };
+    }
+
+    private static List<List<String>> steps(TrialSpec spec, Ablation ablation) {
+        return List.of(
+                List.of("screen", "each variant once, between two launches of the baseline"),
+                List.of(
+                        "finals",
+                        ablation.finalists() == 0
+                                ? "none"
+                                : spec.policy().minPairs() + " to "
+                                        + spec.policy().maxPairs() + " pairs for the best "
+                                        + ablation.finalists()));
+    }
+
+    private static List<List<String>> steps(Qualification plan) {
         return List.of(
                 List.of(
                         "chat",

@@ -1,7 +1,5 @@
 package dev.paceproof.cli.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paceproof.campaign.gates.Preflight;
 import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.manifest.CampaignFile;
@@ -56,7 +54,8 @@ record Rehearsal(Context context, Path file, Path patch, boolean unsandboxedAllo
         return campaign.withSides(List.of(
                 baseline,
                 baseline.named(Side.CANDIDATE)
-                        .from(requireNonNull(baseline.origin())
+                        .from(baseline.origin()
+                                .orElseThrow()
                                 .withPatch(patch.toAbsolutePath().normalize().toString()))));
     }
 }

@@ -21,6 +21,7 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import dev.paceproof.evidence.spec.Source;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -142,16 +143,17 @@ class HostileTest {
                 "cat {cache_dir}/kernel; grep CapEff /proc/self/status; (echo x >> /weights/m.gguf ; echo x >> attack) 2>/dev/null; bash attack {cache_dir}; sleep 100";
         Side side = new Side(
                         "a",
+                        new SideSource.Command(),
                         List.of(),
-                        null,
                         new TreeMap<>(),
                         List.of(),
                         "/",
                         List.of(weights.toString()),
                         List.of(),
                         null,
-                        1000)
-                .from(new Origin(source, null, build, null, 1 << 20, null));
+                        1000,
+                        null)
+                .from(new Origin(source, null, build, null, 1 << 20));
         run(
                 side,
                 image,
@@ -175,16 +177,17 @@ class HostileTest {
     private String run(Side side, String image, String script, Origin.Confinement how) throws Exception {
         Side scripted = new Side(
                         "a",
+                        new SideSource.Command(),
                         List.of("bash", "-c", script),
-                        null,
                         side.env(),
                         List.of(),
                         "/",
                         side.weights(),
                         List.of(),
                         null,
-                        1000)
-                .from(side.origin())
+                        1000,
+                        null)
+                .from(side.origin().orElseThrow())
                 .built(image, how);
         try (Engine engine = new LocalLauncher(home)
                 .launch(scripted, new Fingerprint("key", new TreeMap<>()), folder.resolve("engine.log"))) {

@@ -5,6 +5,7 @@ import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.engine.launch.LocalLauncher;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,15 +24,16 @@ record Steps(Home home, Path scratch, SetupProgress progress) {
     Engine start(List<String> command, Map<String, String> environment) throws IOException, InterruptedException {
         Side side = new Side(
                 "demo",
+                new SideSource.Command(),
                 command,
-                null,
                 new TreeMap<>(environment),
                 List.of(),
                 scratch.toString(),
                 List.of(),
                 List.of(),
                 null,
-                LIMIT.toMillis());
+                LIMIT.toMillis(),
+                null);
         return new LocalLauncher(home).launch(side, SETUP, Files.createTempFile(scratch, "step", ".log"));
     }
 

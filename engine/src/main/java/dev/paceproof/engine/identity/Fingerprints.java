@@ -8,6 +8,7 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,15 +41,16 @@ public final class Fingerprints {
      * @throws InputException if the program, a weight or a source is missing or unreadable
      */
     public Fingerprint of(Side side) {
-        String url = side.url();
-        if (url != null) {
-            return new Fingerprint(Sha256.of(Secrets.maskText(url)), declared(side));
-        }
-        Image image = side.image();
-        if (image == null && side.origin() != null) {
+        return switch (side.source()) {
+            case SideSource.Url url -> new Fingerprint(Sha256.of(Secrets.maskText(url.address())), declared(side));
             // Only a dry run asks before the build.
-            return new Fingerprint(Sha256.of(Json.pretty(Secrets.mask(side))), declared(side));
-        }
+            case SideSource.Unbuilt _ -> new Fingerprint(Sha256.of(Json.pretty(Secrets.mask(side))), declared(side));
+            case SideSource.Command _, SideSource.Container _, SideSource.Built _ -> ofLaunched(side);
+        };
+    }
+
+    private Fingerprint ofLaunched(Side side) {
+        Image image = side.image().orElse(null);
         // An image's process inherits nothing.
         Map<String, String> environment = new HashMap<>(image == null ? inherited : Map.of());
         environment.keySet().removeIf(ShellNoise::is);

@@ -1,7 +1,5 @@
 package dev.paceproof.engine.launch;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.host.Hosts;
@@ -18,6 +16,7 @@ import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -36,13 +35,15 @@ final class ConfinedLaunch implements AutoCloseable {
     private static final long LOOK_MS = 1000;
 
     /** What such a side needs once. The tree is the image's own layer. */
-    record Prepared(Jail jail, @Nullable Unpacked base, Path tree, GpuAccess gpus) {
-        static Prepared of(Side side, Home home, ImageStore images) throws IOException {
-            Origin origin = requireNonNull(side.origin());
+    record Prepared(
+            SideSource.Built built, Jail jail, @Nullable Unpacked base, Path tree, GpuAccess gpus) {
+        static Prepared of(SideSource.Built built, Home home, ImageStore images) throws IOException {
+            Origin origin = built.origin();
             return new Prepared(
-                    requireNonNull(origin.confinement()).sandboxed() ? Jail.require(home, false) : Jail.none(home),
+                    built,
+                    built.confinement().sandboxed() ? Jail.require(home, false) : Jail.none(home),
                     images.base(origin.build(), _ -> {}),
-                    images.tree(requireNonNull(side.image()).reference(), _ -> {}),
+                    images.tree(built.image().reference(), _ -> {}),
                     GpuAccess.ofThisHost(origin.gpus()));
         }
     }
@@ -58,7 +59,7 @@ final class ConfinedLaunch implements AutoCloseable {
     ConfinedLaunch(Prepared prepared, Side side, Home home) {
         this.prepared = prepared;
         this.side = side;
-        origin = requireNonNull(side.origin());
+        origin = prepared.built().origin();
         try {
             scratch = Scratch.create(home);
         } catch (IOException e) {
@@ -68,7 +69,7 @@ final class ConfinedLaunch implements AutoCloseable {
 
     /** The baseline's own cache for the baseline, and for any other side a copy that ends with the launch. */
     CompileCache cache(Home home, boolean empty) throws IOException {
-        Origin.Confinement how = requireNonNull(origin.confinement());
+        Origin.Confinement how = prepared.built().confinement();
         CompileCache shared = CompileCache.open(
                 home, side.named(Side.BASELINE), new Fingerprint(how.cacheKey(), new TreeMap<>()), false);
         if (how.ownsCache() && !empty) {

@@ -1,7 +1,5 @@
 package dev.paceproof.engine.launch;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.image.GpuAccess;
 import dev.paceproof.engine.image.Unpacked;
@@ -45,7 +43,7 @@ sealed interface ImageRunner {
                 Map<String, String> env,
                 List<Image.Mount> mounts,
                 String containerName) {
-            Image image = requireNonNull(side.image());
+            Image image = side.image().orElseThrow();
             List<String> words = new ArrayList<>(List.of(program.toString(), "run", "--name", containerName, "--init"));
             words.addAll(image.runOptions(mounts));
             Map<String, String> all = new TreeMap<>(env);
@@ -100,7 +98,7 @@ sealed interface ImageRunner {
                 List<Image.Mount> mounts,
                 String containerName)
                 throws IOException {
-            Image image = requireNonNull(side.image());
+            Image image = side.image().orElseThrow();
             Map<String, String> environment = builder.environment();
             environment.clear();
             environment.putAll(files.env());

@@ -21,6 +21,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -74,28 +75,37 @@ public final class LocalLauncher implements Launcher {
 
     @Override
     public void prepare(Side side, Consumer<String> notes) throws InterruptedException {
-        if (side.origin() != null) {
-            confinement(side);
-        } else if (side.image() != null) {
-            runners.of(side.name(), side.image(), notes);
+        switch (side.source()) {
+            case SideSource.Built built -> confinement(side, built);
+            case SideSource.Container container -> runners.of(side.name(), container.image(), notes);
+            case SideSource.Url _, SideSource.Command _, SideSource.Unbuilt _ -> {}
         }
     }
 
     @Override
     public Engine launch(Side side, Fingerprint fingerprint, Path logFile, Options options)
             throws IOException, InterruptedException {
-        String url = side.url();
-        if (url != null) {
-            return new RemoteEngine(URI.create(url));
-        }
-        if (Thread.interrupted()) {
+        if (side.launched() && Thread.interrupted()) {
             throw new InterruptedException();
         }
-        if (side.origin() != null) {
-            ConfinedLaunch.Prepared prepared = confinement(side);
-            return RunningEngines.add(() -> startConfined(side, prepared, logFile, options));
-        }
-        ImageRunner runner = side.image() == null ? null : runners.of(side.name(), side.image(), _ -> {});
+        return switch (side.source()) {
+            case SideSource.Url url -> new RemoteEngine(URI.create(url.address()));
+            case SideSource.Command _ -> startUnconfined(side, null, fingerprint, logFile, options);
+            case SideSource.Container container ->
+                startUnconfined(
+                        side, runners.of(side.name(), container.image(), _ -> {}), fingerprint, logFile, options);
+            case SideSource.Built built -> {
+                ConfinedLaunch.Prepared prepared = confinement(side, built);
+                yield RunningEngines.add(() -> startConfined(side, prepared, logFile, options));
+            }
+            case SideSource.Unbuilt _ -> throw new IllegalStateException(side.name() + " has not been built.");
+        };
+    }
+
+    /** With no runner, the command runs on this host. */
+    private Engine startUnconfined(
+            Side side, @Nullable ImageRunner runner, Fingerprint fingerprint, Path logFile, Options options)
+            throws IOException, InterruptedException {
         return RunningEngines.add(() -> {
             CompileCache cache = CompileCache.open(home, side, fingerprint, options.emptyCache());
             return start(
@@ -115,10 +125,10 @@ public final class LocalLauncher implements Launcher {
         });
     }
 
-    private synchronized ConfinedLaunch.Prepared confinement(Side side) {
+    private synchronized ConfinedLaunch.Prepared confinement(Side side, SideSource.Built built) {
         try {
             if (!confined.containsKey(side)) {
-                confined.put(side, ConfinedLaunch.Prepared.of(side, home, images));
+                confined.put(side, ConfinedLaunch.Prepared.of(built, home, images));
             }
             return requireNonNull(confined.get(side));
         } catch (IOException e) {

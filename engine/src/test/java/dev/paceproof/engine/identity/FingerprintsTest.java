@@ -9,6 +9,7 @@ import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,15 +63,16 @@ class FingerprintsTest {
     private Fingerprint fingerprint() {
         Side side = new Side(
                 name,
+                new SideSource.Command(),
                 command,
-                null,
                 new TreeMap<>(),
                 List.of("UNSET"),
                 folder.toString(),
                 List.of(folder.resolve("weights.dat").toString()),
                 List.of(folder.resolve("src").toString()),
                 null,
-                1);
+                1,
+                null);
         return new Fingerprints(new Home(folder.resolve("src/state")), inherited).of(side);
     }
 

@@ -10,6 +10,7 @@ import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +30,9 @@ class ContainerTest {
 
     private final Side side = new Side(
             "a",
+            new SideSource.Container(new Image(
+                    REFERENCE, true, Image.Runner.DOCKER, List.of(new Image.Mount("/out", "/data", true)), null, 4096)),
             List.of("--port", "{port}"),
-            null,
             new TreeMap<>(Map.of("HF_TOKEN", "hunter2-s3cr3t", "MODE", "fast")),
             List.of(),
             "/",
@@ -38,9 +40,6 @@ class ContainerTest {
             List.of(),
             null,
             1000,
-            new Image(
-                    REFERENCE, true, Image.Runner.DOCKER, List.of(new Image.Mount("/out", "/data", true)), null, 4096),
-            null,
             null);
 
     private LocalLauncher launcher(String probe) throws IOException {

@@ -13,6 +13,7 @@ import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.identity.Telemetry;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -193,7 +194,18 @@ class LocalLauncherTest {
         Home home = new Home(folder);
         Set<Path> caches = new HashSet<>();
         for (String name : List.of("../a", "___a")) {
-            Side side = new Side(name, List.of(), null, new TreeMap<>(), List.of(), "/", List.of(), List.of(), null, 1);
+            Side side = new Side(
+                    name,
+                    new SideSource.Command(),
+                    List.of(),
+                    new TreeMap<>(),
+                    List.of(),
+                    "/",
+                    List.of(),
+                    List.of(),
+                    null,
+                    1,
+                    null);
             caches.add(CompileCache.open(home, side, FINGERPRINT, false).folder());
         }
 
@@ -251,17 +263,18 @@ class LocalLauncherTest {
     void aUrlSideStartsAndWritesNothing() throws Exception {
         Side side = new Side(
                 "a",
+                new SideSource.Url("http://127.0.0.1:1/v1"),
                 List.of(),
-                "http://127.0.0.1:1/v1",
                 new TreeMap<>(),
                 List.of(),
                 "/",
                 List.of(),
                 List.of(),
                 null,
-                1);
+                1,
+                null);
         try (Engine engine = launch(side)) {
-            assertThat(engine.url()).hasToString(side.url());
+            assertThat(engine.url()).hasToString(side.url().orElseThrow());
         }
 
         assertThat(folder).isEmptyDirectory();

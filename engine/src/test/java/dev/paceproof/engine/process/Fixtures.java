@@ -3,6 +3,7 @@ package dev.paceproof.engine.process;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,15 +24,16 @@ public final class Fixtures {
     public static Side side(Path directory, Map<String, String> env, String... command) {
         return new Side(
                 "baseline",
+                new SideSource.Command(),
                 List.of(command),
-                null,
                 new TreeMap<>(env),
                 List.of(),
                 directory.toString(),
                 List.of(),
                 List.of(),
                 null,
-                1000);
+                1000,
+                null);
     }
 
     public static Path script(Path file, String body) throws IOException {

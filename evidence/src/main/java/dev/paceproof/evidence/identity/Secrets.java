@@ -1,10 +1,12 @@
 package dev.paceproof.evidence.identity;
 
 import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import dev.paceproof.evidence.spec.Source;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.spec.Workload;
@@ -68,7 +70,7 @@ public final class Secrets {
         return new Secrets(masker -> {
             spec.sides().forEach(side -> mask(side, masker));
             mask(spec.workload(), masker);
-            mask(spec.qualification(), masker);
+            mask(spec.plan(), masker);
             masker.values(System.getenv());
         });
     }
@@ -98,8 +100,7 @@ public final class Secrets {
                 mask(spec.workload()),
                 spec.policy(),
                 spec.checks(),
-                spec.ablation(),
-                mask(spec.qualification(), MASKER));
+                mask(spec.plan(), MASKER));
     }
 
     /** Masks by the names of fields, and by the shapes of values. */
@@ -107,9 +108,9 @@ public final class Secrets {
         return MASKER.json("", json);
     }
 
-    private static @Nullable Qualification mask(@Nullable Qualification plan, Masker masker) {
-        return plan == null
-                ? null
+    private static JobPlan mask(JobPlan job, Masker masker) {
+        return !(job instanceof Qualification plan)
+                ? job
                 : new Qualification(
                         plan.references(),
                         plan.startup(),
@@ -145,11 +146,16 @@ public final class Secrets {
     }
 
     private static Side mask(Side side, Masker masker) {
-        String url = side.url();
+        SideSource source = switch (side.source()) {
+            case SideSource.Url url -> new SideSource.Url(masker.text(url.address()));
+            case SideSource.FromSource from ->
+                side.from(mask(from.origin(), masker)).source();
+            case SideSource.Command _, SideSource.Container _ -> side.source();
+        };
         return new Side(
                 side.name(),
+                source,
                 masker.arguments(side.command()),
-                url == null ? null : masker.text(url),
                 masker.values(side.env()),
                 side.unsetEnv(),
                 side.directory(),
@@ -157,9 +163,7 @@ public final class Secrets {
                 side.sources(),
                 side.model(),
                 side.startTimeoutMs(),
-                side.image(),
-                side.artifact(),
-                side.origin() == null ? null : mask(side.origin(), masker));
+                side.artifact());
     }
 
     private static Origin mask(Origin origin, Masker masker) {
@@ -175,8 +179,7 @@ public final class Secrets {
                         build.outputs(),
                         build.limits()),
                 origin.gpus(),
-                origin.shmBytes(),
-                origin.confinement());
+                origin.shmBytes());
     }
 
     private static Workload mask(Workload workload, Masker masker) {

@@ -1,22 +1,17 @@
 package dev.paceproof.evidence.spec;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What makes a trial an ablation. Its variants are every side after the baseline.
  *
  * @param finalists how many variants get fresh pairs at a time; 0 stops after the screen
  * @param levels for each variant that factors made, its level of every factor
- * @param round set for a campaign's round
+ *
  */
-public record Ablation(
-        int finalists,
-        List<Factor> factors,
-        Map<String, Map<String, String>> levels,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Round round) {
+public record Ablation(int finalists, List<Factor> factors, Map<String, Map<String, String>> levels)
+        implements JobPlan {
     /**
      * One thing that is varied.
      *

@@ -18,9 +18,12 @@ public enum Job {
     }
 
     public static Job of(TrialSpec spec) {
-        return spec.round() != null
-                ? ROUND
-                : spec.ablation() != null ? ABLATE : spec.qualification() != null ? QUALIFY : COMPARE;
+        return switch (spec.plan()) {
+            case JobPlan.Compare _ -> COMPARE;
+            case Ablation _ -> ABLATE;
+            case Qualification _ -> QUALIFY;
+            case JobPlan.CampaignRound _ -> ROUND;
+        };
     }
 
     /** Its command's name, and the {@code kind} of its runs. */

@@ -6,15 +6,14 @@ import org.jspecify.annotations.Nullable;
  * What makes a side one that is built from source, and run confined.
  *
  * @param patch an absolute file, applied on the commit
- * @param confinement null until the side has been built
+ *
  */
 public record Origin(
         Source source,
         @Nullable String patch,
         Build build,
         @Nullable String gpus,
-        long shmBytes,
-        @Nullable Confinement confinement) {
+        long shmBytes) {
     /**
      * How it runs.
      *
@@ -24,14 +23,10 @@ public record Origin(
     public record Confinement(String cacheKey, boolean ownsCache, boolean sandboxed) {}
 
     public Origin withPatch(@Nullable String file) {
-        return new Origin(source, file, build, gpus, shmBytes, confinement);
+        return new Origin(source, file, build, gpus, shmBytes);
     }
 
     public Origin from(Source other) {
-        return new Origin(other, patch, build, gpus, shmBytes, confinement);
-    }
-
-    Origin confined(Confinement how) {
-        return new Origin(source, patch, build, gpus, shmBytes, how);
+        return new Origin(other, patch, build, gpus, shmBytes);
     }
 }

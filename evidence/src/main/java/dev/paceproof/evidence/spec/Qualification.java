@@ -22,7 +22,8 @@ public record Qualification(
         SortedMap<String, JsonNode> metadata,
         List<String> collect,
         List<String> smoke,
-        String directory) {
+        String directory)
+        implements JobPlan {
     public static final String SHIPPED = "shipped";
 
     /** This plan with another's metadata and commands, which are the parts that can hold a secret. */

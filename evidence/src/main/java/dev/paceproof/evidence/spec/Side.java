@@ -1,11 +1,11 @@
 package dev.paceproof.evidence.spec;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.paceproof.evidence.text.ShellWords;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param weights absolute files or folders whose hashes are part of the identity
  * @param sources absolute folders whose content is part of the identity
  * @param model the model name to send to this side, where it differs from the workload's
- * @param image what the command runs in; null for this host
  * @param artifact the absolute file or folder that a qualification's result is bound to
- * @param origin set for a side that is built from source
  */
 public record Side(
         String name,
+        SideSource source,
         List<String> command,
-        @Nullable String url,
         SortedMap<String, String> env,
         List<String> unsetEnv,
         String directory,
@@ -35,77 +33,63 @@ public record Side(
         List<String> sources,
         @Nullable String model,
         long startTimeoutMs,
-        @Nullable Image image,
-        @Nullable String artifact,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Origin origin) {
+        @Nullable String artifact) {
+
     public static final String BASELINE = "baseline";
     public static final String CANDIDATE = "candidate";
 
-    public Side(
-            String name,
-            List<String> command,
-            @Nullable String url,
-            SortedMap<String, String> env,
-            List<String> unsetEnv,
-            String directory,
-            List<String> weights,
-            List<String> sources,
-            @Nullable String model,
-            long startTimeoutMs) {
-        this(name, command, url, env, unsetEnv, directory, weights, sources, model, startTimeoutMs, null, null, null);
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Side fromJson(SideJson json) {
+        return json.side();
+    }
+
+    @JsonValue
+    SideJson toJson() {
+        return SideJson.of(this);
     }
 
     public Side named(String other) {
         return new Side(
-                other,
-                command,
-                url,
-                env,
-                unsetEnv,
-                directory,
-                weights,
-                sources,
-                model,
-                startTimeoutMs,
-                image,
-                artifact,
-                origin);
+                other, source, command, env, unsetEnv, directory, weights, sources, model, startTimeoutMs, artifact);
     }
 
-    public Side from(Origin other) {
+    public Side with(SideSource other) {
         return new Side(
-                name,
-                command,
-                url,
-                env,
-                unsetEnv,
-                directory,
-                weights,
-                sources,
-                model,
-                startTimeoutMs,
-                image,
-                artifact,
-                other);
+                name, other, command, env, unsetEnv, directory, weights, sources, model, startTimeoutMs, artifact);
+    }
+
+    /** With another origin. A side that has been built keeps its image. */
+    public Side from(Origin other) {
+        return with(
+                source instanceof SideSource.Built built
+                        ? new SideSource.Built(other, built.image(), built.confinement())
+                        : new SideSource.Unbuilt(other));
     }
 
     /** A side from source, once it has been built into that image. */
     public Side built(String reference, Origin.Confinement how) {
-        Origin from = requireNonNull(origin);
-        return new Side(
-                name,
-                command,
-                url,
-                env,
-                unsetEnv,
-                directory,
-                weights,
-                sources,
-                model,
-                startTimeoutMs,
+        Origin from = origin().orElseThrow();
+        return with(new SideSource.Built(
+                from,
                 new Image(reference, false, Image.Runner.BUBBLEWRAP, List.of(), from.gpus(), from.shmBytes()),
-                artifact,
-                from.confined(how));
+                how));
+    }
+
+    public Optional<String> url() {
+        return source instanceof SideSource.Url(String address) ? Optional.of(address) : Optional.empty();
+    }
+
+    /** What the command runs in, whether it was named or built. */
+    public Optional<Image> image() {
+        return switch (source) {
+            case SideSource.Container container -> Optional.of(container.image());
+            case SideSource.Built built -> Optional.of(built.image());
+            case SideSource.Url _, SideSource.Command _, SideSource.Unbuilt _ -> Optional.empty();
+        };
+    }
+
+    public Optional<Origin> origin() {
+        return source instanceof SideSource.FromSource from ? Optional.of(from.origin()) : Optional.empty();
     }
 
     /** In an image, the weights are where they are on the host. */
@@ -115,11 +99,11 @@ public record Side(
 
     /** How to run it by hand: its URL, or its command line with its environment. */
     public String commandLine() {
-        if (url != null) {
-            return url;
+        if (source instanceof SideSource.Url(String address)) {
+            return address;
         }
         List<String> words = new ArrayList<>();
-        if (image != null && origin == null) {
+        if (source instanceof SideSource.Container(Image image)) {
             words.addAll(List.of("docker", "run"));
             words.addAll(image.runOptions(weightMounts()));
             words.addAll(image.dockerGpuOption());
@@ -137,6 +121,6 @@ public record Side(
     }
 
     public boolean launched() {
-        return url == null;
+        return !(source instanceof SideSource.Url);
     }
 }

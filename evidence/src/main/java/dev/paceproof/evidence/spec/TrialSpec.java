@@ -1,6 +1,7 @@
 package dev.paceproof.evidence.spec;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * A trial of named sides, the first of which is the baseline: the one that output is held to.
  *
  * @param seed null until a run draws one
- * @param ablation set for an ablation alone, as {@code qualification} is for a qualification
  */
 public record TrialSpec(
         String name,
@@ -17,11 +17,22 @@ public record TrialSpec(
         Workload workload,
         Policy policy,
         Checks checks,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ablation ablation,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Qualification qualification) {
+        JobPlan plan) {
+
+    /** A comparison. */
     public TrialSpec(
             String name, @Nullable Long seed, List<Side> sides, Workload workload, Policy policy, Checks checks) {
-        this(name, seed, sides, workload, policy, checks, null, null);
+        this(name, seed, sides, workload, policy, checks, JobPlan.COMPARE);
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static TrialSpec fromJson(TrialSpecJson json) {
+        return json.spec();
+    }
+
+    @JsonValue
+    TrialSpecJson toJson() {
+        return TrialSpecJson.of(this);
     }
 
     public Side side(String sideName) {
@@ -31,8 +42,9 @@ public record TrialSpec(
                 .orElseThrow();
     }
 
-    public @Nullable Round round() {
-        return ablation == null ? null : ablation.round();
+    /** For code that serves one job, and so knows the kind of its plan. */
+    public <P extends JobPlan> P plan(Class<P> kind) {
+        return kind.cast(plan);
     }
 
     public String baselineName() {
@@ -40,14 +52,10 @@ public record TrialSpec(
     }
 
     public TrialSpec withSides(List<Side> others) {
-        return new TrialSpec(name, seed, List.copyOf(others), workload, policy, checks, ablation, qualification);
+        return new TrialSpec(name, seed, List.copyOf(others), workload, policy, checks, plan);
     }
 
-    public TrialSpec with(Ablation plan) {
-        return new TrialSpec(name, seed, sides, workload, policy, checks, plan, null);
-    }
-
-    public TrialSpec with(Qualification plan) {
-        return new TrialSpec(name, seed, sides, workload, policy, checks, null, plan);
+    public TrialSpec with(JobPlan other) {
+        return new TrialSpec(name, seed, sides, workload, policy, checks, other);
     }
 }

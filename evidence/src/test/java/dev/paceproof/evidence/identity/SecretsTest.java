@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import dev.paceproof.evidence.spec.Workload;
 import java.util.List;
 import java.util.Map;
@@ -150,15 +151,16 @@ class SecretsTest {
         Workload workload = new Workload(null, null, null, request, null, 1);
         Side side = new Side(
                 "a",
+                new SideSource.Url("http://me:url-secret@host"),
                 List.of(),
-                "http://me:url-secret@host",
                 new TreeMap<>(),
                 List.of(),
                 "/",
                 List.of(),
                 List.of(),
                 null,
-                1);
+                1,
+                null);
 
         assertThat(Json.pretty(List.of(Secrets.mask(side), Secrets.mask(workload))))
                 .doesNotContain(KEY, "body-secret", "url-secret")

@@ -81,7 +81,7 @@ final class SpecPlaces {
         for (int i = 0; i < sent.sides().size(); i++) {
             JsonNode side = spec.path("sides").path(i);
             if (side.path("origin") instanceof ObjectNode origin
-                    && sent.sides().get(i).image() == null) {
+                    && sent.sides().get(i).image().isEmpty()) {
                 side.asObject().putNull("image");
                 origin.putNull("confinement");
                 replace(origin.path("source"), "repo", _ -> "");

@@ -62,10 +62,10 @@ public record TrialParcel(TrialSpec spec, SortedMap<String, String> weightHashes
     /** A repository's address may hold a password, and does not travel. */
     private static TrialSpec withoutRepos(TrialSpec spec) {
         return spec.withSides(spec.sides().stream()
-                .map(side -> side.origin() == null
-                        ? side
-                        : side.from(side.origin()
-                                .from(new Source("", side.origin().source().commit()))))
+                .map(side -> side.origin()
+                        .map(origin -> side.from(
+                                origin.from(new Source("", origin.source().commit()))))
+                        .orElse(side))
                 .toList());
     }
 

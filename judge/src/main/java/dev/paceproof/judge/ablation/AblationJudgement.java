@@ -1,7 +1,5 @@
 package dev.paceproof.judge.ablation;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.Attempt;
@@ -44,9 +42,14 @@ public final class AblationJudgement {
     private final Map<String, Entrant> entrants = new HashMap<>();
 
     public AblationJudgement(TrialEvidence evidence) {
+        this(evidence, evidence.spec().plan(Ablation.class));
+    }
+
+    /** For a job that begins with an ablation's screen. */
+    public AblationJudgement(TrialEvidence evidence, Ablation ablation) {
         Judgement.requireKnownVersion(evidence);
         this.evidence = evidence;
-        ablation = requireNonNull(evidence.spec().ablation());
+        this.ablation = ablation;
         labels = evidence.spec().sides().stream().skip(1).map(Side::name).toList();
     }
 
@@ -54,7 +57,7 @@ public final class AblationJudgement {
         return evidence;
     }
 
-    Ablation ablation() {
+    public Ablation ablation() {
         return ablation;
     }
 

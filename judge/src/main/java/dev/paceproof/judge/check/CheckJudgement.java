@@ -155,7 +155,7 @@ public final class CheckJudgement {
                 reasons,
                 warnings,
                 simulated,
-                evidence.spec().side(Side.CANDIDATE).url(),
+                evidence.spec().side(Side.CANDIDATE).url().orElse(null),
                 engine,
                 reference == null
                         ? null

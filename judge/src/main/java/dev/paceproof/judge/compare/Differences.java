@@ -52,7 +52,7 @@ public final class Differences {
             }
         };
         Side side = evidence.spec().side(name);
-        note.accept("url", side.url());
+        note.accept("url", side.url().orElse(null));
         // A side that never came up has nothing captured, and is then described by its spec, as the other must be.
         boolean captured = evidence.spec().sides().stream()
                 .allMatch(each ->

@@ -1,10 +1,9 @@
 package dev.paceproof.judge.qualification;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import java.util.SortedMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ public record Artifact(Kind kind, @Nullable String name, String sha256) {
     /** The files are those of the side's fingerprint. */
     static Artifact of(Side side, SortedMap<String, String> files) {
         String path = side.artifact();
-        Image image = side.image();
+        Image image = side.image().orElse(null);
         String declared = files.get("artifact " + path);
         if (path != null && declared != null) {
             return new Artifact(Kind.FILE, path.substring(path.lastIndexOf('/') + 1), declared);
@@ -36,8 +35,8 @@ public record Artifact(Kind kind, @Nullable String name, String sha256) {
         if (image != null) {
             return new Artifact(Kind.IMAGE, image.reference(), image.digest().substring("sha256:".length()));
         }
-        return side.launched()
-                ? new Artifact(Kind.FILES, null, Sha256.of(String.join("\n", new TreeSet<>(files.values()))))
-                : new Artifact(Kind.URL, side.url(), Sha256.of(requireNonNull(side.url())));
+        return side.source() instanceof SideSource.Url(String address)
+                ? new Artifact(Kind.URL, address, Sha256.of(address))
+                : new Artifact(Kind.FILES, null, Sha256.of(String.join("\n", new TreeSet<>(files.values()))));
     }
 }

@@ -71,8 +71,7 @@ public record ChatSection(
 
     /** Null when no chat was held. */
     static @Nullable ChatSection of(TrialEvidence evidence, List<Speeds> references, Speeds best) {
-        Qualification.Chat plan =
-                requireNonNull(evidence.spec().qualification()).chat();
+        Qualification.Chat plan = evidence.spec().plan(Qualification.class).chat();
         Map<String, Chats> sides = new LinkedHashMap<>();
         evidence.spec()
                 .sides()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.spec.Checks;
 import dev.paceproof.evidence.spec.GateNames;
+import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.suite.Suite;
@@ -105,8 +106,7 @@ public record FinalSmoke(
                 differences,
                 StartupSection.seconds(seen.firstCompletedMs()),
                 SuiteSection.of(held, Suite.Kind.PROTOCOL, true).orElse(null),
-                ChatSection.chats(
-                                requireNonNull(evidence.spec().qualification()).chat(), List.of(smoke))
+                ChatSection.chats(evidence.spec().plan(Qualification.class).chat(), List.of(smoke))
                         .orElse(null),
                 seen.smoke(),
                 gates);
@@ -122,7 +122,7 @@ public record FinalSmoke(
         checks.suites().stream()
                 .filter(suite -> suite.kind() == Suite.Kind.PROTOCOL)
                 .forEach(suite -> gates.put(suite.name(), SuiteGate.judge(held, suite)));
-        if (!requireNonNull(evidence.spec().qualification()).smoke().isEmpty()) {
+        if (!evidence.spec().plan(Qualification.class).smoke().isEmpty()) {
             gates.put(
                     COMMAND,
                     command == null

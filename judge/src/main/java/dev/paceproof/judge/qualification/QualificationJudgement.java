@@ -69,7 +69,7 @@ public final class QualificationJudgement {
 
     public QualificationJudgement(TrialEvidence evidence) {
         this.evidence = evidence;
-        plan = requireNonNull(evidence.spec().qualification());
+        plan = evidence.spec().plan(Qualification.class);
         policy = evidence.spec().policy();
         references = plan.references().stream()
                 .map(name -> new Speeds(name, Judgement.of(new TwoSides(evidence, name, Side.CANDIDATE).compared())))

@@ -56,7 +56,7 @@ final class QualificationWriter {
         Map<String, Headline> references = new LinkedHashMap<>();
         judgement.references.forEach(speeds -> references.put(speeds.reference(), Headline.of(speeds)));
         Host host = evidence.header().host();
-        Image shipped = evidence.spec().sides().getLast().image();
+        Image shipped = evidence.spec().sides().getLast().image().orElse(null);
         return new QualificationResult(
                 RunHeader.FORMAT,
                 Job.QUALIFY.kind(),

@@ -2,6 +2,7 @@ package dev.paceproof.judge.qualification;
 
 import dev.paceproof.evidence.identity.CacheContent;
 import dev.paceproof.evidence.identity.WeightPages;
+import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.StartState;
@@ -81,7 +82,7 @@ public final class StartupSection {
                 each.block(),
                 seen.observed(),
                 seen.asked(),
-                side.image() == null ? null : side.image().digest(),
+                side.image().map(Image::digest).orElse(null),
                 Artifact.of(side, seen.files()).sha256(),
                 sources,
                 seconds(seen.healthMs()),

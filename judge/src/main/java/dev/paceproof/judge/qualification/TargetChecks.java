@@ -1,10 +1,10 @@
 package dev.paceproof.judge.qualification;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.identity.Telemetry;
 import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.StartState;
 import dev.paceproof.evidence.spec.Target;
@@ -33,7 +33,8 @@ record TargetChecks(TrialEvidence evidence, Speeds best, Judgement held) {
     SortedMap<Target, TargetCheck> all() {
         SortedMap<Target, Cost> costs = Cost.allOf(best);
         SortedMap<Target, TargetCheck> checks = new TreeMap<>();
-        requireNonNull(evidence.spec().qualification())
+        evidence.spec()
+                .plan(Qualification.class)
                 .targets()
                 .forEach((target, limit) -> checks.put(target, check(target, limit, costs.get(target))));
         return checks;

@@ -1,7 +1,5 @@
 package dev.paceproof.judge.qualification;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
@@ -55,8 +53,8 @@ public final class ThroughputSection {
 
     /** By side, then by concurrency; null when the grid was not run. */
     static @Nullable Map<String, Map<Integer, Level>> of(TrialEvidence evidence, Speeds best) {
-        ThroughputSection section = new ThroughputSection(
-                requireNonNull(evidence.spec().qualification()).throughput(), best);
+        ThroughputSection section =
+                new ThroughputSection(evidence.spec().plan(Qualification.class).throughput(), best);
         Map<String, Map<Integer, Level>> sides = new LinkedHashMap<>();
         for (Side side : evidence.spec().sides()) {
             List<Launch> rounds = Labelled.paired(evidence, side.name(), Phase.THROUGHPUT).stream()

@@ -3,6 +3,7 @@ package dev.paceproof.judge.round;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.evidence.spec.Side;
@@ -40,8 +41,9 @@ public final class RoundJudgement {
 
     public RoundJudgement(TrialEvidence evidence) {
         this.evidence = evidence;
-        round = requireNonNull(evidence.spec().round());
-        screen = new AblationJudgement(evidence);
+        JobPlan.CampaignRound plan = evidence.spec().plan(JobPlan.CampaignRound.class);
+        round = plan.round();
+        screen = new AblationJudgement(evidence, plan.ablation());
         policy = evidence.spec().policy();
     }
 

@@ -100,7 +100,7 @@ final class RoundWriter {
         List<PairTimes> finals = challenger ? judgement.duel(label, Purpose.PAIR) : List.of();
         return new RoundResult.Entry(
                 requireNonNull(round.patchHashes().get(label)),
-                requireNonNull(evidence.spec().side(label).image()).digest(),
+                evidence.spec().side(label).image().orElseThrow().digest(),
                 ranked
                         || variant.verdict() == VariantVerdict.INCORRECT
                         || variant.verdict() == VariantVerdict.OVER_BUDGET,

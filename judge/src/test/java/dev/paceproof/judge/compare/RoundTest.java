@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.evidence.spec.Side;
@@ -51,8 +52,7 @@ class RoundTest {
                 null,
                 new Build(List.of(), new TreeMap<>(), null, List.of(), List.of(), new Build.Limits(1, 1, 1, 1, 1)),
                 null,
-                1,
-                null);
+                1);
         SortedMap<String, String> patches = new TreeMap<>();
         sides.keySet().forEach(label -> patches.put(label, "sha256:" + label));
         TrialSpec spec = bare.spec()
@@ -63,10 +63,8 @@ class RoundTest {
                                 .from(origin)
                                 .built("r@sha256:0", new Origin.Confinement("", false, true)))
                         .toList())
-                .with(new Ablation(
-                        3,
-                        List.of(),
-                        Map.of(),
+                .with(new JobPlan.CampaignRound(
+                        new Ablation(3, List.of(), Map.of()),
                         new Round(
                                 "c", "m", 1, "salt", sides.containsKey("leader") ? "leader" : null, 2, 0.25, patches)));
         TrialEvidence evidence = new TrialEvidence("/run", bare.header(), spec, bare.identity(), List.of(), null);

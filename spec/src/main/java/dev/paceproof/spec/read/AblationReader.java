@@ -66,8 +66,7 @@ final class AblationReader {
                 .with(new Ablation(
                         Math.min(finalists, sides.size() - 1),
                         factors.map(Factors::described).orElse(List.of()),
-                        levels,
-                        null));
+                        levels));
     }
 
     private void add(String label, Value place, List<Section> layers) {

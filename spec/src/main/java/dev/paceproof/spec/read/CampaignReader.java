@@ -4,6 +4,7 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
@@ -33,8 +34,7 @@ public final class CampaignReader {
 
     static Side baseline(Section root, Path folder) {
         Side side = SideReader.read(root, Side.BASELINE, folder);
-        Origin origin = side.origin();
-        if (origin == null || origin.patch() != null) {
+        if (!(side.source() instanceof SideSource.Unbuilt(Origin origin)) || origin.patch() != null) {
             throw root.error(
                     "is no campaign: that needs source: {repo, commit} and an engine.command, with no url, image or patch.");
         }

@@ -58,8 +58,7 @@ final class OriginReader {
                 side.apply("patch").map(value -> value.path().toString()).orElse(null),
                 build(root.section("build", BUILD_KEYS)),
                 side.apply("gpus").flatMap(ImageReader::gpus).orElse(null),
-                side.apply("shm_size").map(Value::bytes).orElse(Image.USUAL_SHM_BYTES),
-                null));
+                side.apply("shm_size").map(Value::bytes).orElse(Image.USUAL_SHM_BYTES)));
     }
 
     private static String revision(Value value) {

@@ -5,6 +5,7 @@ import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.spec.input.Section;
@@ -81,8 +82,7 @@ final class SideReader {
         fromSource = origin.isPresent();
         Side side = asWritten();
         if (origin.isEmpty()
-                || !side.launched()
-                || side.image() != null
+                || !(side.source() instanceof SideSource.Command)
                 || layers.getLast().flag("command").isPresent()) {
             nearest("ref").or(() -> nearest("patch")).ifPresent(value -> {
                 throw value.error(
@@ -99,8 +99,11 @@ final class SideReader {
         }
         UnaryOperator<String> relocated = word -> OriginReader.relocated(word, side.weights(), folder);
         env.replaceAll((_, value) -> relocated.apply(value));
-        return side(side.command().stream().map(relocated).toList(), null, null, folder, LAUNCH_TIMEOUT_MS)
-                .from(origin.get());
+        return side(
+                new SideSource.Unbuilt(origin.get()),
+                side.command().stream().map(relocated).toList(),
+                folder,
+                LAUNCH_TIMEOUT_MS);
     }
 
     private Side asWritten() {
@@ -163,7 +166,7 @@ final class SideReader {
     }
 
     private Side remote(Value url) {
-        return side(List.of(), ServerUrls.parse(url).toString(), null, folder, URL_TIMEOUT_MS);
+        return side(new SideSource.Url(ServerUrls.parse(url).toString()), List.of(), folder, URL_TIMEOUT_MS);
     }
 
     private Side launched(Value line, List<String> words, List<String> args, @Nullable Image image) {
@@ -194,7 +197,11 @@ final class SideReader {
             throw line.error("has no {port}. Write {port} where the engine takes its port, such as --port {port},"
                     + " or give the URL of a server that is already running.");
         }
-        return side(List.copyOf(command), null, image, line.folder(), LAUNCH_TIMEOUT_MS);
+        return side(
+                image == null ? new SideSource.Command() : new SideSource.Container(image),
+                List.copyOf(command),
+                line.folder(),
+                LAUNCH_TIMEOUT_MS);
     }
 
     private void setVariable(String variable, Value value) {
@@ -210,12 +217,11 @@ final class SideReader {
         }
     }
 
-    private Side side(
-            List<String> command, @Nullable String url, @Nullable Image image, Path directory, long defaultTimeoutMs) {
+    private Side side(SideSource source, List<String> command, Path directory, long defaultTimeoutMs) {
         return new Side(
                 name,
+                source,
                 command,
-                url,
                 env,
                 List.copyOf(unset),
                 directory.toString(),
@@ -227,9 +233,7 @@ final class SideReader {
                         .or(() -> nearest("start_timeout"))
                         .map(Value::spanMs)
                         .orElse(defaultTimeoutMs),
-                image,
-                nearest("artifact").map(value -> value.path().toString()).orElse(null),
-                null);
+                nearest("artifact").map(value -> value.path().toString()).orElse(null));
     }
 
     private static List<String> paths(Stream<Value> lists) {

@@ -92,7 +92,7 @@ class CompareSpecReaderTest {
                 "2",
                 "policy.max_pairs",
                 "5");
-        assertThat(spec.side("candidate").url()).isEqualTo("http://localhost:8000");
+        assertThat(spec.side("candidate").url()).contains("http://localhost:8000");
         assertThat(spec.side("baseline").command()).containsExactly("other", "--port", "{port}");
         assertThat(spec.side("baseline").env()).containsEntry("X", "1");
         assertThat(spec.workload().traffic().concurrency()).isNull();

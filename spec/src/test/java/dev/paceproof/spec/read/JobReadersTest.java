@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.Target;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -106,9 +107,9 @@ class JobReadersTest {
         assertThat(spec.sides()).extracting(Side::name).containsExactly("FP16", "stock", "candidate", "shipped");
         assertThat(spec.side("shipped").commandLine())
                 .contains(folder + "/data:/data ", "device=0,1", "--entrypoint e host/e" + DIGEST, "--fast");
-        assertThat(spec.qualification().targets())
+        assertThat(spec.plan(Qualification.class).targets())
                 .isEqualTo(Map.of(Target.SPEEDUP, 1.2, Target.MEMORY_REGRESSION, 0.1));
-        assertThat(spec.qualification().startup().states()).hasSize(3);
+        assertThat(spec.plan(Qualification.class).startup().states()).hasSize(3);
         assertThat(spec.policy().ceilings().latency().ttftP99Ms()).isEqualTo(2000);
         assertThat(spec.checks().suites()).extracting(Suite::name).containsExactly("protocol", "quality");
     }

@@ -26,7 +26,7 @@ public record Control(TrialEvidence evidence) {
     /** The function gives the baseline under a label. */
     public static TrialSpec spec(TrialSpec given, Function<String, Side> labelled) {
         return given.withSides(Stream.of(Side.BASELINE, COPY).map(labelled).toList())
-                .with(new Ablation(0, List.of(), Map.of(), null));
+                .with(new Ablation(0, List.of(), Map.of()));
     }
 
     /** The gate or ceiling that it failed, with the end of the log of any launch that broke. */

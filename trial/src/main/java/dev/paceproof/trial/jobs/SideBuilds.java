@@ -1,7 +1,5 @@
 package dev.paceproof.trial.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.home.Home;
@@ -14,6 +12,7 @@ import dev.paceproof.evidence.input.TextFiles;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.spec.read.CampaignRules;
@@ -22,7 +21,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Turns the sides that come from source into images. */
@@ -38,7 +36,7 @@ record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
                 Commit.of(job.source(), home).patched(job.patch()).close();
             } catch (Rejection e) {
                 throw new InputException(
-                        side.name() + ": " + requireNonNull(side.origin()).patch() + ": " + e.sentence(), e);
+                        side.name() + ": " + side.origin().orElseThrow().patch() + ": " + e.sentence(), e);
             } catch (IOException e) {
                 throw new InputException(side.name() + ": its source cannot be read: " + e.getMessage(), e);
             }
@@ -53,17 +51,17 @@ record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
         Jail jail = Jail.require(home, unsandboxedAllowed);
         List<Side> sides = new ArrayList<>();
         for (Side side : spec.sides()) {
-            if (side.origin() == null) {
+            if (!(side.source() instanceof SideSource.FromSource from)) {
                 sides.add(side);
                 continue;
             }
-            boolean trusted = sides.isEmpty() && side.origin().patch() == null;
+            boolean trusted = sides.isEmpty() && from.origin().patch() == null;
             String image = build(new Builder(home, jail), side, trusted);
             Origin.Confinement first = sides.stream()
                     .limit(1)
-                    .flatMap(each -> Stream.ofNullable(each.origin()))
-                    .map(Origin::confinement)
-                    .filter(Objects::nonNull)
+                    .flatMap(each -> each.source() instanceof SideSource.Built built
+                            ? Stream.of(built.confinement())
+                            : Stream.empty())
                     .filter(Origin.Confinement::ownsCache)
                     .findFirst()
                     .orElse(null);
@@ -99,7 +97,7 @@ record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
     }
 
     private static BuildJob job(Side side, boolean trusted) {
-        Origin origin = requireNonNull(side.origin());
+        Origin origin = side.origin().orElseThrow();
         byte[] patch = origin.patch() == null
                 ? null
                 : TextFiles.bytes(Path.of(origin.patch()), CampaignRules.MOST_PATCH_BYTES);
@@ -115,7 +113,7 @@ record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
 
     private static List<Side> unbuilt(TrialSpec spec) {
         return spec.sides().stream()
-                .filter(side -> side.origin() != null && side.image() == null)
+                .filter(side -> side.source() instanceof SideSource.Unbuilt)
                 .toList();
     }
 }

@@ -1,12 +1,13 @@
 package dev.paceproof.trial.jobs;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.RunIndex;
+import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -62,7 +63,7 @@ public record TrialPlan(
         History history = History.of(runs, masked, identity);
         Long pairMs = job == Job.COMPARE ? history.pairMs().orElse(null) : null;
         Long launchMs = history.launchMs(job).orElse(null);
-        Launches launches = launches(job, masked);
+        Launches launches = launches(masked);
         // Half of an earlier run's pace, so that one slow run does not refuse a budget that would do.
         long shortestMs = Math.max(
                 launches.fewest() * SHORTEST_LAUNCH_MS
@@ -80,7 +81,7 @@ public record TrialPlan(
                         : IntStream.range(0, masked.policy().minPairs())
                                 .mapToObj(pair -> LaunchOrder.of(seed, pair).getFirst())
                                 .toList(),
-                masked.ablation() != null ? BlockPlan.screenTopUp(masked) : BlockPlan.topUp(masked, 0),
+                job == Job.ABLATE || job == Job.ROUND ? BlockPlan.screenTopUp(masked) : BlockPlan.topUp(masked, 0),
                 BlockPlan.riders(masked),
                 launches.fewest(),
                 launches.most(),
@@ -92,20 +93,14 @@ public record TrialPlan(
     }
 
     /** A finalist that fails gives its seat to the next, which can take an ablation past its most. */
-    private static Launches launches(Job job, TrialSpec spec) {
+    private static Launches launches(TrialSpec spec) {
         int min = spec.policy().minPairs();
         int max = spec.policy().maxPairs();
-        return switch (job) {
-            case COMPARE -> new Launches(2 * min, 2 * min, 2 * max + 1);
-            case ABLATE, ROUND -> {
-                int finalists = requireNonNull(spec.ablation()).finalists();
-                int screen = spec.sides().size() + 1;
-                int block = finalists == 0 ? 0 : finalists + 1;
-                yield new Launches(
-                        screen + block * min, screen + block * min, screen + block * max + Math.min(1, block));
-            }
-            case QUALIFY -> {
-                Qualification plan = requireNonNull(spec.qualification());
+        return switch (spec.plan()) {
+            case JobPlan.Compare _ -> new Launches(2 * min, 2 * min, 2 * max + 1);
+            case Ablation plan -> launches(spec, plan);
+            case JobPlan.CampaignRound plan -> launches(spec, plan.ablation());
+            case Qualification plan -> {
                 int block = plan.references().size() + 1;
                 int later = (spec.sides().getFirst().launched() ? 2 : 1)
                                 * plan.startup().states().size()
@@ -114,6 +109,13 @@ public record TrialPlan(
                 yield new Launches(block * min, block * min + later, block * max + later + 1);
             }
         };
+    }
+
+    private static Launches launches(TrialSpec spec, Ablation plan) {
+        int screen = spec.sides().size() + 1;
+        int block = plan.finalists() == 0 ? 0 : plan.finalists() + 1;
+        int fewest = screen + block * spec.policy().minPairs();
+        return new Launches(fewest, fewest, screen + block * spec.policy().maxPairs() + Math.min(1, block));
     }
 
     void requireEnoughTime() {

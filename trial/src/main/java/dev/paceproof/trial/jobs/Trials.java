@@ -158,8 +158,7 @@ public final class Trials {
 
     /** A smoke command is first run after hours of launches, which is too late to find it misspelt. */
     private static void requirePrograms(TrialSpec spec) {
-        Qualification plan = spec.qualification();
-        if (plan != null) {
+        if (spec.plan() instanceof Qualification plan) {
             Map.of("collect", plan.collect(), "smoke", plan.smoke()).forEach((key, command) -> {
                 if (!command.isEmpty()
                         && Programs.find(command.getFirst(), System.getenv(), Path.of(plan.directory()))
@@ -180,10 +179,9 @@ public final class Trials {
                 given.workload(),
                 recorded.policy(),
                 recorded.checks(),
-                recorded.ablation(),
-                recorded.qualification() == null
-                        ? null
-                        : recorded.qualification().withSecretsOf(requireNonNull(given.qualification())));
+                recorded.plan() instanceof Qualification plan
+                        ? plan.withSecretsOf(given.plan(Qualification.class))
+                        : recorded.plan());
         if (!Json.pretty(Secrets.mask(spec, spec.seed())).equals(Json.pretty(recorded))) {
             throw refusal(
                     folder,

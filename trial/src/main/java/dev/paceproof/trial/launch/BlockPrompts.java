@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.suite.Task;
@@ -71,7 +72,7 @@ public final class BlockPrompts {
 
     private Planner fit(Server server, Capabilities engine) throws LaunchFailed, InterruptedException {
         try {
-            Planner planner = Planner.fit(spec.workload(), server, engine, spec.qualification() != null)
+            Planner planner = Planner.fit(spec.workload(), server, engine, spec.plan() instanceof Qualification)
                     .withScriptedHistory();
             int riders = BlockPlan.riders(spec);
             return riders == 0

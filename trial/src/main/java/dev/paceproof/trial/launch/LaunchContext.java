@@ -3,11 +3,9 @@ package dev.paceproof.trial.launch;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.launch.Launcher;
 import dev.paceproof.evidence.identity.Secrets;
-import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.Reference;
 import dev.paceproof.evidence.trial.TrialFiles;
-import java.nio.file.Path;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +38,5 @@ public record LaunchContext(
                 clock,
                 new BlockPrompts(spec, files.folder(), reference),
                 Secrets.of(spec));
-    }
-
-    /** Where a round keeps a side's latest log: beside its evidence and not in it, since a log can give its patch away. */
-    public static Path privateLog(RunFolder run, String side) {
-        return run.root().resolveSibling("logs").resolve(side + ".log");
     }
 }

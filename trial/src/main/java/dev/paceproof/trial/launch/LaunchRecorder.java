@@ -8,6 +8,7 @@ import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.trial.AnswerScore;
 import dev.paceproof.evidence.trial.CheckOutcome;
+import dev.paceproof.evidence.trial.Disclosure;
 import dev.paceproof.evidence.trial.Failure;
 import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.LaunchRecord;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds up one launch's record, and writes it after every step. */
 final class LaunchRecorder {
     private final TrialFiles files;
+    private final Disclosure disclosure;
     private final BlockPlan plan;
     private final String side;
     private final Instant startedAt;
@@ -57,8 +59,9 @@ final class LaunchRecorder {
     long requestsNs;
     long scoringNs;
 
-    LaunchRecorder(TrialFiles files, BlockPlan plan, String side, Instant startedAt) {
+    LaunchRecorder(TrialFiles files, Disclosure disclosure, BlockPlan plan, String side, Instant startedAt) {
         this.files = files;
+        this.disclosure = disclosure;
         this.plan = plan;
         this.side = side;
         this.startedAt = startedAt;
@@ -68,9 +71,13 @@ final class LaunchRecorder {
         return files.launchFile(plan.block(), plan.attempt(), side, name);
     }
 
+    Path engineLog() {
+        return disclosure.engineLog(files, plan.block(), plan.attempt(), side);
+    }
+
     Launch launch() {
         return new Launch(
-                new LaunchRecord(
+                disclosure.applyTo(new LaunchRecord(
                         side,
                         startedAt,
                         primedCache,
@@ -84,7 +91,7 @@ final class LaunchRecorder {
                         telemetry,
                         new LaunchRecord.Times(startupNs / 1_000_000, requestsNs / 1_000_000, scoringNs / 1_000_000),
                         plan.purpose(),
-                        release == null ? null : release.observation()),
+                        release == null ? null : release.observation())),
                 requests);
     }
 

@@ -14,12 +14,12 @@ import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.Disclosure;
 import dev.paceproof.evidence.trial.Failure;
 import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.ScoringMethod;
-import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
@@ -57,8 +57,12 @@ public final class SideRunner {
         this.spec = site.spec();
         this.side = side;
         this.plan = plan;
-        this.ledger =
-                new LaunchRecorder(site.files(), plan, side.name(), site.clock().instant());
+        this.ledger = new LaunchRecorder(
+                site.files(),
+                Disclosure.of(spec.plan()),
+                plan,
+                side.name(),
+                site.clock().instant());
         this.secrets = site.secrets();
         this.doing = doing;
     }
@@ -67,9 +71,9 @@ public final class SideRunner {
     public Launch run(Fingerprint fingerprint, @Nullable ScoringMethod method, Unscored unscored)
             throws InterruptedException {
         doing.accept("starting");
-        Qualification qualification = spec.qualification();
-        QualificationLaunch release =
-                qualification == null ? null : new QualificationLaunch(site, qualification, side, plan);
+        QualificationLaunch release = spec.plan() instanceof Qualification qualification
+                ? new QualificationLaunch(site, qualification, side, plan)
+                : null;
         ledger.release = release;
         long startNs = System.nanoTime();
         Engine engine;
@@ -78,9 +82,7 @@ public final class SideRunner {
                     .launch(
                             side,
                             fingerprint,
-                            spec.round() == null
-                                    ? ledger.file(TrialFiles.ENGINE_LOG)
-                                    : LaunchContext.privateLog(site.files().folder(), side.name()),
+                            ledger.engineLog(),
                             release == null ? Launcher.Options.USUAL : release.options());
         } catch (IOException e) {
             ledger.failure = new Failure(
@@ -145,7 +147,7 @@ public final class SideRunner {
                 Duration.ofMillis(side.startTimeoutMs()),
                 engine::exitStatus);
         ledger.startupNs = System.nanoTime() - startNs;
-        ledger.processes = processes(engine);
+        ledger.processes = engine.processes();
         return switch (outcome) {
             case Readiness.NotReady(String reason) -> throw new LaunchFailed(Failure.Kind.START, reason, null);
             case Readiness.Ready ready -> {
@@ -206,18 +208,13 @@ public final class SideRunner {
             ledger.release.collect();
         }
         // Engines start workers as load arrives, so the tree is only whole now.
-        List<ProcessIdentity> grown = processes(engine);
+        List<ProcessIdentity> grown = engine.processes();
         ledger.processes = grown.size() > ledger.processes.size() ? grown : ledger.processes;
         if (plan.longChecks()) {
             phases.sampling(plan.seed());
             phases.suites(_ -> true);
         }
         requireAlive(engine);
-    }
-
-    /** A round's evidence is public, and what a patch starts could give the patch away. */
-    private List<ProcessIdentity> processes(Engine engine) {
-        return spec.round() == null ? engine.processes() : List.of();
     }
 
     private static void requireAlive(Engine engine) throws LaunchFailed {
@@ -268,6 +265,6 @@ public final class SideRunner {
                 crashed ? Failure.Kind.CRASH : failed.kind,
                 secrets.scrub(crashed ? "died with exit status " + exit.getAsInt() + ", and " + message : message),
                 failed.prompt == null ? null : Format.shortened(failed.prompt, 4000),
-                side.launched() && spec.round() == null ? engine.logTail() : null);
+                side.launched() ? engine.logTail() : null);
     }
 }

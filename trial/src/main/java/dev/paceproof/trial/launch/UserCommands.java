@@ -6,6 +6,7 @@ import dev.paceproof.engine.launch.Commands;
 import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.CommandOutcome;
@@ -79,7 +80,6 @@ record UserCommands(LaunchContext site, Side side, Engine engine) {
                         .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(facts.get(found.group(1))))))
                 .toList());
         facts.forEach((name, value) -> builder.environment().put("PACEPROOF_" + name.toUpperCase(Locale.ROOT), value));
-        return builder.directory(
-                new File(requireNonNull(site.spec().qualification()).directory()));
+        return builder.directory(new File(site.spec().plan(Qualification.class).directory()));
     }
 }

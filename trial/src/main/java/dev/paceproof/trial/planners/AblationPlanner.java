@@ -1,6 +1,5 @@
 package dev.paceproof.trial.planners;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.evidence.spec.Side;
@@ -145,8 +144,7 @@ final class AblationPlanner implements BlockPlanner {
             return "is incorrect (" + own.failed().getFirst().split(":", 2)[0] + ")";
         }
         return !own.times().isEmpty()
-                ? BlockPlanners.score(
-                        own.times(), requireNonNull(evidence.spec().ablation()).finalists())
+                ? BlockPlanners.score(own.times(), judgement.ablation().finalists())
                 : entrant.screened().stream()
                         .mapToObj(ratio -> Format.percent(PairTimes.score(ratio)))
                         .findFirst()

@@ -74,7 +74,7 @@ final class QualificationPlanner implements BlockPlanner {
             return true;
         }
         Qualification.Startup startup =
-                requireNonNull(evidence.spec().qualification()).startup();
+                evidence.spec().plan(Qualification.class).startup();
         long startMs = (long) evidence.launches(Side.CANDIDATE).stream()
                 .mapToLong(launch -> launch.record().times().startupMs())
                 .average()

@@ -1,0 +1,65 @@
+package dev.paceproof.evidence.spec;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A spec as files hold it, where the keys that are set tell its job. The keys' order is part of a campaign's hash. */
+record TrialSpecJson(
+        String name,
+        @Nullable Long seed,
+        List<Side> sides,
+        Workload workload,
+        Policy policy,
+        Checks checks,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AblationJson ablation,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Qualification qualification) {
+
+    record AblationJson(
+            int finalists,
+            List<Ablation.Factor> factors,
+            Map<String, Map<String, String>> levels,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Round round) {
+        AblationJson(Ablation plan, @Nullable Round round) {
+            this(plan.finalists(), plan.factors(), plan.levels(), round);
+        }
+
+        JobPlan plan() {
+            Ablation plan = new Ablation(finalists, factors, levels);
+            return round == null ? plan : new JobPlan.CampaignRound(plan, round);
+        }
+    }
+
+    static TrialSpecJson of(TrialSpec spec) {
+        AblationJson ablation = switch (spec.plan()) {
+            case Ablation plan -> new AblationJson(plan, null);
+            case JobPlan.CampaignRound plan -> new AblationJson(plan.ablation(), plan.round());
+            case JobPlan.Compare _, Qualification _ -> null;
+        };
+        return new TrialSpecJson(
+                spec.name(),
+                spec.seed(),
+                spec.sides(),
+                spec.workload(),
+                spec.policy(),
+                spec.checks(),
+                ablation,
+                spec.plan() instanceof Qualification plan ? plan : null);
+    }
+
+    TrialSpec spec() {
+        return new TrialSpec(
+                name,
+                seed,
+                sides,
+                workload,
+                policy,
+                checks,
+                ablation != null ? ablation.plan() : requireNonNullElse(qualification, JobPlan.COMPARE));
+    }
+}
