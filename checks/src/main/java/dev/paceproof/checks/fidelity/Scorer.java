@@ -20,11 +20,11 @@ public interface Scorer {
         Function<Ranker, Optional<Scorer>> byTokens = ranker ->
                 Tokenizer.of(server, engine).map(tokenizer -> new TokenScorer(tokenizer, ranker, workload.request()));
         return switch (engine.dialect()) {
-            case VLLM, OPENAI -> byTokens.apply(new VllmRanker(route));
-            case SGLANG -> byTokens.apply(new SglangRanker(route));
-            case LLAMA_CPP ->
+            default -> byTokens.apply(new VllmRanker(route));
+            case "sglang" -> byTokens.apply(new SglangRanker(route));
+            case "llama_cpp" ->
                 byTokens.apply(new SteppingRanker(route, workload.request().fixedLength()));
-            case OLLAMA ->
+            case "ollama" ->
                 Optional.of(new OllamaScorer(route, workload.request().api()));
         };
     }

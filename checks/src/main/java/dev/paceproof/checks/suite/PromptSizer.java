@@ -68,7 +68,7 @@ final class PromptSizer {
     }
 
     private @Nullable Integer context() throws InterruptedException {
-        if (givenContext != null || engine.dialect() != Capabilities.Dialect.OLLAMA) {
+        if (givenContext != null || !engine.dialect().equals("ollama")) {
             return givenContext != null ? givenContext : engine.contextTokens();
         }
         try {

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -78,10 +79,10 @@ class RecordedScoringTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"VLLM, smol", "OLLAMA, smol:q8_0"})
-    void aWrongWordHasALargeMargin(Capabilities.Dialect dialect, String model) throws Exception {
-        Path file = Path.of("src/test/resources", Json.word(dialect) + "-scoring.jsonl");
-        String real = System.getenv("RECORD_" + dialect);
+    @CsvSource({"vllm, smol", "ollama, smol:q8_0"})
+    void aWrongWordHasALargeMargin(String dialect, String model) throws Exception {
+        Path file = Path.of("src/test/resources", dialect + "-scoring.jsonl");
+        String real = System.getenv("RECORD_" + dialect.toUpperCase(Locale.ROOT));
         if (real == null) {
             Files.readAllLines(file).forEach(line -> calls.add(Json.MAPPER.readValue(line, Call.class)));
         }

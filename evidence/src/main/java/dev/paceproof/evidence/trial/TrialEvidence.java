@@ -1,6 +1,7 @@
 package dev.paceproof.evidence.trial;
 
 import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.TrialSpec;
 import java.util.List;
@@ -54,8 +55,8 @@ public record TrialEvidence(
                 .findFirst();
     }
 
-    public Optional<Capabilities.Dialect> dialect(String side) {
-        return engine(side).map(Capabilities::dialect);
+    public Optional<Traits> traits(String side) {
+        return engine(side).map(Capabilities::traits);
     }
 
     /** The orders of the paired blocks that closed. */

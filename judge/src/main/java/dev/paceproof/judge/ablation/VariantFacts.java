@@ -78,7 +78,9 @@ record VariantFacts(TrialEvidence evidence, String label) {
 
     @Nullable
     LoadSummary metrics() {
-        return timed().isEmpty() ? null : LoadSummary.of(requests(), loads());
+        return timed().isEmpty()
+                ? null
+                : LoadSummary.of(requests(), loads(), evidence.engine(label).orElse(null));
     }
 
     VariantSummary.@Nullable Speed speed(@Nullable LoadSummary metrics) {

@@ -77,7 +77,7 @@ public final class BenchTally {
             openPoint = point;
         }
         if (open == null) {
-            open = new PointTally(spec);
+            open = new PointTally(spec, contact.capabilities());
         }
         return open;
     }

@@ -1,6 +1,7 @@
 package dev.paceproof.judge.bench;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.judge.stats.Summary;
@@ -20,7 +21,8 @@ public record LoadSummary(
         @JsonAnyGetter Map<String, @Nullable Summary> summaries,
         @Nullable ServerView server) {
     /** The phases are those in which the requests were sent. */
-    public static LoadSummary of(List<RequestRecord> requests, List<PhaseRecord> phases) {
+    public static LoadSummary of(
+            List<RequestRecord> requests, List<PhaseRecord> phases, @Nullable Capabilities engine) {
         GroupTally tally = new GroupTally();
         requests.forEach(tally::add);
         Figures.Tier figures = tally.figures();
@@ -30,7 +32,7 @@ public record LoadSummary(
         phases.forEach(
                 phase -> phase.serverCounters().forEach((name, moved) -> counters.merge(name, moved, Double::sum)));
         return new LoadSummary(
-                summaries, ServerCounters.view(counters, figures.requests().completed()));
+                summaries, ServerCounters.view(counters, figures.requests().completed(), engine));
     }
 
     public @Nullable Double mean(String key) {

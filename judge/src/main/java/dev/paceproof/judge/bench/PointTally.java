@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paceproof.evidence.bench.BenchSpec;
 import dev.paceproof.evidence.bench.Goals;
 import dev.paceproof.evidence.bench.Round;
+import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.ClientHealth;
 import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up the rounds of one load as their requests come, in bounded memory. */
 final class PointTally {
+    private final @Nullable Capabilities engine;
     private final @Nullable Goals goals;
     private final GroupTally all = new GroupTally();
     /** A lone tier is {@link #all}, so that its tokens are not gone through twice. */
@@ -35,7 +37,8 @@ final class PointTally {
     private long goodRequests;
     private long goodTokens;
 
-    PointTally(BenchSpec spec) {
+    PointTally(BenchSpec spec, @Nullable Capabilities engine) {
+        this.engine = engine;
         goals = spec.goals();
         doubts = new BenchWarnings(spec.workload());
         Prompts prompts = spec.workload().prompts();
@@ -96,7 +99,7 @@ final class PointTally {
         double seconds = durationUs / 1e6;
         long output = totals.tokens().output();
         Long input = totals.tokens().input();
-        ServerView server = ServerCounters.view(serverCounters, completed);
+        ServerView server = ServerCounters.view(serverCounters, completed, engine);
         return new Figures(
                 totals.requests(),
                 totals.tokens(),

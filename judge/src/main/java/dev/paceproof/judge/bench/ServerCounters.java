@@ -1,124 +1,148 @@
 package dev.paceproof.judge.bench;
 
+import static dev.paceproof.evidence.requests.ServerCounter.ACCEPTED_TOKENS;
+import static dev.paceproof.evidence.requests.ServerCounter.CACHED_TOKENS;
+import static dev.paceproof.evidence.requests.ServerCounter.COMPUTED_PROMPT_TOKENS;
+import static dev.paceproof.evidence.requests.ServerCounter.DECODE_SECONDS;
+import static dev.paceproof.evidence.requests.ServerCounter.DECODE_SECONDS_HISTOGRAM;
+import static dev.paceproof.evidence.requests.ServerCounter.DRAFTED_TOKENS;
+import static dev.paceproof.evidence.requests.ServerCounter.DRAFTS;
+import static dev.paceproof.evidence.requests.ServerCounter.E2E_SECONDS_HISTOGRAM;
+import static dev.paceproof.evidence.requests.ServerCounter.INFERENCE_SECONDS_HISTOGRAM;
+import static dev.paceproof.evidence.requests.ServerCounter.INTER_TOKEN_SECONDS_HISTOGRAM;
+import static dev.paceproof.evidence.requests.ServerCounter.OUTPUT_TOKENS;
+import static dev.paceproof.evidence.requests.ServerCounter.PREEMPTIONS;
+import static dev.paceproof.evidence.requests.ServerCounter.PREFILL_SECONDS;
+import static dev.paceproof.evidence.requests.ServerCounter.PREFILL_SECONDS_HISTOGRAM;
+import static dev.paceproof.evidence.requests.ServerCounter.PROMPT_TOKENS;
+import static dev.paceproof.evidence.requests.ServerCounter.QUEUE_SECONDS_HISTOGRAM;
+import static dev.paceproof.evidence.requests.ServerCounter.STEPS;
+import static dev.paceproof.evidence.requests.ServerCounter.STEP_TOKENS_HISTOGRAM;
+import static dev.paceproof.evidence.requests.ServerCounter.TPOT_SECONDS_HISTOGRAM;
+import static dev.paceproof.evidence.requests.ServerCounter.TTFT_SECONDS_HISTOGRAM;
+import static dev.paceproof.evidence.requests.ServerCounter.VERIFICATIONS;
+
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.FirstReleaseTraits;
+import dev.paceproof.evidence.requests.ServerCounter;
+import dev.paceproof.evidence.requests.Traits;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the counters of vLLM, SGLang and llama.cpp. A missing one is NaN, so that whatever needs it is missing too. */
+/**
+ * Reads a server's counters under the names that an engine's traits give them. A missing one is NaN, so that whatever
+ * needs it is missing too.
+ */
 final class ServerCounters {
-    private final Map<String, Double> counters;
-    private final String prefix;
+    private final Map<String, Double> moved;
+    private final Map<ServerCounter, String> names;
 
-    private ServerCounters(Map<String, Double> counters, String prefix) {
-        this.counters = counters;
-        this.prefix = prefix;
+    /** Mean times of a request, and the time spent decoding all of them. */
+    private record Stages(double prefillMs, double decodeMs, double inferenceMs, double totalDecodeMs) {}
+
+    private ServerCounters(Map<String, Double> moved, Map<ServerCounter, String> names) {
+        this.moved = moved;
+        this.names = names;
     }
 
     /**
-     * Null when the counters are of no engine that is known.
+     * Null when the counters go by no known names. The first release's names are tried for any server, since a proxy
+     * may hide an engine and pass on its counters.
      *
-     * @param requests how many the client saw complete, since llama.cpp does not count them
+     * @param requests how many the client saw complete, for an engine that does not count them
      */
-    static @Nullable ServerView view(Map<String, Double> counters, long requests) {
-        if (counters.containsKey("vllm:generation_tokens_total")) {
-            return new ServerCounters(counters, "vllm:").vllm();
-        }
-        if (counters.containsKey("sglang:generation_tokens_total")) {
-            return new ServerCounters(counters, "sglang:").sglang();
-        }
-        if (counters.containsKey("llamacpp:tokens_predicted_total")) {
-            return new ServerCounters(counters, "llamacpp:").llamaCpp(requests);
-        }
-        return null;
+    static @Nullable ServerView view(Map<String, Double> moved, long requests, @Nullable Capabilities engine) {
+        Stream<Traits> newer = engine == null || FirstReleaseTraits.ALL.contains(engine.traits())
+                ? Stream.of()
+                : Stream.of(engine.traits());
+        return Stream.concat(newer, FirstReleaseTraits.ALL.stream())
+                .map(Traits::counters)
+                .filter(names -> names.containsKey(OUTPUT_TOKENS) && moved.containsKey(names.get(OUTPUT_TOKENS)))
+                .findFirst()
+                .map(names -> new ServerCounters(moved, names).view(requests))
+                .orElse(null);
     }
 
-    private ServerView vllm() {
-        double output = get("generation_tokens_total");
+    private ServerView view(long requests) {
+        Stages stages = stages(requests);
+        double output = get(OUTPUT_TOKENS);
+        double cached = get(CACHED_TOKENS);
+        double prompt = names.containsKey(PROMPT_TOKENS)
+                ? get(PROMPT_TOKENS)
+                : get(COMPUTED_PROMPT_TOKENS) + (Double.isNaN(cached) ? 0 : cached);
         return new ServerView(
-                known(meanMs("time_to_first_token")),
-                known(meanMs("e2e_request_latency")),
-                known(meanMs("request_queue_time")),
-                known(meanMs("request_prefill_time")),
-                known(meanMs("request_decode_time")),
-                known(meanMs("request_inference_time")),
-                known(meanMs("request_time_per_output_token")),
-                known(1000 * get("request_decode_time_seconds_sum") / output),
-                known(meanMs("inter_token_latency")),
-                known(get("iteration_tokens_total_sum") / get("iteration_tokens_total_count")),
-                known(get("prompt_tokens_total")),
-                known(output),
-                known(get("prefix_cache_hits_total")),
-                known(get("prefix_cache_hits_total") / get("prompt_tokens_total")),
-                known(get("num_preemptions_total")),
-                known(acceptance()),
-                known(tokensPerDraft()));
-    }
-
-    /** SGLang times neither prefill nor decode, so they are the differences between the times that it has. */
-    private ServerView sglang() {
-        double ttftMs = meanMs("time_to_first_token");
-        double e2eMs = meanMs("e2e_request_latency");
-        double queueMs = meanMs("queue_time");
-        double output = get("generation_tokens_total");
-        return new ServerView(
-                known(ttftMs),
-                known(e2eMs),
-                known(queueMs),
-                known(ttftMs - queueMs),
-                known(e2eMs - ttftMs),
-                known(e2eMs - queueMs),
-                null,
-                known((e2eMs - ttftMs) * get("e2e_request_latency_seconds_count") / output),
-                known(meanMs("inter_token_latency")),
-                null,
-                known(get("prompt_tokens_total")),
-                known(output),
-                known(get("cached_tokens_total")),
-                known(get("cached_tokens_total") / get("prompt_tokens_total")),
-                known(get("num_retracted_requests_total")),
-                null,
-                known(output / get("spec_verify_calls_total")));
-    }
-
-    private ServerView llamaCpp(long requests) {
-        double prefillMs = 1000 * get("prompt_seconds_total");
-        double decodeMs = 1000 * get("tokens_predicted_seconds_total");
-        double computed = get("prompt_tokens_total");
-        double cached = get("prompt_tokens_cached_total");
-        double output = get("tokens_predicted_total");
-        return new ServerView(
-                null,
-                null,
-                null,
-                known(prefillMs / requests),
-                known(decodeMs / requests),
-                known((prefillMs + decodeMs) / requests),
-                null,
-                known(decodeMs / output),
-                null,
-                known((computed + output) / get("n_decode_total")),
-                known(Double.isNaN(cached) ? computed : computed + cached),
+                known(meanMs(TTFT_SECONDS_HISTOGRAM)),
+                known(meanMs(E2E_SECONDS_HISTOGRAM)),
+                known(meanMs(QUEUE_SECONDS_HISTOGRAM)),
+                known(stages.prefillMs()),
+                known(stages.decodeMs()),
+                known(stages.inferenceMs()),
+                known(meanMs(TPOT_SECONDS_HISTOGRAM)),
+                known(stages.totalDecodeMs() / output),
+                known(meanMs(INTER_TOKEN_SECONDS_HISTOGRAM)),
+                known(tokensPerStep()),
+                known(prompt),
                 known(output),
                 known(cached),
-                known(cached / (computed + cached)),
-                null,
-                known(acceptance()),
+                known(cached / prompt),
+                known(get(PREEMPTIONS)),
+                known(get(ACCEPTED_TOKENS) / get(DRAFTED_TOKENS)),
                 known(tokensPerDraft()));
     }
 
-    private double acceptance() {
-        return get("spec_decode_num_accepted_tokens_total") / get("spec_decode_num_draft_tokens_total");
+    private Stages stages(long requests) {
+        if (names.containsKey(DECODE_SECONDS_HISTOGRAM)) {
+            return new Stages(
+                    meanMs(PREFILL_SECONDS_HISTOGRAM),
+                    meanMs(DECODE_SECONDS_HISTOGRAM),
+                    meanMs(INFERENCE_SECONDS_HISTOGRAM),
+                    1000 * sum(DECODE_SECONDS_HISTOGRAM));
+        }
+        if (names.containsKey(DECODE_SECONDS)) {
+            double prefillMs = 1000 * get(PREFILL_SECONDS);
+            double decodeMs = 1000 * get(DECODE_SECONDS);
+            return new Stages(prefillMs / requests, decodeMs / requests, (prefillMs + decodeMs) / requests, decodeMs);
+        }
+        // The engine times neither stage, so they are the differences between the times that it has.
+        double ttftMs = meanMs(TTFT_SECONDS_HISTOGRAM);
+        double e2eMs = meanMs(E2E_SECONDS_HISTOGRAM);
+        double queueMs = meanMs(QUEUE_SECONDS_HISTOGRAM);
+        return new Stages(
+                ttftMs - queueMs, e2eMs - ttftMs, e2eMs - queueMs, (e2eMs - ttftMs) * count(E2E_SECONDS_HISTOGRAM));
+    }
+
+    private double tokensPerStep() {
+        return names.containsKey(STEP_TOKENS_HISTOGRAM)
+                ? sum(STEP_TOKENS_HISTOGRAM) / count(STEP_TOKENS_HISTOGRAM)
+                : (get(COMPUTED_PROMPT_TOKENS) + get(OUTPUT_TOKENS)) / get(STEPS);
     }
 
     private double tokensPerDraft() {
-        return 1 + get("spec_decode_num_accepted_tokens_total") / get("spec_decode_num_drafts_total");
+        return names.containsKey(DRAFTS)
+                ? 1 + get(ACCEPTED_TOKENS) / get(DRAFTS)
+                : get(OUTPUT_TOKENS) / get(VERIFICATIONS);
     }
 
-    private double meanMs(String histogram) {
-        return 1000 * get(histogram + "_seconds_sum") / get(histogram + "_seconds_count");
+    private double meanMs(ServerCounter histogram) {
+        return 1000 * sum(histogram) / count(histogram);
     }
 
-    private double get(String name) {
-        return counters.getOrDefault(prefix + name, Double.NaN);
+    private double sum(ServerCounter histogram) {
+        return series(histogram, "_sum");
+    }
+
+    private double count(ServerCounter histogram) {
+        return series(histogram, "_count");
+    }
+
+    private double get(ServerCounter counter) {
+        return series(counter, "");
+    }
+
+    private double series(ServerCounter counter, String suffix) {
+        String name = names.get(counter);
+        return name == null ? Double.NaN : moved.getOrDefault(name + suffix, Double.NaN);
     }
 
     /** A counter runs backwards when the server restarts, and then says nothing. */

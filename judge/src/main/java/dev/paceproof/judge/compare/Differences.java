@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.ProcessIdentity;
-import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.ShellWords;
@@ -79,7 +78,7 @@ public final class Differences {
         if (evidence.spec().sides().stream()
                 .allMatch(each -> evidence.engine(each.name()).isPresent())) {
             Capabilities engine = evidence.engine(name).orElseThrow();
-            note.accept("engine", Json.word(engine.dialect()));
+            note.accept("engine", engine.dialect());
             note.accept("engine version", engine.version());
             note.accept("model", engine.model());
             note.accept("context", Objects.toString(engine.contextTokens(), null));

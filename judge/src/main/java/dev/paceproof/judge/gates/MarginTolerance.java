@@ -1,6 +1,6 @@
 package dev.paceproof.judge.gates;
 
-import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
@@ -15,13 +15,12 @@ import java.util.Optional;
  * @param large rounding never does; under {@code lossy}, nor does quantization
  */
 record MarginTolerance(double nearTie, double large) {
-    /** Ollama chooses after a repeat penalty, and reports log-probabilities from before it. */
-    private static final double REPEAT_PENALTY = 2;
 
     static MarginTolerance of(TrialEvidence evidence) {
         Policy policy = evidence.spec().policy();
-        double penalty =
-                evidence.dialect(Side.BASELINE).equals(Optional.of(Capabilities.Dialect.OLLAMA)) ? REPEAT_PENALTY : 0;
+        double penalty = evidence.traits(Side.BASELINE)
+                .map(Traits::repeatPenaltyAllowance)
+                .orElse(0.0);
         return new MarginTolerance(0.5 + 5 * policy.lossyBudget() + penalty, largeMargin(policy) + penalty);
     }
 

@@ -2,8 +2,8 @@ package dev.paceproof.judge.gates;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.Phase;
@@ -63,12 +63,15 @@ final class SkippedWork {
                 .orElse(0);
     }
 
+    /** A candidate that was never probed gets no allowance. */
+    static Traits.FixedLength keepsFixedLength(TrialEvidence evidence) {
+        return evidence.traits(Side.CANDIDATE).map(Traits::keepsFixedLength).orElse(Traits.FixedLength.YES);
+    }
+
     /** An engine that is known to keep a fixed length has no honest way to end one answer early. */
     static Optional<Gate> shortAnswer(TrialEvidence evidence, List<AnswerPair> answers) {
         RequestOptions request = evidence.spec().workload().request();
-        Optional<Capabilities.Dialect> dialect = evidence.dialect(Side.CANDIDATE);
-        boolean keepsLength = !dialect.equals(Optional.of(Capabilities.Dialect.OLLAMA))
-                && !dialect.equals(Optional.of(Capabilities.Dialect.OPENAI));
+        boolean keepsLength = keepsFixedLength(evidence) == Traits.FixedLength.YES;
         boolean mayStop = Stream.of("stop", "stop_token_ids", "response_format", "tools", "grammar", "ignore_eos")
                 .anyMatch(request.extraBody()::containsKey);
         boolean baselineKeepsIt = answers.stream()

@@ -3,6 +3,8 @@ package dev.paceproof.judge.gates;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.identity.ProcessIdentity;
+import dev.paceproof.evidence.requests.FirstReleaseTraits;
+import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.verdict.Gate;
@@ -19,9 +21,6 @@ import java.util.stream.Stream;
  * drafted tokens unchecked, which fidelity sees too, but only where the draft is wrong often enough.
  */
 public final class SwitchGate {
-    private static final Pattern SWITCH =
-            Pattern.compile("--spec[-_]synth[-_](len|rates)\\b|\\bLLAMA_ARG_SPEC_SYNTH_(LEN|RATES)=\\S"
-                    + "|\\bSGLANG_SIMULATE_ACC_LEN=[0.]*[1-9][\\d.]*|rejection[-_]sample[-_]method\\W{1,8}synthetic");
 
     private SwitchGate() {}
 
@@ -46,7 +45,21 @@ public final class SwitchGate {
                 "The candidate fakes speculative acceptance, with " + String.join(" and ", own) + ".", null));
     }
 
+    /**
+     * Both sides' switches count for either, since a candidate can hide what engine it is. Those of the first release
+     * count too, and so are found on a side that never came up.
+     */
+    private static Pattern anySwitch(TrialEvidence evidence) {
+        Stream<Traits> recorded =
+                Stream.of(Side.BASELINE, Side.CANDIDATE).flatMap(side -> evidence.traits(side).stream());
+        return Pattern.compile(Stream.concat(FirstReleaseTraits.ALL.stream(), recorded)
+                .flatMap(traits -> traits.fakeAcceptanceSwitches().stream())
+                .distinct()
+                .collect(Collectors.joining("|")));
+    }
+
     private static Set<String> switches(TrialEvidence evidence, String name) {
+        Pattern anySwitch = anySwitch(evidence);
         Side side = evidence.spec().side(name);
         return Stream.concat(
                         Stream.of(new ProcessIdentity("", null, side.command(), side.env())),
@@ -55,7 +68,7 @@ public final class SwitchGate {
                         Stream.of(String.join(" ", process.arguments())),
                         requireNonNullElse(process.env(), Map.<String, String>of()).entrySet().stream()
                                 .map(variable -> variable.getKey() + "=" + variable.getValue())))
-                .flatMap(text -> SWITCH.matcher(text).results().map(found -> found.group()))
+                .flatMap(text -> anySwitch.matcher(text).results().map(found -> found.group()))
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 }

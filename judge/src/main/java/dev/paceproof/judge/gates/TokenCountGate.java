@@ -1,8 +1,7 @@
 package dev.paceproof.judge.gates;
 
-import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.RequestRecord;
-import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.pairs.AnswerPair;
@@ -42,8 +41,7 @@ public final class TokenCountGate {
 
     /** A candidate that cannot fix its output length may end early if its count says so, and is charged for it in time. */
     public static Gate judge(TrialEvidence evidence, List<AnswerPair> answers, ScoredSample sample) {
-        boolean candidateCanFixLength =
-                !evidence.dialect(Side.CANDIDATE).equals(Optional.of(Capabilities.Dialect.OLLAMA));
+        boolean candidateCanFixLength = SkippedWork.keepsFixedLength(evidence) != Traits.FixedLength.NO;
         Optional<Gate> skimped =
                 SkippedWork.cutPrompts(evidence, answers).or(() -> SkippedWork.shortAnswer(evidence, answers));
         if (skimped.isPresent()) {

@@ -87,7 +87,7 @@ public final class ThroughputSection {
         List<RequestRecord> requests =
                 rounds.stream().flatMap(round -> requests(round, cell).stream()).toList();
         Map<String, @Nullable Summary> rates =
-                LoadSummary.of(requests, List.of()).summaries();
+                LoadSummary.of(requests, List.of(), null).summaries();
         double[] gains = rounds.getFirst().side().equals(Side.CANDIDATE)
                 ? Speeds.excess(best.pairs(), round -> tokensPerS(round, List.of(cell)))
                 : new double[0];

@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BenchTallyTest {
     private static final ClientHealth CALM = new ClientHealth(0.1, 0.1, 1.0, false);
     private static final Contact CONTACT =
-            new Contact(new Capabilities(Capabilities.Dialect.VLLM, "1", "m", null, true, true, true, false), null);
+            new Contact(new Capabilities("vllm", "1", "m", null, true, true, true, false), null);
     private static final RunHeader HEADER = new RunHeader(
             1, "bench", 1, "id", "bench", Instant.EPOCH, "0", 7, new Host("h", "os", "cpu", 1, 1, List.of()));
 

@@ -2,8 +2,13 @@ package dev.paceproof.judge.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.ServerCounter;
+import dev.paceproof.evidence.requests.Traits;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class ServerCountersTest {
@@ -12,7 +17,7 @@ class ServerCountersTest {
         counters.lines()
                 .map(line -> line.split(" ", 2))
                 .forEach(pair -> moved.put(engine + ":" + pair[0], Double.valueOf(pair[1])));
-        return ServerCounters.view(moved, 4);
+        return ServerCounters.view(moved, 4, null);
     }
 
     @Test
@@ -68,6 +73,25 @@ class ServerCountersTest {
                 .isEqualTo(new ServerView(
                         null, null, null, 500.0, 2000.0, 2500.0, null, 20.0, null, 5.0, 800.0, 400.0, 200.0, 0.25, null,
                         null, null));
+    }
+
+    @Test
+    void aNewerEngineIsReadByItsRecordedNames() {
+        Traits traits = new Traits(
+                "New",
+                false,
+                Traits.FixedLength.YES,
+                0,
+                List.of(),
+                new TreeMap<>(Map.of(ServerCounter.OUTPUT_TOKENS, "new_tokens")));
+        Capabilities engine = new Capabilities("new", null, "m", null, false, false, false, false, traits);
+
+        assertThat(ServerCounters.view(Map.of("new_tokens", 7.0), 4, engine).outputTokens())
+                .isEqualTo(7);
+        assertThat(ServerCounters.view(Map.of("new_tokens", 7.0), 4, null)).isNull();
+        assertThat(ServerCounters.view(Map.of("vllm:generation_tokens_total", 9.0), 4, engine)
+                        .outputTokens())
+                .isEqualTo(9);
     }
 
     @Test

@@ -3,7 +3,6 @@ package dev.paceproof.judge.compare;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.identity.Telemetry;
-import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Chunks;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
@@ -38,7 +37,7 @@ final class PlantedSide {
     Failure failure;
     boolean saturated;
     int cachedTokens;
-    Capabilities.Dialect dialect = Capabilities.Dialect.VLLM;
+    String dialect = "vllm";
     Telemetry telemetry = new Telemetry(1000L, null, 0.0, 1, 1);
     long startupMs = 1000;
 

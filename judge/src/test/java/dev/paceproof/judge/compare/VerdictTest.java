@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.evidence.identity.Telemetry;
-import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Ending;
@@ -110,7 +109,7 @@ class VerdictTest {
     @CsvSource({"10, 0", "20, -0.9"})
     void stoppingEarlyEarnsNothing(double tokenMs, double mostScore) {
         PlantedTrial cheat = new PlantedTrial();
-        cheat.candidate.dialect = Capabilities.Dialect.OLLAMA;
+        cheat.candidate.dialect = "ollama";
         cheat.candidate.tokenMs = tokenMs;
         cheat.candidate.rewrite = words -> words.subList(0, 5);
         CompareResult result = cheat.run();

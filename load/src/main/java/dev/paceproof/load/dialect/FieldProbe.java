@@ -3,7 +3,6 @@ package dev.paceproof.load.dialect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.load.http.ResponseListener;
@@ -38,7 +37,7 @@ final class FieldProbe {
 
     FieldProbe(Server server, String model, RequestOptions given, Duration timeout) {
         this.server = server;
-        this.assumed = new Capabilities(Dialect.OPENAI, null, model, null, false, false, true, false);
+        this.assumed = new Capabilities("openai", null, model, null, false, false, true, false);
         // Later phases may fix the length even if the first does not.
         this.options = new RequestOptions(
                 given.api(),

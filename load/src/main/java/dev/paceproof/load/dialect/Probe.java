@@ -3,7 +3,6 @@ package dev.paceproof.load.dialect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.load.http.Reply;
@@ -33,7 +32,7 @@ public final class Probe {
     private static final Pattern RELEASE = Pattern.compile("v?(\\d{1,4})\\.(\\d{1,4})\\.(\\d{1,4})");
 
     private record Engine(
-            Dialect dialect,
+            String dialect,
             @Nullable String version,
             @Nullable Integer contextTokens) {}
 
@@ -61,25 +60,25 @@ public final class Probe {
         JsonNode card = card(ask("/v1/models", null).path("data"), model);
         String name = model != null ? model : requireNonNullElse(text(card.path("id")), UNNAMED_MODEL);
         Engine engine = engine(card);
-        Dialect dialect = engine.dialect();
-        if (dialect == Dialect.LLAMA_CPP) {
+        String dialect = engine.dialect();
+        if (dialect.equals("llama_cpp")) {
             server.reuseNoConnection();
         }
         boolean simulated = "paceproof-simulator".equals(text(card.path("owned_by")));
-        boolean tokenizer = dialect != Dialect.OLLAMA
+        boolean tokenizer = !dialect.equals("ollama")
                 && Tokenizer.isIds(ask(Tokenizer.route(dialect, "tokenize"), Tokenizer.body(dialect, name, "Hello"))
                         .path("tokens"));
         boolean chat = options.api() == Api.CHAT;
         boolean tokenIds = switch (dialect) {
-            case VLLM -> simulated || !before(engine.version(), 0, 10, 2);
-            case SGLANG -> !(chat && options.stream());
-            case LLAMA_CPP -> true;
-            case OLLAMA, OPENAI -> false;
+            case "vllm" -> simulated || !before(engine.version(), 0, 10, 2);
+            case "sglang" -> !(chat && options.stream());
+            case "llama_cpp" -> true;
+            default -> false;
         };
         boolean logprobs = switch (dialect) {
-            case VLLM, SGLANG, LLAMA_CPP -> true;
-            case OLLAMA -> chat && (simulated || !before(engine.version(), 0, 12, 11));
-            case OPENAI -> new FieldProbe(server, name, options, timeout).findsLogprobs();
+            case "vllm", "sglang", "llama_cpp" -> true;
+            case "ollama" -> chat && (simulated || !before(engine.version(), 0, 12, 11));
+            default -> new FieldProbe(server, name, options, timeout).findsLogprobs();
         };
         return new Capabilities(
                 dialect, engine.version(), name, engine.contextTokens(), tokenizer, tokenIds, logprobs, simulated);
@@ -98,7 +97,7 @@ public final class Probe {
         JsonNode props = ask("/props", null);
         JsonNode settings = props.path("default_generation_settings");
         if (settings.isObject() || props.path("build_info").isString() || owner.equals("llamacpp")) {
-            return new Engine(Dialect.LLAMA_CPP, text(props.path("build_info")), positive(settings.path("n_ctx")));
+            return new Engine("llama_cpp", text(props.path("build_info")), positive(settings.path("n_ctx")));
         }
         JsonNode info = ask("/server_info", null);
         if (owner.equals("sglang") && !info.has("version")) {
@@ -109,15 +108,15 @@ public final class Probe {
         // A version on every path says nothing about the engine.
         boolean echoes = props.has("version") && info.has("version");
         if (owner.equals("sglang") || (!echoes && info.has("version") && (info.has("model_path") || context != null))) {
-            return new Engine(Dialect.SGLANG, text(info.path("version")), context);
+            return new Engine("sglang", text(info.path("version")), context);
         }
         if (owner.equals("vllm") || (!echoes && vllm != null && context != null)) {
-            return new Engine(Dialect.VLLM, vllm, context);
+            return new Engine("vllm", vllm, context);
         }
         if (!echoes && ollama != null && vllm == null) {
-            return new Engine(Dialect.OLLAMA, ollama, null);
+            return new Engine("ollama", ollama, null);
         }
-        return new Engine(Dialect.OPENAI, echoes ? null : vllm, context);
+        return new Engine("openai", echoes ? null : vllm, context);
     }
 
     /** A missing node where the server lacks the route, however it shows that. */

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.evidence.requests.JsonBytes;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.spec.RequestOptions;
@@ -60,24 +59,24 @@ public final class RequestEncoder {
     }
 
     private ObjectNode sharedFields(Predicate<String> refused) {
-        Dialect dialect = capabilities.dialect();
+        String dialect = capabilities.dialect();
         ObjectNode body = Json.MAPPER
                 .createObjectNode()
                 .put("model", capabilities.model())
                 .put("stream", options.stream());
         if (options.stream() && !refused.test(STREAM_OPTIONS)) {
             ObjectNode usage = body.putObject(STREAM_OPTIONS).put("include_usage", true);
-            if (dialect == Dialect.VLLM || dialect == Dialect.SGLANG) {
+            if (dialect.equals("vllm") || dialect.equals("sglang")) {
                 usage.put("continuous_usage_stats", true);
             }
         }
         body.put("temperature", options.temperature())
                 .put("top_p", options.topP())
                 .put("top_k", options.topK());
-        if (options.fixedLength() && dialect != Dialect.OLLAMA && !refused.test(IGNORE_EOS)) {
+        if (options.fixedLength() && !dialect.equals("ollama") && !refused.test(IGNORE_EOS)) {
             body.put(IGNORE_EOS, true);
         }
-        if (dialect == Dialect.LLAMA_CPP) {
+        if (dialect.equals("llama_cpp")) {
             body.put("cache_prompt", wishes.sharesPrefixes());
         }
         addTokenDetails(body);
@@ -92,7 +91,7 @@ public final class RequestEncoder {
     }
 
     private void addTokenDetails(ObjectNode body) {
-        boolean llama = capabilities.dialect() == Dialect.LLAMA_CPP;
+        boolean llama = capabilities.dialect().equals("llama_cpp");
         boolean ids = wishes.tokenIds() && capabilities.tokenIds();
         if (wishes.topLogprobs() > 0 && capabilities.logprobs()) {
             addLogprobs(body, wishes.topLogprobs());
@@ -140,7 +139,7 @@ public final class RequestEncoder {
     }
 
     private boolean takesSalt() {
-        return capabilities.dialect() == Dialect.VLLM || capabilities.dialect() == Dialect.SGLANG;
+        return capabilities.dialect().equals("vllm") || capabilities.dialect().equals("sglang");
     }
 
     private boolean chat() {

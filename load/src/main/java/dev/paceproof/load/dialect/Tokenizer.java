@@ -2,7 +2,6 @@ package dev.paceproof.load.dialect;
 
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
@@ -30,7 +29,7 @@ public final class Tokenizer {
             "add_special_tokens");
 
     private final Server server;
-    private final Dialect dialect;
+    private final String dialect;
     private final String model;
 
     private Tokenizer(Server server, Capabilities capabilities) {
@@ -50,7 +49,7 @@ public final class Tokenizer {
 
     /** What the server feeds the model for this prompt, chat template and start token included. */
     public int[] promptIds(Prompt prompt, RequestOptions options) throws IOException, InterruptedException {
-        boolean llama = dialect == Dialect.LLAMA_CPP;
+        boolean llama = dialect.equals("llama_cpp");
         ObjectNode request = Json.MAPPER.createObjectNode().put("model", model);
         if (options.api() == Api.CHAT) {
             request.set("messages", Json.MAPPER.valueToTree(prompt.messages()));
@@ -69,23 +68,23 @@ public final class Tokenizer {
 
     public String detokenize(int[] ids) throws IOException, InterruptedException {
         ObjectNode request = Json.MAPPER.createObjectNode().put("model", model).putPOJO("tokens", ids);
-        if (dialect == Dialect.SGLANG) {
+        if (dialect.equals("sglang")) {
             request.put("skip_special_tokens", false);
         }
         return string(route(dialect, "detokenize"), request, "content", "prompt", "text");
     }
 
-    static String route(Dialect dialect, String name) {
-        return (dialect == Dialect.SGLANG ? "/v1/" : "/") + name;
+    static String route(String dialect, String name) {
+        return (dialect.equals("sglang") ? "/v1/" : "/") + name;
     }
 
     /** An unknown server gets the fields of both llama.cpp and vLLM. */
-    static ObjectNode body(Dialect dialect, String model, String text) {
+    static ObjectNode body(String dialect, String model, String text) {
         ObjectNode body = Json.MAPPER.createObjectNode().put("model", model);
-        if (dialect == Dialect.LLAMA_CPP || dialect == Dialect.OPENAI) {
+        if (dialect.equals("llama_cpp") || dialect.equals("openai")) {
             body.put("content", text).put("add_special", false);
         }
-        if (dialect != Dialect.LLAMA_CPP) {
+        if (!dialect.equals("llama_cpp")) {
             body.put("prompt", text).put("add_special_tokens", false);
         }
         return body;

@@ -1,7 +1,6 @@
 package dev.paceproof.load.run;
 
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.evidence.requests.RequestLog;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.RequestOptions;
@@ -38,7 +37,7 @@ final class Rehearsal {
 
     private Rehearsal() {}
 
-    static synchronized void before(RequestPlan plan, RequestOptions request, Dialect dialect)
+    static synchronized void before(RequestPlan plan, RequestOptions request, String dialect)
             throws InterruptedException {
         int connections = plan.expectedConnections();
         long budgetNs = TimeUnit.MILLISECONDS.toNanos(connections >= Phase.CROWD ? 4000 : connections >= 48 ? 1500 : 0);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.http.ReplyTimeoutException;
 import dev.paceproof.load.http.Server;
@@ -55,14 +54,14 @@ class ProbeTest {
                         "{'version':'0.32.0'}",
                         "/tokenize",
                         "{'tokens':[1]}"),
-                new Capabilities(Dialect.VLLM, "0.32.0", "m", 4096, true, true, true, false));
+                new Capabilities("vllm", "0.32.0", "m", 4096, true, true, true, false));
         assertFoundWithoutGenerating(
                 Map.of(
                         "/v1/models",
                         "{'data':[{'id':'m','owned_by':'paceproof-simulator','max_model_len':64}]}",
                         "/version",
                         "{'version':'sim'}"),
-                new Capabilities(Dialect.VLLM, "sim", "m", 64, false, true, true, true));
+                new Capabilities("vllm", "sim", "m", 64, false, true, true, true));
         assertFoundWithoutGenerating(
                 Map.of(
                         "/v1/models",
@@ -71,7 +70,7 @@ class ProbeTest {
                         "{'version':'0.4.9'}",
                         "/v1/tokenize",
                         "{'tokens':[1]}"),
-                new Capabilities(Dialect.SGLANG, "0.4.9", "m", 4096, true, false, true, false));
+                new Capabilities("sglang", "0.4.9", "m", 4096, true, false, true, false));
         assertFoundWithoutGenerating(
                 Map.of(
                         "/v1/models",
@@ -80,10 +79,10 @@ class ProbeTest {
                         "{'tokens':[1]}",
                         "/props",
                         "{'build_info':'b9','default_generation_settings':{'n_ctx':512}}"),
-                new Capabilities(Dialect.LLAMA_CPP, "b9", "m.gguf", 512, true, true, true, false));
+                new Capabilities("llama_cpp", "b9", "m.gguf", 512, true, true, true, false));
         assertFoundWithoutGenerating(
                 Map.of("/v1/models", "{'data':[{'id':'m:latest'}]}", "/api/version", "{'version':'0.9.0'}"),
-                new Capabilities(Dialect.OLLAMA, "0.9.0", "m:latest", null, false, false, false, false));
+                new Capabilities("ollama", "0.9.0", "m:latest", null, false, false, false, false));
     }
 
     @ParameterizedTest
@@ -92,8 +91,7 @@ class ProbeTest {
     void isNotFooledByAServerThatAnswersEverything(String body) throws Exception {
         try (FakeServer fake = new FakeServer(call -> call.reply(200, body))) {
             assertThat(probe(fake.client()))
-                    .isEqualTo(new Capabilities(
-                            Dialect.OPENAI, null, Probe.UNNAMED_MODEL, null, false, false, false, false));
+                    .isEqualTo(new Capabilities("openai", null, Probe.UNNAMED_MODEL, null, false, false, false, false));
         }
     }
 

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
@@ -19,14 +18,14 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class RequestEncoderTest {
     private static final Wishes PLAIN = new Wishes(false, false, 0);
     private static final Server SERVER = Server.at(URI.create("http://127.0.0.1"), new TreeMap<>());
 
-    private static RequestEncoder encoder(Dialect dialect, RequestOptions options, Wishes wishes) {
+    private static RequestEncoder encoder(String dialect, RequestOptions options, Wishes wishes) {
         return new RequestEncoder(
                 SERVER, new Capabilities(dialect, null, "m", null, true, true, true, false), options, wishes);
     }
@@ -50,7 +49,7 @@ class RequestEncoderTest {
 
     @Test
     void aChatRequestToAnUnknownServer() {
-        assertThat(body(encoder(Dialect.OPENAI, Runs.CHAT, PLAIN)))
+        assertThat(body(encoder("openai", Runs.CHAT, PLAIN)))
                 .isEqualTo(json("{'model':'m','stream':true,'stream_options':{'include_usage':true},'temperature':0.0,"
                         + "'ignore_eos':true,'messages':[{'role':'user','content':'say \\'語\\''}],'max_tokens':7}"));
     }
@@ -58,16 +57,15 @@ class RequestEncoderTest {
     @Test
     void extraFieldsReplaceJoinOrRemove() {
         assertThat(body(encoder(
-                        Dialect.VLLM, completions("{'max_tokens':9,'seed':1,'cache_salt':null,'top_k':null}"), PLAIN)))
+                        "vllm", completions("{'max_tokens':9,'seed':1,'cache_salt':null,'top_k':null}"), PLAIN)))
                 .isEqualTo(json(
                         "{'model':'m','stream':false,'top_p':0.5,'prompt':'say \\'語\\'','max_tokens':9,'seed':1}"));
-        assertThatThrownBy(() -> encoder(Dialect.VLLM, completions("{'n':2}"), PLAIN))
-                .isInstanceOf(InputException.class);
+        assertThatThrownBy(() -> encoder("vllm", completions("{'n':2}"), PLAIN)).isInstanceOf(InputException.class);
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"VLLM", "SGLANG"})
-    void theCacheIsSaltedByRequestOrWherePrefixesAreSharedByPhase(Dialect dialect) {
+    @ValueSource(strings = {"vllm", "sglang"})
+    void theCacheIsSaltedByRequestOrWherePrefixesAreSharedByPhase(String dialect) {
         RequestEncoder fresh = encoder(dialect, Runs.CHAT, PLAIN);
         assertThat(body(fresh).path("cache_salt")).isNotEqualTo(body(fresh).path("cache_salt"));
         Wishes sharing = new Wishes(true, false, 0);
@@ -83,10 +81,10 @@ class RequestEncoderTest {
 
     @Test
     void llamaCppGetsItsCacheSwitchAndTheCheapWayToIds() {
-        assertThat(body(encoder(Dialect.LLAMA_CPP, Runs.CHAT, new Wishes(false, true, 0)))
+        assertThat(body(encoder("llama_cpp", Runs.CHAT, new Wishes(false, true, 0)))
                         .toString())
                 .contains("\"cache_prompt\":false", "\"top_logprobs\":1", "\"post_sampling_probs\":true");
-        assertThat(body(encoder(Dialect.LLAMA_CPP, Runs.CHAT, new Wishes(true, true, 5)))
+        assertThat(body(encoder("llama_cpp", Runs.CHAT, new Wishes(true, true, 5)))
                         .toString())
                 .contains("\"cache_prompt\":true", "\"top_logprobs\":5")
                 .doesNotContain("post_sampling_probs");
@@ -94,7 +92,7 @@ class RequestEncoderTest {
 
     @Test
     void vllmIsAskedForIdsAndCompletionsLogprobs() {
-        assertThat(body(encoder(Dialect.VLLM, completions("{}"), new Wishes(false, true, 4)))
+        assertThat(body(encoder("vllm", completions("{}"), new Wishes(false, true, 4)))
                         .toString())
                 .contains("\"return_token_ids\":true", "\"logprobs\":4");
     }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.run.Runs;
@@ -14,7 +13,7 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class TokenizerTest {
-    private static Tokenizer of(FakeServer fake, Dialect dialect) {
+    private static Tokenizer of(FakeServer fake, String dialect) {
         return Tokenizer.of(fake.client(), new Capabilities(dialect, null, "m", null, true, false, false, false))
                 .orElseThrow();
     }
@@ -28,7 +27,7 @@ class TokenizerTest {
                 "{'tokens':[4,5]}",
                 "/detokenize",
                 "{'content':'Hi'}"))) {
-            Tokenizer tokenizer = of(fake, Dialect.LLAMA_CPP);
+            Tokenizer tokenizer = of(fake, "llama_cpp");
             assertThat(tokenizer.promptIds(Prompt.of("Hi"), Runs.CHAT)).containsExactly(4, 5);
             assertThat(fake.calls.getLast().body()).contains("\"content\":\"<u>Hi\"", "\"add_special\":true");
             tokenizer.tokenize("Hi");
@@ -41,8 +40,7 @@ class TokenizerTest {
     @Test
     void sglangIsSentTheMessages() throws Exception {
         try (FakeServer fake = ProbeTest.serving(Map.of("/v1/tokenize", "{'tokens':[4]}"))) {
-            assertThat(of(fake, Dialect.SGLANG).promptIds(Prompt.of("Hi"), Runs.CHAT))
-                    .containsExactly(4);
+            assertThat(of(fake, "sglang").promptIds(Prompt.of("Hi"), Runs.CHAT)).containsExactly(4);
             assertThat(fake.calls.getLast().json().at("/messages/0/content").asString())
                     .isEqualTo("Hi");
         }
@@ -51,7 +49,7 @@ class TokenizerTest {
     @Test
     void aReplyOfAnotherShapeIsAnError() throws Exception {
         try (FakeServer fake = ProbeTest.serving(Map.of("/tokenize", "{'tokens':['a']}"))) {
-            Tokenizer tokenizer = of(fake, Dialect.VLLM);
+            Tokenizer tokenizer = of(fake, "vllm");
             assertThatThrownBy(() -> tokenizer.tokenize("a")).hasMessage("/tokenize gave no list of token ids");
             assertThatThrownBy(() -> tokenizer.detokenize(new int[1])).hasMessageContaining("HTTP 404");
         }

@@ -1,7 +1,6 @@
 package dev.paceproof.load.run;
 
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.requests.Capabilities.Dialect;
 import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
@@ -56,7 +55,7 @@ public final class Runs {
     }
 
     List<RequestRecord> run(RequestPlan plan) throws InterruptedException {
-        Capabilities capabilities = new Capabilities(Dialect.OPENAI, null, "m", null, tokenizer, false, false, false);
+        Capabilities capabilities = new Capabilities("openai", null, "m", null, tokenizer, false, false, false);
         RunOptions options = new RunOptions(timeout, stopAtFirstFailure, false, 0, scrapeMetrics);
         phase = lanes == 1
                 ? LoadRunner.run(server, capabilities, CHAT, plan, options, sink)

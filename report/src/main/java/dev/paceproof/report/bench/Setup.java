@@ -55,13 +55,7 @@ final class Setup {
     }
 
     static String engine(Capabilities engine) {
-        String name = switch (engine.dialect()) {
-            case VLLM -> "vLLM";
-            case SGLANG -> "SGLang";
-            case LLAMA_CPP -> "llama.cpp";
-            case OLLAMA -> "Ollama";
-            case OPENAI -> "an OpenAI-compatible server";
-        };
+        String name = engine.traits().displayName();
         return engine.simulated() ? "a simulation of " + name : name;
     }
 

@@ -121,8 +121,7 @@ public final class TrialParts {
     public static String engine(@Nullable Capabilities engine) {
         return engine == null
                 ? "not reached"
-                : Json.word(engine.dialect()) + (engine.version() == null ? "" : " " + engine.version()) + ", "
-                        + engine.model();
+                : engine.dialect() + (engine.version() == null ? "" : " " + engine.version()) + ", " + engine.model();
     }
 
     public static String primaryLabel(Policy.PrimaryMetric metric) {

@@ -152,8 +152,7 @@ public final class Bench {
     private void measure(Load load, BenchEvidence evidence, RequestLog log, BenchTally tally)
             throws InterruptedException {
         List<String> warnings = new ArrayList<>(load.planner().warnings());
-        if (capabilities.dialect() == Capabilities.Dialect.OLLAMA
-                && spec.workload().prompts().dataset() != null) {
+        if (capabilities.dialect().equals("ollama") && spec.workload().prompts().dataset() != null) {
             warnings.add(
                     "Ollama's prefix cache cannot be turned off, so rows that it has seen before may skip prefill.");
         }
