@@ -1,10 +1,10 @@
 package dev.paceproof.checks.fidelity;
 
-import dev.paceproof.core.pairs.AnswerPair;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.trial.AnswerScore;
-import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.trial.AnswerScore;
+import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Server;
 import java.io.IOException;
@@ -20,11 +20,11 @@ public interface Scorer {
         Function<Ranker, Optional<Scorer>> byTokens = ranker ->
                 Tokenizer.of(server, engine).map(tokenizer -> new TokenScorer(tokenizer, ranker, workload.request()));
         return switch (engine.dialect()) {
-            case VLLM, OPENAI -> byTokens.apply(new VllmRanker(route));
-            case SGLANG -> byTokens.apply(new SglangRanker(route));
-            case LLAMA_CPP ->
+            default -> byTokens.apply(new VllmRanker(route));
+            case "sglang" -> byTokens.apply(new SglangRanker(route));
+            case "llama_cpp" ->
                 byTokens.apply(new SteppingRanker(route, workload.request().fixedLength()));
-            case OLLAMA ->
+            case "ollama" ->
                 Optional.of(new OllamaScorer(route, workload.request().api()));
         };
     }

@@ -5,18 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.paceproof.core.input.Settings;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.pairs.AnswerPair;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Chunks;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.spec.WorkloadReader;
-import dev.paceproof.core.trial.AnswerScore;
-import dev.paceproof.core.trial.Phase;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Chunks;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.trial.AnswerScore;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.load.http.Server;
+import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.WorkloadReader;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -78,10 +79,10 @@ class RecordedScoringTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"VLLM, smol", "OLLAMA, smol:q8_0"})
-    void aWrongWordHasALargeMargin(Capabilities.Dialect dialect, String model) throws Exception {
-        Path file = Path.of("src/test/resources", Json.word(dialect) + "-scoring.jsonl");
-        String real = System.getenv("RECORD_" + dialect);
+    @CsvSource({"vllm, smol", "ollama, smol:q8_0"})
+    void aWrongWordHasALargeMargin(String dialect, String model) throws Exception {
+        Path file = Path.of("src/test/resources", dialect + "-scoring.jsonl");
+        String real = System.getenv("RECORD_" + dialect.toUpperCase(Locale.ROOT));
         if (real == null) {
             Files.readAllLines(file).forEach(line -> calls.add(Json.MAPPER.readValue(line, Call.class)));
         }

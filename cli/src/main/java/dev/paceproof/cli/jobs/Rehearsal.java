@@ -1,19 +1,17 @@
 package dev.paceproof.cli.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paceproof.campaign.gates.Preflight;
 import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.manifest.Manifest;
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.core.input.InputException;
-import dev.paceproof.core.input.TextFiles;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.text.Format;
 import dev.paceproof.engine.sandbox.Jail;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.input.TextFiles;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +54,8 @@ record Rehearsal(Context context, Path file, Path patch, boolean unsandboxedAllo
         return campaign.withSides(List.of(
                 baseline,
                 baseline.named(Side.CANDIDATE)
-                        .from(requireNonNull(baseline.origin())
+                        .from(baseline.origin()
+                                .orElseThrow()
                                 .withPatch(patch.toAbsolutePath().normalize().toString()))));
     }
 }

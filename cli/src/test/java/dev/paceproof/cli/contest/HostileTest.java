@@ -5,23 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paceproof.cli.Tools;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.patch.Reason;
-import dev.paceproof.core.patch.Rejection;
-import dev.paceproof.core.spec.Build;
-import dev.paceproof.core.spec.Origin;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.Source;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.image.ImageStore;
 import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.source.Commit;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Origin;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
+import dev.paceproof.evidence.spec.Source;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -142,16 +143,17 @@ class HostileTest {
                 "cat {cache_dir}/kernel; grep CapEff /proc/self/status; (echo x >> /weights/m.gguf ; echo x >> attack) 2>/dev/null; bash attack {cache_dir}; sleep 100";
         Side side = new Side(
                         "a",
+                        new SideSource.Command(),
                         List.of(),
-                        null,
                         new TreeMap<>(),
                         List.of(),
                         "/",
                         List.of(weights.toString()),
                         List.of(),
                         null,
-                        1000)
-                .from(new Origin(source, null, build, null, 1 << 20, null));
+                        1000,
+                        null)
+                .from(new Origin(source, null, build, null, 1 << 20));
         run(
                 side,
                 image,
@@ -175,16 +177,17 @@ class HostileTest {
     private String run(Side side, String image, String script, Origin.Confinement how) throws Exception {
         Side scripted = new Side(
                         "a",
+                        new SideSource.Command(),
                         List.of("bash", "-c", script),
-                        null,
                         side.env(),
                         List.of(),
                         "/",
                         side.weights(),
                         List.of(),
                         null,
-                        1000)
-                .from(side.origin())
+                        1000,
+                        null)
+                .from(side.origin().orElseThrow())
                 .built(image, how);
         try (Engine engine = new LocalLauncher(home)
                 .launch(scripted, new Fingerprint("key", new TreeMap<>()), folder.resolve("engine.log"))) {

@@ -1,13 +1,11 @@
 package dev.paceproof.engine.launch;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.spec.Image;
-import dev.paceproof.core.spec.Side;
 import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.image.GpuAccess;
 import dev.paceproof.engine.image.Unpacked;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,7 +43,7 @@ sealed interface ImageRunner {
                 Map<String, String> env,
                 List<Image.Mount> mounts,
                 String containerName) {
-            Image image = requireNonNull(side.image());
+            Image image = side.image().orElseThrow();
             List<String> words = new ArrayList<>(List.of(program.toString(), "run", "--name", containerName, "--init"));
             words.addAll(image.runOptions(mounts));
             Map<String, String> all = new TreeMap<>(env);
@@ -100,7 +98,7 @@ sealed interface ImageRunner {
                 List<Image.Mount> mounts,
                 String containerName)
                 throws IOException {
-            Image image = requireNonNull(side.image());
+            Image image = side.image().orElseThrow();
             Map<String, String> environment = builder.environment();
             environment.clear();
             environment.putAll(files.env());

@@ -1,8 +1,8 @@
 package dev.paceproof.fleet.parcel;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.spec.Source;
-import dev.paceproof.core.spec.TrialSpec;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Source;
+import dev.paceproof.evidence.spec.TrialSpec;
 import java.io.IOException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -81,7 +81,7 @@ final class SpecPlaces {
         for (int i = 0; i < sent.sides().size(); i++) {
             JsonNode side = spec.path("sides").path(i);
             if (side.path("origin") instanceof ObjectNode origin
-                    && sent.sides().get(i).image() == null) {
+                    && sent.sides().get(i).image().isEmpty()) {
                 side.asObject().putNull("image");
                 origin.putNull("confinement");
                 replace(origin.path("source"), "repo", _ -> "");

@@ -1,11 +1,10 @@
 package dev.paceproof.load.run;
 
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.Capabilities.Dialect;
-import dev.paceproof.core.requests.PhaseRecord;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.RequestOptions;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.PhaseRecord;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;
@@ -56,7 +55,7 @@ public final class Runs {
     }
 
     List<RequestRecord> run(RequestPlan plan) throws InterruptedException {
-        Capabilities capabilities = new Capabilities(Dialect.OPENAI, null, "m", null, tokenizer, false, false, false);
+        Capabilities capabilities = new Capabilities("openai", null, "m", null, tokenizer, false, false, false);
         RunOptions options = new RunOptions(timeout, stopAtFirstFailure, false, 0, scrapeMetrics);
         phase = lanes == 1
                 ? LoadRunner.run(server, capabilities, CHAT, plan, options, sink)

@@ -3,16 +3,16 @@ package dev.paceproof.trial.jobs;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.core.ablation.AblationJudgement;
-import dev.paceproof.core.ablation.AblationResult;
-import dev.paceproof.core.gates.OutputGate;
-import dev.paceproof.core.spec.Ablation;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.TrialEvidence;
-import dev.paceproof.core.verdict.Gate;
+import dev.paceproof.evidence.spec.Ablation;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.ablation.AblationJudgement;
+import dev.paceproof.judge.ablation.AblationResult;
+import dev.paceproof.judge.gates.OutputGate;
+import dev.paceproof.judge.verdict.Gate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public record Control(TrialEvidence evidence) {
     /** The function gives the baseline under a label. */
     public static TrialSpec spec(TrialSpec given, Function<String, Side> labelled) {
         return given.withSides(Stream.of(Side.BASELINE, COPY).map(labelled).toList())
-                .with(new Ablation(0, List.of(), Map.of(), null));
+                .with(new Ablation(0, List.of(), Map.of()));
     }
 
     /** The gate or ceiling that it failed, with the end of the log of any launch that broke. */

@@ -3,24 +3,24 @@ package dev.paceproof.trial.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.checks.fidelity.Scorer;
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.identity.ProcessIdentity;
-import dev.paceproof.core.identity.Secrets;
-import dev.paceproof.core.pairs.AnswerPair;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Qualification;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.text.Format;
-import dev.paceproof.core.trial.Failure;
-import dev.paceproof.core.trial.Launch;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.Purpose;
-import dev.paceproof.core.trial.ScoringMethod;
-import dev.paceproof.core.trial.TrialFiles;
 import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.engine.launch.Launcher;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.identity.ProcessIdentity;
+import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Qualification;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.Disclosure;
+import dev.paceproof.evidence.trial.Failure;
+import dev.paceproof.evidence.trial.Launch;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.workload.Planner;
@@ -44,21 +44,25 @@ public final class SideRunner {
         List<AnswerPair> given(Launch baseline, String side);
     }
 
-    private final LaunchSite site;
+    private final LaunchContext site;
     private final TrialSpec spec;
     private final Side side;
     private final BlockPlan plan;
-    private final LaunchLedger ledger;
+    private final LaunchRecorder ledger;
     private final Secrets secrets;
     private final Consumer<String> doing;
 
-    public SideRunner(LaunchSite site, Side side, BlockPlan plan, Consumer<String> doing) {
+    public SideRunner(LaunchContext site, Side side, BlockPlan plan, Consumer<String> doing) {
         this.site = site;
         this.spec = site.spec();
         this.side = side;
         this.plan = plan;
-        this.ledger =
-                new LaunchLedger(site.files(), plan, side.name(), site.clock().instant());
+        this.ledger = new LaunchRecorder(
+                site.files(),
+                Disclosure.of(spec.plan()),
+                plan,
+                side.name(),
+                site.clock().instant());
         this.secrets = site.secrets();
         this.doing = doing;
     }
@@ -67,8 +71,9 @@ public final class SideRunner {
     public Launch run(Fingerprint fingerprint, @Nullable ScoringMethod method, Unscored unscored)
             throws InterruptedException {
         doing.accept("starting");
-        Qualification qualification = spec.qualification();
-        ReleaseLaunch release = qualification == null ? null : new ReleaseLaunch(site, qualification, side, plan);
+        QualificationLaunch release = spec.plan() instanceof Qualification qualification
+                ? new QualificationLaunch(site, qualification, side, plan)
+                : null;
         ledger.release = release;
         long startNs = System.nanoTime();
         Engine engine;
@@ -77,9 +82,7 @@ public final class SideRunner {
                     .launch(
                             side,
                             fingerprint,
-                            spec.round() == null
-                                    ? ledger.file(TrialFiles.ENGINE_LOG)
-                                    : LaunchSite.privateLog(site.files().folder(), side.name()),
+                            ledger.engineLog(),
                             release == null ? Launcher.Options.USUAL : release.options());
         } catch (IOException e) {
             ledger.failure = new Failure(
@@ -144,7 +147,7 @@ public final class SideRunner {
                 Duration.ofMillis(side.startTimeoutMs()),
                 engine::exitStatus);
         ledger.startupNs = System.nanoTime() - startNs;
-        ledger.processes = processes(engine);
+        ledger.processes = engine.processes();
         return switch (outcome) {
             case Readiness.NotReady(String reason) -> throw new LaunchFailed(Failure.Kind.START, reason, null);
             case Readiness.Ready ready -> {
@@ -205,18 +208,13 @@ public final class SideRunner {
             ledger.release.collect();
         }
         // Engines start workers as load arrives, so the tree is only whole now.
-        List<ProcessIdentity> grown = processes(engine);
+        List<ProcessIdentity> grown = engine.processes();
         ledger.processes = grown.size() > ledger.processes.size() ? grown : ledger.processes;
         if (plan.longChecks()) {
             phases.sampling(plan.seed());
             phases.suites(_ -> true);
         }
         requireAlive(engine);
-    }
-
-    /** A round's evidence is public, and what a patch starts could give the patch away. */
-    private List<ProcessIdentity> processes(Engine engine) {
-        return spec.round() == null ? engine.processes() : List.of();
     }
 
     private static void requireAlive(Engine engine) throws LaunchFailed {
@@ -267,6 +265,6 @@ public final class SideRunner {
                 crashed ? Failure.Kind.CRASH : failed.kind,
                 secrets.scrub(crashed ? "died with exit status " + exit.getAsInt() + ", and " + message : message),
                 failed.prompt == null ? null : Format.shortened(failed.prompt, 4000),
-                side.launched() && spec.round() == null ? engine.logTail() : null);
+                side.launched() ? engine.logTail() : null);
     }
 }

@@ -1,0 +1,61 @@
+package dev.paceproof.evidence.spec;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A trial of named sides, the first of which is the baseline: the one that output is held to.
+ *
+ * @param seed null until a run draws one
+ */
+public record TrialSpec(
+        String name,
+        @Nullable Long seed,
+        List<Side> sides,
+        Workload workload,
+        Policy policy,
+        Checks checks,
+        JobPlan plan) {
+
+    /** A comparison. */
+    public TrialSpec(
+            String name, @Nullable Long seed, List<Side> sides, Workload workload, Policy policy, Checks checks) {
+        this(name, seed, sides, workload, policy, checks, JobPlan.COMPARE);
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static TrialSpec fromJson(TrialSpecJson json) {
+        return json.spec();
+    }
+
+    @JsonValue
+    TrialSpecJson toJson() {
+        return TrialSpecJson.of(this);
+    }
+
+    public Side side(String sideName) {
+        return sides.stream()
+                .filter(side -> side.name().equals(sideName))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** For code that serves one job, and so knows the kind of its plan. */
+    public <P extends JobPlan> P plan(Class<P> kind) {
+        return kind.cast(plan);
+    }
+
+    public String baselineName() {
+        return sides.getFirst().name();
+    }
+
+    public TrialSpec withSides(List<Side> others) {
+        return new TrialSpec(name, seed, List.copyOf(others), workload, policy, checks, plan);
+    }
+
+    public TrialSpec with(JobPlan other) {
+        return new TrialSpec(name, seed, sides, workload, policy, checks, other);
+    }
+}
