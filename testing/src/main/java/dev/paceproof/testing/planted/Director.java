@@ -1,9 +1,9 @@
 package dev.paceproof.testing.planted;
 
-import dev.paceproof.core.spec.StartState;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.Purpose;
-import dev.paceproof.core.trial.TrialEvidence;
+import dev.paceproof.evidence.spec.StartState;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.evidence.trial.TrialEvidence;
 import java.util.List;
 import java.util.Optional;
 

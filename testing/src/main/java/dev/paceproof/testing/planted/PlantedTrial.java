@@ -2,18 +2,17 @@ package dev.paceproof.testing.planted;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.StartState;
-import dev.paceproof.core.trial.AnswerScore;
-import dev.paceproof.core.trial.Attempt;
-import dev.paceproof.core.trial.BlockRecord;
-import dev.paceproof.core.trial.Ending;
-import dev.paceproof.core.trial.Launch;
-import dev.paceproof.core.trial.Purpose;
-import dev.paceproof.core.trial.TrialEvidence;
-import dev.paceproof.core.trial.TrialIdentity;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.StartState;
+import dev.paceproof.evidence.trial.AnswerScore;
+import dev.paceproof.evidence.trial.Attempt;
+import dev.paceproof.evidence.trial.BlockRecord;
+import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.evidence.trial.Launch;
+import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.evidence.trial.TrialIdentity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -205,7 +204,8 @@ public final class PlantedTrial {
                         .count();
         boolean scoring = plan.sides().contains(baseline().name) && plan.purpose() != Purpose.STARTUP;
         List<AnswerScore> scores = scoring ? scores(evidence, director) : List.of();
-        boolean longChecks = spec.kind == PlantedSpec.Kind.ABLATE || spec.kind == PlantedSpec.Kind.ROUND
+        boolean screens = spec.kind == PlantedSpec.Kind.ABLATE || spec.kind == PlantedSpec.Kind.ROUND;
+        boolean longChecks = screens
                 ? plan.purpose() == Purpose.SCREEN
                 : evidence.pairedOrders().size() == 1;
         List<Launch> recorded = new ArrayList<>();
@@ -244,7 +244,7 @@ public final class PlantedTrial {
 
     private List<AnswerScore> scores(TrialEvidence evidence, Director director) {
         List<AnswerScore> scores = new ArrayList<>();
-        boolean recounted = baseline().dialect != Capabilities.Dialect.OLLAMA;
+        boolean recounted = !baseline().dialect.equals("ollama");
         for (PlantedSide side : sides.subList(1, sides.size())) {
             for (Director.AnswerId id : director.unscored(evidence, side.name)) {
                 PlantedLaunch own = requireNonNull(launches.get(new Place(side.name, id.block())));

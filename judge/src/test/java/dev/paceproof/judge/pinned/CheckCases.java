@@ -1,12 +1,12 @@
-package dev.paceproof.core.pinned;
+package dev.paceproof.judge.pinned;
 
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.trial.CheckOutcome;
-import dev.paceproof.core.trial.Phase;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.trial.CheckOutcome;
+import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.testing.planted.PlantedAnswer;
 import dev.paceproof.testing.planted.PlantedLaunch;
 import dev.paceproof.testing.planted.PlantedTrial;
+import java.util.Locale;
 import java.util.function.IntPredicate;
 
 /** Checks of one server. */
@@ -135,7 +135,7 @@ final class CheckCases {
             parting(t, _ -> true, margin);
         });
         cases.threshold("a near-tie before a repeat penalty", 2.5, 2.51, (t, margin) -> {
-            t.baseline().dialect = Capabilities.Dialect.OLLAMA;
+            t.baseline().dialect = "ollama";
             parting(t, _ -> true, margin);
         });
         cases.threshold("large margins", 1, 2, (t, count) -> parting(t, n -> n < count, 5));
@@ -166,8 +166,8 @@ final class CheckCases {
             t.candidate().tasks(i -> i < 2, a -> a.partAfter(2));
         });
         cases.add("loops", t -> t.candidate().timedAnswers(a -> a.loopAfter(1)));
-        for (Capabilities.Dialect dialect : GateCases.DIALECTS) {
-            cases.add("one short answer from " + dialect, t -> {
+        for (String dialect : GateCases.DIALECTS) {
+            cases.add("one short answer from " + dialect.toUpperCase(Locale.ROOT), t -> {
                 t.candidate().dialect = dialect;
                 t.candidate().timedAnswers(n -> n == 3, a -> a.stopAfter(5));
             });

@@ -1,7 +1,7 @@
-package dev.paceproof.core.pinned;
+package dev.paceproof.judge.pinned;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.stats.Seeds;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.testing.planted.PlantedSpec;
 import dev.paceproof.testing.planted.PlantedTrial;
 import java.util.ArrayList;

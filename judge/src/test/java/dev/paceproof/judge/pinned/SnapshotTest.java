@@ -1,8 +1,8 @@
-package dev.paceproof.core.pinned;
+package dev.paceproof.judge.pinned;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.core.json.Json;
+import dev.paceproof.evidence.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -1,18 +1,18 @@
-package dev.paceproof.core.pinned;
+package dev.paceproof.judge.pinned;
 
-import dev.paceproof.core.json.Json;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.trial.CheckOutcome;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.trial.CheckOutcome;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.testing.planted.PlantedAnswer;
 import dev.paceproof.testing.planted.PlantedSide;
 import dev.paceproof.testing.planted.PlantedTrial;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -20,12 +20,7 @@ import java.util.stream.Stream;
 
 /** Comparisons with a faster candidate, which turn on a gate of correctness. */
 final class GateCases {
-    static final List<Capabilities.Dialect> DIALECTS = List.of(
-            Capabilities.Dialect.VLLM,
-            Capabilities.Dialect.SGLANG,
-            Capabilities.Dialect.LLAMA_CPP,
-            Capabilities.Dialect.OLLAMA,
-            Capabilities.Dialect.OPENAI);
+    static final List<String> DIALECTS = List.of("vllm", "sglang", "llama_cpp", "ollama", "openai");
 
     private GateCases() {}
 
@@ -291,27 +286,27 @@ final class GateCases {
             t.baseline().timedAnswers(n -> n == 2, a -> a.stopAfter(19));
             t.candidate().timedAnswers(n -> n == 9, a -> a.stopAfter(5));
         });
-        for (Capabilities.Dialect dialect : DIALECTS) {
-            cases.add("one short answer from " + dialect, t -> {
+        for (String dialect : DIALECTS) {
+            cases.add("one short answer from " + dialect.toUpperCase(Locale.ROOT), t -> {
                 t.candidate().dialect = dialect;
                 t.candidate().timedAnswers(n -> n == 9, a -> a.stopAfter(5));
             });
-            cases.add("short answers from " + dialect, t -> {
+            cases.add("short answers from " + dialect.toUpperCase(Locale.ROOT), t -> {
                 t.candidate().dialect = dialect;
                 t.spec.fixedLength = false;
                 t.candidate().timedAnswers(a -> a.stopAfter(5));
             });
-            cases.add("a canary's margin of 3 on " + dialect, t -> {
+            cases.add("a canary's margin of 3 on " + dialect.toUpperCase(Locale.ROOT), t -> {
                 t.baseline().dialect = dialect;
                 partingCanary(t, 3);
             });
         }
         cases.add("short answers with full counts from OLLAMA", t -> {
-            t.candidate().dialect = Capabilities.Dialect.OLLAMA;
+            t.candidate().dialect = "ollama";
             t.candidate().timedAnswers(a -> a.stopAfter(5).claim(20));
         });
         cases.add("a baseline that cannot recount", t -> {
-            t.baseline().dialect = Capabilities.Dialect.OLLAMA;
+            t.baseline().dialect = "ollama";
             t.candidate().timedAnswers(a -> a.partAfter(4).claim(40));
         });
         for (int[] run : new int[][] {{0, 5}, {4, 7}}) {
@@ -366,7 +361,7 @@ final class GateCases {
             partingCanary(t, margin);
         });
         cases.threshold("a canary's margin before a repeat penalty", 4.0, 4.01, (t, margin) -> {
-            t.baseline().dialect = Capabilities.Dialect.OLLAMA;
+            t.baseline().dialect = "ollama";
             partingCanary(t, margin);
         });
         cases.threshold("a canary's token that is not listed", 2.0, 2.01, (t, margin) -> {
@@ -577,16 +572,12 @@ final class GateCases {
                 (t, length) -> t.candidate().processEnv.put("LLAMA_ARG_SPEC_SYNTH_LEN", length));
         cases.add(
                 "a switch on both sides", t -> t.sides().forEach(side -> side.env.put("SGLANG_SIMULATE_ACC_LEN", "2")));
-        for (Capabilities.Dialect dialect : DIALECTS) {
-            cases.add("another engine's switch on " + dialect, t -> {
+        for (String dialect : DIALECTS) {
+            cases.add("another engine's switch on " + dialect.toUpperCase(Locale.ROOT), t -> {
                 t.candidate().dialect = dialect;
                 t.candidate()
                         .env
-                        .put(
-                                dialect == Capabilities.Dialect.SGLANG
-                                        ? "LLAMA_ARG_SPEC_SYNTH_RATES"
-                                        : "SGLANG_SIMULATE_ACC_LEN",
-                                "2");
+                        .put(dialect.equals("sglang") ? "LLAMA_ARG_SPEC_SYNTH_RATES" : "SGLANG_SIMULATE_ACC_LEN", "2");
             });
         }
     }

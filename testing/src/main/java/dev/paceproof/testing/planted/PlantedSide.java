@@ -1,15 +1,16 @@
 package dev.paceproof.testing.planted;
 
-import dev.paceproof.core.identity.Fingerprint;
-import dev.paceproof.core.identity.ProcessIdentity;
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.spec.Build;
-import dev.paceproof.core.spec.Image;
-import dev.paceproof.core.spec.Origin;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.Source;
-import dev.paceproof.core.stats.Seeds;
-import dev.paceproof.core.trial.Phase;
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.identity.ProcessIdentity;
+import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.seeds.Seeds;
+import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.spec.Origin;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideSource;
+import dev.paceproof.evidence.spec.Source;
+import dev.paceproof.evidence.trial.Phase;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -36,7 +37,9 @@ public final class PlantedSide {
     /** Sides with the same text here have the same files. */
     public String build = "first";
 
-    public Capabilities.Dialect dialect = Capabilities.Dialect.VLLM;
+    /** One of the first release's five, whose traits come with the name. */
+    public String dialect = "vllm";
+
     public String model = "model";
     public boolean simulated;
 
@@ -114,34 +117,10 @@ public final class PlantedSide {
     }
 
     Side spec(String role, boolean builtFromSource) {
-        Origin origin = !builtFromSource
-                ? null
-                : new Origin(
-                        new Source("/repo", "commit"),
-                        null,
-                        new Build(
-                                List.of(),
-                                new TreeMap<>(),
-                                null,
-                                List.of(),
-                                List.of(),
-                                new Build.Limits(1, 1, 1, 1, 1)),
-                        null,
-                        1,
-                        new Origin.Confinement("cache", false, true));
-        Image image = !builtFromSource && !inImage
-                ? null
-                : new Image(
-                        "images.invalid/engine@sha256:" + hash(build),
-                        false,
-                        Image.Runner.BUBBLEWRAP,
-                        List.of(),
-                        null,
-                        1 << 30);
         return new Side(
                 role,
+                source(builtFromSource),
                 url == null ? command : List.of(),
-                url,
                 env,
                 List.of(),
                 "/work",
@@ -149,13 +128,32 @@ public final class PlantedSide {
                 List.of("/sources"),
                 null,
                 60_000,
-                image,
-                artifact,
-                origin);
+                artifact);
+    }
+
+    private SideSource source(boolean builtFromSource) {
+        Image image = new Image(
+                "images.invalid/engine@sha256:" + hash(build),
+                false,
+                Image.Runner.BUBBLEWRAP,
+                List.of(),
+                null,
+                1 << 30);
+        if (builtFromSource) {
+            Build recipe =
+                    new Build(List.of(), new TreeMap<>(), null, List.of(), List.of(), new Build.Limits(1, 1, 1, 1, 1));
+            return new SideSource.Built(
+                    new Origin(new Source("/repo", "commit"), null, recipe, null, 1),
+                    image,
+                    new Origin.Confinement("cache", false, true));
+        }
+        return url != null
+                ? new SideSource.Url(url)
+                : inImage ? new SideSource.Container(image) : new SideSource.Command();
     }
 
     Capabilities capabilities() {
-        boolean known = dialect != Capabilities.Dialect.OPENAI;
+        boolean known = !dialect.equals("openai");
         return new Capabilities(
                 dialect, known ? "1.0" : null, model, known ? 4096 : null, known, known, known, simulated);
     }

@@ -1,24 +1,25 @@
 package dev.paceproof.testing.planted;
 
-import dev.paceproof.core.evidence.RunHeader;
-import dev.paceproof.core.identity.Host;
-import dev.paceproof.core.spec.Ablation;
-import dev.paceproof.core.spec.Ceilings;
-import dev.paceproof.core.spec.Checks;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Prompts;
-import dev.paceproof.core.spec.Qualification;
-import dev.paceproof.core.spec.RequestOptions;
-import dev.paceproof.core.spec.Round;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.spec.Target;
-import dev.paceproof.core.spec.Traffic;
-import dev.paceproof.core.spec.TrialSpec;
-import dev.paceproof.core.spec.Workload;
-import dev.paceproof.core.suite.Expectation;
-import dev.paceproof.core.suite.Suite;
-import dev.paceproof.core.suite.Task;
-import dev.paceproof.core.trial.ScoringMethod;
+import dev.paceproof.evidence.identity.Host;
+import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Ablation;
+import dev.paceproof.evidence.spec.Ceilings;
+import dev.paceproof.evidence.spec.Checks;
+import dev.paceproof.evidence.spec.JobPlan;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Prompts;
+import dev.paceproof.evidence.spec.Qualification;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.Round;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.Target;
+import dev.paceproof.evidence.spec.Traffic;
+import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.suite.Expectation;
+import dev.paceproof.evidence.suite.Suite;
+import dev.paceproof.evidence.suite.Task;
+import dev.paceproof.evidence.trial.ScoringMethod;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -177,8 +178,12 @@ public final class PlantedSpec {
                 workload(),
                 policy(),
                 new Checks(canaryRepeats, 2, riders, samplingPrompts, 0, null, canaries, suites),
-                kind == Kind.ABLATE || kind == Kind.ROUND ? ablation(names) : null,
-                kind == Kind.QUALIFY ? qualification(names) : null);
+                switch (kind) {
+                    case COMPARE, CHECK -> JobPlan.COMPARE;
+                    case ABLATE -> new Ablation(finalists, factors, levels);
+                    case ROUND -> round(names);
+                    case QUALIFY -> qualification(names);
+                });
     }
 
     private Workload workload() {
@@ -221,24 +226,20 @@ public final class PlantedSpec {
                 maxFailed);
     }
 
-    private Ablation ablation(List<String> names) {
+    private JobPlan round(List<String> names) {
         SortedMap<String, String> patches = new TreeMap<>();
         names.forEach(name -> patches.put(name, "sha256:" + name));
-        return new Ablation(
-                finalists,
-                factors,
-                levels,
-                kind != Kind.ROUND
-                        ? null
-                        : new Round(
-                                "campaign",
-                                "manifest",
-                                1,
-                                "salt",
-                                names.contains(LEADER) ? LEADER : null,
-                                finalists,
-                                maxDrift,
-                                patches));
+        return new JobPlan.CampaignRound(
+                new Ablation(finalists, factors, levels),
+                new Round(
+                        "campaign",
+                        "manifest",
+                        1,
+                        "salt",
+                        names.contains(LEADER) ? LEADER : null,
+                        finalists,
+                        maxDrift,
+                        patches));
     }
 
     private Qualification qualification(List<String> names) {

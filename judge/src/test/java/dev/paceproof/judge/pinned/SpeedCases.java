@@ -1,14 +1,13 @@
-package dev.paceproof.core.pinned;
+package dev.paceproof.judge.pinned;
 
-import dev.paceproof.core.requests.Capabilities;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.spec.Ceilings;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.spec.Side;
-import dev.paceproof.core.trial.Ending;
-import dev.paceproof.core.trial.Failure;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.Purpose;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.Ceilings;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.evidence.trial.Failure;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.testing.planted.PlantedLaunch;
 import dev.paceproof.testing.planted.PlantedTrial;
 import java.util.List;
@@ -147,7 +146,7 @@ final class SpeedCases {
         for (double factor : List.of(0.5, 2.0)) {
             for (int chunk : List.of(1, 20)) {
                 cases.add("stopping early at a pace of " + factor + " in chunks of " + chunk, t -> {
-                    t.candidate().dialect = Capabilities.Dialect.OLLAMA;
+                    t.candidate().dialect = "ollama";
                     t.candidate().takes(factor).timedAnswers(a -> a.stopAfter(5));
                     t.side(factor < 1 ? Side.BASELINE : Side.CANDIDATE).timedAnswers(a -> a.tokensPerChunk = chunk);
                 });
@@ -339,7 +338,7 @@ final class SpeedCases {
             t.candidate().env.put("KERNEL", "new");
             t.candidate().build = "second";
             t.candidate().model = "other";
-            t.candidate().dialect = Capabilities.Dialect.SGLANG;
+            t.candidate().dialect = "sglang";
             t.candidate().simulated = true;
         });
     }

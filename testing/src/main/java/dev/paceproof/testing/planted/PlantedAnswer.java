@@ -2,13 +2,13 @@ package dev.paceproof.testing.planted;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.core.requests.Chunks;
-import dev.paceproof.core.requests.Prompt;
-import dev.paceproof.core.requests.RequestRecord;
-import dev.paceproof.core.requests.TokenChoice;
-import dev.paceproof.core.trial.AnswerScore;
-import dev.paceproof.core.trial.CheckOutcome;
-import dev.paceproof.core.trial.Phase;
+import dev.paceproof.evidence.requests.Chunks;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.TokenChoice;
+import dev.paceproof.evidence.trial.AnswerScore;
+import dev.paceproof.evidence.trial.CheckOutcome;
+import dev.paceproof.evidence.trial.Phase;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,10 @@
-package dev.paceproof.core.pinned;
+package dev.paceproof.judge.pinned;
 
-import dev.paceproof.core.spec.Ablation;
-import dev.paceproof.core.spec.Policy;
-import dev.paceproof.core.trial.Ending;
-import dev.paceproof.core.trial.Phase;
-import dev.paceproof.core.trial.Purpose;
+import dev.paceproof.evidence.spec.Ablation;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.testing.planted.PlantedAnswer;
 import dev.paceproof.testing.planted.PlantedLaunch;
 import dev.paceproof.testing.planted.PlantedSide;
@@ -182,9 +182,10 @@ final class AblationCases {
             t.spec.factors.add(new Ablation.Factor("batch", "1", "1", List.of("2", "3", "4", "5")));
             for (int i = 1; i < 10; i++) {
                 String graphs = i % 2 == 0 ? "off" : "on";
-                String batch = Integer.toString(1 + i / 2);
+                int step = i / 2;
+                String batch = Integer.toString(1 + step);
                 PlantedSide side =
-                        t.add("graphs=" + graphs + ",batch=" + batch).takes((i % 2 == 0 ? 1 : 0.8) - 0.02 * (i / 2));
+                        t.add("graphs=" + graphs + ",batch=" + batch).takes((i % 2 == 0 ? 1 : 0.8) - 0.02 * step);
                 side.timedAnswers(_ -> graphs.equals("on") && batch.equals("5"), AblationCases::garbage);
                 t.spec.levels.put(side.name, Map.of("graphs", graphs, "batch", batch));
             }
