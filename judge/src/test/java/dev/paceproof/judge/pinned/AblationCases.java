@@ -5,6 +5,7 @@ import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.judge.Judges;
 import dev.paceproof.testing.planted.PlantedAnswer;
 import dev.paceproof.testing.planted.PlantedLaunch;
 import dev.paceproof.testing.planted.PlantedSide;

@@ -3,6 +3,7 @@ package dev.paceproof.judge.pinned;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.judge.Judges;
 import dev.paceproof.testing.planted.PlantedAnswer;
 import dev.paceproof.testing.planted.PlantedLaunch;
 import dev.paceproof.testing.planted.PlantedTrial;

@@ -6,6 +6,7 @@ import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.Judges;
 import dev.paceproof.testing.planted.PlantedAnswer;
 import dev.paceproof.testing.planted.PlantedSide;
 import dev.paceproof.testing.planted.PlantedTrial;

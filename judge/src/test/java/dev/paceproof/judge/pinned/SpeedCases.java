@@ -8,6 +8,7 @@ import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.Failure;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.judge.Judges;
 import dev.paceproof.testing.planted.PlantedLaunch;
 import dev.paceproof.testing.planted.PlantedTrial;
 import java.util.List;

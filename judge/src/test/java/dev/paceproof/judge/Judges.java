@@ -1,28 +1,31 @@
-package dev.paceproof.judge.pinned;
+package dev.paceproof.judge;
 
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.Reference;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.ablation.AblationJudgement;
+import dev.paceproof.judge.ablation.AblationResult;
 import dev.paceproof.judge.check.CheckJudgement;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.qualification.QualificationJudgement;
+import dev.paceproof.judge.qualification.QualificationResult;
 import dev.paceproof.judge.round.RoundJudgement;
+import dev.paceproof.judge.round.RoundResult;
 import dev.paceproof.judge.verdict.CheckResult;
+import dev.paceproof.judge.verdict.CompareResult;
 import dev.paceproof.testing.planted.Director;
 import dev.paceproof.testing.planted.PlantedSpec;
 import dev.paceproof.testing.planted.PlantedTrial;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The one place where these tests call the judges. */
-final class Judges implements Director {
+public final class Judges implements Director {
     /** What one judge says of some evidence. */
     private record Judged(
             Supplier<Optional<Block>> next,
@@ -31,23 +34,39 @@ final class Judges implements Director {
             Supplier<Object> result) {}
 
     private final PlantedSpec.Kind kind;
-    private final Map<TrialEvidence, Judged> judged = new IdentityHashMap<>();
+    private final IdentityHashMap<TrialEvidence, Judged> judged = new IdentityHashMap<>();
 
     private Judges(PlantedSpec.Kind kind) {
         this.kind = kind;
     }
 
     /** Runs a trial of any job but a check, and judges it. */
-    static Object result(PlantedTrial trial) {
+    public static Object result(PlantedTrial trial) {
         Judges judges = new Judges(trial.spec.kind);
         return judges.judge(trial.run(judges)).result().get();
     }
 
-    static CheckResult checkAlone(PlantedTrial trial) {
+    public static CompareResult compare(PlantedTrial trial) {
+        return (CompareResult) result(trial);
+    }
+
+    public static AblationResult ablate(PlantedTrial trial) {
+        return (AblationResult) result(trial);
+    }
+
+    public static RoundResult round(PlantedTrial trial) {
+        return (RoundResult) result(trial);
+    }
+
+    public static QualificationResult qualify(PlantedTrial trial) {
+        return (QualificationResult) result(trial);
+    }
+
+    public static CheckResult checkAlone(PlantedTrial trial) {
         return CheckJudgement.of(trial.checkOf(trial.candidate()), null);
     }
 
-    static CheckResult checkAgainstReference(PlantedTrial trial) {
+    public static CheckResult checkAgainstReference(PlantedTrial trial) {
         return CheckJudgement.of(
                 trial.checkOf(trial.candidate()),
                 Reference.of(trial.checkOf(trial.baseline())).orElseThrow());
