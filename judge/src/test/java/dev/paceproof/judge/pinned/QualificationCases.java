@@ -189,7 +189,12 @@ final class QualificationCases {
                 160,
                 159.9,
                 t -> t.spec.chat = new Qualification.Chat(List.of("Hello"), 1, 0, 20));
-        target(cases, Target.STARTUP, 1250, 1249, t -> t.candidate().launches(l -> l.startupMs = 1000 + 100 * l.block));
+        target(
+                cases,
+                Target.STARTUP,
+                1250,
+                1249,
+                t -> t.candidate().launches(l -> l.startupMs = 1000 + 100L * l.block));
         target(cases, Target.COLD_STARTUP, 4000, 3999, t -> {
             t.spec.startup = new Qualification.Startup(
                     1, List.of(COLD, new StartState(StartState.Weights.COLD, StartState.Cache.FILLED)));

@@ -173,7 +173,7 @@ final class SpeedCases {
         cases.add("GPU memory was not measured", t -> t.spec.gpuMemoryBytes = 1L);
         cases.threshold("start-up ceiling", 1300.0, 1299.0, (t, limit) -> {
             t.spec.startupMs = limit;
-            t.candidate().takes(0.8).launches(l -> l.startupMs = l.block == 1 ? 600_000 : 1000 + 100 * l.block);
+            t.candidate().takes(0.8).launches(l -> l.startupMs = l.block == 1 ? 600_000 : 1000 + 100L * l.block);
         });
         cases.threshold("start-up where every launch fills its cache", 1000.0, 999.0, (t, limit) -> {
             t.spec.startupMs = limit;
