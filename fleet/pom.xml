@@ -45,5 +45,11 @@
       <artifactId>url-connection-client</artifactId>
       <version>2.59.7</version>
     </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -42,5 +42,11 @@
       <artifactId>netty-codec-http</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

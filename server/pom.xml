@@ -35,5 +35,11 @@
       <artifactId>bucket4j_jdk17-core</artifactId>
       <version>8.21.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

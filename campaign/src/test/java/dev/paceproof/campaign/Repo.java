@@ -3,6 +3,7 @@ package dev.paceproof.campaign;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.testing.services.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.Map;
 /** A real repository with a campaign's file beside it, in which a test makes real patches. */
 public record Repo(Path folder) {
     public static Repo create(Path folder, String moreSpec) throws IOException, InterruptedException {
+        Tools.require("git");
         Repo repo = new Repo(folder);
         Files.createDirectories(folder.resolve("repo"));
         repo.sh("""

@@ -3,11 +3,11 @@ package dev.paceproof.cli.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.RealParts;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.engine.sandbox.PythonSandbox;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.simulator.Simulator;
+import dev.paceproof.testing.services.RealParts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,7 +157,7 @@ class CheckCommandTest {
     @Test
     void aUsersOwnSuitesReplaceTheCanariesAndRunCode() throws IOException, InterruptedException {
         if (PythonSandbox.find().isEmpty()) {
-            throw RealParts.missing("no sandbox. " + PythonSandbox.MEND);
+            throw RealParts.missing("bwrap does not work here, or /usr/bin has no python3. " + PythonSandbox.MEND);
         }
         Path canaries = Files.writeString(
                 folder.resolve("c.yaml"),

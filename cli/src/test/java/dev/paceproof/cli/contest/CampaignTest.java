@@ -5,15 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Stage;
-import dev.paceproof.cli.LocalRegistry;
 import dev.paceproof.cli.Shell;
-import dev.paceproof.cli.Tools;
 import dev.paceproof.cli.jobs.Processes;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.testing.services.LocalRegistry;
+import dev.paceproof.testing.services.Tools;
+import dev.paceproof.testing.tags.RealService;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ class CampaignTest {
     Path folder;
 
     @Test
+    @RealService
     void theDemosFivePatchesEndAsExpected() {
         Contest.requireSandbox(folder);
 
@@ -46,6 +48,7 @@ class CampaignTest {
     }
 
     @Test
+    @RealService
     void aSubmitterRehearsesLeadsAndDefendsAndAnyoneCanCheckTheRound() throws Exception {
         try (LocalRegistry registry = LocalRegistry.start(folder);
                 Contest contest = new Contest(folder, registry.host() + "/engines", 1000)) {
@@ -143,6 +146,7 @@ class CampaignTest {
     }
 
     @Test
+    @RealService
     void aBaselineThatFailsCannotOpenAndABrokenBuildShowsItsOwnerTheLog() throws Exception {
         try (Contest contest = new Contest(folder, null, 1000)) {
             String sound = Files.readString(contest.file);

@@ -2,9 +2,7 @@ package dev.paceproof.cli.contest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.RealParts;
 import dev.paceproof.cli.Shell;
-import dev.paceproof.cli.Tools;
 import dev.paceproof.cli.demo.CampaignDemo;
 import dev.paceproof.cli.jobs.JobKind;
 import dev.paceproof.cli.options.Context;
@@ -15,6 +13,8 @@ import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.server.Dashboard;
+import dev.paceproof.testing.services.RealParts;
+import dev.paceproof.testing.services.Tools;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -57,9 +57,10 @@ public final class Contest implements AutoCloseable {
     }
 
     public static void requireSandbox(Path folder) {
-        Stream.of("cc", "make", "git").forEach(Tools::require);
+        Stream.of("git", "bwrap").forEach(Tools::require);
+        Stream.of("cc", "make").forEach(Tools::requireInSystem);
         if (Jail.find(new Home(folder)).isEmpty()) {
-            throw RealParts.missing("bubblewrap does not work here");
+            throw RealParts.missing("bwrap does not work here");
         }
     }
 

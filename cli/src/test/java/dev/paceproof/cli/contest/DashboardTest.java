@@ -6,7 +6,8 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.options.ColorScheme;
-import dev.paceproof.cli.runs.Browser;
+import dev.paceproof.testing.services.Browser;
+import dev.paceproof.testing.tags.RealService;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Every page, in real Chromium, while a real contest runs. */
 @Timeout(400)
+@RealService
 class DashboardTest {
     private static final String TITLE = "<img src=x onerror=alert(1)> & rows";
 

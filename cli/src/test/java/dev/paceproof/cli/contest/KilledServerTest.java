@@ -12,6 +12,7 @@ import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.cli.jobs.Processes;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.testing.tags.RealService;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +36,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A real server process gets KILL after each stage, in the middle of a build, and in the middle of a round. */
 @Timeout(400)
+@RealService
 class KilledServerTest {
     @TempDir
     Path folder;

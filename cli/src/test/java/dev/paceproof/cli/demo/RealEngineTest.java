@@ -2,7 +2,6 @@ package dev.paceproof.cli.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.RealParts;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.engine.demo.DemoKit;
 import dev.paceproof.engine.demo.DemoUnavailableException;
@@ -10,6 +9,8 @@ import dev.paceproof.engine.demo.SetupProgress;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.ShellWords;
+import dev.paceproof.testing.services.RealParts;
+import dev.paceproof.testing.tags.RealService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Short comparisons on real llama.cpp with a real model. The set-up is kept in the user's own state folder. */
+@RealService
 class RealEngineTest {
     private static DemoKit kit;
 

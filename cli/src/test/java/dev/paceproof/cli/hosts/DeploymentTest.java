@@ -2,12 +2,12 @@ package dev.paceproof.cli.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.CondaTools;
-import dev.paceproof.cli.Service;
-import dev.paceproof.cli.Tools;
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.ShellWords;
+import dev.paceproof.testing.services.Service;
+import dev.paceproof.testing.services.Tools;
+import dev.paceproof.testing.tags.RealService;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -18,6 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The deployment files, as the real programs read them. No container is started. */
 @Timeout(600)
+@RealService
 class DeploymentTest {
     private static final Path DEPLOY = Path.of("../deploy").toAbsolutePath().normalize();
 
@@ -33,7 +34,7 @@ class DeploymentTest {
                 .readTree(Tools.run(
                         folder,
                         "env",
-                        CondaTools.require("docker-compose", "docker-compose"),
+                        Tools.require("docker-compose"),
                         "--file",
                         DEPLOY + "/compose.yaml",
                         "--env-file",
@@ -75,11 +76,11 @@ class DeploymentTest {
                 "-out",
                 "api.pem");
         Files.writeString(folder.resolve("tokens"), "test,admin,1,system:masters\n");
-        String kubectl = ShellWords.quote(CondaTools.require("kubectl", "kubernetes-server"))
+        String kubectl = ShellWords.quote(Tools.require("kubectl"))
                 + " --kubeconfig /dev/null --cache-dir cache --certificate-authority api.pem --token test --server https://127.0.0.1:"
                 + port;
         ProcessBuilder etcd = new ProcessBuilder(
-                CondaTools.require("etcd", "etcd"),
+                Tools.require("etcd"),
                 "--listen-client-urls",
                 store,
                 "--advertise-client-urls",
@@ -91,7 +92,7 @@ class DeploymentTest {
                 "--initial-cluster",
                 "default=" + peer);
         ProcessBuilder api = new ProcessBuilder(
-                CondaTools.require("kube-apiserver", "kubernetes-server"),
+                Tools.require("kube-apiserver"),
                 "--etcd-servers=" + store,
                 "--bind-address=127.0.0.1",
                 "--advertise-address=127.0.0.1",

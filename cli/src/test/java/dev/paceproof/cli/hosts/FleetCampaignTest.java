@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Event;
 import dev.paceproof.campaign.store.Stage;
-import dev.paceproof.cli.Service;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.client.Client;
 import dev.paceproof.cli.contest.Contest;
@@ -15,6 +14,9 @@ import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.server.api.Views;
+import dev.paceproof.testing.services.Servers;
+import dev.paceproof.testing.services.Service;
+import dev.paceproof.testing.tags.RealService;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,6 +34,7 @@ import tools.jackson.databind.JsonNode;
 
 /** One machine's campaign moves to a fleet, and goes on while each part of that is killed. */
 @Timeout(600)
+@RealService
 class FleetCampaignTest {
     @TempDir
     Path folder;

@@ -7,13 +7,14 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import dev.paceproof.campaign.hosts.FleetStatus;
 import dev.paceproof.campaign.hosts.Role;
 import dev.paceproof.cli.Main;
-import dev.paceproof.cli.Service;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.contest.Contest;
 import dev.paceproof.cli.jobs.Processes;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.testing.services.Service;
+import dev.paceproof.testing.tags.RealService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** An operator's jobs, and a campaign's opening, on a real fleet. */
 @Timeout(400)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@RealService
 class FleetJobsTest {
     private static final String LIGHT =
             "checks: {canary_repeats: 1, canary_concurrency: 1, sampling_prompts: 0, suites: none}\n";

@@ -2,15 +2,16 @@ package dev.paceproof.cli.hosts;
 
 import dev.paceproof.campaign.hosts.FleetStatus;
 import dev.paceproof.campaign.hosts.FleetTask;
-import dev.paceproof.cli.LocalRegistry;
 import dev.paceproof.cli.Main;
-import dev.paceproof.cli.Service;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.client.Client;
 import dev.paceproof.cli.jobs.Processes;
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.testing.services.LocalRegistry;
+import dev.paceproof.testing.services.Servers;
+import dev.paceproof.testing.services.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -117,7 +117,7 @@ class CompareByLaunchTest {
             Thread.sleep(10);
         }
         // A process started in the background of a shell ignores INT, which TERM then stands in for.
-        new ProcessBuilder("kill", "-" + signal, Long.toString(first.pid()))
+        new ProcessBuilder("sh", "-c", "kill -" + signal + " " + first.pid())
                 .start()
                 .waitFor();
         if (!first.waitFor(1, TimeUnit.SECONDS)) {

@@ -2,13 +2,14 @@ package dev.paceproof.cli.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.LocalRegistry;
-import dev.paceproof.cli.RealParts;
 import dev.paceproof.cli.Shell;
-import dev.paceproof.cli.Tools;
 import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.testing.services.LocalRegistry;
+import dev.paceproof.testing.services.RealParts;
+import dev.paceproof.testing.services.Tools;
+import dev.paceproof.testing.tags.RealService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Sides that are real OCI images, made by umoci, served by a real registry, and run under real bubblewrap. */
 @Timeout(300)
+@RealService
 class ImageSideTest {
     /** The image holds a shell and what the JDK links to. Its entrypoint checks that it runs in the image, and as told. */
     private static final String MAKE = """
@@ -52,9 +54,9 @@ class ImageSideTest {
 
     @BeforeEach
     void makeImage() throws Exception {
-        Tools.require("umoci");
+        Stream.of("umoci", "ldd", "bwrap").forEach(Tools::require);
         if (Bubblewrap.find().isEmpty()) {
-            throw RealParts.missing("bubblewrap does not work here");
+            throw RealParts.missing("bwrap does not work here");
         }
         Tools.run(folder, "sh", "-c", MAKE, "sh", System.getProperty("java.home"));
         digest = Json.MAPPER

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paceproof.cli.Golden;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.simulator.Simulator;
+import dev.paceproof.testing.services.Browser;
+import dev.paceproof.testing.tags.RealService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,6 +79,7 @@ class GoldenEvidenceTest {
     }
 
     @Test
+    @RealService
     void theHtmlReportDrawsItsChartsInARealBrowser() throws Exception {
         Path run = unpack("faster");
         Path alone = folder.resolve("alone/report.html");

@@ -3,14 +3,14 @@ package dev.paceproof.cli.setup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.CondaTools;
-import dev.paceproof.cli.RealParts;
 import dev.paceproof.cli.Shell;
-import dev.paceproof.cli.Tools;
 import dev.paceproof.cli.contest.Contest;
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.evidence.text.ShellWords;
+import dev.paceproof.testing.services.RealParts;
+import dev.paceproof.testing.services.Tools;
+import dev.paceproof.testing.tags.RealService;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +28,7 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The packed release, installed away from the checkout, and the CI recipe on top of it. */
 @Timeout(400)
+@RealService
 class ReleaseTest {
     private static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
 
@@ -78,6 +79,7 @@ class ReleaseTest {
         try (JarFile jar = new JarFile(release.resolve("paceproof.jar").toFile());
                 Stream<Path> libraries = Files.list(release.resolve("lib"))) {
             assertThat(libraries.map(library -> release.relativize(library).toString()))
+                    .noneMatch(library -> library.matches(".*(paceproof-testing|junit|assertj|jqwik).*"))
                     .containsExactlyInAnyOrder(jar.getManifest()
                             .getMainAttributes()
                             .getValue("Class-Path")
@@ -139,7 +141,7 @@ class ReleaseTest {
                 Files.createDirectory(repo.resolve(".paceproof")).resolve("action.yml"));
         Path workflow = Files.copy(
                 CHECKOUT.resolve("examples/ci/workflow.yml"), repo.resolve(".github/workflows/paceproof.yml"));
-        String actionlint = ShellWords.quote(CondaTools.require("actionlint", "actionlint"));
+        String actionlint = ShellWords.quote(Tools.require("actionlint"));
         assertThat(bash(repo, actionlint)).isEmpty();
         Files.writeString(workflow, Files.readString(workflow).replace("spec:", "file:"));
         assertThat(bash(repo, "! " + actionlint)).contains("missing input \"spec\"");

@@ -2,8 +2,10 @@ package dev.paceproof.engine.home;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paceproof.testing.services.CondaPackages;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,5 +23,10 @@ class HomeTest {
                 Map.of("HOME", "/home/a", "PACEPROOF_HOME", chosen, "XDG_DATA_HOME", dataHome);
 
         assertThat(Home.of(environment, os).root()).isEqualTo(Path.of(root));
+    }
+
+    @Test
+    void theTestsInstallTheirProgramsInTheSameFolder() {
+        assertThat(CondaPackages.folder()).isEqualTo(Home.fromEnvironment().tools());
     }
 }

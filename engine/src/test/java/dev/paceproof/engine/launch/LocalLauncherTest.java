@@ -14,6 +14,7 @@ import dev.paceproof.evidence.identity.Telemetry;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
+import dev.paceproof.testing.services.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -137,6 +138,7 @@ class LocalLauncherTest {
 
     @Test
     void twoLaunchesHaveOneIdentityWithNoSecretInIt() throws Exception {
+        Tools.require("perl");
         assumeTrue(ProcessTable.hasProcfs());
         Fixtures.script(
                 folder.resolve("wrapper"),
@@ -216,6 +218,7 @@ class LocalLauncherTest {
 
     @Test
     void peakMemoryIncludesAChild() throws Exception {
+        Tools.require("perl");
         Engine engine =
                 launchScript("perl -e '$| = 1; $n = 100 << 20; $x = \"a\" x $n; print \"up\\n\"; sleep' & wait");
 
@@ -224,6 +227,7 @@ class LocalLauncherTest {
 
     @Test
     void aBusyStrangerShowsAsForeignLoad() throws Exception {
+        Tools.require("perl");
         assumeTrue(ProcessTable.hasProcfs());
         try (Engine engine = launchScript("echo up; exec sleep 120")) {
             engine.beginTimed();

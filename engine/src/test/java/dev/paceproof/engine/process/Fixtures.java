@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
+import dev.paceproof.testing.services.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +76,7 @@ public final class Fixtures {
 
     /** Writes {@link #UNRULY_COUNT} pids to the file "pids", each of a process that hides from the tree in its own way. */
     public static Path unrulyTree(Path directory) throws IOException {
+        Tools.require("perl");
         script(directory.resolve("idle"), "echo $$ >> pids; exec sleep 120");
         return script(directory.resolve("tree"), """
                 ./idle &

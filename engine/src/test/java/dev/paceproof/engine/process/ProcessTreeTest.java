@@ -2,6 +2,7 @@ package dev.paceproof.engine.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paceproof.testing.services.Tools;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +24,9 @@ class ProcessTreeTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void endsEveryMemberAndNoBystander(boolean throughPsAndPerl) throws Exception {
+        if (throughPsAndPerl) {
+            Tools.require("ps");
+        }
         List<String> script = List.of(Fixtures.unrulyTree(folder).toString());
         List<String> command = throughPsAndPerl
                 ? Stream.concat(Sessions.THROUGH_PERL.stream(), script.stream()).toList()
@@ -49,6 +53,7 @@ class ProcessTreeTest {
 
     @Test
     void psDescribesThisProcess() {
+        Tools.require("ps");
         PsTable table = new PsTable();
         long self = ProcessHandle.current().pid();
 

@@ -1,7 +1,9 @@
-package dev.paceproof.cli;
+package dev.paceproof.testing.services;
 
-import dev.paceproof.engine.process.SystemText;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,7 +28,7 @@ public final class Service implements AutoCloseable {
         this.builder = builder.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         this.log = log;
         this.ready = Pattern.compile(ready);
-        Files.createDirectories(log.getParent());
+        Files.createDirectories(log.toAbsolutePath().getParent());
         start();
     }
 
@@ -53,7 +55,11 @@ public final class Service implements AutoCloseable {
     }
 
     public String log() {
-        return SystemText.ofFile(log.toString());
+        try {
+            return Files.exists(log) ? new String(Files.readAllBytes(log), UTF_8) : "";
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** With KILL, and only the process itself, as when it runs out of memory. */

@@ -1,9 +1,7 @@
-package dev.paceproof.cli.runs;
+package dev.paceproof.testing.services;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.RealParts;
-import dev.paceproof.engine.process.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,12 +15,12 @@ public final class Browser {
 
     public static Path chromium() {
         return Stream.of("chromium", "chromium-browser", "google-chrome")
-                .flatMap(name -> Programs.onPath(name).stream())
+                .flatMap(name -> Tools.onPath(name).stream())
                 .findFirst()
-                .orElseThrow(() -> RealParts.missing("Chromium is not on the PATH"));
+                .orElseThrow(() -> RealParts.missing("chromium is not on the PATH"));
     }
 
-    static void screenshot(Path page, Path picture, Path profile) throws IOException, InterruptedException {
+    public static void screenshot(Path page, Path picture, Path profile) throws IOException, InterruptedException {
         Path chromium = chromium();
         List<String> command = new ArrayList<>(List.of(
                 chromium.toString(),

@@ -1,10 +1,8 @@
-package dev.paceproof.cli;
+package dev.paceproof.testing.services;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,10 +10,7 @@ import java.time.Duration;
 /** A real OCI registry on loopback, with its files in a folder. */
 public record LocalRegistry(Process process, String host) implements AutoCloseable {
     public static LocalRegistry start(Path folder) throws IOException, InterruptedException {
-        String host;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            host = "127.0.0.1:" + free.getLocalPort();
-        }
+        String host = Loopback.HOST + ":" + Loopback.freePort();
         Path settings = Files.writeString(
                 folder.resolve("registry.yml"),
                 "{version: 0.1, storage: {filesystem: {rootdirectory: '%s'}}, http: {addr: '%s'}}"

@@ -1,10 +1,9 @@
-package dev.paceproof.cli.contest;
+package dev.paceproof.engine.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.cli.Tools;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.home.Home;
@@ -14,7 +13,6 @@ import dev.paceproof.engine.launch.LocalLauncher;
 import dev.paceproof.engine.patch.Reason;
 import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.process.SystemText;
-import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.source.Commit;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.json.Json;
@@ -23,6 +21,8 @@ import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
 import dev.paceproof.evidence.spec.Source;
+import dev.paceproof.testing.services.RealParts;
+import dev.paceproof.testing.services.Tools;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -73,7 +73,11 @@ class HostileTest {
 
     @BeforeEach
     void plant() throws Exception {
-        Contest.requireSandbox(folder);
+        Tools.require("git");
+        Tools.require("bwrap");
+        if (Jail.find(new Home(folder)).isEmpty()) {
+            throw RealParts.missing("bwrap does not work here");
+        }
         home = new Home(folder.resolve("home"));
         Files.createDirectories(home.layout());
         listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
@@ -202,7 +206,7 @@ class HostileTest {
     @CsvSource(
             delimiter = '¦',
             value = {
-                "sleep 100¦3.0 s",
+                "sleep 100¦1.0 s",
                 "for i in {1..40}; do sleep 100 & done; wait¦20 processes",
                 "head -c 200M /dev/zero | tail | sleep 100¦of memory",
                 "head -c 30M /dev/zero > /tmp/big¦of disk",
@@ -210,7 +214,10 @@ class HostileTest {
             })
     void aBuildIsHeldToItsLimits(String command, String limit) {
         assertThatThrownBy(() -> built(
-                        build(command, new Build.Limits(3000, 50 << 20, 20, 10 << 20, 1000)),
+                        build(
+                                command,
+                                new Build.Limits(
+                                        command.equals("sleep 100") ? 1000 : 60_000, 50 << 20, 20, 10 << 20, 1000)),
                         Jail.require(home, false),
                         false))
                 .isInstanceOfSatisfying(
@@ -258,6 +265,7 @@ class HostileTest {
 
     @Test
     void aBuildOnABaseImageSeesOnlyThatAndGivesAWholeImage() throws Exception {
+        Tools.require("umoci");
         Tools.run(folder, "sh", "-ec", """
                 mkdir root; for file in /bin/sh $(ldd /bin/sh | grep -o '/[^ ]*'); do cp -L --parents "$file" root; done; echo base > root/marker
                 umoci init --layout layout; umoci new --image layout:v1; umoci insert --rootless --image layout:v1 root /""");

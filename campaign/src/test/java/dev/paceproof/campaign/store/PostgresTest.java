@@ -1,12 +1,11 @@
-package dev.paceproof.cli.hosts;
+package dev.paceproof.campaign.store;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.campaign.store.Database;
-import dev.paceproof.campaign.store.Postgres;
-import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.spec.input.Value;
+import dev.paceproof.testing.services.Servers;
+import dev.paceproof.testing.tags.RealService;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +15,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@RealService
 class PostgresTest extends DatabaseContract {
     @TempDir
     static Path folder;

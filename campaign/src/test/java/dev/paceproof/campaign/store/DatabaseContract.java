@@ -1,24 +1,9 @@
-package dev.paceproof.cli.hosts;
+package dev.paceproof.campaign.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paceproof.campaign.signing.SigningKey;
-import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Campaigns;
-import dev.paceproof.campaign.store.Commitment;
-import dev.paceproof.campaign.store.Database;
-import dev.paceproof.campaign.store.Details;
-import dev.paceproof.campaign.store.Event;
-import dev.paceproof.campaign.store.Lead;
-import dev.paceproof.campaign.store.Refusal;
-import dev.paceproof.campaign.store.RoundRow;
-import dev.paceproof.campaign.store.Rounds;
-import dev.paceproof.campaign.store.Slice;
-import dev.paceproof.campaign.store.Stage;
-import dev.paceproof.campaign.store.Submission;
-import dev.paceproof.campaign.store.Submissions;
-import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Ceilings;
 import dev.paceproof.judge.ablation.VariantVerdict;

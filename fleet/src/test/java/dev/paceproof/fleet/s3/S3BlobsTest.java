@@ -1,4 +1,4 @@
-package dev.paceproof.cli.hosts;
+package dev.paceproof.fleet.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,8 +7,10 @@ import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.Sha256;
-import dev.paceproof.fleet.s3.Bucket;
 import dev.paceproof.spec.input.Value;
+import dev.paceproof.testing.services.BlobStoreContract;
+import dev.paceproof.testing.services.Servers;
+import dev.paceproof.testing.tags.RealService;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
+@RealService
 class S3BlobsTest extends BlobStoreContract {
     @TempDir
     static Path folder;
@@ -47,12 +50,17 @@ class S3BlobsTest extends BlobStoreContract {
     }
 
     @Override
-    BlobStore store() {
-        return store;
+    protected String put(byte[] bytes) throws IOException {
+        return store.put(bytes);
     }
 
     @Override
-    void overwrite(String hash, byte[] bytes) {
+    protected byte[] get(String hash) throws IOException {
+        return store.get(hash);
+    }
+
+    @Override
+    protected void overwrite(String hash, byte[] bytes) {
         try (S3Client client = S3Client.builder()
                 .endpointOverride(URI.create(server.address()))
                 .forcePathStyle(true)

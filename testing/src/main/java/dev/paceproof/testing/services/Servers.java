@@ -1,9 +1,5 @@
-package dev.paceproof.cli.hosts;
+package dev.paceproof.testing.services;
 
-import dev.paceproof.cli.CondaTools;
-import dev.paceproof.cli.Service;
-import dev.paceproof.cli.Tools;
-import dev.paceproof.engine.process.Ports;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,16 +10,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The real services behind a fleet, on loopback, each with its files in a folder. */
-final class Servers {
-    static final String DATABASE_PASSWORD = "db pa55+w@rd";
-    static final Map<String, String> SERVER_KEYS =
+public final class Servers {
+    public static final String DATABASE_PASSWORD = "db pa55+w@rd";
+    public static final Map<String, String> SERVER_KEYS =
             Map.of("AWS_ACCESS_KEY_ID", "server", "AWS_SECRET_ACCESS_KEY", "server-s3-s3cret");
-    static final Map<String, String> WORKER_KEYS =
+    public static final Map<String, String> WORKER_KEYS =
             Map.of("AWS_ACCESS_KEY_ID", "worker", "AWS_SECRET_ACCESS_KEY", "worker-s3-s3cret");
-    static final String BUCKET = "s3://paceproof/site";
+    public static final String BUCKET = "s3://paceproof/site";
 
-    record Running(Service service, String address) implements AutoCloseable {
-        void restart() throws Exception {
+    public record Running(Service service, String address) implements AutoCloseable {
+        public void restart() throws Exception {
             service.close();
             service.start();
             service.awaitUp();
@@ -37,12 +33,11 @@ final class Servers {
 
     private Servers() {}
 
-    static Running postgres(Path folder) throws Exception {
-        Path programs =
-                Path.of(CondaTools.require("initdb", "postgresql")).toRealPath().getParent();
+    public static Running postgres(Path folder) throws Exception {
+        Path programs = Path.of(Tools.require("initdb")).toRealPath().getParent();
         // It refuses to run as root.
         List<String> asUser = System.getProperty("user.name").equals("root")
-                ? List.of("unshare", "--map-user=65534", "--map-group=65534")
+                ? List.of(Tools.require("unshare"), "--map-user=65534", "--map-group=65534")
                 : List.of("env");
         Files.writeString(folder.resolve("password"), DATABASE_PASSWORD);
         Tools.run(
@@ -59,24 +54,24 @@ final class Servers {
                                 "--locale=C",
                                 "--no-sync")
                         .toArray(String[]::new));
-        int port = Ports.free();
+        int port = Loopback.freePort();
         ProcessBuilder builder = new ProcessBuilder(words(
-                        asUser, programs + "/postgres", "-D", "postgres", "-h", Ports.LOOPBACK, "-p", port, "-k", ""))
+                        asUser, programs + "/postgres", "-D", "postgres", "-h", Loopback.HOST, "-p", port, "-k", ""))
                 .directory(folder.toFile());
         return new Running(
                 new Service(builder, folder.resolve("postgres.log"), "ready to accept connections").awaitUp(),
                 "postgresql://paceproof@127.0.0.1:" + port + "/postgres");
     }
 
-    static Running temporal(Path folder) throws Exception {
-        int port = Ports.free();
+    public static Running temporal(Path folder) throws Exception {
+        int port = Loopback.freePort();
         ProcessBuilder builder = new ProcessBuilder(words(
-                List.of(CondaTools.require("temporal", "temporalio-cli")),
+                List.of(Tools.require("temporal")),
                 "server",
                 "start-dev",
                 "--headless",
                 "--ip",
-                Ports.LOOPBACK,
+                Loopback.HOST,
                 "--port",
                 port,
                 "--db-filename",
@@ -86,14 +81,14 @@ final class Servers {
     }
 
     /** SeaweedFS, with a key for the server and one that reaches only the exchange. */
-    static Running s3(Path folder) throws Exception {
+    public static Running s3(Path folder) throws Exception {
         Path identities = Files.writeString(folder.resolve("s3.json"), """
                 {"identities": [
                   {"name": "server", "credentials": [{"accessKey": "server", "secretKey": "server-s3-s3cret"}], "actions": ["Admin", "Read", "Write"]},
                   {"name": "worker", "credentials": [{"accessKey": "worker", "secretKey": "worker-s3-s3cret"}],
                    "actions": ["Read:paceproof/site/exchange/*", "Write:paceproof/site/exchange/*"]}]}""");
         List<String> command = words(
-                List.of(CondaTools.require("weed", "seaweedfs")),
+                List.of(Tools.require("weed")),
                 "server",
                 "-s3",
                 "-s3.config=" + identities,
@@ -110,8 +105,8 @@ final class Servers {
                 "-filer.localSocket=" + folder.resolve("filer.sock"));
         int port = 0;
         for (String part : List.of("master", "volume", "filer", "s3")) {
-            port = Ports.free();
-            command.addAll(List.of("-" + part + ".port=" + port, "-" + part + ".port.grpc=" + Ports.free()));
+            port = Loopback.freePort();
+            command.addAll(List.of("-" + part + ".port=" + port, "-" + part + ".port.grpc=" + Loopback.freePort()));
         }
         URI url = URI.create("http://127.0.0.1:" + port);
         return new Running(
@@ -120,11 +115,11 @@ final class Servers {
                                 folder.resolve("s3.log"),
                                 "Start Seaweed S3 API")
                         .awaitUp()
-                        .await(() -> Ports.isListening(url)),
+                        .await(() -> Loopback.isListening(url.getPort())),
                 url.toString());
     }
 
-    static List<String> words(List<String> first, Object... more) {
+    public static List<String> words(List<String> first, Object... more) {
         return Stream.concat(first.stream(), Stream.of(more).map(Object::toString))
                 .collect(Collectors.toCollection(ArrayList::new));
     }

@@ -1,6 +1,5 @@
-package dev.paceproof.cli.hosts;
+package dev.paceproof.campaign.store;
 
-import dev.paceproof.campaign.store.Database;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 

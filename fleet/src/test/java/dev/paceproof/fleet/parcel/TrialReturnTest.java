@@ -1,9 +1,8 @@
-package dev.paceproof.cli.hosts;
+package dev.paceproof.fleet.parcel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.RunFolder;
@@ -11,8 +10,6 @@ import dev.paceproof.evidence.run.Seals;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
-import dev.paceproof.fleet.parcel.TrialParcel;
-import dev.paceproof.fleet.parcel.TrialReturn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,11 +32,13 @@ class TrialReturnTest {
 
     @BeforeEach
     void takeARealRun() throws IOException {
-        Archives.unpack(getClass().getResourceAsStream("/golden/format-1-judge-1.zip"), folder.resolve("golden"));
+        Archives.unpack(
+                Files.newInputStream(Path.of("../cli/src/test/resources/golden/format-1-judge-1.zip")),
+                folder.resolve("golden"));
         run = RunFolder.open(Files.move(
                 folder.resolve("golden/damaged"),
                 Files.createDirectory(folder.resolve("out")).resolve(TrialReturn.EVIDENCE)));
-        for (String report : List.of(ReportFiles.HTML, ReportFiles.MARKDOWN)) {
+        for (String report : List.of("report.html", "report.md")) {
             Files.deleteIfExists(run.root().resolve(report));
         }
         spec = run.read(RunFolder.SPEC, TrialSpec.class);

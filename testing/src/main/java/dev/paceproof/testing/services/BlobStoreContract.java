@@ -1,10 +1,9 @@
-package dev.paceproof.cli.hosts;
+package dev.paceproof.testing.services;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.evidence.run.Sha256;
 import java.io.IOException;
 import java.util.Arrays;
@@ -22,25 +21,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every blob store must do. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class BlobStoreContract {
-    abstract BlobStore store();
+public abstract class BlobStoreContract {
+    /** The two methods of the store, whose interface is in a module above this one. */
+    protected abstract String put(byte[] bytes) throws IOException;
+
+    protected abstract byte[] get(String hash) throws IOException;
 
     /** Changes what is stored under a hash, behind the store's back. */
-    abstract void overwrite(String hash, byte[] bytes) throws IOException;
+    protected abstract void overwrite(String hash, byte[] bytes) throws IOException;
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 70_000, 20 << 20})
     void bytesComeBackUnderTheirHash(int size) throws IOException {
         byte[] bytes = new byte[size];
         new Random(size).nextBytes(bytes);
-        assertThat(List.of(store().put(bytes), store().put(bytes))).containsOnly(Sha256.of(bytes));
-        assertThat(Arrays.equals(store().get(Sha256.of(bytes)), bytes)).isTrue();
+        assertThat(List.of(put(bytes), put(bytes))).containsOnly(Sha256.of(bytes));
+        assertThat(Arrays.equals(get(Sha256.of(bytes)), bytes)).isTrue();
     }
 
     @Test
     void aBlobIsWholeWhileOthersWriteIt() throws Exception {
         byte[] bytes = "shared".repeat(50_000).getBytes(UTF_8);
-        Callable<Integer> writeAndRead = () -> store().get(store().put(bytes)).length;
+        Callable<Integer> writeAndRead = () -> get(put(bytes)).length;
         try (ExecutorService threads = Executors.newFixedThreadPool(3)) {
             assertThat(threads.invokeAll(Collections.nCopies(6, writeAndRead)))
                     .extracting(Future::get)
@@ -51,14 +53,14 @@ abstract class BlobStoreContract {
     @Test
     void aMissingOrDamagedBlobIsAnErrorAndPuttingItAgainMendsIt() throws IOException {
         byte[] bytes = "evidence".getBytes(UTF_8);
-        assertThatThrownBy(() -> store().get(Sha256.of(bytes))).isInstanceOf(IOException.class);
-        overwrite(store().put(bytes), "forgery".getBytes(UTF_8));
-        assertThatThrownBy(() -> store().get(Sha256.of(bytes))).hasMessageContaining("damaged");
-        assertThat(store().get(store().put(bytes))).isEqualTo(bytes);
+        assertThatThrownBy(() -> get(Sha256.of(bytes))).isInstanceOf(IOException.class);
+        overwrite(put(bytes), "forgery".getBytes(UTF_8));
+        assertThatThrownBy(() -> get(Sha256.of(bytes))).hasMessageContaining("damaged");
+        assertThat(get(put(bytes))).isEqualTo(bytes);
     }
 
     @Test
     void aNameThatIsNoHashLeadsNowhere() {
-        assertThatThrownBy(() -> store().get("../token")).hasMessageContaining("no blob's hash");
+        assertThatThrownBy(() -> get("../token")).hasMessageContaining("no blob's hash");
     }
 }

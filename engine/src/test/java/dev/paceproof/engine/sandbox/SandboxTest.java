@@ -1,10 +1,10 @@
-package dev.paceproof.cli.check;
+package dev.paceproof.engine.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.cli.RealParts;
-import dev.paceproof.engine.sandbox.PythonSandbox;
-import dev.paceproof.simulator.Simulator;
+import dev.paceproof.testing.services.RealParts;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
@@ -19,7 +19,9 @@ class SandboxTest {
 
     @BeforeAll
     static void find() throws InterruptedException {
-        sandbox = PythonSandbox.find().orElseThrow(() -> RealParts.missing("no sandbox. " + PythonSandbox.MEND));
+        sandbox = PythonSandbox.find()
+                .orElseThrow(() -> RealParts.missing(
+                        "bwrap does not work here, or /usr/bin has no python3. " + PythonSandbox.MEND));
     }
 
     @Test
@@ -53,10 +55,9 @@ class SandboxTest {
                 .hasValueSatisfying(fault -> assertThat(fault).startsWith("FileNotFoundError"));
         assertThat(sandbox.fault("import os", "assert 'HOME' not in os.environ and not os.access('/usr', os.W_OK)"))
                 .isEmpty();
-        try (Simulator server = Simulator.start()) {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             assertThat(sandbox.fault(
-                            "import socket; socket.create_connection(('127.0.0.1', "
-                                    + server.url().getPort() + "))",
+                            "import socket; socket.create_connection(('127.0.0.1', " + server.getLocalPort() + "))",
                             "pass"))
                     .isPresent();
         }
