@@ -26,6 +26,7 @@
     <module>checks</module>
     <module>trial</module>
     <module>report</module>
+    <module>api</module>
     <module>campaign</module>
     <module>server</module>
     <module>fleet</module>

@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
       <artifactId>paceproof-trial</artifactId>
       <version>${project.version}</version>
     </dependency>

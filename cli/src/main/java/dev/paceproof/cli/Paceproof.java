@@ -2,6 +2,7 @@ package dev.paceproof.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paceproof.api.client.ServerFailure;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.engine.launch.Orphans;
 import dev.paceproof.evidence.input.InputException;
@@ -100,6 +101,10 @@ final class Paceproof {
         if (problem instanceof InputException || problem instanceof DamagedEvidenceException) {
             context.say("paceproof: " + problem.getMessage());
             return WRONG_CALL;
+        }
+        if (problem instanceof ServerFailure) {
+            context.say("paceproof: " + problem.getMessage());
+            return OWN_FAILURE;
         }
         if (problem instanceof InterruptedException) {
             // A signal is ending the process, and sets its own status.

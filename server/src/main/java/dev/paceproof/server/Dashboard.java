@@ -3,9 +3,11 @@ package dev.paceproof.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.api.views.Health;
+import dev.paceproof.api.views.Problem;
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.RoundState;
 import dev.paceproof.campaign.hosts.Fleet;
-import dev.paceproof.campaign.store.Refusal;
-import dev.paceproof.campaign.store.RoundRow;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.evidence.json.Json;
@@ -16,7 +18,6 @@ import dev.paceproof.server.api.Api;
 import dev.paceproof.server.api.FleetApi;
 import dev.paceproof.server.api.OpenApi;
 import dev.paceproof.server.api.Route;
-import dev.paceproof.server.api.Views;
 import dev.paceproof.server.http.Access;
 import dev.paceproof.server.http.Call;
 import dev.paceproof.server.http.LocalRuns;
@@ -112,12 +113,11 @@ public final class Dashboard implements AutoCloseable {
                     && installation
                                     .storage()
                                     .database()
-                                    .read(tables -> tables.rounds().count(RoundRow.State.RUNNING))
+                                    .read(tables -> tables.rounds().count(RoundState.RUNNING))
                             >= 0;
             json(
                     context.status(ok ? 200 : 503),
-                    new Views.Health(
-                            ok, RunHeader.ownVersion(), installation.key().publicKey()));
+                    new Health(ok, RunHeader.ownVersion(), installation.key().publicKey()));
         });
         config.routes.get(
                 "/metrics",
@@ -152,17 +152,17 @@ public final class Dashboard implements AutoCloseable {
 
     /** A fault's own message may name the host's files, so it goes to the operator alone. */
     private void refuse(Exception problem, Context context) {
-        Views.Problem told;
+        Problem told;
         if (problem instanceof Refusal refusal) {
             context.status(refusal.code().httpStatus());
-            told = new Views.Problem(refusal.code(), String.valueOf(refusal.getMessage()));
+            told = new Problem(refusal.code(), String.valueOf(refusal.getMessage()));
         } else if (problem instanceof Unavailable away) {
             context.status(Refusal.Code.UNAVAILABLE.httpStatus());
-            told = new Views.Problem(Refusal.Code.UNAVAILABLE, away.sentence());
+            told = new Problem(Refusal.Code.UNAVAILABLE, away.sentence());
         } else {
             notes.accept("A request for " + Format.quoted(context.path()) + " failed: " + problem);
             context.status(500);
-            told = new Views.Problem(null, "The server failed. Its log says why.");
+            told = new Problem(null, "The server failed. Its log says why.");
         }
         if (context.path().startsWith("/api/")) {
             json(context, told);

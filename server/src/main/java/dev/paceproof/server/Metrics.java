@@ -1,8 +1,8 @@
 package dev.paceproof.server;
 
+import dev.paceproof.api.views.RoundState;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.store.Database;
-import dev.paceproof.campaign.store.RoundRow;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.evidence.json.Json;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -22,7 +22,7 @@ final class Metrics {
                     .description("Submissions at each stage.")
                     .register(registry);
         }
-        for (RoundRow.State state : RoundRow.State.values()) {
+        for (RoundState state : RoundState.values()) {
             Gauge.builder(
                             "paceproof.rounds",
                             () -> database.read(tables -> tables.rounds().count(state)))

@@ -1,11 +1,11 @@
 package dev.paceproof.campaign.gates;
 
-import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.api.signing.Commitment;
 import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.source.Tree;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.patch.Reason;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.spec.read.CampaignRules;
 import dev.paceproof.spec.read.Globs;
 import java.io.IOException;
 import java.util.List;
@@ -21,7 +21,7 @@ public record PatchGates(CampaignRules rules) {
     public record Passed(List<String> files, String fingerprint) {}
 
     public static String hash(byte[] patch) {
-        return "sha256:" + Sha256.of(patch);
+        return Commitment.hashOf(patch);
     }
 
     public void checkSize(long bytes) throws Rejection {

@@ -1,5 +1,7 @@
 package dev.paceproof.campaign.hosts;
 
+import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.fleet.FleetTask;
 import java.io.IOException;
 
 /** A server's workers. Any call may throw {@link Unavailable}. */

@@ -3,12 +3,16 @@ package dev.paceproof.campaign.intake;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.CarryOverViews.Item;
+import dev.paceproof.api.views.CarryOverViews.Outcome;
+import dev.paceproof.api.views.CarryOverViews.Request;
+import dev.paceproof.api.views.KeyList;
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.gates.PatchGates;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Campaigns;
 import dev.paceproof.campaign.store.Details;
-import dev.paceproof.campaign.store.Refusal;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
@@ -24,29 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Enters a closed campaign's submissions into an open one, in their order. They pass every gate again, but need no place on the allow-list or in the quota. */
 public record CarryOver(Storage storage) {
-    /** With no ids, every submission that was scored. */
-    public record Request(
-            String sourceCampaignId,
-            @Nullable List<String> submissionIds,
-            String operator,
-            String reason,
-            String evidenceRef,
-            boolean dryRun) {}
-
-    /**
-     * What became of one, or would.
-     *
-     * @param submissionId the new one; null in a dry run, and when it is left out
-     * @param note why it is left out, or in a dry run why the gates would reject it
-     */
-    public record Item(
-            String sourceSubmissionId,
-            boolean carried,
-            @Nullable String submissionId,
-            @Nullable String note) {}
-
-    public record Outcome(boolean dryRun, List<Item> items) {}
-
     public Outcome run(String campaignId, Request request) throws IOException, InterruptedException {
         if (Stream.of(request.sourceCampaignId(), request.operator(), request.reason(), request.evidenceRef())
                 .anyMatch(text -> text == null || text.isBlank() || text.length() > 500)) {
@@ -65,7 +46,7 @@ public record CarryOver(Storage storage) {
     }
 
     private static List<Submission> chosen(Tables tables, Request request) {
-        if (tables.campaigns().get(request.sourceCampaignId()).state() != Campaign.State.CLOSED) {
+        if (tables.campaigns().get(request.sourceCampaignId()).state() != CampaignState.CLOSED) {
             throw new Refusal(
                     Refusal.Code.WRONG_STATE,
                     "Submissions are carried over only from a closed campaign. Close it first.");
@@ -88,7 +69,7 @@ public record CarryOver(Storage storage) {
                 : tables.campaigns()
                                 .isListed(
                                         target.id(),
-                                        Campaigns.KeyList.BANNED,
+                                        KeyList.BANNED,
                                         old.commitment().publicKey())
                         ? "Its key is banned."
                         : tables.submissions()

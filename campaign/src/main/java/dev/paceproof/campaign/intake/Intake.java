@@ -1,17 +1,18 @@
 package dev.paceproof.campaign.intake;
 
-import dev.paceproof.campaign.signing.SigningKey;
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.KeyList;
+import dev.paceproof.api.views.Refusal;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Campaigns;
-import dev.paceproof.campaign.store.Commitment;
-import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.spec.read.CampaignRules;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -61,10 +62,10 @@ public record Intake(Storage storage) {
                 || !commitment.manifestHash().equals(campaign.manifestHash())) {
             throw new Refusal(Refusal.Code.BAD_REQUEST, "The commitment is for another campaign or manifest.");
         }
-        if (tables.campaigns().isListed(campaign.id(), Campaigns.KeyList.BANNED, key)) {
+        if (tables.campaigns().isListed(campaign.id(), KeyList.BANNED, key)) {
             throw new Refusal(Refusal.Code.BANNED, "This key is banned from the campaign.");
         }
-        if (!rules.anyone() && !tables.campaigns().isListed(campaign.id(), Campaigns.KeyList.ALLOWED, key)) {
+        if (!rules.anyone() && !tables.campaigns().isListed(campaign.id(), KeyList.ALLOWED, key)) {
             throw new Refusal(
                     Refusal.Code.NOT_ALLOWED,
                     "This key is not on the allow-list. Ask the operator to run: paceproof campaign allow "
@@ -80,7 +81,7 @@ public record Intake(Storage storage) {
     }
 
     static void requireOpen(Campaign campaign) {
-        if (campaign.state() != Campaign.State.OPEN) {
+        if (campaign.state() != CampaignState.OPEN) {
             throw new Refusal(
                     Refusal.Code.WRONG_STATE, "The campaign is not open: it is " + Json.word(campaign.state()) + ".");
         }

@@ -1,15 +1,16 @@
 package dev.paceproof.campaign.intake;
 
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.KeyList;
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Campaigns;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.Details;
-import dev.paceproof.campaign.store.Refusal;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Storage;
-import dev.paceproof.engine.patch.Reason;
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.spec.read.CampaignReader;
 import java.io.IOException;
@@ -50,7 +51,7 @@ public record Operator(Storage storage) {
             file.rules()
                     .submitters()
                     .allow()
-                    .forEach(key -> tables.campaigns().setListed(id, Campaigns.KeyList.ALLOWED, key, true));
+                    .forEach(key -> tables.campaigns().setListed(id, KeyList.ALLOWED, key, true));
             return tables.campaigns().get(id);
         });
     }
@@ -58,13 +59,13 @@ public record Operator(Storage storage) {
     /** A worker then builds and checks its baseline, and opens it or records why not. */
     public Campaign open(String id) {
         return storage.database().write(tables -> {
-            Campaign.State state = tables.campaigns().get(id).state();
-            if (state == Campaign.State.CLOSED) {
+            CampaignState state = tables.campaigns().get(id).state();
+            if (state == CampaignState.CLOSED) {
                 throw new Refusal(
                         Refusal.Code.WRONG_STATE,
                         "A closed campaign stays closed. Open a new one, and carry its submissions over.");
             }
-            tables.campaigns().setOpening(id, state == Campaign.State.DRAFT, null);
+            tables.campaigns().setOpening(id, state == CampaignState.DRAFT, null);
             return tables.campaigns().get(id);
         });
     }
@@ -78,7 +79,7 @@ public record Operator(Storage storage) {
     }
 
     /** A ban rejects what the key has waiting, and takes the lead from it. What is in a round runs on, and cannot lead. */
-    public void setListed(String id, Campaigns.KeyList list, String key, boolean listed) {
+    public void setListed(String id, KeyList list, String key, boolean listed) {
         if (!CampaignReader.PUBLIC_KEY.matcher(key).matches()) {
             throw new Refusal(
                     Refusal.Code.BAD_REQUEST,
@@ -87,7 +88,7 @@ public record Operator(Storage storage) {
         storage.database().change(tables -> {
             Campaign campaign = tables.campaigns().get(id);
             tables.campaigns().setListed(id, list, key, listed);
-            if (list == Campaigns.KeyList.BANNED && listed) {
+            if (list == KeyList.BANNED && listed) {
                 tables.submissions().unsettled(id, key).stream()
                         .filter(each -> each.stage() != Stage.ROUND_ASSIGNED)
                         .forEach(each -> tables.submissions()

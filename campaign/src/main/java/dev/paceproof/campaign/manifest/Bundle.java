@@ -102,7 +102,7 @@ public final class Bundle {
                 || Files.exists(folder.resolve(WEIGHTS))
                 || !Files.exists(folder.resolve(FILE))
                 || !Files.exists(folder.resolve(PACK))) {
-            throw new IOException("it is no campaign's bundle");
+            throw new Archives.Malformed("it is no campaign's bundle");
         }
         String commit = Json.parsed(Files.readString(folder.resolve(FILE)))
                 .map(file -> file.at("/source/commit").asString(""))

@@ -2,13 +2,13 @@ package dev.paceproof.campaign.manifest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.CampaignReader;
-import dev.paceproof.spec.read.CampaignRules;
 import dev.paceproof.spec.read.JobReader;
 import dev.paceproof.trial.jobs.Trials;
 import java.nio.file.Path;

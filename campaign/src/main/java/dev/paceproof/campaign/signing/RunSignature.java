@@ -2,6 +2,7 @@ package dev.paceproof.campaign.signing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.evidence.run.RunFolder;
 import java.util.Optional;
 

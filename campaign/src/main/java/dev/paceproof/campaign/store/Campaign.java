@@ -1,7 +1,9 @@
 package dev.paceproof.campaign.store;
 
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.Stage;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Ceilings;
-import dev.paceproof.spec.read.CampaignRules;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Campaign(
         String id,
         String name,
-        State state,
+        CampaignState state,
         boolean opening,
         @Nullable String problem,
         String bundle,
@@ -29,11 +31,6 @@ public record Campaign(
         Instant createdAt,
         @Nullable Instant openedAt,
         @Nullable Instant closedAt) {
-    public enum State {
-        DRAFT,
-        OPEN,
-        CLOSED
-    }
 
     /** Where the server's host has them. */
     public record Weights(List<String> paths) {}
@@ -44,7 +41,7 @@ public record Campaign(
                 && switch (rules.reveal()) {
                     case NEVER -> false;
                     case AFTER_SCORING -> true;
-                    case AFTER_CLOSE -> state == State.CLOSED;
+                    case AFTER_CLOSE -> state == CampaignState.CLOSED;
                 };
     }
 }

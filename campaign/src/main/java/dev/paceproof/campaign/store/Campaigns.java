@@ -1,7 +1,12 @@
 package dev.paceproof.campaign.store;
 
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.KeyList;
+import dev.paceproof.api.views.Lead;
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.Slice;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Ceilings;
-import dev.paceproof.spec.read.CampaignRules;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -9,10 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Campaigns, their lists of keys, and their leaders. */
 public record Campaigns(Handle handle, Instant now) {
-    public enum KeyList {
-        ALLOWED,
-        BANNED
-    }
 
     public void add(
             String id,
@@ -26,7 +27,7 @@ public record Campaigns(Handle handle, Instant now) {
                 "INSERT INTO campaigns (id, name, state, bundle, weights, rules, ceilings, source_commit, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 id,
                 name,
-                Campaign.State.DRAFT,
+                CampaignState.DRAFT,
                 bundle,
                 weights,
                 rules,
@@ -43,7 +44,7 @@ public record Campaigns(Handle handle, Instant now) {
     }
 
     public Slice<Campaign> list(Slice.Request page) {
-        return Slice.of(handle, Campaign.class, page, "campaigns", "created_at DESC, id");
+        return Slices.of(handle, Campaign.class, page, "campaigns", "created_at DESC, id");
     }
 
     public List<Campaign> opening() {
@@ -59,7 +60,7 @@ public record Campaigns(Handle handle, Instant now) {
     public void open(String id, String manifestHash) {
         handle.execute(
                 "UPDATE campaigns SET state = ?, opening = FALSE, manifest_hash = ?, opened_at = ? WHERE id = ? AND opening",
-                Campaign.State.OPEN,
+                CampaignState.OPEN,
                 manifestHash,
                 now,
                 id);
@@ -68,7 +69,7 @@ public record Campaigns(Handle handle, Instant now) {
     public void close(String id) {
         handle.execute(
                 "UPDATE campaigns SET state = ?, opening = FALSE, closed_at = ? WHERE id = ? AND closed_at IS NULL",
-                Campaign.State.CLOSED,
+                CampaignState.CLOSED,
                 now,
                 id);
     }
@@ -116,6 +117,6 @@ public record Campaigns(Handle handle, Instant now) {
     }
 
     public Slice<Lead> leaders(String id, Slice.Request page) {
-        return Slice.of(handle, Lead.class, page, "leaders WHERE campaign_id = ?", "number DESC", id);
+        return Slices.of(handle, Lead.class, page, "leaders WHERE campaign_id = ?", "number DESC", id);
     }
 }

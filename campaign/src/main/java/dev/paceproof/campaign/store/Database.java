@@ -1,11 +1,14 @@
 package dev.paceproof.campaign.store;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.views.Event;
+import dev.paceproof.api.views.Lead;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Ceilings;
 import dev.paceproof.judge.round.RoundResult;
-import dev.paceproof.spec.read.CampaignRules;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Instant;

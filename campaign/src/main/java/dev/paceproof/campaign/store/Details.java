@@ -1,7 +1,7 @@
 package dev.paceproof.campaign.store;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.judge.round.RoundResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.paceproof.campaign.store;
 
+import dev.paceproof.api.views.RoundState;
 import dev.paceproof.judge.round.RoundJudgement;
 import dev.paceproof.judge.round.RoundResult;
 import java.time.Instant;
@@ -16,7 +17,7 @@ public record RoundRow(
         String id,
         String campaignId,
         int ordinal,
-        State state,
+        RoundState state,
         long seed,
         String salt,
         @Nullable String defenderId,
@@ -27,11 +28,6 @@ public record RoundRow(
         RoundResult.@Nullable Standing leadScore,
         Instant startedAt,
         @Nullable Instant endedAt) {
-    public enum State {
-        RUNNING,
-        SCORED,
-        VOID
-    }
 
     public String seedCommitment() {
         return RoundJudgement.commitment(seed, salt);

@@ -1,5 +1,8 @@
 package dev.paceproof.campaign.store;
 
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.RoundState;
+import dev.paceproof.api.views.Slice;
 import dev.paceproof.judge.round.RoundResult;
 import java.time.Instant;
 import java.util.List;
@@ -17,7 +20,7 @@ public record Rounds(Handle handle, Instant now) {
                 "INSERT INTO rounds (id, campaign_id, ordinal, state, seed, salt, defender_id, started_at) SELECT ?, ?, count(*) + 1, ?, ?, ?, ?, ? FROM rounds WHERE campaign_id = ?",
                 id,
                 campaign.id(),
-                RoundRow.State.RUNNING,
+                RoundState.RUNNING,
                 seed,
                 salt,
                 campaign.leaderId(),
@@ -30,7 +33,7 @@ public record Rounds(Handle handle, Instant now) {
 
     public void end(
             String id,
-            RoundRow.State state,
+            RoundState state,
             String summary,
             @Nullable Kept kept,
             RoundResult.@Nullable Standing leadScore) {
@@ -41,7 +44,7 @@ public record Rounds(Handle handle, Instant now) {
                         leadScore,
                         now,
                         id,
-                        RoundRow.State.RUNNING)
+                        RoundState.RUNNING)
                 == 0) {
             throw new Submissions.Stale();
         }
@@ -63,17 +66,17 @@ public record Rounds(Handle handle, Instant now) {
     }
 
     public List<RoundRow> running() {
-        return handle.select("SELECT * FROM rounds WHERE state = ? ORDER BY started_at", RoundRow.State.RUNNING)
+        return handle.select("SELECT * FROM rounds WHERE state = ? ORDER BY started_at", RoundState.RUNNING)
                 .mapTo(RoundRow.class)
                 .list();
     }
 
     /** Newest first. */
     public Slice<RoundRow> list(String campaignId, Slice.Request page) {
-        return Slice.of(handle, RoundRow.class, page, "rounds WHERE campaign_id = ?", "ordinal DESC", campaignId);
+        return Slices.of(handle, RoundRow.class, page, "rounds WHERE campaign_id = ?", "ordinal DESC", campaignId);
     }
 
-    public int count(RoundRow.State state) {
+    public int count(RoundState state) {
         return handle.select("SELECT count(*) FROM rounds WHERE state = ?", state)
                 .mapTo(int.class)
                 .one();

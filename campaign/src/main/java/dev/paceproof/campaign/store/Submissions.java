@@ -1,9 +1,17 @@
 package dev.paceproof.campaign.store;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.views.Event;
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.Slice;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Sha256;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
@@ -134,13 +142,13 @@ public record Submissions(Handle handle, Instant now) {
 
     /** Newest first. */
     public Slice<Submission> list(String campaignId, Slice.Request page) {
-        return Slice.of(
+        return Slices.of(
                 handle, Submission.class, page, "submissions WHERE campaign_id = ?", "position DESC", campaignId);
     }
 
     /** Those with a score, best first. */
     public Slice<Submission> ranked(String campaignId, Slice.Request page) {
-        return Slice.of(
+        return Slices.of(
                 handle,
                 Submission.class,
                 page,
@@ -152,8 +160,7 @@ public record Submissions(Handle handle, Instant now) {
     /** Oldest first, over all campaigns, less those that wait for another try. */
     public List<Submission> ready(Stage first, Stage last) {
         return select(
-                "stage IN " + Stage.range(first, last)
-                        + " AND coalesce(retry_at, 0) <= ? ORDER BY committed_at, position",
+                "stage IN " + range(first, last) + " AND coalesce(retry_at, 0) <= ? ORDER BY committed_at, position",
                 now);
     }
 
@@ -167,8 +174,7 @@ public record Submissions(Handle handle, Instant now) {
 
     public List<Submission> unsettled(String campaignId, String key) {
         return select(
-                "stage IN " + Stage.range(Stage.COMMITTED, Stage.ROUND_ASSIGNED)
-                        + " AND campaign_id = ? AND public_key = ?",
+                "stage IN " + range(Stage.COMMITTED, Stage.ROUND_ASSIGNED) + " AND campaign_id = ? AND public_key = ?",
                 campaignId,
                 key);
     }
@@ -176,7 +182,7 @@ public record Submissions(Handle handle, Instant now) {
     /** Whether an earlier commitment may yet turn out to be the original. */
     public boolean awaitsEarlier(Submission later) {
         return !select(
-                        "stage IN " + Stage.range(Stage.COMMITTED, Stage.APPLIED)
+                        "stage IN " + range(Stage.COMMITTED, Stage.APPLIED)
                                 + " AND campaign_id = ? AND position < ? LIMIT 1",
                         later.campaignId(),
                         later.position())
@@ -212,5 +218,12 @@ public record Submissions(Handle handle, Instant now) {
         return handle.select("SELECT * FROM submissions WHERE " + where, arguments)
                 .mapTo(Submission.class)
                 .list();
+    }
+
+    /** An SQL list of the stages from one to another. */
+    private static String range(Stage first, Stage last) {
+        return EnumSet.range(first, last).stream()
+                .map(stage -> "'" + stage + "'")
+                .collect(joining(", ", "(", ")"));
     }
 }

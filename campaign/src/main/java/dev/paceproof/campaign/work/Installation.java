@@ -2,7 +2,7 @@ package dev.paceproof.campaign.work;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.campaign.signing.SigningKey;
+import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.FolderBlobStore;

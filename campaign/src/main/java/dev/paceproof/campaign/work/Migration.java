@@ -2,12 +2,12 @@ package dev.paceproof.campaign.work;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.api.views.Slice;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.FolderBlobStore;
 import dev.paceproof.campaign.store.Postgres;
-import dev.paceproof.campaign.store.Slice;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.TableCopy;
 import dev.paceproof.engine.home.Home;

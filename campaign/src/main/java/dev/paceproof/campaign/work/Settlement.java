@@ -3,15 +3,16 @@ package dev.paceproof.campaign.work;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.api.views.KeyList;
+import dev.paceproof.api.views.RoundState;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Campaigns;
 import dev.paceproof.campaign.store.Details;
 import dev.paceproof.campaign.store.RoundRow;
 import dev.paceproof.campaign.store.Rounds;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
-import dev.paceproof.engine.patch.Reason;
+import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.ablation.VariantVerdict;
 import dev.paceproof.judge.round.RoundResult;
@@ -40,7 +41,7 @@ record Settlement(Tables tables, RoundRow round) {
         tables.rounds()
                 .end(
                         round.id(),
-                        RoundRow.State.SCORED,
+                        RoundState.SCORED,
                         result.summary(),
                         kept,
                         leader == null
@@ -82,7 +83,7 @@ record Settlement(Tables tables, RoundRow round) {
     }
 
     void asVoid(String sentence, Rounds.@Nullable Kept kept) {
-        tables.rounds().end(round.id(), RoundRow.State.VOID, sentence, kept, null);
+        tables.rounds().end(round.id(), RoundState.VOID, sentence, kept, null);
         tables.submissions().seatedIn(round.id()).forEach(each -> requeue(each, sentence));
     }
 
@@ -116,7 +117,7 @@ record Settlement(Tables tables, RoundRow round) {
         return tables.campaigns()
                 .isListed(
                         round.campaignId(),
-                        Campaigns.KeyList.BANNED,
+                        KeyList.BANNED,
                         submission.commitment().publicKey());
     }
 }

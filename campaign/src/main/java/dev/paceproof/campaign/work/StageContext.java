@@ -1,7 +1,7 @@
 package dev.paceproof.campaign.work;
 
+import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.campaign.manifest.CampaignFile;
-import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.Storage;

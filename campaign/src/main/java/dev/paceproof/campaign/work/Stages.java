@@ -2,22 +2,22 @@ package dev.paceproof.campaign.work;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.gates.PatchGates;
 import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Commitment;
 import dev.paceproof.campaign.store.Details;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
-import dev.paceproof.engine.patch.Reason;
 import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.engine.source.Commit;
 import dev.paceproof.engine.source.Tree;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.text.Format;
 import java.io.IOException;

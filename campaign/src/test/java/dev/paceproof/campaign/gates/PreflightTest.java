@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.campaign.Repo;
 import dev.paceproof.campaign.manifest.CampaignFile;
-import dev.paceproof.engine.patch.Reason;
 import dev.paceproof.engine.sandbox.Jail;
+import dev.paceproof.evidence.patch.Reason;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;

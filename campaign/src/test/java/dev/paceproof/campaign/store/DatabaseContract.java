@@ -3,14 +3,23 @@ package dev.paceproof.campaign.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paceproof.campaign.signing.SigningKey;
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.Event;
+import dev.paceproof.api.views.KeyList;
+import dev.paceproof.api.views.Lead;
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.RoundState;
+import dev.paceproof.api.views.Slice;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Ceilings;
 import dev.paceproof.judge.ablation.VariantVerdict;
 import dev.paceproof.judge.round.RoundResult;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.CampaignReader;
-import dev.paceproof.spec.read.CampaignRules;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -102,7 +111,7 @@ abstract class DatabaseContract {
         database = open();
         assertThat(campaign.name()).endsWith(":x ? 🦜");
         assertThat(campaign.openedAt()).isEqualTo(NOW);
-        assertThat(campaign.state()).isEqualTo(Campaign.State.OPEN);
+        assertThat(campaign.state()).isEqualTo(CampaignState.OPEN);
         assertThat(database.<Campaign>read(tables -> tables.campaigns().get(campaign.id())))
                 .isEqualTo(campaign);
         assertThat(database.<Submission>read(tables -> tables.submissions().get(added.id())))
@@ -180,7 +189,7 @@ abstract class DatabaseContract {
         RoundRow round = database.write(tables -> tables.rounds().add(campaign, seed, "salt", List.of(entry)));
         Consumer<Tables> end = tables -> {
             tables.campaigns().setLeader(campaign.id(), entry.id(), round.id(), "won");
-            tables.rounds().end(round.id(), RoundRow.State.SCORED, "done", new Rounds.Kept("a", "b", "c"), null);
+            tables.rounds().end(round.id(), RoundState.SCORED, "done", new Rounds.Kept("a", "b", "c"), null);
         };
         database.change(end);
         assertThatThrownBy(() -> database.change(end)).isInstanceOf(Submissions.Stale.class);
@@ -200,11 +209,10 @@ abstract class DatabaseContract {
     void listingAKeyTwiceIsListingItOnce() {
         database.change(tables -> {
             Stream.of("b", "a", "b", "c")
-                    .forEach(each -> tables.campaigns().setListed(campaign.id(), Campaigns.KeyList.BANNED, each, true));
-            tables.campaigns().setListed(campaign.id(), Campaigns.KeyList.BANNED, "c", false);
-            assertThat(tables.campaigns().listed(campaign.id(), Campaigns.KeyList.BANNED))
-                    .containsExactly("a", "b");
-            assertThat(tables.campaigns().isListed(campaign.id(), Campaigns.KeyList.ALLOWED, "a"))
+                    .forEach(each -> tables.campaigns().setListed(campaign.id(), KeyList.BANNED, each, true));
+            tables.campaigns().setListed(campaign.id(), KeyList.BANNED, "c", false);
+            assertThat(tables.campaigns().listed(campaign.id(), KeyList.BANNED)).containsExactly("a", "b");
+            assertThat(tables.campaigns().isListed(campaign.id(), KeyList.ALLOWED, "a"))
                     .isFalse();
         });
     }

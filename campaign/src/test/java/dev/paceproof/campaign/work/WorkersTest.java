@@ -4,6 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.CarryOverViews;
+import dev.paceproof.api.views.KeyList;
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.Repo;
 import dev.paceproof.campaign.gates.PatchGates;
 import dev.paceproof.campaign.intake.CarryOver;
@@ -12,19 +18,14 @@ import dev.paceproof.campaign.intake.Operator;
 import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.manifest.Manifest;
-import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Campaigns;
-import dev.paceproof.campaign.store.Commitment;
-import dev.paceproof.campaign.store.Refusal;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
-import dev.paceproof.engine.patch.Reason;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Side;
@@ -235,11 +236,11 @@ class WorkersTest implements Dispatcher {
         campaign = opened(variant("anyone: true", "quota: 5"));
         SigningKey key = SigningKey.generate();
         refuses(Refusal.Code.NOT_ALLOWED, () -> commit(key, patch(1)));
-        new Operator(storage).setListed(campaign.id(), Campaigns.KeyList.ALLOWED, key.publicKey(), true);
+        new Operator(storage).setListed(campaign.id(), KeyList.ALLOWED, key.publicKey(), true);
         String id = upload(commit(key, patch(1)), key, patch(1));
         assertThat(worked(id).stage()).isEqualTo(Stage.BENCH_QUEUED);
 
-        new Operator(storage).setListed(campaign.id(), Campaigns.KeyList.BANNED, key.publicKey(), true);
+        new Operator(storage).setListed(campaign.id(), KeyList.BANNED, key.publicKey(), true);
 
         assertThat(worked(id).reason()).isEqualTo(Reason.BANNED);
         refuses(Refusal.Code.BANNED, () -> commit(key, patch(2)));
@@ -349,8 +350,8 @@ class WorkersTest implements Dispatcher {
         String id = submit(patch(1));
         worked(id);
         Campaign next = opened(variant("size: 2", "size: 3"));
-        Function<Boolean, CarryOver.Request> request = dry ->
-                new CarryOver.Request(old.id(), List.of(id), "ops", "a new workload", "https://example.org/why", dry);
+        Function<Boolean, CarryOverViews.Request> request = dry -> new CarryOverViews.Request(
+                old.id(), List.of(id), "ops", "a new workload", "https://example.org/why", dry);
         refuses(Refusal.Code.WRONG_STATE, () -> new CarryOver(storage).run(next.id(), request.apply(false)));
         new Operator(storage).close(old.id());
         refuses(Refusal.Code.WRONG_STATE, () -> submit(patch(2)));
@@ -361,7 +362,7 @@ class WorkersTest implements Dispatcher {
                         .note())
                 .contains("denied");
         assertThat(new CarryOver(storage).run(next.id(), request.apply(true)).items())
-                .containsExactly(new CarryOver.Item(id, true, null, null));
+                .containsExactly(new CarryOverViews.Item(id, true, null, null));
 
         String carried = new CarryOver(storage)
                 .run(next.id(), request.apply(false))

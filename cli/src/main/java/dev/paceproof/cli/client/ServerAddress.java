@@ -1,5 +1,6 @@
 package dev.paceproof.cli.client;
 
+import dev.paceproof.api.client.Client;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.cli.backends.Setting;
 import dev.paceproof.cli.options.Context;

@@ -1,5 +1,6 @@
 package dev.paceproof.cli.client;
 
+import dev.paceproof.api.client.Client;
 import dev.paceproof.cli.options.Context;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

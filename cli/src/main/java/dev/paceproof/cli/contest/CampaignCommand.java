@@ -3,13 +3,17 @@ package dev.paceproof.cli.contest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.campaign.hosts.FleetStatus;
-import dev.paceproof.campaign.hosts.Role;
-import dev.paceproof.campaign.intake.CarryOver;
-import dev.paceproof.campaign.signing.SigningKey;
-import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Campaigns;
-import dev.paceproof.cli.client.Client;
+import dev.paceproof.api.client.Client;
+import dev.paceproof.api.client.ServerFailure;
+import dev.paceproof.api.client.Workflows;
+import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.fleet.Role;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.CampaignView;
+import dev.paceproof.api.views.CarryOverViews;
+import dev.paceproof.api.views.KeyList;
+import dev.paceproof.cli.client.Drafts;
 import dev.paceproof.cli.client.Results;
 import dev.paceproof.cli.client.ServerFlags;
 import dev.paceproof.cli.options.Context;
@@ -19,14 +23,13 @@ import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.report.page.TerminalText;
-import dev.paceproof.server.api.Views;
-import dev.paceproof.server.api.Views.CampaignView;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.spec.read.CampaignReader;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "campaign",
@@ -53,17 +55,6 @@ public final class CampaignCommand {
         this.context = context;
     }
 
-    static List<CampaignView> all(Client client) throws InterruptedException {
-        List<CampaignView> all = new ArrayList<>();
-        JsonNode page;
-        do {
-            page = client.get("/api/campaigns?offset=" + all.size(), JsonNode.class);
-            page.path("items").forEach(item -> all.add(Json.MAPPER.treeToValue(item, CampaignView.class)));
-        } while (!page.path("items").isEmpty()
-                && all.size() < page.path("total").asInt(0));
-        return all;
-    }
-
     private Results results(ServerFlags server) {
         return new Results(context, server.json, "campaign");
     }
@@ -73,7 +64,7 @@ public final class CampaignCommand {
             footer = "%nExample:%n  paceproof campaign create campaign.yaml")
     int create(@Parameters(paramLabel = "FILE") Path file, @Mixin ServerFlags server)
             throws IOException, InterruptedException {
-        CampaignView draft = server.client(context, true).create(file, context.home());
+        CampaignView draft = Drafts.create(server.client(context, true), file, context.home());
         results(server).say(draft, "Made the draft " + draft.id() + ". Next: paceproof campaign open " + draft.id());
         return 0;
     }
@@ -86,12 +77,11 @@ public final class CampaignCommand {
         Client client = server.client(context, true);
         String id = which.matches("[0-9a-f]{16}")
                 ? which
-                : client.create(Path.of(which), context.home()).id();
+                : Drafts.create(client, Path.of(which), context.home()).id();
         context.say("Building and checking the baseline of " + id + ".");
-        warnOfNoWorker(
-                client, client.get(Client.campaign(id), CampaignView.class).hardware());
-        CampaignView campaign = client.open(id);
-        boolean open = campaign.state() == Campaign.State.OPEN;
+        warnOfNoWorker(client, client.campaign(id).hardware());
+        CampaignView campaign = new Workflows(client).open(id);
+        boolean open = campaign.state() == CampaignState.OPEN;
         results(server)
                 .show(
                         campaign,
@@ -107,13 +97,13 @@ public final class CampaignCommand {
 
     private void warnOfNoWorker(Client client, String hardware) throws InterruptedException {
         try {
-            FleetStatus fleet = client.get("/api/fleet", FleetStatus.class);
+            FleetStatus fleet = client.fleet();
             Stream.of(Role.values())
                     .filter(role -> !fleet.serves(hardware, role))
                     .forEach(role -> context.say("warning: No worker serves " + Json.word(role) + " of the class "
                             + hardware + " now, so it waits."));
-        } catch (InputException _) {
-            // The server has no fleet, and does the work itself.
+        } catch (InputException | ServerFailure _) {
+            // The server has no fleet, or cannot see it just now. The opening needs neither answer.
         }
     }
 
@@ -121,17 +111,13 @@ public final class CampaignCommand {
             description = "Takes no more commitments. Earlier ones still settle.",
             footer = "%nExample:%n  paceproof campaign close 3f2a9c41d07be655")
     int close(@Parameters(paramLabel = "ID") String id, @Mixin ServerFlags server) throws InterruptedException {
-        results(server)
-                .say(
-                        server.client(context, true)
-                                .call("POST", Client.campaign(id) + "/close", new byte[0], CampaignView.class),
-                        "Campaign " + id + " is closed.");
+        results(server).say(server.client(context, true).closeCampaign(id), "Campaign " + id + " is closed.");
         return 0;
     }
 
     @Command(description = "Lists the server's campaigns.", footer = "%nExample:%n  paceproof campaign list")
     int list(@Mixin ServerFlags server) throws InterruptedException {
-        List<CampaignView> all = all(server.client(context, false));
+        List<CampaignView> all = new Workflows(server.client(context, false)).allCampaigns();
         results(server)
                 .show(
                         new Listing(all),
@@ -159,7 +145,7 @@ public final class CampaignCommand {
             throws InterruptedException {
         Path file = new Fetch(context, server.client(context, false))
                 .into(
-                        requireNonNullElse(out, Path.of("campaign-" + Client.encoded(id)))
+                        requireNonNullElse(out, Path.of("campaign-" + URLEncoder.encode(id, UTF_8)))
                                 .toAbsolutePath(),
                         id);
         results(server)
@@ -175,14 +161,14 @@ public final class CampaignCommand {
             description = "Puts a key on the allow-list.",
             footer = "%nExample:%n  paceproof campaign allow 3f2a9c41d07be655 ed25519:9d61…")
     int allow(@Mixin KeyFlags key, @Mixin ServerFlags server) throws InterruptedException {
-        return setListed(Campaigns.KeyList.ALLOWED, key, server);
+        return setListed(KeyList.ALLOWED, key, server);
     }
 
     @Command(
             description = "Bans a key: what it has waiting is rejected, and it cannot lead.",
             footer = "%nExample:%n  paceproof campaign ban 3f2a9c41d07be655 ed25519:9d61…")
     int ban(@Mixin KeyFlags key, @Mixin ServerFlags server) throws InterruptedException {
-        return setListed(Campaigns.KeyList.BANNED, key, server);
+        return setListed(KeyList.BANNED, key, server);
     }
 
     static final class KeyFlags {
@@ -196,16 +182,11 @@ public final class CampaignCommand {
         boolean remove;
     }
 
-    private int setListed(Campaigns.KeyList list, KeyFlags flags, ServerFlags server) throws InterruptedException {
+    private int setListed(KeyList list, KeyFlags flags, ServerFlags server) throws InterruptedException {
         String key = CampaignReader.publicKey(Value.ofFlag("KEY", flags.key));
         results(server)
                 .say(
-                        server.client(context, true)
-                                .call(
-                                        flags.remove ? "DELETE" : "PUT",
-                                        Client.campaign(flags.id) + "/" + Json.word(list) + "/" + key,
-                                        new byte[0],
-                                        Views.Keys.class),
+                        server.client(context, true).setListed(flags.id, list, key, !flags.remove),
                         "The key is " + (flags.remove ? "no longer " : "") + Json.word(list) + ".");
         return 0;
     }
@@ -233,13 +214,8 @@ public final class CampaignCommand {
             @Option(names = "--dry-run", description = "Say what would happen, and change nothing.") boolean dryRun,
             @Mixin ServerFlags server)
             throws InterruptedException {
-        CarryOver.Outcome outcome = server.client(context, true)
-                .call(
-                        "POST",
-                        Client.campaign(id) + "/carry-over",
-                        Json.MAPPER.writeValueAsBytes(
-                                new CarryOver.Request(from, submissions, operator, reason, evidence, dryRun)),
-                        CarryOver.Outcome.class);
+        CarryOverViews.Outcome outcome = server.client(context, true)
+                .carryOver(id, new CarryOverViews.Request(from, submissions, operator, reason, evidence, dryRun));
         results(server)
                 .show(
                         outcome,
@@ -271,12 +247,10 @@ public final class CampaignCommand {
             @Mixin ServerFlags server)
             throws InterruptedException {
         Path file = requireNonNullElse(keyFile, KeygenCommand.usualFile(context.home()));
-        byte[] content = server.client(context, true)
-                .privateFile(
-                        id,
-                        patch ? "patch" : "log",
-                        keyFile != null || Files.exists(file) ? SigningKey.read(file) : null,
-                        context.clock().instant());
+        SigningKey key = keyFile != null || Files.exists(file) ? SigningKey.read(file) : null;
+        Client client = server.client(context, true);
+        Instant now = context.clock().instant();
+        byte[] content = patch ? client.patch(id, key, now) : client.log(id, key, now);
         context.out()
                 .writeBytes(
                         patch && !context.interactive()

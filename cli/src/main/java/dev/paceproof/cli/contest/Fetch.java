@@ -2,18 +2,19 @@ package dev.paceproof.cli.contest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.api.client.Client;
+import dev.paceproof.api.views.CampaignView;
 import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.manifest.Manifest;
-import dev.paceproof.cli.client.Client;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.Sha256;
-import dev.paceproof.server.api.Views;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
+import tools.jackson.core.JacksonException;
 
 /** Downloads a campaign into a folder. */
 record Fetch(Context context, Client client) {
@@ -22,16 +23,17 @@ record Fetch(Context context, Client client) {
         if (Files.exists(folder) && requireNonNullElse(folder.toFile().list(), new String[] {""}).length > 0) {
             throw new InputException(folder + " is in use. Name a new folder with --out.");
         }
-        Views.CampaignView campaign = client.get(Client.campaign(id), Views.CampaignView.class);
+        CampaignView campaign = client.campaign(id);
         if (campaign.manifestHash() == null) {
             throw new InputException("The campaign has not been opened, so it has no manifest yet.");
         }
-        byte[] manifest = client.download(Client.campaign(id) + "/manifest", Map.of());
+        byte[] manifest = client.manifest(id);
+        if (!Sha256.of(manifest).equals(campaign.manifestHash())) {
+            throw client.wrongAnswer("the campaign's manifest does not have its hash");
+        }
+        byte[] bundle = client.bundle(id);
         try {
-            if (!Sha256.of(manifest).equals(campaign.manifestHash())) {
-                throw new IOException("its manifest does not have its hash");
-            }
-            Path file = Bundle.unpack(client.download(Client.campaign(id) + "/bundle", Map.of()), folder, true);
+            Path file = Bundle.unpack(bundle, folder, true);
             Files.write(folder.resolve(Bundle.MANIFEST), manifest);
             Json.MAPPER.readValue(manifest, Manifest.class).terms().files().forEach((name, hash) -> {
                 if (name.startsWith(Bundle.WEIGHTS)) {
@@ -40,6 +42,8 @@ record Fetch(Context context, Client client) {
                 }
             });
             return file;
+        } catch (Archives.Malformed | JacksonException e) {
+            throw client.wrongAnswer("the campaign's bundle or manifest cannot be read");
         } catch (IOException e) {
             throw new InputException("The campaign cannot be fetched into " + folder + ": " + e.getMessage() + ".", e);
         }

@@ -1,6 +1,7 @@
 package dev.paceproof.cli.contest;
 
-import dev.paceproof.campaign.store.Slice;
+import dev.paceproof.api.views.RunView;
+import dev.paceproof.api.views.Slice;
 import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.DamagedEvidenceException;
@@ -16,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 /** The runs in the state folder's index, for the dashboard. */
 record IndexedRuns(RunIndex index, RunKinds kinds) implements LocalRuns {
     @Override
-    public Slice<Run> list(Slice.Request page) {
+    public Slice<RunView> list(Slice.Request page) {
         List<RunFolder> all = index.all();
         return new Slice<>(
                 all.stream()
@@ -29,10 +30,10 @@ record IndexedRuns(RunIndex index, RunKinds kinds) implements LocalRuns {
                 page.limit());
     }
 
-    private Optional<Run> describe(RunFolder folder) {
+    private Optional<RunView> describe(RunFolder folder) {
         try {
             RunHeader header = folder.header();
-            return Optional.of(new Run(
+            return Optional.of(new RunView(
                     header.id(),
                     header.kind(),
                     header.name(),

@@ -2,7 +2,7 @@ package dev.paceproof.cli.contest;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.campaign.signing.SigningKey;
+import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.cli.client.Results;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.engine.home.Home;

@@ -4,25 +4,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.campaign.signing.SigningKey;
-import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Event;
-import dev.paceproof.campaign.store.Stage;
-import dev.paceproof.cli.client.Client;
+import dev.paceproof.api.client.Client;
+import dev.paceproof.api.client.Workflows;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.CampaignView;
+import dev.paceproof.api.views.Event;
+import dev.paceproof.api.views.Stage;
+import dev.paceproof.api.views.SubmissionView;
 import dev.paceproof.cli.client.Results;
 import dev.paceproof.cli.client.ServerFlags;
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.engine.patch.Reason;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.input.TextFiles;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.patch.Reason;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.round.RoundResult;
 import dev.paceproof.report.round.RoundPage;
 import dev.paceproof.report.trial.TrialParts;
-import dev.paceproof.server.api.Views.CampaignView;
-import dev.paceproof.server.api.Views.SubmissionView;
-import dev.paceproof.spec.read.CampaignRules;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
@@ -86,25 +87,24 @@ public final class SubmitCommand implements Callable<Integer> {
         }
         SigningKey key = Files.exists(file) ? SigningKey.read(file) : null;
         SubmissionView submission = patch == null
-                ? client.get("/api/submissions/" + Client.encoded(requireNonNull(followed)), SubmissionView.class)
-                : client.submit(
-                        target(client),
-                        requireNonNull(key),
-                        TextFiles.bytes(patch, CampaignRules.MOST_PATCH_BYTES),
-                        title);
+                ? client.submission(requireNonNull(followed))
+                : new Workflows(client)
+                        .submit(
+                                target(client),
+                                requireNonNull(key),
+                                TextFiles.bytes(patch, CampaignRules.MOST_PATCH_BYTES),
+                                title);
         context.say("Submission " + submission.id() + ": " + client.url() + "/submissions/" + submission.id());
         if (!noWait) {
-            submission = client.follow(submission, event -> context.say(line(event)));
+            submission = new Workflows(client).follow(submission, event -> context.say(line(event)));
         }
         if (key != null
                 && key.publicKey().equals(submission.commitment().publicKey())
                 && submission.reason() != null
                 && Set.of(Reason.BUILD_FAILED, Reason.BUILD_LIMIT, Reason.SURFACE_CHANGED)
                         .contains(submission.reason())) {
-            String log = new String(
-                    client.privateFile(
-                            submission.id(), "log", key, context.clock().instant()),
-                    UTF_8);
+            String log =
+                    new String(client.log(submission.id(), key, context.clock().instant()), UTF_8);
             context.say(log.substring(Math.max(0, log.length() - LOG_CHARS)));
         }
         new Results(context, server.json, "submit").say(submission, outcome(submission));
@@ -113,11 +113,12 @@ public final class SubmitCommand implements Callable<Integer> {
 
     private CampaignView target(Client client) throws InterruptedException {
         if (campaign != null) {
-            return client.get(Client.campaign(campaign), CampaignView.class);
+            return client.campaign(campaign);
         }
-        List<CampaignView> open = CampaignCommand.all(client).stream()
-                .filter(each -> each.state() == Campaign.State.OPEN)
-                .toList();
+        List<CampaignView> open = new Workflows(client)
+                .allCampaigns().stream()
+                        .filter(each -> each.state() == CampaignState.OPEN)
+                        .toList();
         if (open.size() != 1) {
             throw new InputException("The server has " + Format.counted(open.size(), "open campaign")
                     + ". Name one with --campaign; `paceproof campaign list` shows them.");
@@ -127,13 +128,7 @@ public final class SubmitCommand implements Callable<Integer> {
 
     private static String line(Event event) {
         return "%s  %-14s  %s"
-                .formatted(
-                        event.at().truncatedTo(ChronoUnit.SECONDS),
-                        Json.word(event.stage()),
-                        event.detail()
-                                .path("sentence")
-                                .stringValueOpt()
-                                .orElse(event.stage().meaning()));
+                .formatted(event.at().truncatedTo(ChronoUnit.SECONDS), Json.word(event.stage()), event.sentence());
     }
 
     /** In a sentence or two. */
@@ -145,11 +140,7 @@ public final class SubmitCommand implements Callable<Integer> {
                     + requireNonNullElse(
                             submission.sentence(), submission.stage().meaning());
         }
-        boolean leads = requireNonNull(submission.events())
-                .getLast()
-                .detail()
-                .path("leader")
-                .asBoolean(false);
+        boolean leads = requireNonNull(submission.events()).getLast().leads();
         return "scored: " + TrialParts.words(standing.verdict())
                 + (standing.score() == null
                         ? ". " + submission.sentence()

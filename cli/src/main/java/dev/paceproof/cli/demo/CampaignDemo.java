@@ -1,9 +1,13 @@
 package dev.paceproof.cli.demo;
 
-import dev.paceproof.campaign.signing.SigningKey;
-import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.api.client.Client;
+import dev.paceproof.api.client.Workflows;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.CampaignView;
+import dev.paceproof.api.views.SubmissionView;
 import dev.paceproof.campaign.work.Installation;
-import dev.paceproof.cli.client.Client;
+import dev.paceproof.cli.client.Drafts;
 import dev.paceproof.cli.contest.ServerBackends;
 import dev.paceproof.cli.contest.Serving;
 import dev.paceproof.cli.contest.SubmitCommand;
@@ -21,8 +25,6 @@ import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.server.Dashboard;
-import dev.paceproof.server.api.Views.CampaignView;
-import dev.paceproof.server.api.Views.SubmissionView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,9 +95,9 @@ public final class CampaignDemo {
                     serving.url().toString(),
                     Files.readString(Installation.tokenFile(context.home())).strip());
             context.say("$ paceproof campaign open " + ShellWords.quote(file.toString()));
-            CampaignView campaign =
-                    operator.open(operator.create(file, context.home()).id());
-            if (campaign.state() != Campaign.State.OPEN) {
+            CampaignView campaign = new Workflows(operator)
+                    .open(Drafts.create(operator, file, context.home()).id());
+            if (campaign.state() != CampaignState.OPEN) {
                 return 1;
             }
             String url = serving.url() + "/campaigns/" + campaign.id();
@@ -125,14 +127,13 @@ public final class CampaignDemo {
         for (Plan plan : PLANS) {
             Path patch = file.resolveSibling("patches/" + plan.patch() + ".patch");
             context.say("$ paceproof submit " + ShellWords.quote(patch.toString()));
-            sent.add(client.submit(campaign, SigningKey.generate(), Files.readAllBytes(patch), plan.title()));
+            sent.add(new Workflows(client)
+                    .submit(campaign, SigningKey.generate(), Files.readAllBytes(patch), plan.title()));
         }
         List<Entry> entries = new ArrayList<>();
         for (Plan plan : PLANS) {
-            SubmissionView settled = client.follow(sent.get(entries.size()), _ -> {});
-            boolean leads = settled.id()
-                    .equals(client.get("/api/campaigns/" + campaign.id(), CampaignView.class)
-                            .leaderId());
+            SubmissionView settled = new Workflows(client).follow(sent.get(entries.size()), _ -> {});
+            boolean leads = settled.id().equals(client.campaign(campaign.id()).leaderId());
             entries.add(new Entry(
                     plan.patch(),
                     plan.expected(),

@@ -2,8 +2,8 @@ package dev.paceproof.cli.hosts;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.campaign.hosts.FleetStatus;
-import dev.paceproof.campaign.hosts.FleetTask;
+import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.fleet.FleetTask;
 import dev.paceproof.cli.client.Results;
 import dev.paceproof.cli.client.ServerFlags;
 import dev.paceproof.cli.jobs.SentJob;
@@ -37,7 +37,7 @@ public final class FleetCommand {
             description = "Lists workers, queues and tasks.",
             footer = "%nExample:%n  paceproof fleet status --server https://contest.example")
     int status(@Mixin ServerFlags server) throws InterruptedException {
-        FleetStatus status = server.client(context, true).get("/api/fleet", FleetStatus.class);
+        FleetStatus status = server.client(context, true).fleet();
         new Results(context, server.json, "fleet")
                 .show(
                         status,
@@ -100,7 +100,7 @@ public final class FleetCommand {
 
     @Command(description = "Stops a job.", footer = "%nExample:%n  paceproof fleet cancel job-3f2a9c41d07be655")
     int cancel(@Parameters(paramLabel = "JOB") String id, @Mixin ServerFlags server) throws InterruptedException {
-        FleetTask job = server.client(context, true).call("DELETE", SentJob.path(id), new byte[0], FleetTask.class);
+        FleetTask job = server.client(context, true).cancelJob(id);
         new Results(context, server.json, "fleet").say(job, job.id() + " is " + Json.word(job.state()) + ".");
         return 0;
     }

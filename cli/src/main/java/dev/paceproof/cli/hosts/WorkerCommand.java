@@ -2,7 +2,7 @@ package dev.paceproof.cli.hosts;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.campaign.hosts.Role;
+import dev.paceproof.api.fleet.Role;
 import dev.paceproof.cli.backends.BucketFlags;
 import dev.paceproof.cli.backends.Setting;
 import dev.paceproof.cli.backends.TemporalFlags;
@@ -13,6 +13,7 @@ import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.fleet.s3.Bucket;
@@ -24,7 +25,6 @@ import dev.paceproof.fleet.worker.FleetWorker;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.spec.read.CampaignReader;
-import dev.paceproof.spec.read.CampaignRules;
 import dev.paceproof.spec.read.JobReader;
 import dev.paceproof.trial.jobs.Trials;
 import java.io.IOException;

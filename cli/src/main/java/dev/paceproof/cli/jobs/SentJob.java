@@ -2,16 +2,17 @@ package dev.paceproof.cli.jobs;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.campaign.hosts.FleetStatus;
-import dev.paceproof.campaign.hosts.FleetTask;
-import dev.paceproof.campaign.hosts.Role;
-import dev.paceproof.cli.client.Client;
+import dev.paceproof.api.client.Client;
+import dev.paceproof.api.client.ServerFailure;
+import dev.paceproof.api.fleet.FleetTask;
+import dev.paceproof.api.fleet.Role;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.StatusLine;
 import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.run.DamagedEvidenceException;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.fleet.parcel.TrialParcel;
@@ -22,8 +23,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /** A job that runs on a server's fleet, shown here as if it ran here. */
 public record SentJob(
@@ -34,10 +35,6 @@ public record SentJob(
         }
     }
 
-    public static String path(String id) {
-        return "/api/jobs/" + Client.encoded(id);
-    }
-
     /** Gives the exit status. A signal cancels the job, so that a stopped script holds no host. */
     int run(TrialSpec spec, String hardware, boolean dryRun) throws InterruptedException {
         byte[] parcel;
@@ -46,10 +43,8 @@ public record SentJob(
         } catch (IOException e) {
             throw new InputException("The job cannot be packed for the fleet: " + e.getMessage(), e);
         }
-        boolean served = client.get("/api/fleet", FleetStatus.class).serves(hardware, Role.TRIALS);
-        String id = client.call(
-                        "POST", "/api/jobs?hardware=" + hardware + "&dry_run=" + dryRun, parcel, FleetTask.class)
-                .id();
+        boolean served = client.fleet().serves(hardware, Role.TRIALS);
+        String id = client.sendJob(parcel, hardware, dryRun).id();
         context.say("Sent to the fleet as " + id + ". If this command is cut off: paceproof fleet fetch " + id);
         if (!served) {
             context.say("warning: No worker serves trials of the class " + hardware
@@ -64,9 +59,9 @@ public record SentJob(
 
     private void cancel(String id) {
         try {
-            client.call("DELETE", path(id), new byte[0], FleetTask.class);
+            client.cancelJob(id);
             context.say("\nCancelled " + id + ".");
-        } catch (InputException | InterruptedException e) {
+        } catch (InputException | ServerFailure | InterruptedException e) {
             context.say("\n" + id + " may still be running. Stop it with: paceproof fleet cancel " + id);
         }
     }
@@ -79,9 +74,7 @@ public record SentJob(
         try (StatusLine status = new StatusLine(context)) {
             String worker = "";
             int told = 0;
-            for (FleetTask job = client.get(path(id), FleetTask.class);
-                    ;
-                    job = client.poll(path(id), FleetTask.class)) {
+            for (FleetTask job = client.job(id); ; job = client.afterPause().job(id)) {
                 FleetTask.Beat beat = job.progress();
                 if (beat != null && job.worker() != null) {
                     if (!job.worker().equals(worker) || beat.noteCount() < told) {
@@ -110,8 +103,7 @@ public record SentJob(
             return lost(job.id() + " is " + Json.word(job.state()) + ". " + requireNonNullElse(job.problem(), ""));
         }
         try (Scratch scratch = Scratch.create(context.home())) {
-            Archives.unpack(
-                    new ByteArrayInputStream(client.download(path(job.id()) + "/evidence", Map.of())), scratch.root());
+            Archives.unpack(new ByteArrayInputStream(client.jobEvidence(job.id())), scratch.root());
             if (!Files.exists(scratch.root().resolve(TrialReturn.EVIDENCE))) {
                 TrialPlan plan = Json.MAPPER.readValue(scratch.root().resolve(TrialReturn.PLAN), TrialPlan.class);
                 context.show(json, plan, () -> PlanPage.of(plan));
@@ -121,7 +113,7 @@ public record SentJob(
                     .adopt(
                             context.runs().adopt(RunFolder.open(scratch.root().resolve(TrialReturn.EVIDENCE)), out),
                             json);
-        } catch (IOException | InputException e) {
+        } catch (IOException | InputException | ServerFailure | DamagedEvidenceException | JacksonException e) {
             return lost("The evidence was not brought back. " + e.getMessage() + " To try again: paceproof fleet fetch "
                     + job.id());
         }

@@ -3,13 +3,14 @@ package dev.paceproof.cli.contest;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.campaign.signing.SigningKey;
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.RoundState;
+import dev.paceproof.api.views.Slice;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Commitment;
 import dev.paceproof.campaign.store.Details;
 import dev.paceproof.campaign.store.RoundRow;
-import dev.paceproof.campaign.store.Slice;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.engine.home.Home;
@@ -139,7 +140,7 @@ final class CampaignSpeed {
                             .append(each, Stage.SCORED, new Details.Scored(first.id(), 1, standing, false, null));
                     if (i % A_ROUND == 0) {
                         RoundRow round = tables.rounds().add(campaign, i, "salt", List.of(each));
-                        tables.rounds().end(round.id(), RoundRow.State.SCORED, first.summary(), null, real.standing());
+                        tables.rounds().end(round.id(), RoundState.SCORED, first.summary(), null, real.standing());
                         tables.submissions()
                                 .append(
                                         tables.submissions().get(leaderId),

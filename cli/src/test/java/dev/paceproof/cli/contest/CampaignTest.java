@@ -3,8 +3,8 @@ package dev.paceproof.cli.contest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.campaign.signing.SigningKey;
-import dev.paceproof.campaign.store.Stage;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.jobs.Processes;
 import dev.paceproof.cli.options.ReportFiles;

@@ -3,11 +3,11 @@ package dev.paceproof.cli.contest;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.gates.PatchGates;
 import dev.paceproof.campaign.intake.Intake;
-import dev.paceproof.campaign.signing.SigningKey;
-import dev.paceproof.campaign.store.Commitment;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.cli.jobs.Processes;
 import dev.paceproof.engine.home.Home;

@@ -2,18 +2,18 @@ package dev.paceproof.cli.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.campaign.signing.SigningKey;
-import dev.paceproof.campaign.store.Event;
-import dev.paceproof.campaign.store.Stage;
+import dev.paceproof.api.client.Client;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.Event;
+import dev.paceproof.api.views.Slice;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.cli.Shell;
-import dev.paceproof.cli.client.Client;
 import dev.paceproof.cli.contest.Contest;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.trial.TrialFiles;
-import dev.paceproof.server.api.Views;
 import dev.paceproof.testing.services.Servers;
 import dev.paceproof.testing.services.Service;
 import dev.paceproof.testing.tags.RealService;
@@ -30,7 +30,6 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import tools.jackson.databind.JsonNode;
 
 /** One machine's campaign moves to a fleet, and goes on while each part of that is killed. */
 @Timeout(600)
@@ -39,11 +38,14 @@ class FleetCampaignTest {
     @TempDir
     Path folder;
 
-    private static Map<String, String> everything(Client client, String campaign, String submission)
-            throws InterruptedException {
-        String round = client.get(Client.campaign(campaign) + "/rounds", JsonNode.class)
-                .at("/items/0/id")
-                .asString();
+    private Map<String, String> everything(String url, String campaign, String submission)
+            throws IOException, InterruptedException {
+        String token = Files.readString(folder.resolve("home/server/token")).strip();
+        String round = new Client(url, "")
+                .rounds(campaign, new Slice.Request(0, 1))
+                .items()
+                .getFirst()
+                .id();
         Map<String, String> hashes = new TreeMap<>();
         for (String path : List.of(
                 "campaigns/C",
@@ -59,19 +61,15 @@ class FleetCampaignTest {
                 "rounds/R/evidence")) {
             hashes.put(
                     path,
-                    Sha256.of(client.download(
-                            "/api/"
+                    Sha256.of(Site.download(
+                            url + "/api/"
                                     + path.replace("C", campaign)
                                             .replace("S", submission)
                                             .replace("R", round),
-                            Map.of())));
+                            "Authorization",
+                            "Bearer " + token)));
         }
         return hashes;
-    }
-
-    private Client operator(String url) throws IOException {
-        return new Client(
-                url, Files.readString(folder.resolve("home/server/token")).strip());
     }
 
     @Test
@@ -100,7 +98,7 @@ class FleetCampaignTest {
                     .asString();
             contest.shell.run(
                     "campaign ban " + campaign + " " + SigningKey.generate().publicKey());
-            before = everything(operator(contest.url()), campaign, first);
+            before = everything(contest.url(), campaign, first);
         }
         try (Site site = new Site(folder)) {
             Shell.Ran moved = site.shell.run("migrate --json");
@@ -111,8 +109,7 @@ class FleetCampaignTest {
             StateFiles.deleteTree(folder.resolve("home/server/blobs"));
             StateFiles.deleteTree(folder.resolve("home/server/campaigns"));
             Service server = site.serve();
-            assertThat(everything(operator(site.client().url()), campaign, first))
-                    .isEqualTo(before);
+            assertThat(everything(site.client().url(), campaign, first)).isEqualTo(before);
 
             for (String name : List.of("a", "b", "c")) {
                 site.worker(name, "--class", "cpu");
@@ -186,21 +183,14 @@ class FleetCampaignTest {
     }
 
     private void settledOnce(Site site, String id) throws Exception {
-        List<Event> events = site.client()
-                .get("/api/submissions/" + id, Views.SubmissionView.class)
-                .events();
+        List<Event> events = site.client().submission(id).events();
         assertThat(events.subList(0, 10)).extracting(Event::stage).isEqualTo(Stage.TWELVE.subList(0, 10));
         assertThat(events).filteredOn(event -> event.stage().settled()).containsExactly(events.getLast());
         Path evidence = folder.resolve("round-" + id);
         Archives.unpack(
                 new ByteArrayInputStream(site.client()
-                        .download(
-                                "/api/rounds/"
-                                        + events.getLast()
-                                                .detail()
-                                                .path("round_id")
-                                                .asString() + "/evidence",
-                                Map.of())),
+                        .roundEvidence(
+                                events.getLast().detail().path("round_id").asString())),
                 evidence);
         assertThat(site.shell.run("verify", evidence).status()).isZero();
         assertThat(new TrialFiles(RunFolder.open(evidence)).read().attempts())

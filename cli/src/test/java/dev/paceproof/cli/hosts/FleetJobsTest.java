@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
-import dev.paceproof.campaign.hosts.FleetStatus;
-import dev.paceproof.campaign.hosts.Role;
+import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.fleet.Role;
 import dev.paceproof.cli.Main;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.contest.Contest;
@@ -163,7 +163,8 @@ class FleetJobsTest {
             client.awaitUp()
                     .await(() -> !site.processes.engines().isEmpty()
                             && !site.working("job-", "").isEmpty());
-            assertThat(new String(site.client().download("/api/fleet", Map.of("X-Forwarded-For", "192.0.2.1")), UTF_8))
+            assertThat(new String(
+                            Site.download(site.client().url() + "/api/fleet", "X-Forwarded-For", "192.0.2.1"), UTF_8))
                     .contains("An operator's job")
                     .doesNotContain("doing");
             client.stop();
@@ -183,7 +184,7 @@ class FleetJobsTest {
                     () -> site.shell.run("compare --dry-run --fleet other", site.processes.spec(folder, "", LIGHT))));
             faulty.await(() -> site.status().queues().contains(new FleetStatus.Queue("other", Role.TRIALS, 1, 0, 0))
                     && faulty.log().split("is set aside", -1).length > 2);
-            assertThat(new String(site.client().download("/fleet", Map.of()), UTF_8))
+            assertThat(new String(Site.download(site.client().url() + "/fleet"), UTF_8))
                     .contains(
                             "faulty",
                             ">set aside<",

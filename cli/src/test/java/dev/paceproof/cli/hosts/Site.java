@@ -1,10 +1,13 @@
 package dev.paceproof.cli.hosts;
 
-import dev.paceproof.campaign.hosts.FleetStatus;
-import dev.paceproof.campaign.hosts.FleetTask;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.api.client.Client;
+import dev.paceproof.api.client.ServerFailure;
+import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.fleet.FleetTask;
 import dev.paceproof.cli.Main;
 import dev.paceproof.cli.Shell;
-import dev.paceproof.cli.client.Client;
 import dev.paceproof.cli.jobs.Processes;
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.evidence.input.InputException;
@@ -13,6 +16,10 @@ import dev.paceproof.testing.services.LocalRegistry;
 import dev.paceproof.testing.services.Servers;
 import dev.paceproof.testing.services.Service;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -113,6 +120,18 @@ final class Site implements AutoCloseable {
         return workers.get(name);
     }
 
+    /** The body of a 200, byte for byte. */
+    static byte[] download(String url, String... headers) throws IOException, InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url)).version(HttpClient.Version.HTTP_1_1);
+        try (HttpClient http = HttpClient.newHttpClient()) {
+            HttpResponse<byte[]> answer = http.send(
+                    (headers.length == 0 ? request : request.headers(headers)).build(),
+                    HttpResponse.BodyHandlers.ofByteArray());
+            assertThat(answer.statusCode()).as(url).isEqualTo(200);
+            return answer.body();
+        }
+    }
+
     Client client() {
         return new Client(url, "");
     }
@@ -120,8 +139,8 @@ final class Site implements AutoCloseable {
     /** Empty while a service is away. */
     FleetStatus status() throws InterruptedException {
         try {
-            return client().get("/api/fleet", FleetStatus.class);
-        } catch (InputException _) {
+            return client().fleet();
+        } catch (InputException | ServerFailure _) {
             return FleetStatus.of(List.of(), List.of());
         }
     }

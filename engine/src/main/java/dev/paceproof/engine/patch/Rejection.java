@@ -2,6 +2,8 @@ package dev.paceproof.engine.patch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.evidence.patch.Reason;
+
 /** A patch's own fault. Its message is a sentence that anyone may read, and so holds none of the patch's content. */
 public final class Rejection extends Exception {
     private final Reason reason;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.engine.home.StateFiles;
-import dev.paceproof.engine.patch.Reason;
 import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -3,6 +3,7 @@ package dev.paceproof.evidence.run;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
@@ -20,6 +22,17 @@ public final class Archives {
     public static final int MOST_BYTES = 1 << 30;
     private static final long MOST_UNPACKED_BYTES = 16L << 30;
     private static final int MOST_FILES = 200_000;
+
+    /** An archive's own fault, as against one of the disk that it is unpacked on. */
+    public static final class Malformed extends IOException {
+        public Malformed(String why) {
+            super(why);
+        }
+
+        Malformed(String why, Throwable cause) {
+            super(why, cause);
+        }
+    }
 
     private Archives() {}
 
@@ -47,7 +60,7 @@ public final class Archives {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 Path file = root.resolve(entry.getName()).normalize();
                 if (!file.startsWith(root) || ++files > MOST_FILES) {
-                    throw new IOException("it has a path that leaves it, or more than " + MOST_FILES + " files");
+                    throw new Malformed("it has a path that leaves it, or more than " + MOST_FILES + " files");
                 }
                 if (!entry.isDirectory()) {
                     Files.createDirectories(requireNonNull(file.getParent()));
@@ -55,18 +68,20 @@ public final class Archives {
                         for (int read = zip.read(buffer); read >= 0; read = zip.read(buffer)) {
                             bytes += read;
                             if (bytes > MOST_UNPACKED_BYTES) {
-                                throw new IOException("it unpacks to more than the limit of 16 GiB");
+                                throw new Malformed("it unpacks to more than the limit of 16 GiB");
                             }
                             out.write(buffer, 0, read);
                         }
                     }
                 }
             }
+        } catch (ZipException | EOFException e) {
+            throw new Malformed("it is a damaged ZIP file", e);
         } catch (IllegalArgumentException e) {
-            throw new IOException("it has a name that cannot be read", e);
+            throw new Malformed("it has a name that cannot be read", e);
         }
         if (files == 0) {
-            throw new IOException("it is no ZIP file");
+            throw new Malformed("it is no ZIP file");
         }
     }
 }

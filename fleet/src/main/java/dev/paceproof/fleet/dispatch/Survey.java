@@ -1,7 +1,7 @@
 package dev.paceproof.fleet.dispatch;
 
-import dev.paceproof.campaign.hosts.FleetStatus;
-import dev.paceproof.campaign.hosts.FleetTask;
+import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.fleet.FleetTask;
 import dev.paceproof.fleet.temporal.AsideWorkflow;
 import dev.paceproof.fleet.temporal.Order;
 import dev.paceproof.fleet.temporal.Queues;

@@ -1,11 +1,11 @@
 package dev.paceproof.fleet.dispatch;
 
+import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.fleet.FleetTask;
+import dev.paceproof.api.views.Refusal;
 import dev.paceproof.campaign.hosts.Fleet;
-import dev.paceproof.campaign.hosts.FleetStatus;
-import dev.paceproof.campaign.hosts.FleetTask;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Database;
-import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.work.Dispatcher;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.sandbox.Scratch;

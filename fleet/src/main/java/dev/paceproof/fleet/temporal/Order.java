@@ -1,6 +1,6 @@
 package dev.paceproof.fleet.temporal;
 
-import dev.paceproof.campaign.hosts.Role;
+import dev.paceproof.api.fleet.Role;
 
 /**
  * One piece of work. Temporal sees only this: the spec, with its patch and its seed, is in the parcel.

@@ -1,6 +1,6 @@
 package dev.paceproof.fleet.temporal;
 
-import dev.paceproof.campaign.hosts.Role;
+import dev.paceproof.api.fleet.Role;
 import dev.paceproof.evidence.json.Json;
 
 /** The names of Temporal's task queues. */

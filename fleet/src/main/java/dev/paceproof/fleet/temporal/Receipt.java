@@ -1,6 +1,6 @@
 package dev.paceproof.fleet.temporal;
 
-import dev.paceproof.campaign.hosts.FleetTask;
+import dev.paceproof.api.fleet.FleetTask;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,7 +2,7 @@ package dev.paceproof.fleet.temporal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.campaign.hosts.Role;
+import dev.paceproof.api.fleet.Role;
 import dev.paceproof.evidence.json.Json;
 import java.util.List;
 import java.util.Optional;

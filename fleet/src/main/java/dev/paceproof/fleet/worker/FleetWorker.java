@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.campaign.hosts.FleetTask;
-import dev.paceproof.campaign.hosts.Role;
+import dev.paceproof.api.fleet.FleetTask;
+import dev.paceproof.api.fleet.Role;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.work.Threads;
 import dev.paceproof.engine.home.Home;

@@ -1,6 +1,6 @@
 package dev.paceproof.fleet.worker;
 
-import dev.paceproof.campaign.hosts.FleetTask;
+import dev.paceproof.api.fleet.FleetTask;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.trial.loop.Progress;
 import java.util.ArrayDeque;

@@ -1,27 +1,29 @@
 package dev.paceproof.server.api;
 
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.views.CampaignView;
+import dev.paceproof.api.views.CarryOverViews;
+import dev.paceproof.api.views.KeyList;
+import dev.paceproof.api.views.Keys;
+import dev.paceproof.api.views.Lead;
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.RoundView;
+import dev.paceproof.api.views.RunView;
+import dev.paceproof.api.views.SubmissionView;
 import dev.paceproof.campaign.intake.CarryOver;
 import dev.paceproof.campaign.intake.Intake;
 import dev.paceproof.campaign.intake.Operator;
 import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Campaigns;
-import dev.paceproof.campaign.store.Commitment;
-import dev.paceproof.campaign.store.Lead;
-import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.RoundRow;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
-import dev.paceproof.server.api.Views.CampaignView;
-import dev.paceproof.server.api.Views.RoundView;
-import dev.paceproof.server.api.Views.SubmissionView;
-import dev.paceproof.server.http.Access;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.server.http.Call;
 import dev.paceproof.server.http.LocalRuns;
-import dev.paceproof.spec.read.CampaignRules;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -64,12 +66,12 @@ public record Api(Storage storage, LocalRuns runs) {
                         "Campaigns, newest first.",
                         CampaignView.class,
                         call -> read(tables -> tables.campaigns().list(call.page()))
-                                .map(each -> CampaignView.of(each, call.byOperator()))),
+                                .map(each -> Views.of(each, call.byOperator()))),
                 Route.get(
                         CAMPAIGN,
                         "One campaign.",
                         CampaignView.class,
-                        call -> CampaignView.of(campaign(call), call.byOperator())),
+                        call -> Views.of(campaign(call), call.byOperator())),
                 Route.get(
                         CAMPAIGN + "/manifest",
                         "The frozen manifest, whose SHA-256 is the manifest hash.",
@@ -96,7 +98,7 @@ public record Api(Storage storage, LocalRuns runs) {
                         call -> within(
                                         call,
                                         (tables, id) -> tables.submissions().ranked(id, call.page()))
-                                .map(each -> SubmissionView.of(each, null))),
+                                .map(each -> Views.of(each, null))),
                 Route.list(
                         CAMPAIGN + "/leaders",
                         "Each change of leader, newest first.",
@@ -105,7 +107,7 @@ public record Api(Storage storage, LocalRuns runs) {
                 Route.list(
                         "/api/runs",
                         "Runs made on this machine. From elsewhere it needs the token.",
-                        LocalRuns.Run.class,
+                        RunView.class,
                         call -> {
                             call.access().requireLocal(call.context());
                             return runs.list(call.page());
@@ -121,7 +123,7 @@ public record Api(Storage storage, LocalRuns runs) {
                         "Makes a draft from a bundle. Each query parameter weights is a path on the server's host.",
                         byte[].class,
                         CampaignView.class,
-                        call -> CampaignView.of(
+                        call -> Views.of(
                                 operator.create(
                                         call.bytes(Archives.MOST_BYTES),
                                         call.context().queryParams("weights")),
@@ -132,23 +134,23 @@ public record Api(Storage storage, LocalRuns runs) {
                         "Starts to open a draft. Poll it until opening is false.",
                         null,
                         CampaignView.class,
-                        call -> CampaignView.of(operator.open(call.id()), true)),
+                        call -> Views.of(operator.open(call.id()), true)),
                 Route.send(
                         HandlerType.POST,
                         CAMPAIGN + "/close",
                         "Closes it to new commitments.",
                         null,
                         CampaignView.class,
-                        call -> CampaignView.of(operator.close(call.id()), true)),
+                        call -> Views.of(operator.close(call.id()), true)),
                 Route.send(
                         HandlerType.POST,
                         CAMPAIGN + "/carry-over",
                         "Enters a closed campaign's submissions.",
-                        CarryOver.Request.class,
-                        CarryOver.Outcome.class,
-                        call -> new CarryOver(storage).run(call.id(), call.json(CarryOver.Request.class))),
-                Route.get(CAMPAIGN + "/keys", "The allow-list and the bans.", Views.Keys.class, this::keys)));
-        for (Campaigns.KeyList list : Campaigns.KeyList.values()) {
+                        CarryOverViews.Request.class,
+                        CarryOverViews.Outcome.class,
+                        call -> new CarryOver(storage).run(call.id(), call.json(CarryOverViews.Request.class))),
+                Route.get(CAMPAIGN + "/keys", "The allow-list and the bans.", Keys.class, this::keys)));
+        for (KeyList list : KeyList.values()) {
             for (HandlerType method : List.of(HandlerType.PUT, HandlerType.DELETE)) {
                 boolean listed = method.equals(HandlerType.PUT);
                 routes.add(Route.send(
@@ -156,7 +158,7 @@ public record Api(Storage storage, LocalRuns runs) {
                         CAMPAIGN + "/" + Json.word(list) + "/{key}",
                         listed ? "Puts a key on that list." : "Takes a key off that list.",
                         null,
-                        Views.Keys.class,
+                        Keys.class,
                         call -> {
                             operator.setListed(call.id(), list, call.context().pathParam("key"), listed);
                             return keys(call);
@@ -166,12 +168,12 @@ public record Api(Storage storage, LocalRuns runs) {
         return routes.stream().map(Route::forOperator).toList();
     }
 
-    private Views.Keys keys(Call call) {
+    private Keys keys(Call call) {
         return within(
                 call,
-                (tables, id) -> new Views.Keys(
-                        tables.campaigns().listed(id, Campaigns.KeyList.ALLOWED),
-                        tables.campaigns().listed(id, Campaigns.KeyList.BANNED)));
+                (tables, id) -> new Keys(
+                        tables.campaigns().listed(id, KeyList.ALLOWED),
+                        tables.campaigns().listed(id, KeyList.BANNED)));
     }
 
     private List<Route> submissions() {
@@ -184,7 +186,7 @@ public record Api(Storage storage, LocalRuns runs) {
                         call -> within(
                                         call,
                                         (tables, id) -> tables.submissions().list(id, call.page()))
-                                .map(each -> SubmissionView.of(each, null))),
+                                .map(each -> Views.of(each, null))),
                 Route.send(
                         HandlerType.POST,
                         CAMPAIGN + "/submissions",
@@ -207,7 +209,7 @@ public record Api(Storage storage, LocalRuns runs) {
                         call -> withEvents(intake.upload(
                                         call.id(),
                                         call.bytes(CampaignRules.MOST_PATCH_BYTES),
-                                        call.context().header(Access.SIGNATURE))
+                                        call.context().header(Commitment.SIGNATURE_HEADER))
                                 .id())),
                 Route.get(
                         SUBMISSION + "/patch",
@@ -225,7 +227,7 @@ public record Api(Storage storage, LocalRuns runs) {
     private SubmissionView withEvents(String id) {
         return read(tables -> {
             Submission submission = tables.submissions().get(id);
-            return SubmissionView.of(submission, tables.submissions().events(id).subList(0, submission.events()));
+            return Views.of(submission, tables.submissions().events(id).subList(0, submission.events()));
         });
     }
 
@@ -245,10 +247,10 @@ public record Api(Storage storage, LocalRuns runs) {
                         "Its rounds, newest first.",
                         RoundView.class,
                         call -> within(call, (tables, id) -> tables.rounds().list(id, call.page()))
-                                .map(each -> RoundView.of(each, null))),
+                                .map(each -> Views.of(each, null))),
                 Route.get("/api/rounds/{id}", "One round, with its result.", RoundView.class, call -> {
                     RoundRow round = read(tables -> tables.rounds().get(call.id()));
-                    return RoundView.of(
+                    return Views.of(
                             round,
                             round.result() == null
                                     ? null

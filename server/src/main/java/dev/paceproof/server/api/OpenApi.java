@@ -1,5 +1,6 @@
 package dev.paceproof.server.api;
 
+import dev.paceproof.api.views.Problem;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.server.http.Call;
@@ -92,7 +93,7 @@ public final class OpenApi {
         responses
                 .putObject("default")
                 .put("description", "Refused, with a code and a sentence.")
-                .set("content", content(Views.Problem.class, schema(Views.Problem.class)));
+                .set("content", content(Problem.class, schema(Problem.class)));
     }
 
     private static ObjectNode content(Class<?> type, ObjectNode schema) {

@@ -3,10 +3,10 @@ package dev.paceproof.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.campaign.signing.SigningKey;
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.api.views.Refusal;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Commitment;
-import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.Submission;
 import io.github.bucket4j.Bucket;
 import io.javalin.http.Context;
@@ -20,8 +20,6 @@ import java.util.stream.Stream;
 
 /** Decides who is asking, and how often they may. */
 public final class Access {
-    public static final String SIGNATURE = "Paceproof-Signature";
-    public static final String TIME = "Paceproof-Time";
     private static final int BURST_SECONDS = 20;
     private static final int COST_OF_A_WRITE = 10;
     private static final int MOST_ADDRESSES = 100_000;
@@ -75,13 +73,13 @@ public final class Access {
 
     /** A patch and its logs are for the operator and the submitter, until the campaign reveals them. */
     public void requireReader(Context context, Campaign campaign, Submission submission) {
-        String time = requireNonNullElse(context.header(TIME), "");
+        String time = requireNonNullElse(context.header(Commitment.TIME_HEADER), "");
         boolean own = time.matches("\\d{1,12}")
                 && Math.abs(Long.parseLong(time) - clock.instant().getEpochSecond()) <= SIGNATURE_LIFE_S
                 && SigningKey.verifies(
                         submission.commitment().publicKey(),
                         Commitment.readMessage(submission.id(), Long.parseLong(time)),
-                        context.header(SIGNATURE));
+                        context.header(Commitment.SIGNATURE_HEADER));
         if (!own && !isOperator(context) && !campaign.reveals(submission)) {
             throw new Refusal(Refusal.Code.PRIVATE, "This patch and its logs are private.");
         }

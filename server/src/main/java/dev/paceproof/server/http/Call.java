@@ -2,8 +2,8 @@ package dev.paceproof.server.http;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.campaign.store.Refusal;
-import dev.paceproof.campaign.store.Slice;
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.Slice;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.Format;

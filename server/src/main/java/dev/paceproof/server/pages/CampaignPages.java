@@ -9,13 +9,16 @@ import static j2html.TagCreator.p;
 import static j2html.TagCreator.section;
 import static j2html.TagCreator.text;
 
+import dev.paceproof.api.views.CampaignState;
+import dev.paceproof.api.views.RoundState;
+import dev.paceproof.api.views.Slice;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.RoundRow;
-import dev.paceproof.campaign.store.Slice;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.round.RoundResult;
 import dev.paceproof.report.chart.Chart;
@@ -25,7 +28,6 @@ import dev.paceproof.report.page.Part;
 import dev.paceproof.report.round.RoundPage;
 import dev.paceproof.report.trial.TrialParts;
 import dev.paceproof.server.http.Call;
-import dev.paceproof.spec.read.CampaignRules;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +85,7 @@ record CampaignPages(Tables tables, Call call) {
     private static DomContent badge(Campaign campaign) {
         return Html.badge(
                 campaign.opening() ? "opening" : Json.word(campaign.state()),
-                campaign.state() == Campaign.State.OPEN ? Page.Tone.GOOD : Page.Tone.NEUTRAL);
+                campaign.state() == CampaignState.OPEN ? Page.Tone.GOOD : Page.Tone.NEUTRAL);
     }
 
     String one() {
@@ -180,7 +182,7 @@ record CampaignPages(Tables tables, Call call) {
                 .items()
                 .reversed();
         for (RoundRow round : rounds.stream()
-                .filter(each -> each.state() == RoundRow.State.SCORED)
+                .filter(each -> each.state() == RoundState.SCORED)
                 .toList()) {
             double score = Optional.ofNullable(round.leadScore())
                     .map(RoundResult.Standing::score)

@@ -10,8 +10,8 @@ import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.campaign.hosts.FleetStatus;
-import dev.paceproof.campaign.hosts.FleetTask;
+import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.fleet.FleetTask;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.Format;

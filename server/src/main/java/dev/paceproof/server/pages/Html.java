@@ -32,10 +32,10 @@ import static j2html.TagCreator.title;
 import static j2html.TagCreator.tr;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.api.views.Slice;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.RoundRow;
-import dev.paceproof.campaign.store.Slice;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;

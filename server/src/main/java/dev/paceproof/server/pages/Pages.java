@@ -5,8 +5,8 @@ import static j2html.TagCreator.h1;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.text;
 
-import dev.paceproof.campaign.hosts.FleetStatus;
-import dev.paceproof.campaign.store.Refusal;
+import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.views.Refusal;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.report.page.Page;

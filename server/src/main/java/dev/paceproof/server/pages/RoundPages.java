@@ -9,8 +9,9 @@ import static j2html.TagCreator.section;
 import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.RoundState;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Refusal;
 import dev.paceproof.campaign.store.RoundRow;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
@@ -60,7 +61,7 @@ final class RoundPages {
         String name = "Round " + round.ordinal();
         return Html.page(
                 name,
-                round.state() == RoundRow.State.RUNNING,
+                round.state() == RoundState.RUNNING,
                 List.of(
                         Html.heading(Html.to(campaign), name, Html.badge(round)),
                         p(Html.named(
@@ -103,7 +104,7 @@ final class RoundPages {
                 Map.entry("seed commitment", code(round.seedCommitment())),
                 Map.entry(
                         "seed and salt",
-                        round.state() == RoundRow.State.RUNNING
+                        round.state() == RoundState.RUNNING
                                 ? text("revealed when the round ends")
                                 : code(round.seed() + ":" + round.salt()))));
         if (round.digest() != null) {

@@ -16,9 +16,9 @@ import static j2html.TagCreator.summary;
 import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.api.views.Event;
+import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.store.Campaign;
-import dev.paceproof.campaign.store.Event;
-import dev.paceproof.campaign.store.Stage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;

@@ -1,6 +1,7 @@
 package dev.paceproof.spec.read;
 
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;

@@ -1,7 +1,8 @@
-package dev.paceproof.campaign.store;
+package dev.paceproof.api.signing;
 
-import dev.paceproof.campaign.signing.SigningKey;
 import dev.paceproof.evidence.run.Sha256;
+import java.security.SecureRandom;
+import java.util.HexFormat;
 
 /**
  * A submitter's signed word that they hold a patch.
@@ -17,9 +18,16 @@ public record Commitment(
         String nonce,
         String title,
         String signature) {
+    public static final String SIGNATURE_HEADER = "Paceproof-Signature";
+    public static final String TIME_HEADER = "Paceproof-Time";
+
+    public static String hashOf(byte[] patch) {
+        return "sha256:" + Sha256.of(patch);
+    }
+
     public static Commitment sign(
             SigningKey key, String campaignId, String manifestHash, String patchHash, String title) {
-        String nonce = Database.newId();
+        String nonce = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
         Commitment bare = new Commitment(campaignId, manifestHash, patchHash, key.publicKey(), nonce, title, "");
         return new Commitment(
                 campaignId, manifestHash, patchHash, key.publicKey(), nonce, title, key.sign(bare.message()));

@@ -1,8 +1,5 @@
-package dev.paceproof.campaign.store;
+package dev.paceproof.api.views;
 
-import static java.util.stream.Collectors.joining;
-
-import java.util.EnumSet;
 import java.util.List;
 
 /** Where a submission is. The first twelve are the way to a score, in order, and the rest end it without one. */
@@ -37,12 +34,5 @@ public enum Stage {
 
     public boolean settled() {
         return compareTo(SCORED) >= 0;
-    }
-
-    /** An SQL list of the stages from one to another. */
-    static String range(Stage first, Stage last) {
-        return EnumSet.range(first, last).stream()
-                .map(stage -> "'" + stage + "'")
-                .collect(joining(", ", "(", ")"));
     }
 }

@@ -1,16 +1,15 @@
 package dev.paceproof.campaign.store;
 
-import java.util.List;
-import java.util.function.Function;
+import dev.paceproof.api.views.Slice;
 import org.jdbi.v3.core.Handle;
 
-/** One page of a list. */
-public record Slice<T>(List<T> items, int total, int offset, int limit) {
-    public record Request(int offset, int limit) {}
+/** Reads one page of a list. */
+final class Slices {
+    private Slices() {}
 
     /** The query is a FROM clause with what follows it, up to the order. */
     static <T> Slice<T> of(
-            Handle handle, Class<T> type, Request page, String query, String order, Object... arguments) {
+            Handle handle, Class<T> type, Slice.Request page, String query, String order, Object... arguments) {
         return new Slice<>(
                 handle.select(
                                 "SELECT * FROM " + query + " ORDER BY " + order + " LIMIT " + page.limit() + " OFFSET "
@@ -23,9 +22,5 @@ public record Slice<T>(List<T> items, int total, int offset, int limit) {
                         .one(),
                 page.offset(),
                 page.limit());
-    }
-
-    public <R> Slice<R> map(Function<T, R> view) {
-        return new Slice<>(items.stream().map(view).toList(), total, offset, limit);
     }
 }

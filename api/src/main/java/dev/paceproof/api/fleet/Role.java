@@ -1,4 +1,4 @@
-package dev.paceproof.campaign.hosts;
+package dev.paceproof.api.fleet;
 
 /** A kind of work that has its own queue, and that a worker may serve or not. */
 public enum Role {

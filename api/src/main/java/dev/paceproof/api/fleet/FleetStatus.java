@@ -1,4 +1,4 @@
-package dev.paceproof.campaign.hosts;
+package dev.paceproof.api.fleet;
 
 import java.time.Instant;
 import java.util.ArrayList;

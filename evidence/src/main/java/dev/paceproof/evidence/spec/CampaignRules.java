@@ -1,4 +1,4 @@
-package dev.paceproof.spec.read;
+package dev.paceproof.evidence.spec;
 
 import java.util.List;
 

@@ -1,11 +1,10 @@
-package dev.paceproof.campaign.signing;
+package dev.paceproof.api.signing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.input.TextFiles;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.spec.read.CampaignReader;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -91,9 +90,7 @@ public final class SigningKey {
 
     /** False, too, for a key or a signature that is malformed. */
     public static boolean verifies(@Nullable String publicKey, String message, @Nullable String signature) {
-        if (publicKey == null
-                || signature == null
-                || !CampaignReader.PUBLIC_KEY.matcher(publicKey).matches()) {
+        if (publicKey == null || signature == null || !publicKey.matches(PREFIX + "[0-9a-f]{64}")) {
             return false;
         }
         try {

@@ -1,4 +1,4 @@
-package dev.paceproof.campaign.store;
+package dev.paceproof.api.views;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.paceproof.engine.patch;
+package dev.paceproof.evidence.patch;
 
 /** The coded reason of a submission that was not scored. The lower-case name is its code. */
 public enum Reason {

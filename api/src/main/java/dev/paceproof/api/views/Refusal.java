@@ -1,4 +1,4 @@
-package dev.paceproof.campaign.store;
+package dev.paceproof.api.views;
 
 /** A request that is not carried out. Its message is a sentence for whoever made it. */
 public final class Refusal extends RuntimeException {

@@ -1,0 +1,6 @@
+package dev.paceproof.api.views;
+
+import java.time.Instant;
+
+/** A run that was made on the server's machine, outside any campaign. */
+public record RunView(String id, String kind, String name, Instant createdAt, String outcome) {}

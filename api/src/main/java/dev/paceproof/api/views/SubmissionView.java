@@ -1,0 +1,26 @@
+package dev.paceproof.api.views;
+
+import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.evidence.patch.Reason;
+import dev.paceproof.judge.round.RoundResult;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lists leave the events out. */
+public record SubmissionView(
+        String id,
+        String campaignId,
+        int position,
+        String logHash,
+        Commitment commitment,
+        Stage stage,
+        boolean settled,
+        @Nullable Reason reason,
+        @Nullable String sentence,
+        RoundResult.@Nullable Standing standing,
+        @Nullable String patchFingerprint,
+        @Nullable String image,
+        Instant committedAt,
+        @Nullable Instant settledAt,
+        @Nullable List<Event> events) {}
