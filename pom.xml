@@ -182,6 +182,11 @@
               <!-- Tests measure nothing, so they need not wait for a real trial. -->
               <PACEPROOF_LOCK>${project.build.directory}/machine-${surefire.forkNumber}.lock</PACEPROOF_LOCK>
             </environmentVariables>
+            <!-- Only `cli` has a logging backend. Without these, libraries would log to the tests' output. -->
+            <systemPropertyVariables>
+              <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
+              <java.util.logging.config.file>/dev/null</java.util.logging.config.file>
+            </systemPropertyVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

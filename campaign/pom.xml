@@ -59,8 +59,7 @@
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.20</version>
+      <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.paceproof</groupId>

@@ -31,13 +31,6 @@
       <artifactId>json-schema-validator</artifactId>
       <version>3.0.9</version>
     </dependency>
-    <dependency>
-      <!-- The validator logs through SLF4J, which warns on standard error unless it has a provider. -->
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.20</version>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 
   <build>

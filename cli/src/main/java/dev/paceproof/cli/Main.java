@@ -2,8 +2,10 @@ package dev.paceproof.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.input.InputException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -28,6 +30,11 @@ public final class Main {
         if (arguments.length == 1 && List.of("--help", "-h").contains(arguments[0])) {
             context.out().print(Catalogue.of(context).help());
             return;
+        }
+        try {
+            Log.start(context, List.of(arguments));
+        } catch (InputException e) {
+            System.exit(Paceproof.failed(context, e));
         }
         System.exit(Paceproof.run(context, arguments));
     }

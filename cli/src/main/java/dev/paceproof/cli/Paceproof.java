@@ -1,16 +1,22 @@
 package dev.paceproof.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.api.client.ServerFailure;
+import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.UnfinishedRun;
 import dev.paceproof.engine.launch.Orphans;
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.input.Shortage;
 import dev.paceproof.evidence.run.DamagedEvidenceException;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.report.page.TerminalText;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -65,13 +71,13 @@ final class Paceproof {
             line.usage(line.getErr());
             return WRONG_CALL;
         }
-        int orphans = Orphans.reap(context.home());
-        if (orphans > 0) {
-            context.say("Stopped " + Format.counted(orphans, "engine") + " that a killed run had left behind.");
-        }
         try {
+            int orphans = Orphans.reap(context.home());
+            if (orphans > 0) {
+                context.say("Stopped " + Format.counted(orphans, "engine") + " that a killed run had left behind.");
+            }
             return line.execute(arguments);
-        } catch (VirtualMachineError | LinkageError | AssertionError e) {
+        } catch (RuntimeException | Error e) {
             // Left to the JVM, this would exit 1, which scripts read as a verdict.
             return failed(context, e);
         }
@@ -97,8 +103,10 @@ final class Paceproof {
         return WRONG_CALL;
     }
 
-    private static int failed(Context context, Throwable problem) {
-        if (problem instanceof InputException || problem instanceof DamagedEvidenceException) {
+    static int failed(Context context, Throwable thrown) {
+        Throwable problem = thrown instanceof UnfinishedRun ? requireNonNull(thrown.getCause()) : thrown;
+        Optional<Shortage> shortage = Shortage.behind(problem);
+        if (shortage.isEmpty() && (problem instanceof InputException || problem instanceof DamagedEvidenceException)) {
             context.say("paceproof: " + problem.getMessage());
             return WRONG_CALL;
         }
@@ -110,9 +118,15 @@ final class Paceproof {
             // A signal is ending the process, and sets its own status.
             return OWN_FAILURE;
         }
-        context.say("paceproof itself failed: " + problem + "\nSet PACEPROOF_DEBUG=1 to see where.");
-        if (context.environment().containsKey("PACEPROOF_DEBUG")) {
-            problem.printStackTrace(context.err());
+        Throwable shown = problem;
+        while (shortage.isPresent() && shown.getCause() != null) {
+            shown = shown.getCause();
+        }
+        context.say("paceproof itself failed: " + TerminalText.oneLine(Log.scrub(shown.toString())));
+        Log.keepTrace(context, problem);
+        shortage.map(Shortage::remedy).ifPresent(context::say);
+        if (thrown instanceof UnfinishedRun) {
+            context.say(String.valueOf(thrown.getMessage()));
         }
         return OWN_FAILURE;
     }

@@ -35,13 +35,16 @@ import java.net.InetAddress;
 import java.net.URI;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /** Serves the API and the pages. */
 public final class Dashboard implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Dashboard.class);
+
     private static final String POLICY =
             "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -51,21 +54,16 @@ public final class Dashboard implements AutoCloseable {
     private final Installation installation;
     private final Access access;
     private final Metrics metrics;
-    private final Consumer<String> notes;
+
     private final Javalin server;
     private final URI url;
 
     /** Listens at once. The supplier says whether the workers are alive. */
     public Dashboard(
-            Installation installation,
-            Options options,
-            LocalRuns runs,
-            @Nullable Fleet fleet,
-            BooleanSupplier working,
-            Consumer<String> notes)
+            Installation installation, Options options, LocalRuns runs, @Nullable Fleet fleet, BooleanSupplier working)
             throws IOException {
         this.installation = installation;
-        this.notes = notes;
+
         InetAddress address = InetAddress.getByName(options.host());
         access = new Access(
                 installation.token(),
@@ -157,10 +155,11 @@ public final class Dashboard implements AutoCloseable {
             context.status(refusal.code().httpStatus());
             told = new Problem(refusal.code(), String.valueOf(refusal.getMessage()));
         } else if (problem instanceof Unavailable away) {
+            LOG.warn("A request for {} found a service away: {}", Format.quoted(context.path()), away.getMessage());
             context.status(Refusal.Code.UNAVAILABLE.httpStatus());
             told = new Problem(Refusal.Code.UNAVAILABLE, away.sentence());
         } else {
-            notes.accept("A request for " + Format.quoted(context.path()) + " failed: " + problem);
+            LOG.error("A request for {} failed.", Format.quoted(context.path()), problem);
             context.status(500);
             told = new Problem(null, "The server failed. Its log says why.");
         }

@@ -16,9 +16,13 @@ import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Submissions and their events. */
 public record Submissions(Handle handle, Instant now) {
+    private static final Logger LOG = LoggerFactory.getLogger(Submissions.class);
+
     /** The submission has moved on since it was read, so whoever read it has nothing left to do. */
     public static final class Stale extends RuntimeException {}
 
@@ -101,6 +105,7 @@ public record Submissions(Handle handle, Instant now) {
                         read.id());
             default -> {}
         }
+        LOG.info("Submission {} of {} moves to {}.", read.id(), read.campaignId(), Json.word(stage));
         return get(read.id());
     }
 

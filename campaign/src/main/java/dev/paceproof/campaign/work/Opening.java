@@ -24,9 +24,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Builds a draft's baseline, runs it as a challenger to itself, and freezes the manifest if it passes. */
 record Opening(StageContext shop) {
+    private static final Logger LOG = LoggerFactory.getLogger(Opening.class);
+
     Optional<Chore> due(Set<String> inHand) {
         return shop.database().read(tables -> tables.campaigns().opening()).stream()
                 .filter(campaign -> !inHand.contains(campaign.id()))
@@ -46,7 +50,11 @@ record Opening(StageContext shop) {
             shop.database()
                     .change(tables -> tables.campaigns()
                             .setOpening(campaign.id(), false, requireNonNullElse(e.getMessage(), e.toString())));
-            shop.notes().accept("Campaign " + campaign.id() + " cannot open. " + e.getMessage());
+            LOG.warn(
+                    "Campaign {} cannot open. {}",
+                    campaign.id(),
+                    e.getMessage(),
+                    e instanceof InputException ? null : e);
         }
     }
 

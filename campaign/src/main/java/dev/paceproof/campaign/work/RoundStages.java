@@ -40,9 +40,13 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Seats queued submissions in a round, runs it, and keeps its evidence. */
 record RoundStages(StageContext shop) {
+    private static final Logger LOG = LoggerFactory.getLogger(RoundStages.class);
+
     /** So that a seed survives programs that read JSON numbers as doubles. */
     private static final long SEEDS = 1L << 53;
 
@@ -133,7 +137,7 @@ record RoundStages(StageContext shop) {
             shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
         } catch (IOException | RuntimeException e) {
             StageContext.requireOwnFault(e);
-            shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + " met a fault: " + e);
+            LOG.error("Round {} of {} met a fault.", round.ordinal(), round.campaignId(), e);
             shop.database()
                     .change(tables -> new Settlement(tables, round)
                             .asVoid("The round is void: the server could not run it.", null));

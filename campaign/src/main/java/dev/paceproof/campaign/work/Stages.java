@@ -27,12 +27,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Takes submissions from their commitment to the queue for a round. Each stage reads what is stored, does work that can
  * be done twice, and appends one event, so a restart at any moment loses and doubles nothing.
  */
 record Stages(StageContext shop) {
+    private static final Logger LOG = LoggerFactory.getLogger(Stages.class);
+
     static final int MOST_FAULTS = 6;
 
     private record Next(Stage stage, Record detail) {}
@@ -74,9 +78,13 @@ record Stages(StageContext shop) {
             next = new Next(Stage.REJECTED, new Details.Ended(e.reason(), e.sentence(), null));
         } catch (IOException | RuntimeException e) {
             StageContext.requireOwnFault(e);
-            shop.notes()
-                    .accept("Submission " + submission.id() + " met a fault after " + Json.word(submission.stage())
-                            + ": " + e);
+            LOG.error(
+                    "Submission {} met a fault after {}, on try {} of {}.",
+                    submission.id(),
+                    Json.word(submission.stage()),
+                    submission.faults() + 1,
+                    MOST_FAULTS,
+                    e);
             if (submission.faults() + 1 < MOST_FAULTS) {
                 shop.database()
                         .change(tables -> tables.submissions()

@@ -13,9 +13,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The threads that move everything on: one for the quick gates, and one for each piece of work that is dispatched. */
 public final class Workers implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+
     private static final Duration IDLE = Duration.ofMillis(300);
     private static final Duration AFTER_FAULT = Duration.ofSeconds(5);
 
@@ -104,7 +108,9 @@ public final class Workers implements AutoCloseable {
             Threads.requireRunning();
             String fault = e instanceof Unavailable ? requireNonNull(e.getMessage()) : "The server met a fault: " + e;
             if (!fault.equals(lastFault.getAndSet(fault))) {
-                shop.notes().accept(fault + " (it will be tried again)");
+                LOG.warn("{} (it will be tried again)", fault, e);
+            } else {
+                LOG.debug("{} (it will be tried again)", fault);
             }
             Thread.sleep(AFTER_FAULT);
         }

@@ -1,5 +1,6 @@
 package dev.paceproof.cli.bench;
 
+import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
@@ -7,6 +8,7 @@ import dev.paceproof.engine.host.Hosts;
 import dev.paceproof.evidence.bench.BenchEvidence;
 import dev.paceproof.evidence.bench.BenchRecording;
 import dev.paceproof.evidence.bench.BenchSpec;
+import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.judge.bench.BenchOutcome;
@@ -20,6 +22,7 @@ import dev.paceproof.trial.bench.Bench;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,7 @@ final class BenchRun {
     static BenchOutcome run(Context context, BenchSpecReader.Read read, @Nullable Path out, Duration patience)
             throws IOException, InterruptedException {
         BenchSpec spec = read.spec();
+        Log.conceal(Secrets.of(List.of(), spec.workload()));
         Planner.check(spec.workload());
         if (out != null) {
             RunFolder.requireUnused(out);

@@ -1,5 +1,6 @@
 package dev.paceproof.cli.check;
 
+import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.CheckFlags;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
@@ -69,6 +70,7 @@ public final class CheckCommand implements Callable<Integer> {
         workload.applyTo(settings);
         TrialSpec spec = CheckSpecReader.read(
                 settings, context.environment(), RunHeader.drawSeed(), reference == null ? null : reference.spec());
+        Log.conceal(Secrets.of(spec));
         if (save != null) {
             ReferenceFiles.requireWritable(save);
         }

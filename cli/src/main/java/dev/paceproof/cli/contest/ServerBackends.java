@@ -9,6 +9,7 @@ import dev.paceproof.cli.options.Context;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.fleet.dispatch.TemporalFleet;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * What a server stands on.
@@ -33,6 +34,7 @@ public record ServerBackends(
         if (!jail.sandboxed()) {
             context.say("warning: There is no sandbox. Every patch runs with your rights, and can read the evidence.");
         }
-        return new LocalDispatcher(context.home(), jail, context.clock(), context::say);
+        return new LocalDispatcher(
+                context.home(), jail, context.clock(), LoggerFactory.getLogger(LocalDispatcher.class)::info);
     }
 }

@@ -5,16 +5,23 @@ import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.campaign.work.StageContext;
 import dev.paceproof.campaign.work.Workers;
 import dev.paceproof.cli.client.ServerAddress;
+import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.server.Dashboard;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A whole server: its state, its workers and its dashboard. */
 public final class Serving implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Serving.class);
 
     public static final int USUAL_RATE = 50;
 
@@ -26,16 +33,12 @@ public final class Serving implements AutoCloseable {
             throws IOException {
         Dispatcher dispatcher = backing.dispatcher(context);
         installation = Installation.open(context.home(), context.clock(), backing.stores());
+        Log.conceal(Secrets.ofProcess(List.of(), Map.of("PACEPROOF_TOKEN", installation.token())));
         workers = new Workers(new StageContext(
-                installation.storage(), dispatcher, installation.key(), backing.registry(), context::say));
+                installation.storage(), dispatcher, installation.key(), backing.registry(), LOG::info));
         try {
             dashboard = new Dashboard(
-                    installation,
-                    options,
-                    new IndexedRuns(context.runs(), kinds),
-                    backing.fleet(),
-                    workers::alive,
-                    context::say);
+                    installation, options, new IndexedRuns(context.runs(), kinds), backing.fleet(), workers::alive);
         } catch (IOException e) {
             installation.close();
             throw new InputException(
@@ -45,6 +48,7 @@ public final class Serving implements AutoCloseable {
         }
         StateFiles.replace(ServerAddress.urlFile(context.home()), url() + "\n");
         workers.start();
+        LOG.info("The server of Paceproof {} has started at {}.", Context.version(), url());
     }
 
     public URI url() {
@@ -53,6 +57,7 @@ public final class Serving implements AutoCloseable {
 
     /** A signal ends the process. Nothing needs saving first: every stage is safe against a kill. */
     public void awaitStop() throws InterruptedException {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> LOG.info("The server is stopping."), "shutdown"));
         Thread.sleep(Long.MAX_VALUE);
     }
 

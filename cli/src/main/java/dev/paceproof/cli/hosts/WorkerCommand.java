@@ -35,6 +35,8 @@ import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,6 +50,7 @@ import picocli.CommandLine.Option;
             "  paceproof worker --class h100 --temporal temporal.internal:7233 --s3 s3://paceproof"
         })
 public final class WorkerCommand implements Callable<Integer> {
+
     private final Context context;
 
     @Option(
@@ -112,6 +115,8 @@ public final class WorkerCommand implements Callable<Integer> {
                 .filter(context.environment()::containsKey)
                 .forEach(variable -> context.say(
                         "warning: " + variable + " is set. A worker has no use for it, so keep it off this host."));
+        // Not a constant, which would load Logback for this command's help.
+        Logger log = LoggerFactory.getLogger(FleetWorker.class);
         try (Temporal connection = new Temporal(address, who.identity());
                 Bucket store = bucket.open(context).orElseThrow(() -> Setting.missing("A worker", "--s3"));
                 FleetWorker worker = new FleetWorker(new FleetWorker.Setup(
@@ -122,7 +127,9 @@ public final class WorkerCommand implements Callable<Integer> {
                         context.home(),
                         jail,
                         context.clock(),
-                        context::say))) {
+                        log::info))) {
+            log.info("The worker {} of Paceproof {} has started.", who.name(), Context.version());
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> log.info("The worker is stopping."), "shutdown"));
             worker.serve();
             return 0;
         }

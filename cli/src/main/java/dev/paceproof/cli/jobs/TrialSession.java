@@ -1,8 +1,11 @@
 package dev.paceproof.cli.jobs;
 
+import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
+import dev.paceproof.cli.options.UnfinishedRun;
+import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.Job;
@@ -45,6 +48,7 @@ public final class TrialSession implements Progress {
     /** With {@code show} false, nothing is printed on standard output. */
     public RunFolder run(TrialSpec spec, @Nullable Path specFile, @Nullable Path out, boolean show)
             throws InterruptedException {
+        Log.conceal(Secrets.of(spec));
         return present(
                 show,
                 trials -> trials.run(spec, specFile, out, Context.version(), started -> {
@@ -56,7 +60,12 @@ public final class TrialSession implements Progress {
     RunFolder resume(RunFolder run, boolean restated, Function<TrialIdentity, TrialSpec> respecified, boolean show)
             throws InterruptedException {
         folder = run.root();
-        return present(show, trials -> trials.resume(run, restated, respecified));
+        return present(
+                show,
+                trials -> trials.resume(run, restated, respecified.andThen(spec -> {
+                    Log.conceal(Secrets.of(spec));
+                    return spec;
+                })));
     }
 
     TrialPlan plan(TrialSpec spec, @Nullable Path specFile) throws InterruptedException {
@@ -70,14 +79,24 @@ public final class TrialSession implements Progress {
     }
 
     private RunFolder present(boolean show, Work work) throws InterruptedException {
-        Trials.Outcome outcome;
+        try {
+            return report(watch(work), show);
+        } catch (RuntimeException | Error e) {
+            Path started = folder;
+            if (started == null) {
+                throw e;
+            }
+            throw UnfinishedRun.resumable(started, e);
+        }
+    }
+
+    private Trials.Outcome watch(Work work) throws InterruptedException {
         try (ShutdownHook _ = new ShutdownHook(() -> Optional.ofNullable(folder)
                         .ifPresent(path -> note(
                                 "Stopped. Continue with: paceproof resume " + ShellWords.quote(path.toString()))));
                 status) {
-            outcome = work.run(trials());
+            return work.run(trials());
         }
-        return report(outcome, show);
     }
 
     /** Shows a run from another host, and gives the exit status. Its result is computed again, with this host's paths. */

@@ -17,9 +17,13 @@ import io.temporal.failure.TimeoutFailure;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Starts orders' workflows, and waits for them. */
 record Orders(Temporal temporal, BlobStore exchange, Duration lostAfter) {
+    private static final Logger LOG = LoggerFactory.getLogger(Orders.class);
+
     /** An order whose id is running, or has succeeded, is left as it is: that is what makes a restart safe. */
     void start(Dispatcher.Ticket ticket, Order.Kind kind, byte[] parcel) throws IOException {
         Order order = new Order(kind, ticket.hardware(), ticket.title(), exchange.put(parcel), lostAfter.toMillis());
@@ -40,6 +44,7 @@ record Orders(Temporal temporal, BlobStore exchange, Duration lostAfter) {
                 return e.getExecution();
             }
         });
+        LOG.info("Order {} is queued for the class {}: {}", ticket.id(), ticket.hardware(), ticket.title());
     }
 
     /** Blocks until the order has ended. */

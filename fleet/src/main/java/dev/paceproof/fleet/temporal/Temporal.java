@@ -33,15 +33,12 @@ import java.util.function.Supplier;
 public final class Temporal implements AutoCloseable {
     private static final long ANSWER_WAIT_S = 10;
 
-    /** gRPC logs each failed connection to standard error. A logger's level lasts only while it is referred to. */
-    private static final java.util.logging.Logger GRPC_LOG = java.util.logging.Logger.getLogger("io.grpc");
-
     private final WorkflowServiceStubs stubs;
     private final WorkflowClient client;
 
     /** A wrong address, namespace or login is an {@link InputException}. */
     public Temporal(TemporalAddress address, String identity) {
-        GRPC_LOG.setLevel(java.util.logging.Level.OFF);
+
         WorkflowServiceStubsOptions.Builder options = WorkflowServiceStubsOptions.newBuilder()
                 .setTarget("dns:///" + address.target())
                 .setConnectionBackoffResetFrequency(Duration.ofSeconds(2));

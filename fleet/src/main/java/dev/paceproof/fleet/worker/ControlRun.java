@@ -17,6 +17,8 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * How a host shows that it can measure: it screens one engine against itself.
@@ -25,6 +27,8 @@ import java.util.function.Supplier;
  * @param every how old a pass may be when a trial starts
  */
 public record ControlRun(Supplier<TrialSpec> spec, double mostDrift, Duration every) {
+    private static final Logger LOG = LoggerFactory.getLogger(ControlRun.class);
+
     /** Why the host failed, if it did. The last run's evidence stays in the state folder. */
     Optional<String> failure(Home home, InstantSource clock, Progress progress) throws InterruptedException {
         Path folder = home.root().resolve("control");
@@ -43,6 +47,7 @@ public record ControlRun(Supplier<TrialSpec> spec, double mostDrift, Duration ev
             return control.failure().or(() -> control.unsteadiness(mostDrift));
         } catch (IOException | RuntimeException e) {
             Threads.requireRunning();
+            LOG.error("The control run could not be made.", e);
             return Optional.of("It could not be run: " + requireNonNullElse(e.getMessage(), e.toString()));
         }
     }

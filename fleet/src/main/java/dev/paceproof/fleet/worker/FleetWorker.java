@@ -38,6 +38,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Serves one hardware class, one order at a time.
@@ -46,6 +48,8 @@ import org.jspecify.annotations.Nullable;
  * was already under way can still bring one more order, which is declined and so goes to another host.
  */
 public final class FleetWorker implements HostActivity, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(FleetWorker.class);
+
     private static final Duration BEAT = Duration.ofSeconds(1);
 
     /** All that a worker is given. It has no database and no signing key. */
@@ -144,7 +148,9 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
             do {
                 context.heartbeat(beats.beat());
             } while (!thread.join(BEAT));
-            return task.get();
+            Receipt receipt = task.get();
+            LOG.info("{} has ended: {}.", id, Json.word(receipt.status()));
+            return receipt;
         } catch (ActivityCompletionException e) {
             setup.log().accept(id + " was cancelled, or has gone to another worker.");
             throw e;
@@ -152,7 +158,7 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
             Throwable cause = requireNonNullElse(e.getCause(), e);
             String why = Secrets.maskText(
                     setup.name().name() + ": " + requireNonNullElse(cause.getMessage(), cause.toString()));
-            setup.log().accept(id + " failed on " + why);
+            LOG.error("{} failed on {}", id, why, cause);
             throw ApplicationFailure.newFailure(why, "HostFault");
         } finally {
             Threads.stop(List.of(thread));

@@ -4,9 +4,13 @@ import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.trial.loop.Progress;
 import java.io.IOException;
 import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Waits for a service that is away, so that hours of work are not lost to a minute's outage. */
 final class Retry {
+    private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
+
     private static final Duration PAUSE = Duration.ofSeconds(2);
 
     interface Call<T> {
@@ -21,6 +25,7 @@ final class Retry {
                 return call.make();
             } catch (Unavailable e) {
                 if (!told) {
+                    LOG.warn("A service is away.", e);
                     progress.note(e.getMessage() + " (it will be tried again)");
                 }
                 Thread.sleep(PAUSE);
