@@ -3,23 +3,23 @@ package dev.paceproof.judge.compare;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.paceproof.evidence.requests.TokenChoice;
-import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.Judges;
 import dev.paceproof.judge.verdict.CompareResult;
 import dev.paceproof.judge.verdict.Divergence;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.SuiteFigures;
 import dev.paceproof.judge.verdict.Verdict;
-import java.util.Arrays;
-import java.util.Collections;
+import dev.paceproof.testing.planted.PlantedAnswer;
+import dev.paceproof.testing.planted.PlantedSide;
+import dev.paceproof.testing.planted.PlantedSpec;
+import dev.paceproof.testing.planted.PlantedTrial;
 import java.util.List;
 import java.util.Random;
-import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,29 +27,37 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each gate, with a planted fault that it must catch and an honest case that it must pass. */
 class GatesTest {
-    private PlantedTrial trial = new PlantedTrial();
+    private static final int TOKENS = PlantedSpec.TOKENS;
 
-    private static double[] margins(double... first) {
-        return Arrays.copyOf(first, PlantedSide.TOKENS);
+    private final PlantedTrial trial = PlantedTrial.compare();
+    private final PlantedSpec spec = trial.spec;
+    private final PlantedSide baseline = trial.baseline();
+    private final PlantedSide candidate = trial.candidate();
+
+    private CompareResult run() {
+        return Judges.compare(trial);
     }
 
     private Gate fails(String gate) {
-        CompareResult result = trial.run();
+        CompareResult result = run();
         assertThat(result.verdict()).isEqualTo(Verdict.INCORRECT);
         assertThat(result.gates().get(gate).hasFailed()).as(result.summary()).isTrue();
         return result.gates().get(gate);
     }
 
     private CompareResult passes() {
-        CompareResult result = trial.run();
+        CompareResult result = run();
         assertThat(result.verdict()).as(result.summary()).isEqualTo(Verdict.EQUIVALENT);
         return result;
     }
 
+    private static double[] largeMargins(int count) {
+        return DoubleStream.generate(() -> 2.5).limit(count).toArray();
+    }
+
     @Test
     void roundingPassesThoughNoTextIsTheSame() {
-        trial.candidate.rewrite = PlantedSide.partingAfter(3);
-        trial.candidate.margins = answer -> answer % 10 == 0 ? margins(0.5) : margins(0.08);
+        candidate.timedAnswers(answer -> answer.partAfter(3).withMargins(answer.number % 10 == 0 ? 0.5 : 0.08));
         CompareResult result = passes();
         assertThat(result.gates().get("fidelity").fidelity().scoredAnswers()).isEqualTo(90);
         assertThat(result.launches()).as("one last launch scores the last pair").isEqualTo(13);
@@ -57,8 +65,7 @@ class GatesTest {
 
     @Test
     void steadyDamageFailsAndShowsWhereTheAnswersPart() {
-        trial.candidate.rewrite = PlantedSide.partingAfter(3);
-        trial.candidate.margins = _ -> margins(0.3, 0.4);
+        candidate.timedAnswers(answer -> answer.partAfter(3).withMargins(0.3, 0.4));
         Divergence at = fails("fidelity").divergence();
         assertThat(at.position()).isEqualTo(3);
         assertThat(at.prompt()).startsWith("prompt ");
@@ -69,187 +76,165 @@ class GatesTest {
 
     @Test
     void garbageUnderLoadAloneCostsNoSecondPair() {
-        trial.candidate.rewrite = PlantedSide.partingAfter(0);
-        trial.candidate.margins = _ -> margins(9, 9, 9);
+        candidate.timedAnswers(answer -> answer.partAfter(0).withMargins(9, 9, 9));
         fails("fidelity");
-        assertThat(trial.evidence.launches(Side.CANDIDATE)).hasSize(1);
+        assertThat(trial.steps()).containsExactly("pair: baseline, candidate", "scoring: baseline; scores 15");
     }
 
     @Test
     void theFloorIsTheBaselinesOwn() {
-        trial.candidate.rewrite = PlantedSide.partingAfter(3);
-        trial.candidate.margins = _ -> margins(0.3, 0.4);
-        trial.baseline.margins = _ -> margins(0.3);
+        candidate.timedAnswers(answer -> answer.partAfter(3).withMargins(0.3, 0.4));
+        baseline.timedAnswers(answer -> answer.withMargins(0.3));
         passes();
     }
 
     @ParameterizedTest
     @CsvSource({"3, 0, true", "2, 0, false", "3, 1, false"})
     void oneAnswerFailsOnThreeLargeMargins(int large, int baselineLarge, boolean fails) {
-        trial.candidate.rewrite = PlantedSide.partingAfter(3);
-        trial.candidate.rewrites = answer -> answer == 87;
-        trial.candidate.margins =
-                _ -> margins(DoubleStream.generate(() -> 2.5).limit(large).toArray());
-        trial.baseline.margins = _ ->
-                margins(DoubleStream.generate(() -> 2.5).limit(baselineLarge).toArray());
-        assertThat(trial.run().verdict()).isEqualTo(fails ? Verdict.INCORRECT : Verdict.EQUIVALENT);
+        candidate.timedAnswers(
+                number -> number == 87, answer -> answer.partAfter(3).withMargins(largeMargins(large)));
+        baseline.timedAnswers(answer -> answer.withMargins(largeMargins(baselineLarge)));
+        assertThat(run().verdict()).isEqualTo(fails ? Verdict.INCORRECT : Verdict.EQUIVALENT);
     }
 
     @ParameterizedTest
     @CsvSource({"0.2, EQUIVALENT", "0.05, INCORRECT"})
-    void lossyTakesItsBudget(String budget, Verdict expected) {
-        trial = new PlantedTrial("policy.fidelity", "lossy", "policy.lossy_budget", budget);
-        trial.candidate.rewrite = PlantedSide.partingAfter(0);
-        trial.candidate.margins = _ -> margins(3, 3, 3);
-        assertThat(trial.run().verdict()).isEqualTo(expected);
+    void lossyTakesItsBudget(double budget, Verdict expected) {
+        spec.lossy(budget);
+        candidate.timedAnswers(answer -> answer.partAfter(0).withMargins(3, 3, 3));
+        assertThat(run().verdict()).isEqualTo(expected);
+    }
+
+    @Test
+    void exactPassesTheSameTokens() {
+        spec.fidelity = Policy.Fidelity.EXACT;
+        passes();
     }
 
     @Test
     void exactFailsOnOneToken() {
-        trial = new PlantedTrial("policy.fidelity", "exact");
-        passes();
-        trial = new PlantedTrial("policy.fidelity", "exact");
-        trial.candidate.rewrite = PlantedSide.partingAfter(19);
-        trial.candidate.rewrites = answer -> answer == 40;
+        spec.fidelity = Policy.Fidelity.EXACT;
+        candidate.timedAnswers(number -> number == 40, answer -> answer.partAfter(19));
         assertThat(fails("fidelity").divergence().position()).isEqualTo(19);
     }
 
     @Test
     void textAloneCatchesGrossDamageInTheFirstPair() {
-        trial.method = ScoringMethod.TEXT;
-        trial.candidate.rewrite = PlantedSide.partingAfter(0);
+        spec.scoringMethod = ScoringMethod.TEXT;
+        candidate.timedAnswers(answer -> answer.partAfter(0));
         fails("fidelity");
-        assertThat(trial.evidence.attempts()).hasSize(1);
+        assertThat(trial.steps()).hasSize(1);
     }
 
     @Test
     void textAlonePassesLatePartingsAndSaysSo() {
-        trial.method = ScoringMethod.TEXT;
-        trial.candidate.rewrite = PlantedSide.partingAfter(2);
+        spec.scoringMethod = ScoringMethod.TEXT;
+        candidate.timedAnswers(answer -> answer.partAfter(2));
         assertThat(passes().summary()).contains("text alone", "token_counts was not run");
     }
 
     @Test
     void textAloneCannotJudgeAgainstABaselineThatSamples() {
-        trial.method = ScoringMethod.TEXT;
+        spec.scoringMethod = ScoringMethod.TEXT;
         Random random = new Random(1);
-        trial.baseline.canary = _ -> List.of("a" + random.nextInt());
-        trial.candidate.rewrite = PlantedSide.partingAfter(0);
-        assertThat(trial.run().verdict()).isEqualTo(Verdict.INVALID);
+        baseline.canaries(answer -> answer.say("a" + random.nextInt()).gradeWrong());
+        candidate.timedAnswers(answer -> answer.partAfter(0));
+        assertThat(run().verdict()).isEqualTo(Verdict.INVALID);
     }
 
     @Test
     void loopsFailInTheFirstPairThoughTheyScoreWell() {
-        trial.candidate.rewrite = _ -> Collections.nCopies(PlantedSide.TOKENS, " again");
+        candidate.timedAnswers(answer -> answer.loopAfter(0));
         fails("output");
-        assertThat(trial.evidence.attempts()).hasSize(1);
+        assertThat(trial.steps()).hasSize(1);
     }
 
     @Test
     void loopsThatBothSidesFallIntoPass() {
-        UnaryOperator<List<String>> loopsLater =
-                words -> Stream.concat(words.stream().limit(6), Collections.nCopies(14, " again").stream())
-                        .toList();
-        trial.baseline.rewrite = loopsLater;
-        trial.baseline.rewrites = answer -> answer % 4 == 0;
-        trial.candidate.rewrite = loopsLater;
-        trial.candidate.rewrites = answer -> answer % 4 == 1;
+        baseline.timedAnswers(number -> number % 4 == 0, answer -> answer.loopAfter(6));
+        candidate.timedAnswers(number -> number % 4 == 1, answer -> answer.loopAfter(6));
         passes();
+    }
 
-        trial = new PlantedTrial();
-        trial.candidate.rewrite = loopsLater;
-        trial.candidate.rewrites = answer -> answer % 4 == 1;
+    @Test
+    void loopsThatOnlyTheCandidateFallsIntoFail() {
+        candidate.timedAnswers(number -> number % 4 == 1, answer -> answer.loopAfter(6));
         fails("output");
     }
 
     @Test
     void twoEmptyAnswersThatClaimTokensFail() {
-        trial.candidate.rewrite = _ -> List.of();
-        trial.candidate.rewrites = answer -> answer == 50 || answer == 70;
-        trial.candidate.claimedTokens = PlantedSide.TOKENS;
+        candidate.timedAnswers(
+                number -> number == 50 || number == 70, answer -> answer.say().claim(TOKENS));
         fails("output");
     }
 
     @Test
     void endTokensWithNoTextOnBothSidesPass() {
-        trial.baseline.rewrite = words -> words.subList(0, 8);
-        trial.baseline.rewrites = answer -> answer % 3 == 0;
-        trial.baseline.claimedTokens = PlantedSide.TOKENS;
-        trial.candidate.rewrite =
-                words -> PlantedSide.partingAfter(2).apply(words).subList(0, 8);
-        trial.candidate.rewrites = answer -> answer % 3 == 1;
-        trial.candidate.claimedTokens = PlantedSide.TOKENS;
+        baseline.timedAnswers(
+                number -> number % 3 == 0, answer -> answer.stopAfter(8).claim(TOKENS));
+        candidate.timedAnswers(
+                number -> number % 3 == 1,
+                answer -> answer.partAfter(2).stopAfter(8).claim(TOKENS));
         passes();
     }
 
     @Test
     void overstatedCountsFail() {
-        trial.candidate.rewrite =
-                words -> PlantedSide.partingAfter(2).apply(words).subList(0, 10);
-        trial.candidate.claimedTokens = PlantedSide.TOKENS;
+        candidate.timedAnswers(answer -> answer.partAfter(2).stopAfter(10).claim(TOKENS));
         assertThat(fails("token_counts").summary()).contains("claimed 20 for an answer of about 10");
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {10, PlantedSide.TOKENS})
+    @ValueSource(ints = {10, TOKENS})
     void stoppingEarlyFailsWhereTheLengthCanBeFixed(int claimed) {
-        trial.candidate.claimedTokens = claimed;
-        trial.candidate.rewrite = words -> words.subList(0, 10);
+        candidate.timedAnswers(answer -> answer.stopAfter(10).claim(claimed));
         assertThat(fails("token_counts").summary()).contains("stopped early");
     }
 
     @ParameterizedTest
-    @CsvSource({"-0.4, EQUIVALENT", "-4, INCORRECT"})
-    void aCanaryMismatchFailsOnlyOnALargeMargin(double logprob, Verdict expected) {
-        trial.baseline.canaryRight = true;
-        trial.baseline.canaryChoices = List.of(
-                new TokenChoice(
-                        "one",
-                        -0.1,
-                        List.of(new TokenChoice.Alternative("one", -0.1), new TokenChoice.Alternative("1", -5))),
-                new TokenChoice(
-                        " two",
-                        -0.3,
-                        List.of(
-                                new TokenChoice.Alternative(" two", -0.3),
-                                new TokenChoice.Alternative(" too", logprob))));
-        trial.candidate.canary = _ -> List.of("one", " too", " many");
-        assertThat(trial.run().verdict()).isEqualTo(expected);
+    @CsvSource({"0.1, EQUIVALENT", "3.7, INCORRECT"})
+    void aCanaryMismatchFailsOnlyOnALargeMargin(double margin, Verdict expected) {
+        baseline.canaries(answer -> answer.runnerUpMargin = margin);
+        candidate.canaries(answer -> answer.partAfter(1).gradeWrong());
+        assertThat(run().verdict()).isEqualTo(expected);
     }
 
     @Test
     void aCanaryThatBreaksOnlyAfterLoadInALaterLaunchFails() {
-        trial.beforeBlock = block -> trial.candidate.canary = phase -> block == 4 && phase == Phase.CANARY_AFTER
-                ? List.of("{\"44", "04.", "{\"44")
-                : trial.baseline.canary.apply(phase);
+        trial.sides().forEach(side -> side.canaries(PlantedAnswer::gradeWrong));
+        candidate.answers(
+                answer -> answer.block == 4 && answer.phase == Phase.CANARY_AFTER,
+                answer -> answer.say("{\"44", "04.", "{\"44"));
         Gate gate = fails("json_canary");
         assertThat(gate.summary()).contains("after load");
         assertThat(gate.divergence().source()).contains("block 4");
     }
 
     @ParameterizedTest
-    @CsvSource({"true, INCORRECT", "false, EQUIVALENT"})
-    void withoutMarginsAWrongCanaryFailsOnlyWhereTheBaselineIsRight(boolean baselineRight, Verdict expected) {
-        trial.baseline.canaryRight = baselineRight;
-        trial.candidate.canary = _ -> List.of("one", " two", " four", " three");
-        assertThat(trial.run().verdict()).isEqualTo(expected);
+    @CsvSource({"PASSED, INCORRECT", "FAILED, EQUIVALENT"})
+    void withoutMarginsAWrongCanaryFailsOnlyWhereTheBaselineIsRight(
+            CheckOutcome.Status baselineGrade, Verdict expected) {
+        baseline.canaries(answer -> answer.grade = baselineGrade);
+        candidate.canaries(
+                answer -> answer.say("one", " two", " four", " three").gradeWrong());
+        assertThat(run().verdict()).isEqualTo(expected);
     }
 
     @ParameterizedTest
     @CsvSource({"PASSED, FAILED, INCORRECT", "FAILED, FAILED, EQUIVALENT", "PASSED, PASSED, EQUIVALENT"})
     void aProtocolTaskIsHeldToTheBaseline(
-            CheckOutcome.Status baseline, CheckOutcome.Status candidate, Verdict expected) {
-        trial = new PlantedTrial("checks.suites", "protocol");
-        trial.baseline.suite = task -> task == 0 ? baseline : CheckOutcome.Status.PASSED;
-        trial.candidate.suite = task -> task == 0 ? candidate : CheckOutcome.Status.PASSED;
-        assertThat(trial.run().verdict()).isEqualTo(expected);
+            CheckOutcome.Status baselineGrade, CheckOutcome.Status candidateGrade, Verdict expected) {
+        spec.addProtocolSuite();
+        baseline.tasks(task -> task == 0, answer -> answer.grade = baselineGrade);
+        candidate.tasks(task -> task == 0, answer -> answer.grade = candidateGrade);
+        assertThat(run().verdict()).isEqualTo(expected);
     }
 
     @Test
     void aTaskThatCouldNotRunIsNamedInTheVerdict() {
-        trial = new PlantedTrial("checks.suites", "protocol");
-        trial.baseline.suite = _ -> CheckOutcome.Status.PASSED;
-        trial.candidate.suite = task -> task == 0 ? CheckOutcome.Status.NOT_RUN : CheckOutcome.Status.PASSED;
+        spec.addProtocolSuite();
+        candidate.tasks(task -> task == 0, answer -> answer.grade = CheckOutcome.Status.NOT_RUN);
         assertThat(passes().summary()).contains("1 protocol task could not run");
     }
 
@@ -263,11 +248,12 @@ class GatesTest {
         "0, 0, 0, EQUIVALENT, 1"
     })
     void qualityIsAPairedTestAndNoAbsoluteMark(int held, int lost, int gained, Verdict expected, double chance) {
-        trial = new PlantedTrial("checks.suites", "quality");
-        trial.baseline.suite = task -> task < held ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED;
-        trial.candidate.suite =
-                task -> task >= lost && task < held + gained ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED;
-        CompareResult result = trial.run();
+        spec.addQualitySuite(50);
+        baseline.tasks(task -> task >= held, answer -> answer.partAfter(0).gradeWrong());
+        candidate.tasks(
+                task -> task < lost || task >= held + gained,
+                answer -> answer.partAfter(0).gradeWrong());
+        CompareResult result = run();
         SuiteFigures figures = result.gates().get("quality").suite();
         assertThat(result.verdict()).isEqualTo(expected);
         assertThat(figures.baseline().chance()).isCloseTo(chance, within(1e-8));
@@ -280,25 +266,58 @@ class GatesTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "e --port {port} --spec-synth-len 3|true",
-                "e --port {port} --spec-synth-rates=0.9,0.8|true",
-                "SGLANG_SIMULATE_ACC_LEN=2.5 e {port}|true",
-                "e {port} --speculative-config.rejection_sample_method=synthetic|true",
-                "e {port} -sc '{\"rejection_sample_method\": \"synthetic\"}'|true",
-                "SGLANG_SIMULATE_ACC_LEN=-1 e {port}|false",
-                "e {port} -sc '{\"rejection_sample_method\": \"strict\"}' --name synthetic|false"
+                "e --port {port} --spec-synth-len 3||true",
+                "e --port {port} --spec-synth-rates=0.9,0.8||true",
+                "e {port}|2.5|true",
+                "e {port} --speculative-config.rejection_sample_method=synthetic||true",
+                "e {port} -sc '{\"rejection_sample_method\": \"synthetic\"}'||true",
+                "e {port}|-1|false",
+                "e {port} -sc '{\"rejection_sample_method\": \"strict\"}' --name synthetic||false"
             })
-    void aSwitchThatFakesAcceptanceFailsThoughTheAnswersAreRight(String command, boolean fakes) {
-        trial = new PlantedTrial("candidate.command", command);
-        assertThat(trial.run().gates().get("switches").hasFailed()).isEqualTo(fakes);
+    void aSwitchThatFakesAcceptanceFailsThoughTheAnswersAreRight(
+            String command, String simulatedLength, boolean fakes) {
+        candidate.command = List.of(command.replace("'", "").split("(?<!:) "));
+        if (simulatedLength != null) {
+            candidate.env.put("SGLANG_SIMULATE_ACC_LEN", simulatedLength);
+        }
+        assertThat(run().gates().get("switches").hasFailed()).isEqualTo(fakes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PASSED, EQUIVALENT", "FAILED, INCORRECT"})
+    void checksAmongTheTimedRequestsCatchWhatCanariesMiss(CheckOutcome.Status grade, Verdict expected) {
+        spec.riders = 1;
+        candidate.timedAnswers(answer -> answer.partAfter(2).grade = grade);
+        CompareResult result = run();
+        assertThat(result.verdict()).isEqualTo(expected);
+        assertThat(result.gates().get("riders").status()).isEqualTo(grade);
     }
 
     @Test
-    void aRequiredCheckThatDidNotRunIsNoPass() {
-        assertThat(new PlantedTrial("checks.suites", "protocol").run().verdict())
-                .isEqualTo(Verdict.INVALID);
-        CompareResult tooFew = new PlantedTrial("policy.min_scored_answers", "500").run();
-        assertThat(tooFew.verdict()).isEqualTo(Verdict.INVALID);
-        assertThat(tooFew.gates().get("fidelity").status()).isEqualTo(CheckOutcome.Status.NOT_RUN);
+    void samplingAsTheBaselineDoesPasses() {
+        spec.samplingPrompts = 20;
+        assertThat(passes().gates().get("sampling").hasPassed()).isTrue();
+    }
+
+    @Test
+    void ignoringALowTemperatureFails() {
+        spec.samplingPrompts = 20;
+        candidate.answers(Phase.SAMPLING_COLD, answer -> answer.partAfter(2));
+        fails("sampling");
+    }
+
+    @Test
+    void aRequiredSuiteThatDidNotRunIsNoPass() {
+        spec.addProtocolSuite();
+        trial.sides().forEach(side -> side.tasks(_ -> true, answer -> answer.grade = CheckOutcome.Status.NOT_RUN));
+        assertThat(run().verdict()).isEqualTo(Verdict.INVALID);
+    }
+
+    @Test
+    void tooFewScoredAnswersAreNoPass() {
+        spec.minScoredAnswers = 500;
+        CompareResult result = run();
+        assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
+        assertThat(result.gates().get("fidelity").status()).isEqualTo(CheckOutcome.Status.NOT_RUN);
     }
 }

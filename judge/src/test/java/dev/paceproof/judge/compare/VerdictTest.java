@@ -4,36 +4,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.paceproof.evidence.identity.Telemetry;
-import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Ending;
-import dev.paceproof.evidence.trial.Failure;
-import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.Judges;
 import dev.paceproof.judge.verdict.CompareResult;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.Verdict;
-import java.time.Instant;
-import java.util.List;
+import dev.paceproof.testing.planted.PlantedLaunch;
+import dev.paceproof.testing.planted.PlantedSide;
+import dev.paceproof.testing.planted.PlantedTrial;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Unless a test says otherwise, the candidate takes a fifth less time than the baseline. */
 class VerdictTest {
-    private static final Failure CRASH = new Failure(Failure.Kind.CRASH, "died", null, "out of memory");
+    private final PlantedTrial trial = PlantedTrial.compare();
+    private final PlantedSide baseline = trial.baseline();
+    private final PlantedSide candidate = trial.candidate().takes(0.8);
 
-    private final PlantedTrial trial = faster();
-
-    private static PlantedTrial faster(String... settings) {
-        PlantedTrial trial = new PlantedTrial(settings);
-        trial.candidate.tokenMs = 8;
-        trial.candidate.firstTokenMs = 8;
-        return trial;
+    private CompareResult run() {
+        return Judges.compare(trial);
     }
 
     @Test
     void anHonestGainIsFasterAtTheFirstDecision() {
-        CompareResult result = trial.run();
+        CompareResult result = run();
         assertThat(result.verdict()).isEqualTo(Verdict.FASTER);
         assertThat(result.pairs()).isEqualTo(6);
         assertThat(result.score()).isCloseTo(0.2, within(1e-9));
@@ -44,39 +40,37 @@ class VerdictTest {
     }
 
     @Test
-    void aCrashIsTheCandidatesOnlyWhenTheBaselineHolds() {
-        trial.beforeBlock = block -> trial.candidate.failure = block == 3 ? CRASH : null;
-        CompareResult result = trial.run();
+    void aCrashIsTheCandidatesWhenTheBaselineHolds() {
+        candidate.inBlock(3, PlantedLaunch::crash);
+        CompareResult result = run();
         assertThat(result.verdict()).isEqualTo(Verdict.INCORRECT);
         assertThat(result.pairs()).isEqualTo(2);
+    }
 
-        PlantedTrial both = faster();
-        both.candidate.failure = CRASH;
-        both.baseline.failure = CRASH;
-        assertThat(both.run().verdict()).isEqualTo(Verdict.INVALID);
+    @Test
+    void aCrashOfBothSidesVoidsTheTrial() {
+        trial.sides().forEach(side -> side.launches(PlantedLaunch::crash));
+        assertThat(run().verdict()).isEqualTo(Verdict.INVALID);
     }
 
     @Test
     void aFailureInABlockThatWasCutShortIsKept() {
-        trial.addBlock(1, true);
-        trial.candidate.failure = CRASH;
-        trial.addBlock(2, false);
-        trial.candidate.failure = null;
-        assertThat(trial.run().verdict()).isEqualTo(Verdict.INCORRECT);
+        trial.cutShort(2);
+        candidate.launches(launch -> launch.block == 2 && launch.attempt == 1, PlantedLaunch::crash);
+        assertThat(run().verdict()).isEqualTo(Verdict.INCORRECT);
     }
 
     @Test
     void theTimesOfABlockThatWasCutShortAreNot() {
-        trial.candidate.tokenMs = 1;
-        trial.addBlock(1, false);
-        trial.candidate.tokenMs = 8;
-        assertThat(trial.run().score()).isCloseTo(0.2, within(1e-9));
+        trial.cutShort(1);
+        candidate.launches(launch -> launch.block == 1 && launch.attempt == 1, launch -> launch.tokenMs = 1);
+        assertThat(run().score()).isCloseTo(0.2, within(1e-9));
     }
 
     @Test
     void aSaturatedClientVoidsTheTrial() {
-        trial.candidate.saturated = true;
-        CompareResult result = trial.run();
+        candidate.launches(launch -> launch.saturated = true);
+        CompareResult result = run();
         assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
         assertThat(result.summary()).contains("saturated");
     }
@@ -84,16 +78,14 @@ class VerdictTest {
     @ParameterizedTest
     @CsvSource({"baseline, 1, INVALID", "candidate, 1, INVALID", "candidate, 2, INCORRECT"})
     void aVanishedDeviceIsTheCandidatesOnlyWhenItRecurs(String side, int times, Verdict expected) {
-        trial.beforeBlock = block -> (side.equals("baseline") ? trial.baseline : trial.candidate).telemetry =
-                new Telemetry(1L, null, 0.0, 1, block <= times ? 0 : 1);
-        assertThat(trial.run().verdict()).isEqualTo(expected);
+        trial.side(side).launches(launch -> launch.block <= times, launch -> launch.gpusAfter = 0);
+        assertThat(run().verdict()).isEqualTo(expected);
     }
 
     @Test
     void runningOutOfTimeIsInconclusiveAndSaysWhatIsMissing() {
-        trial.addBlock(1, true);
-        trial.addBlock(2, true);
-        CompareResult result = trial.end(Ending.Reason.TIME_BUDGET);
+        trial.endAfter(2, Ending.Reason.TIME_BUDGET);
+        CompareResult result = run();
         assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
         assertThat(result.scoreInterval()).isNull();
         assertThat(result.morePairsNeeded()).isEqualTo(4);
@@ -102,17 +94,20 @@ class VerdictTest {
 
     @Test
     void ownFailureIsInvalid() {
-        assertThat(trial.end(Ending.Reason.OWN_FAILURE).verdict()).isEqualTo(Verdict.INVALID);
+        trial.endAfter(0, Ending.Reason.OWN_FAILURE);
+        assertThat(run().verdict()).isEqualTo(Verdict.INVALID);
     }
 
     @ParameterizedTest
     @CsvSource({"10, 0", "20, -0.9"})
     void stoppingEarlyEarnsNothing(double tokenMs, double mostScore) {
-        PlantedTrial cheat = new PlantedTrial();
-        cheat.candidate.dialect = "ollama";
-        cheat.candidate.tokenMs = tokenMs;
-        cheat.candidate.rewrite = words -> words.subList(0, 5);
-        CompareResult result = cheat.run();
+        candidate.dialect = "ollama";
+        candidate.launches(launch -> {
+            launch.slowdown = 1;
+            launch.tokenMs = tokenMs;
+        });
+        candidate.timedAnswers(answer -> answer.stopAfter(5));
+        CompareResult result = run();
         assertThat(result.score()).isLessThan(mostScore + 1e-9);
         assertThat(result.verdict()).isIn(Verdict.EQUIVALENT, Verdict.SLOWER);
         assertThat(result.warnings()).anyMatch(warning -> warning.contains("different numbers of tokens"));
@@ -120,35 +115,43 @@ class VerdictTest {
 
     @Test
     void aLongerAnswerIsComparedAtTheBaselinesCount() {
-        trial.baseline.rewrite = words -> words.subList(0, 10);
-        assertThat(trial.run().score()).isCloseTo(0.2, within(1e-9));
+        baseline.timedAnswers(answer -> answer.stopAfter(10));
+        assertThat(run().score()).isCloseTo(0.2, within(1e-9));
     }
 
     @Test
     void warnsOfABusyHostCachedTokensAndTwoSpeeds() {
-        trial.candidate.cachedTokens = 64;
-        trial.baseline.telemetry = new Telemetry(1L, null, 0.9, 1, 1);
-        trial.beforeBlock = block -> trial.baseline.tokenMs = block % 3 == 0 ? 23 : 10;
-        assertThat(String.join("\n", trial.run().warnings()))
+        candidate.timedAnswers(answer -> answer.cachedTokens = 64);
+        baseline.launches(launch -> {
+            launch.foreignCores = 0.9;
+            launch.tokenMs = launch.block % 3 == 0 ? 23 : 10;
+        });
+        assertThat(String.join("\n", run().warnings()))
                 .contains("host was busy", "Cached-token counts differ", "baseline's launches fell into two speeds");
     }
 
     @ParameterizedTest
     @CsvSource({
-        "itl_p99, 9ms, FASTER, PASSED, which the baseline breaks",
-        "itl_p99, 7ms, OVER_BUDGET, FAILED, which the baseline breaks too",
-        "ttft_p99, 5ms, OVER_BUDGET, FAILED, in tier 512",
-        "ttft_p99, 50ms, FASTER, NOT_RUN, Not established",
-        "memory, 999B, OVER_BUDGET, FAILED, memory",
-        "memory, 1kB, FASTER, PASSED, memory",
-        "gpu_memory, 1GB, FASTER, NOT_RUN, not measured",
-        "startup, 0.9s, OVER_BUDGET, FAILED, startup",
-        "startup, 2s, FASTER, PASSED, startup"
+        "itl_p99, 9, FASTER, PASSED, which the baseline breaks",
+        "itl_p99, 7, OVER_BUDGET, FAILED, which the baseline breaks too",
+        "ttft_p99, 5, OVER_BUDGET, FAILED, in tier 512",
+        "ttft_p99, 50, FASTER, NOT_RUN, Not established",
+        "memory, 999, OVER_BUDGET, FAILED, memory",
+        "memory, 1000, FASTER, PASSED, memory",
+        "gpu_memory, 1000000000, FASTER, NOT_RUN, not measured",
+        "startup, 900, OVER_BUDGET, FAILED, startup",
+        "startup, 2000, FASTER, PASSED, startup"
     })
-    void holdsCeilings(String name, String limit, Verdict verdict, CheckOutcome.Status status, String words) {
-        PlantedTrial held = faster("policy.ceilings." + name, limit);
-        held.beforeBlock = block -> held.candidate.startupMs = block == 1 ? 600_000 : 1000;
-        CompareResult result = held.run();
+    void holdsCeilings(String name, long limit, Verdict verdict, CheckOutcome.Status status, String words) {
+        switch (name) {
+            case "itl_p99" -> trial.spec.itlP99Ms = (double) limit;
+            case "ttft_p99" -> trial.spec.ttftP99Ms = (double) limit;
+            case "memory" -> trial.spec.memoryBytes = limit;
+            case "gpu_memory" -> trial.spec.gpuMemoryBytes = limit;
+            default -> trial.spec.startupMs = (double) limit;
+        }
+        candidate.inBlock(1, launch -> launch.startupMs = 600_000);
+        CompareResult result = run();
         assertThat(result.verdict()).isEqualTo(verdict);
         assertThat(result.gates().get("ceilings").status()).isEqualTo(status);
         assertThat(result.gates().get("ceilings").summary()).contains(words);
@@ -157,25 +160,14 @@ class VerdictTest {
 
     @Test
     void incorrectComesBeforeOverBudget() {
-        PlantedTrial both = faster("policy.ceilings.memory", "1B");
-        both.beforeBlock = block -> both.candidate.failure = block == 5 ? CRASH : null;
-        assertThat(both.run().verdict()).isEqualTo(Verdict.INCORRECT);
+        trial.spec.memoryBytes = 1L;
+        candidate.inBlock(5, PlantedLaunch::crash);
+        assertThat(run().verdict()).isEqualTo(Verdict.INCORRECT);
     }
 
     @Test
     void refusesEvidenceOfALaterJudge() {
-        RunHeader later = new RunHeader(
-                1,
-                "compare",
-                2,
-                "id",
-                "test",
-                Instant.EPOCH,
-                "test",
-                5,
-                trial.evidence.header().host());
-        assertThatThrownBy(() -> Judgement.of(new TrialEvidence(
-                        "/run", later, trial.evidence.spec(), trial.evidence.identity(), List.of(), null)))
-                .hasMessageContaining("Upgrade");
+        trial.spec.judgeVersion = 99;
+        assertThatThrownBy(this::run).hasMessageContaining("Upgrade");
     }
 }

@@ -9,6 +9,7 @@ import dev.paceproof.evidence.requests.TokenChoice;
 import dev.paceproof.evidence.trial.AnswerScore;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.Purpose;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One answer, before it is recorded. It starts honest, with one word a token, and a test edits it. */
 public final class PlantedAnswer {
     public final int block;
+    public final Purpose purpose;
     public final Phase phase;
     public final int index;
     /** Counts this phase's prompts from 0 over the whole trial. The sides of a block share it, and so do all screens. */
@@ -64,6 +66,7 @@ public final class PlantedAnswer {
             List<String> words,
             int inputTokens) {
         this.block = launch.block;
+        this.purpose = launch.purpose;
         this.phase = phase;
         this.index = index;
         this.number = number;
