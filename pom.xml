@@ -20,6 +20,7 @@
     <module>testing</module>
     <module>spec</module>
     <module>judge</module>
+    <module>dialects</module>
     <module>simulator</module>
     <module>load</module>
     <module>engine</module>

@@ -8,12 +8,17 @@
   </parent>
 
   <artifactId>paceproof-load</artifactId>
-  <description>The wire client, engine dialects, workloads and arrival schedules.</description>
+  <description>The wire client, workloads and arrival schedules.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.paceproof</groupId>
       <artifactId>paceproof-judge</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-dialects</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

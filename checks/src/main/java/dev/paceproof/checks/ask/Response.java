@@ -1,7 +1,7 @@
 package dev.paceproof.checks.ask;
 
+import dev.paceproof.dialects.spi.Reply;
 import dev.paceproof.evidence.requests.RequestRecord;
-import dev.paceproof.load.http.Reply;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -2,6 +2,8 @@ package dev.paceproof.checks.ask;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paceproof.dialects.spi.ErrorText;
+import dev.paceproof.dialects.spi.Wishes;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Prompt;
@@ -14,7 +16,6 @@ import dev.paceproof.load.dialect.RequestEncoder;
 import dev.paceproof.load.http.ResponseListener;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.stream.AnswerReader;
-import dev.paceproof.load.stream.ErrorText;
 import dev.paceproof.load.stream.Transcript;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -112,7 +113,7 @@ public final class TaskClient {
                 server,
                 engine,
                 workload.request().forCheck(stream, 0, fields),
-                new RequestEncoder.Wishes(false, details && task.skill(), details ? topLogprobs : 0));
+                new Wishes(false, details && task.skill(), details ? topLogprobs : 0));
     }
 
     private void exchange(byte[] request, Tee tee) throws InterruptedException {

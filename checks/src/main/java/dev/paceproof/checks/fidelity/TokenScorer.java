@@ -1,12 +1,14 @@
 package dev.paceproof.checks.fidelity;
 
+import dev.paceproof.dialects.spi.Ranking;
+import dev.paceproof.dialects.spi.TokenRanker;
+import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.trial.AnswerScore;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.judge.pairs.AnswerPair;
-import dev.paceproof.load.dialect.Tokenizer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,10 +28,10 @@ final class TokenScorer implements Scorer {
 
     private final Tokenizer tokenizer;
     private final Vocabulary vocabulary;
-    private final Ranker ranker;
+    private final TokenRanker ranker;
     private final RequestOptions options;
 
-    TokenScorer(Tokenizer tokenizer, Ranker ranker, RequestOptions options) {
+    TokenScorer(Tokenizer tokenizer, TokenRanker ranker, RequestOptions options) {
         this.tokenizer = tokenizer;
         this.vocabulary = new Vocabulary(tokenizer);
         this.ranker = ranker;

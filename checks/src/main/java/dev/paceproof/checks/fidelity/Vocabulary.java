@@ -1,6 +1,6 @@
 package dev.paceproof.checks.fidelity;
 
-import dev.paceproof.load.dialect.Tokenizer;
+import dev.paceproof.dialects.spi.Tokenizer;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

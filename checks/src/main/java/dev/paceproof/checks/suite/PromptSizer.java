@@ -3,6 +3,8 @@ package dev.paceproof.checks.suite;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.checks.ask.TaskClient;
+import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.RequestRecord;
@@ -13,7 +15,6 @@ import dev.paceproof.load.http.Server;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -68,24 +69,13 @@ final class PromptSizer {
     }
 
     private @Nullable Integer context() throws InterruptedException {
-        if (givenContext != null || !engine.dialect().equals("ollama")) {
-            return givenContext != null ? givenContext : engine.contextTokens();
+        if (givenContext != null) {
+            return givenContext;
         }
-        try {
-            // Ollama settles the length only when it loads a model, which the earlier requests have made it do.
-            return server.explore("/api/ps", null, Duration.ofMillis(workload.timeoutMs()))
-                    .json()
-                    .path("models")
-                    .valueStream()
-                    .filter(model -> Set.of(engine.model(), engine.model() + ":latest")
-                            .contains(model.path("name").asString("")))
-                    .map(model -> model.path("context_length").asInt(0))
-                    .filter(tokens -> tokens > 0)
-                    .findFirst()
-                    .orElse(null);
-        } catch (IOException e) {
-            return null;
-        }
+        // The earlier requests have made the engine load its model.
+        return Dialects.of(engine)
+                .loadedContextTokens(new ModelRoutes(server, engine.model(), Duration.ofMillis(workload.timeoutMs())))
+                .orElse(engine.contextTokens());
     }
 
     private int count(Task task, List<JsonNode> messages) throws CannotRun, IOException, InterruptedException {

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.checks.ask.Response;
 import dev.paceproof.checks.ask.TaskClient;
+import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.suite.Expectation;
 import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.spec.suite.TextGrader;
 import java.io.IOException;
@@ -30,7 +31,7 @@ final class WireGrader {
     private final RequestOptions options;
 
     WireGrader(Server server, Capabilities engine, RequestOptions options) {
-        this.tokenizer = Tokenizer.of(server, engine).orElse(null);
+        this.tokenizer = Dialects.tokenizer(server, engine).orElse(null);
         this.options = options;
     }
 

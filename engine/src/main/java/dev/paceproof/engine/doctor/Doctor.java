@@ -1,6 +1,7 @@
 package dev.paceproof.engine.doctor;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.paceproof.dialects.Dialects;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.host.Hosts;
 import dev.paceproof.engine.host.MachineLock;
@@ -22,6 +23,9 @@ import java.util.stream.Stream;
 
 /** Says what this host can and cannot do. */
 public final class Doctor {
+    /** It has a line of its own. */
+    private static final String DEMO_ENGINE = "llama-server";
+
     /** The detail says what was found and, for what is not available, the mend. */
     public record Finding(String subject, boolean available, String detail) {}
 
@@ -61,7 +65,7 @@ public final class Doctor {
                 found("conda", Programs.conda(System.getenv()), "Run: " + Programs.CONDA_INSTALL_LINE),
                 found(
                         "llama.cpp",
-                        Programs.onPath("llama-server").or(() -> installed(home)),
+                        Programs.onPath(DEMO_ENGINE).or(() -> installed(home)),
                         "paceproof demo installs it."),
                 otherEngines(),
                 sandbox(),
@@ -165,9 +169,13 @@ public final class Doctor {
     }
 
     private static Finding otherEngines() {
-        List<String> engines = Stream.of("vllm", "sglang", "ollama", "trtllm-serve")
-                .flatMap(name -> Programs.onPath(name).stream())
-                .map(Path::toString)
+        List<String> engines = Dialects.ALL.stream()
+                .flatMap(dialect -> dialect
+                        .program()
+                        .filter(name -> !name.equals(DEMO_ENGINE))
+                        .flatMap(Programs::onPath)
+                        .map(path -> path + dialect.traits().caveat())
+                        .stream())
                 .toList();
         return finding(
                 "other engines",

@@ -1,5 +1,6 @@
 package dev.paceproof.engine.launch;
 
+import dev.paceproof.dialects.Dialects;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.evidence.identity.CacheContent;
@@ -9,18 +10,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** A side's own folder for compiled kernels, kept between runs. */
 record CompileCache(Path folder, boolean wasEmpty, boolean throwaway) {
     private static final String USED = ".used";
-    private static final Map<String, String> SUBFOLDERS = Map.of(
-            "VLLM_CACHE_ROOT", "vllm",
-            "TRITON_CACHE_DIR", "triton",
-            "TORCHINDUCTOR_CACHE_DIR", "torchinductor",
-            "SGLANG_CACHE_DIR", "sglang",
-            "SGLANG_JIT_CACHE_DIR", "sglang-jit");
+    /** Of the compilers that engines share. */
+    private static final Map<String, String> COMPILER_FOLDERS =
+            Map.of("TRITON_CACHE_DIR", "triton", "TORCHINDUCTOR_CACHE_DIR", "torchinductor");
 
     /** A throwaway cache is empty, and leaves the kept one as it is. */
     static CompileCache open(Home home, Side side, Fingerprint fingerprint, boolean throwaway) throws IOException {
@@ -40,7 +39,10 @@ record CompileCache(Path folder, boolean wasEmpty, boolean throwaway) {
 
     /** Inherited values are replaced, since they would give both sides the same cache. */
     static void pointInto(Path folder, Map<String, String> environment) {
-        SUBFOLDERS.forEach((name, subfolder) ->
+        // Which engine a command starts is not known until it answers, so every engine's variables are set.
+        Map<String, String> subfolders = new HashMap<>(COMPILER_FOLDERS);
+        Dialects.ALL.forEach(dialect -> subfolders.putAll(dialect.compileCacheFolders()));
+        subfolders.forEach((name, subfolder) ->
                 environment.put(name, folder.resolve(subfolder).toString()));
     }
 

@@ -38,7 +38,7 @@ public final class FirstReleaseTraits {
 
     private static final Traits SGLANG = new Traits(
             "SGLang",
-            false,
+            true,
             FixedLength.YES,
             0,
             List.of("\\bSGLANG_SIMULATE_ACC_LEN=[0.]*[1-9][\\d.]*"),

@@ -46,4 +46,9 @@ public record Traits(
         fakeAcceptanceSwitches.forEach(Pattern::compile);
         counters = Collections.unmodifiableSortedMap(new TreeMap<>(counters));
     }
+
+    /** What to put after the engine's name, so that a reader knows how far to trust its dialect. It may be empty. */
+    public String caveat() {
+        return onlyRead ? " (supported from its source alone, never tested against it)" : "";
+    }
 }

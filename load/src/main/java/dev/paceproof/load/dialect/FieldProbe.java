@@ -2,6 +2,8 @@ package dev.paceproof.load.dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.Wishes;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.spec.RequestOptions;
@@ -19,14 +21,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns, with requests for one token, which optional fields an unknown server refuses. A lenient server gets one
+ * Learns, with requests for one token, which optional fields a server refuses. A lenient server gets one
  * request. A field is noted as refused only once a request without it has been accepted.
  */
 final class FieldProbe {
     private static final String LOGPROBS = "logprobs";
-    /** In the order to suspect them when a refusal names none. */
-    private static final List<String> OPTIONAL =
-            List.of(LOGPROBS, RequestEncoder.IGNORE_EOS, RequestEncoder.STREAM_OPTIONS);
 
     private static final int MOST_BYTES = 64 * 1024;
 
@@ -34,10 +33,16 @@ final class FieldProbe {
     private final Capabilities assumed;
     private final RequestOptions options;
     private final Duration timeout;
+    /** In the order to suspect them when a refusal names none. */
+    private final List<String> optional =
+            new ArrayList<>(List.of(LOGPROBS, RequestEncoder.IGNORE_EOS, RequestEncoder.STREAM_OPTIONS));
 
-    FieldProbe(Server server, String model, RequestOptions given, Duration timeout) {
+    FieldProbe(Server server, EngineDialect dialect, String model, RequestOptions given, Duration timeout) {
         this.server = server;
-        this.assumed = new Capabilities("openai", null, model, null, false, false, true, false);
+        this.assumed = new Capabilities(dialect.name(), null, model, null, false, false, true, false, dialect.traits());
+        if (dialect.takesCacheSalt(given.api())) {
+            optional.add(RequestEncoder.CACHE_SALT);
+        }
         // Later phases may fix the length even if the first does not.
         this.options = new RequestOptions(
                 given.api(),
@@ -58,11 +63,11 @@ final class FieldProbe {
         AnswerReader answer = send(dropped);
         while (refused(answer)) {
             String complaint = requireNonNullElse(answer.error(), "");
-            Optional<String> named = Stream.concat(OPTIONAL.stream(), Stream.of(RequestEncoder.MAX_TOKENS))
+            Optional<String> named = Stream.concat(optional.stream(), Stream.of(RequestEncoder.MAX_TOKENS))
                     .filter(field -> !dropped.contains(field) && blames(complaint, field))
                     .findFirst();
             Optional<String> suspect = named.or(() ->
-                    OPTIONAL.stream().filter(field -> !dropped.contains(field)).findFirst());
+                    optional.stream().filter(field -> !dropped.contains(field)).findFirst());
             if (suspect.isEmpty()) {
                 return false;
             }
@@ -98,7 +103,7 @@ final class FieldProbe {
     }
 
     private AnswerReader send(Set<String> dropped) throws InterruptedException {
-        RequestEncoder.Wishes wishes = new RequestEncoder.Wishes(false, false, dropped.contains(LOGPROBS) ? 0 : 1);
+        Wishes wishes = new Wishes(false, false, dropped.contains(LOGPROBS) ? 0 : 1);
         byte[] request =
                 new RequestEncoder(server, assumed, options, wishes, dropped::contains).encode(Prompt.of("Hi"), 1);
         FirstToken listener = new FirstToken();

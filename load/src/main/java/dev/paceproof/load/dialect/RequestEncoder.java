@@ -3,11 +3,15 @@ package dev.paceproof.load.dialect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.Wishes;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.JsonBytes;
 import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.load.http.RequestHead;
@@ -22,15 +26,15 @@ public final class RequestEncoder {
     static final String IGNORE_EOS = "ignore_eos";
     static final String STREAM_OPTIONS = "stream_options";
     static final String MAX_TOKENS = "max_tokens";
-
-    /** What a phase wants besides the text. */
-    public record Wishes(boolean sharesPrefixes, boolean tokenIds, int topLogprobs) {}
+    static final String CACHE_SALT = "cache_salt";
 
     private final RequestHead head;
     private final RequestOptions options;
     private final Capabilities capabilities;
     private final Wishes wishes;
+    private final EngineDialect dialect;
     private final String lengthField;
+    private final boolean salts;
     // Not from the seed: a second run with the same seed must find nothing in the cache.
     private final String salt = UUID.randomUUID().toString();
     private final AtomicLong salted = new AtomicLong();
@@ -49,7 +53,12 @@ public final class RequestEncoder {
             Predicate<String> refused) {
         this.options = options;
         this.capabilities = capabilities;
-        this.wishes = wishes;
+        this.dialect = Dialects.of(capabilities);
+        this.wishes = new Wishes(
+                wishes.sharesPrefixes(),
+                wishes.tokenIds() && capabilities.tokenIds(),
+                capabilities.logprobs() ? wishes.topLogprobs() : 0);
+        this.salts = dialect.takesCacheSalt(options.api()) && !refused.test(CACHE_SALT);
         this.head = server.postHead(
                 requireNonNullElse(options.path(), chat() ? "/v1/chat/completions" : "/v1/completions"),
                 options.headers());
@@ -59,27 +68,29 @@ public final class RequestEncoder {
     }
 
     private ObjectNode sharedFields(Predicate<String> refused) {
-        String dialect = capabilities.dialect();
+
         ObjectNode body = Json.MAPPER
                 .createObjectNode()
                 .put("model", capabilities.model())
                 .put("stream", options.stream());
         if (options.stream() && !refused.test(STREAM_OPTIONS)) {
             ObjectNode usage = body.putObject(STREAM_OPTIONS).put("include_usage", true);
-            if (dialect.equals("vllm") || dialect.equals("sglang")) {
+            if (dialect.streamsRunningUsage()) {
                 usage.put("continuous_usage_stats", true);
             }
         }
         body.put("temperature", options.temperature())
                 .put("top_p", options.topP())
                 .put("top_k", options.topK());
-        if (options.fixedLength() && !dialect.equals("ollama") && !refused.test(IGNORE_EOS)) {
+        if (options.fixedLength()
+                && capabilities.traits().keepsFixedLength() != Traits.FixedLength.NO
+                && !refused.test(IGNORE_EOS)) {
             body.put(IGNORE_EOS, true);
         }
-        if (dialect.equals("llama_cpp")) {
-            body.put("cache_prompt", wishes.sharesPrefixes());
+        if (wishes.topLogprobs() > 0) {
+            Wishes.askForLogprobs(body, options.api(), wishes.topLogprobs());
         }
-        addTokenDetails(body);
+        dialect.addRequestFields(body, options.api(), wishes);
         options.extraBody().forEach(body::set);
         if (body.path("n").asInt(1) != 1) {
             throw new InputException("Paceproof times one answer to a request; remove n from the extra body fields.");
@@ -88,29 +99,6 @@ public final class RequestEncoder {
         // So that there is always a field for the others to follow.
         body.putIfAbsent("stream", body.booleanNode(false));
         return body;
-    }
-
-    private void addTokenDetails(ObjectNode body) {
-        boolean llama = capabilities.dialect().equals("llama_cpp");
-        boolean ids = wishes.tokenIds() && capabilities.tokenIds();
-        if (wishes.topLogprobs() > 0 && capabilities.logprobs()) {
-            addLogprobs(body, wishes.topLogprobs());
-        } else if (ids && llama) {
-            // Its ids come only with probabilities. Those from before sampling cost a quarter of its decode speed.
-            addLogprobs(body, 1);
-            body.put("post_sampling_probs", true);
-        }
-        if (ids && !llama) {
-            body.put("return_token_ids", true);
-        }
-    }
-
-    private void addLogprobs(ObjectNode body, int likeliest) {
-        if (chat()) {
-            body.put("logprobs", true).put("top_logprobs", likeliest);
-        } else {
-            body.put("logprobs", likeliest);
-        }
     }
 
     public byte[] encode(Prompt prompt, int maxTokens) {
@@ -123,7 +111,7 @@ public final class RequestEncoder {
         if (ours(lengthField)) {
             body.raw(",\"").raw(lengthField).raw("\":").number(maxTokens);
         }
-        if (takesSalt() && ours("cache_salt")) {
+        if (salts && ours(CACHE_SALT)) {
             body.raw(",\"cache_salt\":").string(wishes.sharesPrefixes() ? salt : salted.incrementAndGet() + "-" + salt);
         }
         return head.with(body.raw("}").toArray());
@@ -136,10 +124,6 @@ public final class RequestEncoder {
 
     private boolean ours(String field) {
         return !options.extraBody().containsKey(field);
-    }
-
-    private boolean takesSalt() {
-        return capabilities.dialect().equals("vllm") || capabilities.dialect().equals("sglang");
     }
 
     private boolean chat() {

@@ -1,4 +1,4 @@
-/** What each engine wants on the wire, and how to find out which one a server is. */
+/** Finds out what a server is, and encodes requests in its dialect. */
 @NullMarked
 package dev.paceproof.load.dialect;
 

@@ -2,6 +2,7 @@ package dev.paceproof.load.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paceproof.dialects.spi.Reply;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 

@@ -1,5 +1,7 @@
 package dev.paceproof.load.http;
 
+import dev.paceproof.dialects.spi.Reply;
+import dev.paceproof.dialects.spi.ServerRoutes;
 import dev.paceproof.evidence.json.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -18,7 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One server, and what has been learned of its habits. Making one does no I/O. Thread-safe. */
-public final class Server implements AutoCloseable {
+public final class Server implements ServerRoutes, AutoCloseable {
     private static final SortedMap<String, String> NO_HEADERS = Collections.emptySortedMap();
 
     private final Address address;
@@ -44,14 +46,12 @@ public final class Server implements AutoCloseable {
         return fetch(path, null, timeout, false);
     }
 
+    @Override
     public Reply post(String path, Object jsonBody, Duration timeout) throws IOException, InterruptedException {
         return fetch(path, jsonBody, timeout, false);
     }
 
-    /**
-     * Tries a route that may not exist, with a POST if there is a body. It hangs up on anything but a JSON object,
-     * since a server that ignores paths may answer with an endless stream.
-     */
+    @Override
     public Reply explore(String path, @Nullable Object jsonBody, Duration timeout)
             throws IOException, InterruptedException {
         return fetch(path, jsonBody, timeout, true);
@@ -115,6 +115,7 @@ public final class Server implements AutoCloseable {
         refusedFields.add(field);
     }
 
+    @Override
     public boolean refuses(String field) {
         return refusedFields.contains(field);
     }

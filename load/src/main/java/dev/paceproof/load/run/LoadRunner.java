@@ -1,5 +1,6 @@
 package dev.paceproof.load.run;
 
+import dev.paceproof.dialects.Dialects;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
@@ -34,7 +35,7 @@ public final class LoadRunner {
             RunOptions options,
             Consumer<RequestRecord> sink)
             throws InterruptedException {
-        Rehearsal.before(plan, request, capabilities.dialect());
+        Rehearsal.before(plan, request, Dialects.of(capabilities));
         int lanes = Math.min(
                 Runtime.getRuntime().availableProcessors() / CORES_PER_LANE,
                 plan.expectedConnections() / CONNECTIONS_PER_LANE);

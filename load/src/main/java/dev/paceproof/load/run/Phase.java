@@ -1,12 +1,13 @@
 package dev.paceproof.load.run;
 
+import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.Wishes;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.ClientHealth;
 import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.load.dialect.RequestEncoder;
-import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Loop;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
@@ -26,6 +27,7 @@ final class Phase {
     static final int CROWD = 256;
 
     private final Server server;
+    private final String metricsPath;
     private final RequestPlan plan;
     private final RunOptions options;
     private final RequestEncoder encoder;
@@ -34,14 +36,15 @@ final class Phase {
 
     Phase(Server server, Capabilities capabilities, RequestOptions request, RequestPlan plan, RunOptions options) {
         this.server = server;
+        this.metricsPath = Dialects.of(capabilities).metricsPath();
         this.plan = plan;
         this.options = options;
         this.encoder = new RequestEncoder(
                 server,
                 capabilities,
                 request,
-                new RequestEncoder.Wishes(plan.sharesPrefixes(), options.tokenIds(), options.topLogprobs()));
-        this.recorder = new Recorder(Tokenizer.of(server, capabilities).orElse(null), encoder);
+                new Wishes(plan.sharesPrefixes(), options.tokenIds(), options.topLogprobs()));
+        this.recorder = new Recorder(Dialects.tokenizer(server, capabilities).orElse(null), encoder);
     }
 
     PhaseRecord run(int laneCount, Consumer<RequestRecord> sink) throws InterruptedException {
@@ -57,7 +60,7 @@ final class Phase {
         try {
             feed.start(dispatcher::wake);
             feed.awaitFirstWave();
-            before = options.scrapeMetrics() ? Counters.scrape(server) : Optional.empty();
+            before = options.scrapeMetrics() ? Counters.scrape(server, metricsPath) : Optional.empty();
             for (int i = 0; i < laneCount; i++) {
                 lanes.get(i).openAhead((connections + laneCount - 1 - i) / laneCount);
             }
@@ -87,7 +90,7 @@ final class Phase {
         ClientHealth health = watch.health(efforts);
         SortedMap<String, Double> moved = new TreeMap<>();
         if (before.isPresent()) {
-            Counters.scrape(server).ifPresent(after -> moved.putAll(after.since(before.get())));
+            Counters.scrape(server, metricsPath).ifPresent(after -> moved.putAll(after.since(before.get())));
         }
         return new PhaseRecord(watch.lastEndedUs(), health, moved);
     }

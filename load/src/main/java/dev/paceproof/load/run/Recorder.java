@@ -1,11 +1,11 @@
 package dev.paceproof.load.run;
 
+import dev.paceproof.dialects.spi.ErrorText;
+import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.requests.RequestRecord.CountSource;
 import dev.paceproof.load.dialect.RequestEncoder;
-import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.plan.PlannedRequest;
-import dev.paceproof.load.stream.ErrorText;
 import dev.paceproof.load.stream.Transcript;
 import java.io.IOException;
 import java.util.Optional;

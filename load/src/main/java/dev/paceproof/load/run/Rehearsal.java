@@ -1,5 +1,6 @@
 package dev.paceproof.load.run;
 
+import dev.paceproof.dialects.spi.EngineDialect;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.RequestLog;
 import dev.paceproof.evidence.requests.RequestRecord;
@@ -37,7 +38,7 @@ final class Rehearsal {
 
     private Rehearsal() {}
 
-    static synchronized void before(RequestPlan plan, RequestOptions request, String dialect)
+    static synchronized void before(RequestPlan plan, RequestOptions request, EngineDialect dialect)
             throws InterruptedException {
         int connections = plan.expectedConnections();
         long budgetNs = TimeUnit.MILLISECONDS.toNanos(connections >= Phase.CROWD ? 4000 : connections >= 48 ? 1500 : 0);
@@ -46,7 +47,8 @@ final class Rehearsal {
         }
         RequestOptions plain =
                 new RequestOptions(request.api(), null, true, null, null, null, true, new TreeMap<>(), new TreeMap<>());
-        Capabilities capabilities = new Capabilities(dialect, null, "rehearsal", null, false, false, false, true);
+        Capabilities capabilities =
+                new Capabilities(dialect.name(), null, "rehearsal", null, false, false, false, true, dialect.traits());
         try (CannedServer canned = new CannedServer(RehearsalScript.responses(request.api()));
                 Server server = Server.at(canned.url(), new TreeMap<>());
                 RequestLog log = new RequestLog(OutputStream.nullOutputStream())) {

@@ -1,6 +1,6 @@
 package dev.paceproof.load.scrape;
 
-import dev.paceproof.load.http.Reply;
+import dev.paceproof.dialects.spi.Reply;
 import dev.paceproof.load.http.Server;
 import java.io.IOException;
 import java.time.Duration;
@@ -29,12 +29,12 @@ public final class Counters {
     private Counters() {}
 
     /** Empty where the server has no such page, or does not give it. */
-    public static Optional<Counters> scrape(Server server) throws InterruptedException {
+    public static Optional<Counters> scrape(Server server, String path) throws InterruptedException {
         try {
-            Reply reply = server.get("/metrics", TIMEOUT);
+            Reply reply = server.get(path, TIMEOUT);
             if (reply.status() == 307) {
                 // Where the page is mounted as an application of its own.
-                reply = server.get("/metrics/", TIMEOUT);
+                reply = server.get(path + "/", TIMEOUT);
             }
             return reply.ok() ? Optional.of(parse(reply.body())) : Optional.empty();
         } catch (IOException e) {

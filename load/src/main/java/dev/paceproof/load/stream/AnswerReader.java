@@ -2,6 +2,7 @@ package dev.paceproof.load.stream;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.dialects.spi.ErrorText;
 import dev.paceproof.load.http.ResponseListener;
 import java.io.IOException;
 import java.util.Set;

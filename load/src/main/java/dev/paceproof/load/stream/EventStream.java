@@ -3,6 +3,8 @@ package dev.paceproof.load.stream;
 import static dev.paceproof.load.stream.JsonCursor.ascii;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paceproof.dialects.spi.ErrorText;
+
 /**
  * Server-sent event framing, on bytes, so that a character cut between two reads stays whole. A data line that is
  * valid alone is handed over at once: the blank line after it may come late, or never.

@@ -2,6 +2,7 @@ package dev.paceproof.load.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paceproof.dialects.spi.ErrorText;
 import dev.paceproof.evidence.json.Json;
 import java.util.List;
 import tools.jackson.core.JacksonException;

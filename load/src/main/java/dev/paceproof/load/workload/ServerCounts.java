@@ -2,10 +2,11 @@ package dev.paceproof.load.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.spec.Workload;
-import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;
@@ -36,7 +37,7 @@ final class ServerCounts {
         int mostWords =
                 Math.clamp(requireNonNullElse(capabilities.contextTokens(), Integer.MAX_VALUE) / 4, 8, MOST_WORDS);
         Optional<TokenCosts> costs = Optional.empty();
-        Tokenizer tokenizer = Tokenizer.of(server, capabilities).orElse(null);
+        Tokenizer tokenizer = Dialects.tokenizer(server, capabilities).orElse(null);
         if (tokenizer != null) {
             Calibration.Counter counter = text -> tokenizer.promptIds(Prompt.of(text), workload.request()).length;
             costs = attempt(counter, TOKENIZER_QUESTIONS, mostWords);
@@ -50,7 +51,7 @@ final class ServerCounts {
     static List<Riders.Question> measure(
             List<String> questions, Workload workload, Server server, Capabilities capabilities)
             throws InterruptedException {
-        Tokenizer tokenizer = Tokenizer.of(server, capabilities).orElse(null);
+        Tokenizer tokenizer = Dialects.tokenizer(server, capabilities).orElse(null);
         Calibration.Counter counter = text -> tokenizer != null
                 ? tokenizer.promptIds(Prompt.of(text), workload.request()).length
                 : usage(text, workload, server, capabilities);

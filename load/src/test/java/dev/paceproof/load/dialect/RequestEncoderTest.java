@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paceproof.dialects.spi.Wishes;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
-import dev.paceproof.load.dialect.RequestEncoder.Wishes;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.run.Runs;
 import java.net.URI;

@@ -3,6 +3,8 @@ package dev.paceproof.load.dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.load.http.FakeServer;
@@ -14,7 +16,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 class TokenizerTest {
     private static Tokenizer of(FakeServer fake, String dialect) {
-        return Tokenizer.of(fake.client(), new Capabilities(dialect, null, "m", null, true, false, false, false))
+        return Dialects.tokenizer(fake.client(), new Capabilities(dialect, null, "m", null, true, false, false, false))
                 .orElseThrow();
     }
 

@@ -3,6 +3,7 @@ package dev.paceproof.load.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paceproof.dialects.spi.Reply;
 import dev.paceproof.evidence.input.InputException;
 import java.net.ConnectException;
 import java.net.InetAddress;

@@ -3,6 +3,8 @@ package dev.paceproof.load.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.EngineDialect;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
@@ -27,6 +29,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
@@ -246,11 +249,16 @@ class LoadRunnerTest {
         }
     }
 
-    @Test
-    void scrapesTheServersCountersAroundThePhase() throws Exception {
+    static List<EngineDialect> dialects() {
+        return Dialects.ALL;
+    }
+
+    @ParameterizedTest
+    @MethodSource("dialects")
+    void scrapesTheServersCountersAroundThePhase(EngineDialect dialect) throws Exception {
         AtomicInteger served = new AtomicInteger(100);
         try (FakeServer fake = new FakeServer(call -> {
-            if (call.path().equals("/metrics")) {
+            if (call.path().equals(dialect.metricsPath())) {
                 call.reply(200, "requests_total " + served + "\n");
             } else {
                 served.incrementAndGet();
@@ -258,6 +266,7 @@ class LoadRunnerTest {
             }
         })) {
             Runs runs = Runs.of(fake.client());
+            runs.dialect = dialect;
             runs.scrapeMetrics = true;
             runs.run(7, 2);
             assertThat(runs.phase.serverCounters()).isEqualTo(Map.of("requests_total", 7.0));

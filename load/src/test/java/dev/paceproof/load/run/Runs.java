@@ -1,5 +1,7 @@
 package dev.paceproof.load.run;
 
+import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.EngineDialect;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.Prompt;
@@ -27,6 +29,7 @@ public final class Runs {
     boolean stopAtFirstFailure;
     boolean scrapeMetrics;
     boolean tokenizer;
+    EngineDialect dialect = Dialects.ALL.getLast();
     int lanes = 1;
     PhaseRecord phase;
     private final Server server;
@@ -55,7 +58,8 @@ public final class Runs {
     }
 
     List<RequestRecord> run(RequestPlan plan) throws InterruptedException {
-        Capabilities capabilities = new Capabilities("openai", null, "m", null, tokenizer, false, false, false);
+        Capabilities capabilities =
+                new Capabilities(dialect.name(), null, "m", null, tokenizer, false, false, false, dialect.traits());
         RunOptions options = new RunOptions(timeout, stopAtFirstFailure, false, 0, scrapeMetrics);
         phase = lanes == 1
                 ? LoadRunner.run(server, capabilities, CHAT, plan, options, sink)

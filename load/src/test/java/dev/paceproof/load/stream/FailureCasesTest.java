@@ -8,6 +8,7 @@ import static dev.paceproof.load.stream.Events.finish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paceproof.dialects.spi.ErrorText;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.judge.metrics.Measures;
 import java.io.IOException;

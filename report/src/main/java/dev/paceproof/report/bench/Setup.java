@@ -33,7 +33,10 @@ final class Setup {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("server", spec.url()));
         if (engine != null) {
-            rows.add(List.of("engine", (engine(engine) + " " + requireNonNullElse(engine.version(), "")).strip()));
+            rows.add(List.of(
+                    "engine",
+                    (engine(engine) + " " + requireNonNullElse(engine.version(), "")).strip()
+                            + (engine.simulated() ? "" : engine.traits().caveat())));
             rows.add(List.of("model", engine.model()));
         }
         rows.add(List.of(

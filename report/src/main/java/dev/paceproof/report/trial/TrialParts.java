@@ -121,7 +121,8 @@ public final class TrialParts {
     public static String engine(@Nullable Capabilities engine) {
         return engine == null
                 ? "not reached"
-                : engine.dialect() + (engine.version() == null ? "" : " " + engine.version()) + ", " + engine.model();
+                : engine.dialect() + (engine.version() == null ? "" : " " + engine.version())
+                        + (engine.simulated() ? "" : engine.traits().caveat()) + ", " + engine.model();
     }
 
     public static String primaryLabel(Policy.PrimaryMetric metric) {

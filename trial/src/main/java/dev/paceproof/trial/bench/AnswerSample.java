@@ -1,8 +1,8 @@
 package dev.paceproof.trial.bench;
 
+import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.evidence.bench.Round;
 import dev.paceproof.evidence.requests.RequestRecord;
-import dev.paceproof.load.dialect.Tokenizer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

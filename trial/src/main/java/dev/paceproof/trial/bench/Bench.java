@@ -2,6 +2,8 @@ package dev.paceproof.trial.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.evidence.bench.BenchEvidence;
 import dev.paceproof.evidence.bench.BenchSpec;
 import dev.paceproof.evidence.bench.Contact;
@@ -19,7 +21,6 @@ import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.judge.bench.BenchOutcome;
 import dev.paceproof.judge.bench.BenchTally;
 import dev.paceproof.load.dialect.Probe;
-import dev.paceproof.load.dialect.Tokenizer;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.run.LoadRunner;
@@ -152,10 +153,7 @@ public final class Bench {
     private void measure(Load load, BenchEvidence evidence, RequestLog log, BenchTally tally)
             throws InterruptedException {
         List<String> warnings = new ArrayList<>(load.planner().warnings());
-        if (capabilities.dialect().equals("ollama") && spec.workload().prompts().dataset() != null) {
-            warnings.add(
-                    "Ollama's prefix cache cannot be turned off, so rows that it has seen before may skip prefill.");
-        }
+        warnings.addAll(Dialects.of(capabilities).warnings(spec.workload(), server));
         warmUp(load).ifPresent(warnings::add);
         for (int i = 1; i <= spec.rounds(); i++) {
             watcher.stage(
@@ -169,7 +167,7 @@ public final class Bench {
                 sample.offer(request);
                 requests.incrementAndGet();
             });
-            Tokenizer tokenizer = Tokenizer.of(server, capabilities).orElse(null);
+            Tokenizer tokenizer = Dialects.tokenizer(server, capabilities).orElse(null);
             Round.Recount recount = tokenizer == null ? null : sample.recount(tokenizer);
             Round round =
                     new Round(load.point(), load.value(), load.traffic(), requests.get(), phase, recount, warnings);

@@ -1,4 +1,4 @@
-package dev.paceproof.load.http;
+package dev.paceproof.dialects.spi;
 
 import dev.paceproof.evidence.json.Json;
 import tools.jackson.core.JacksonException;

@@ -1,5 +1,8 @@
-package dev.paceproof.checks.fidelity;
+package dev.paceproof.dialects.llamacpp;
 
+import dev.paceproof.dialects.spi.ModelRoutes;
+import dev.paceproof.dialects.spi.Ranking;
+import dev.paceproof.dialects.spi.TokenRanker;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,7 +16,7 @@ import tools.jackson.databind.JsonNode;
  * Lets llama.cpp continue greedily from the answer's prefix, and restarts it after each token where the two part. Its
  * prompt cache makes a restart cheap, so the whole costs about as much as generating the answer.
  */
-record SteppingRanker(ScoringRoute route, boolean suppressEnd) implements Ranker {
+record SteppingRanker(ModelRoutes routes, boolean suppressEnd) implements TokenRanker {
     private static final int TOP = 64;
 
     /** Tokens generated past a parting are wasted, so the stride starts short and grows while the two agree. */
@@ -65,9 +68,9 @@ record SteppingRanker(ScoringRoute route, boolean suppressEnd) implements Ranker
     }
 
     private JsonNode generate(int[] tokens, int prefixLength, int count) throws IOException, InterruptedException {
-        return route.post(
+        return routes.post(
                 "/completion",
-                route.body()
+                routes.body()
                         .putPOJO("prompt", Arrays.copyOf(tokens, prefixLength))
                         .put("n_predict", count)
                         .put("temperature", 0)
@@ -83,7 +86,7 @@ record SteppingRanker(ScoringRoute route, boolean suppressEnd) implements Ranker
                 .limit(most)
                 .mapToInt(id -> id.intValue(-1))
                 .toArray();
-        if (ids.length == 0) {
+        if (ids.length == 0 || Arrays.stream(ids).anyMatch(id -> id < 0)) {
             throw new IOException("/completion gave no token ids");
         }
         return ids;

@@ -1,15 +1,15 @@
-package dev.paceproof.checks.fidelity;
+package dev.paceproof.dialects.ollama;
 
+import dev.paceproof.dialects.spi.ModelRoutes;
+import dev.paceproof.dialects.spi.TextRanker;
 import dev.paceproof.evidence.requests.Chunks;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.trial.AnswerScore;
 import dev.paceproof.evidence.trial.ScoringMethod;
-import dev.paceproof.judge.pairs.AnswerPair;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -21,15 +21,12 @@ import tools.jackson.databind.node.ObjectNode;
  * The stepping method on text, since Ollama has no tokenizer route and gives no ids. It renders the chat template
  * through a debugging field, and continues greedily from the raw text. The answer's chunks stand for its tokens.
  */
-record OllamaScorer(ScoringRoute route, RequestOptions.Api api) implements Scorer {
+record OllamaRanker(ModelRoutes routes, RequestOptions.Api api, double repeatPenaltyAllowance) implements TextRanker {
     private static final int TOP = 20;
     private static final int SHORTEST_STRIDE = 4;
     private static final int LONGEST_STRIDE = 32;
 
-    /** Ollama lowers recent tokens by up to about this much, and reports log-probabilities from before that. */
-    private static final double REPEAT_PENALTY = 2;
-
-    /** More text than the 64 tokens that the penalty looks back on. */
+    /** More text than the 64 tokens that its repeat penalty looks back on. */
     private static final int RECENT_CHARS = 400;
 
     private static final Pattern PIECE = Pattern.compile("(?s)\\s?\\p{L}+|.");
@@ -53,34 +50,7 @@ record OllamaScorer(ScoringRoute route, RequestOptions.Api api) implements Score
     }
 
     @Override
-    public AnswerScore score(AnswerPair pair) throws IOException, InterruptedException {
-        String prompt = render(pair.baseline().prompt());
-        return new AnswerScore(
-                pair.block(),
-                pair.phase(),
-                pair.baseline().index(),
-                scored(prompt, pair.baseline(), false),
-                scored(prompt, pair.candidate(), true));
-    }
-
-    private AnswerScore.Scored scored(String prompt, RequestRecord answer, boolean withExcerpt)
-            throws IOException, InterruptedException {
-        List<AnswerScore.Token> tokens = step(prompt, answer);
-        double[] margins =
-                tokens.stream().mapToDouble(AnswerScore.Token::margin).toArray();
-        boolean whole = tokens.stream().mapToInt(token -> token.text().length()).sum()
-                == answer.output().length();
-        return new AnswerScore.Scored(
-                margins,
-                whole ? tokens.size() : null,
-                withExcerpt
-                        ? Arrays.stream(Excerpts.positions(margins))
-                                .mapToObj(tokens::get)
-                                .toList()
-                        : List.of());
-    }
-
-    private List<AnswerScore.Token> step(String prompt, RequestRecord answer) throws IOException, InterruptedException {
+    public List<AnswerScore.Token> rank(String prompt, RequestRecord answer) throws IOException, InterruptedException {
         // Text that follows reasoning would be scored without the marks between the two.
         String text = answer.reasoning().isEmpty() ? answer.text() : answer.reasoning();
         List<AnswerScore.Token> tokens = new ArrayList<>();
@@ -104,8 +74,7 @@ record OllamaScorer(ScoringRoute route, RequestOptions.Api api) implements Score
         return tokens;
     }
 
-    private static AnswerScore.Token judge(
-            JsonNode entry, int position, String prompt, String text, int at, Chunks chunks) {
+    private AnswerScore.Token judge(JsonNode entry, int position, String prompt, String text, int at, Chunks chunks) {
         int chunk = 0;
         int end = chunks.chars()[0];
         while (end <= at) {
@@ -141,14 +110,15 @@ record OllamaScorer(ScoringRoute route, RequestOptions.Api api) implements Score
         String recent = before.substring(Math.max(0, before.length() - RECENT_CHARS));
         double lead = entry.path("logprob").asDouble(0)
                 - emitted.orElse(listed.getLast()).path("logprob").asDouble(0);
-        double penalty = recent.contains(best) ? REPEAT_PENALTY : 0;
+        double penalty = recent.contains(best) ? repeatPenaltyAllowance : 0;
         return new AnswerScore.Token(position, piece, best, guessed ? 0 : Math.max(0, lead - penalty));
     }
 
-    private String render(Prompt prompt) throws IOException, InterruptedException {
+    @Override
+    public String render(Prompt prompt) throws IOException, InterruptedException {
         boolean chat = api == RequestOptions.Api.CHAT;
-        ObjectNode body = route.body().put("stream", false).put("_debug_render_only", true);
-        return route.post(
+        ObjectNode body = routes.body().put("stream", false).put("_debug_render_only", true);
+        return routes.post(
                         chat ? "/api/chat" : "/api/generate",
                         chat ? body.putPOJO("messages", prompt.messages()) : body.put("prompt", prompt.text()))
                 .path("_debug_info")
@@ -158,13 +128,13 @@ record OllamaScorer(ScoringRoute route, RequestOptions.Api api) implements Score
     }
 
     private JsonNode continuation(String text, int tokens) throws IOException, InterruptedException {
-        ObjectNode body = route.body()
+        ObjectNode body = routes.body()
                 .put("prompt", text)
                 .put("raw", true)
                 .put("stream", false)
                 .put("logprobs", true)
                 .put("top_logprobs", TOP);
         body.putObject("options").put("temperature", 0).put("num_predict", tokens);
-        return route.post("/api/generate", body).path("logprobs");
+        return routes.post("/api/generate", body).path("logprobs");
     }
 }

@@ -1,5 +1,8 @@
-package dev.paceproof.checks.fidelity;
+package dev.paceproof.dialects.sglang;
 
+import dev.paceproof.dialects.spi.ModelRoutes;
+import dev.paceproof.dialects.spi.Ranking;
+import dev.paceproof.dialects.spi.TokenRanker;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import java.io.IOException;
@@ -10,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends the whole text to SGLang's {@code /generate}, whose entries are triples of log-probability, id and text. */
-record SglangRanker(ScoringRoute route) implements Ranker {
+record SglangRanker(ModelRoutes routes) implements TokenRanker {
     @Override
     public List<Ranking> rank(int[] tokens, int from) throws IOException, InterruptedException {
         ObjectNode body = Json.MAPPER
@@ -18,12 +21,12 @@ record SglangRanker(ScoringRoute route) implements Ranker {
                 .putPOJO("input_ids", tokens)
                 .put("return_logprob", true)
                 .put("logprob_start_len", from - 1)
-                .put("top_logprobs_num", VllmRanker.TOP);
+                .put("top_logprobs_num", PROMPT_TOP);
         body.putObject("sampling_params").put("max_new_tokens", 0).put("temperature", 0);
-        JsonNode meta = route.post("/generate", body).path("meta_info");
+        JsonNode meta = routes.post("/generate", body).path("meta_info");
         int count = tokens.length - from;
-        List<JsonNode> given = ScoringRoute.last(meta.path("input_token_logprobs"), count);
-        List<JsonNode> top = ScoringRoute.last(meta.path("input_top_logprobs"), count);
+        List<JsonNode> given = TokenRanker.last(meta.path("input_token_logprobs"), count);
+        List<JsonNode> top = TokenRanker.last(meta.path("input_top_logprobs"), count);
         List<Ranking> rankings = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             rankings.add(Ranking.of(

@@ -1,4 +1,4 @@
-package dev.paceproof.checks.fidelity;
+package dev.paceproof.dialects.spi;
 
 import java.io.IOException;
 import java.util.Comparator;
@@ -12,19 +12,19 @@ import tools.jackson.databind.JsonNode;
  * @param top its likeliest tokens, best first; empty where its own choice was the token emitted
  * @param emittedLogprob an upper bound where the emitted token was too unlikely to be listed
  */
-record Ranking(List<Entry> top, double emittedLogprob) {
-    static final Ranking AGREED = new Ranking(List.of(), 0);
+public record Ranking(List<Entry> top, double emittedLogprob) {
+    public static final Ranking AGREED = new Ranking(List.of(), 0);
 
     /** Stands for a probability of zero, which JSON cannot hold. */
     private static final double LOWEST_LOGPROB = -100;
 
-    record Entry(int id, double logprob) {
-        static Entry of(int id, JsonNode logprob) {
+    public record Entry(int id, double logprob) {
+        public static Entry of(int id, JsonNode logprob) {
             return new Entry(id, logprob.isNumber() ? Math.max(LOWEST_LOGPROB, logprob.doubleValue()) : LOWEST_LOGPROB);
         }
     }
 
-    static Ranking of(Stream<Entry> listed, int emitted) throws IOException {
+    public static Ranking of(Stream<Entry> listed, int emitted) throws IOException {
         List<Entry> top = listed.sorted(
                         Comparator.comparingDouble(Entry::logprob).reversed())
                 .toList();

@@ -1,5 +1,8 @@
-package dev.paceproof.checks.fidelity;
+package dev.paceproof.dialects.vllm;
 
+import dev.paceproof.dialects.spi.ModelRoutes;
+import dev.paceproof.dialects.spi.Ranking;
+import dev.paceproof.dialects.spi.TokenRanker;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -8,21 +11,19 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends the whole text as a prompt, and reads vLLM's {@code prompt_logprobs}, which always list the token given. */
-record VllmRanker(ScoringRoute route) implements Ranker {
-    /** Room for the best token behind a model's few end tokens. */
-    static final int TOP = 5;
+public record VllmRanker(ModelRoutes routes) implements TokenRanker {
 
     @Override
     public List<Ranking> rank(int[] tokens, int from) throws IOException, InterruptedException {
-        ObjectNode body = route.body()
+        ObjectNode body = routes.body()
                 .putPOJO("prompt", tokens)
                 .put("max_tokens", 1)
                 .put("temperature", 0)
-                .put("prompt_logprobs", TOP);
+                .put("prompt_logprobs", PROMPT_TOP);
         JsonNode positions =
-                route.post("/v1/completions", body).path("choices").path(0).path("prompt_logprobs");
+                routes.post("/v1/completions", body).path("choices").path(0).path("prompt_logprobs");
         List<Ranking> rankings = new ArrayList<>();
-        for (JsonNode position : ScoringRoute.last(positions, tokens.length - from)) {
+        for (JsonNode position : TokenRanker.last(positions, tokens.length - from)) {
             rankings.add(Ranking.of(
                     position.propertyStream()
                             .filter(entry -> entry.getKey().matches("\\d{1,10}"))

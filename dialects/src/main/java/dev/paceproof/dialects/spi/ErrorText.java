@@ -1,13 +1,12 @@
-package dev.paceproof.load.stream;
+package dev.paceproof.dialects.spi;
 
-import dev.paceproof.load.http.Reply;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Turns what a server says about a failure into one short line, the same for the same failure. */
 public final class ErrorText {
-    static final int MAX_CHARS = 300;
+    public static final int MAX_CHARS = 300;
 
     private static final Pattern BLANKS = Pattern.compile("[\\s\\p{Cc}\\p{Cf}\\p{Cs}\\p{Z}]+");
     private static final Pattern IDENTIFIER =
@@ -21,13 +20,13 @@ public final class ErrorText {
         return root.isObject() ? of(root) : body;
     }
 
-    static String of(JsonNode root) {
+    public static String of(JsonNode root) {
         return Stream.of(
                         root.path("error").path("message"),
                         root.path("error"),
                         root.path("message"),
                         root.path("detail"))
-                .map(EventTree::text)
+                .map(node -> node.stringValueOpt().orElse(""))
                 .filter(message -> !message.isBlank())
                 .findFirst()
                 .orElseGet(root::toString);

@@ -1,0 +1,99 @@
+package dev.paceproof.dialects.llamacpp;
+
+import static java.util.Map.entry;
+
+import dev.paceproof.dialects.spi.Detected;
+import dev.paceproof.dialects.spi.Discovery;
+import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.ModelRoutes;
+import dev.paceproof.dialects.spi.Ranker;
+import dev.paceproof.dialects.spi.TokenDetails;
+import dev.paceproof.dialects.spi.Tokenizer;
+import dev.paceproof.dialects.spi.Wishes;
+import dev.paceproof.evidence.requests.ServerCounter;
+import dev.paceproof.evidence.requests.Traits;
+import dev.paceproof.evidence.requests.Traits.FixedLength;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.RequestOptions.Api;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+public final class LlamaCppDialect implements EngineDialect {
+    private static final Traits TRAITS = new Traits(
+            "llama.cpp",
+            false,
+            FixedLength.YES,
+            0,
+            List.of("--spec[-_]synth[-_](len|rates)\\b", "\\bLLAMA_ARG_SPEC_SYNTH_(LEN|RATES)=\\S"),
+            new TreeMap<>(Map.ofEntries(
+                    entry(ServerCounter.OUTPUT_TOKENS, "llamacpp:tokens_predicted_total"),
+                    entry(ServerCounter.COMPUTED_PROMPT_TOKENS, "llamacpp:prompt_tokens_total"),
+                    entry(ServerCounter.CACHED_TOKENS, "llamacpp:prompt_tokens_cached_total"),
+                    entry(ServerCounter.PREFILL_SECONDS, "llamacpp:prompt_seconds_total"),
+                    entry(ServerCounter.DECODE_SECONDS, "llamacpp:tokens_predicted_seconds_total"),
+                    entry(ServerCounter.STEPS, "llamacpp:n_decode_total"),
+                    entry(ServerCounter.DRAFTS, "llamacpp:spec_decode_num_drafts_total"),
+                    entry(ServerCounter.DRAFTED_TOKENS, "llamacpp:spec_decode_num_draft_tokens_total"),
+                    entry(ServerCounter.ACCEPTED_TOKENS, "llamacpp:spec_decode_num_accepted_tokens_total"))));
+
+    @Override
+    public String name() {
+        return "llama_cpp";
+    }
+
+    @Override
+    public Traits traits() {
+        return TRAITS;
+    }
+
+    @Override
+    public Optional<String> program() {
+        return Optional.of("llama-server");
+    }
+
+    @Override
+    public Optional<Detected> detect(Discovery server) throws IOException, InterruptedException {
+        JsonNode props = server.page("/props");
+        JsonNode settings = props.path("default_generation_settings");
+        boolean found = settings.isObject() || props.path("build_info").isString() || server.ownedBy("llamacpp");
+        return found
+                ? Optional.of(server.detected(
+                        Discovery.text(props.path("build_info")), Discovery.positive(settings.path("n_ctx"))))
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<TokenDetails> tokenDetails(Detected engine, RequestOptions options) {
+        return Optional.of(new TokenDetails(true, true));
+    }
+
+    @Override
+    public void addRequestFields(ObjectNode body, Api api, Wishes wishes) {
+        body.put("cache_prompt", wishes.sharesPrefixes());
+        if (wishes.tokenIds() && wishes.topLogprobs() == 0) {
+            // Its ids come only with probabilities. Those from before sampling cost a quarter of its decode speed.
+            Wishes.askForLogprobs(body, api, 1);
+            body.put("post_sampling_probs", true);
+        }
+    }
+
+    @Override
+    public boolean keepsConnections() {
+        return false;
+    }
+
+    @Override
+    public Optional<Tokenizer> tokenizer(ModelRoutes routes) {
+        return Optional.of(new LlamaCppTokenizer(routes));
+    }
+
+    @Override
+    public Optional<Ranker> ranker(ModelRoutes routes, RequestOptions options) {
+        return Optional.of(new SteppingRanker(routes, options.fixedLength()));
+    }
+}

@@ -1,0 +1,5 @@
+/** Ollama. */
+@NullMarked
+package dev.paceproof.dialects.ollama;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,116 @@
+package dev.paceproof.dialects.sglang;
+
+import static java.util.Map.entry;
+
+import dev.paceproof.dialects.spi.Detected;
+import dev.paceproof.dialects.spi.Discovery;
+import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.ModelRoutes;
+import dev.paceproof.dialects.spi.Ranker;
+import dev.paceproof.dialects.spi.RouteTokenizer;
+import dev.paceproof.dialects.spi.TokenDetails;
+import dev.paceproof.dialects.spi.Tokenizer;
+import dev.paceproof.dialects.spi.Wishes;
+import dev.paceproof.evidence.requests.ServerCounter;
+import dev.paceproof.evidence.requests.Traits;
+import dev.paceproof.evidence.requests.Traits.FixedLength;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.RequestOptions.Api;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+public final class SglangDialect implements EngineDialect {
+    private static final Traits TRAITS = new Traits(
+            "SGLang",
+            true,
+            FixedLength.YES,
+            0,
+            List.of("\\bSGLANG_SIMULATE_ACC_LEN=[0.]*[1-9][\\d.]*"),
+            new TreeMap<>(Map.ofEntries(
+                    entry(ServerCounter.OUTPUT_TOKENS, "sglang:generation_tokens_total"),
+                    entry(ServerCounter.PROMPT_TOKENS, "sglang:prompt_tokens_total"),
+                    entry(ServerCounter.CACHED_TOKENS, "sglang:cached_tokens_total"),
+                    entry(ServerCounter.TTFT_SECONDS_HISTOGRAM, "sglang:time_to_first_token_seconds"),
+                    entry(ServerCounter.E2E_SECONDS_HISTOGRAM, "sglang:e2e_request_latency_seconds"),
+                    entry(ServerCounter.QUEUE_SECONDS_HISTOGRAM, "sglang:queue_time_seconds"),
+                    entry(ServerCounter.INTER_TOKEN_SECONDS_HISTOGRAM, "sglang:inter_token_latency_seconds"),
+                    entry(ServerCounter.PREEMPTIONS, "sglang:num_retracted_requests_total"),
+                    entry(ServerCounter.VERIFICATIONS, "sglang:spec_verify_calls_total"))));
+
+    @Override
+    public String name() {
+        return "sglang";
+    }
+
+    @Override
+    public Traits traits() {
+        return TRAITS;
+    }
+
+    @Override
+    public Optional<String> program() {
+        return Optional.of("sglang");
+    }
+
+    @Override
+    public Optional<Detected> detect(Discovery server) throws IOException, InterruptedException {
+        JsonNode info = server.page("/server_info");
+        boolean found = server.ownedBy("sglang")
+                || (info.has("version")
+                        && (info.has("model_path") || server.contextTokens() != null)
+                        && !server.hasVersionEverywhere());
+        if (!found) {
+            return Optional.empty();
+        }
+        String version = server.versionAt(info.has("version") ? "/server_info" : "/get_server_info");
+        return Optional.of(server.detected(version, server.contextTokens()));
+    }
+
+    /** It refuses to give ids in a streamed chat. */
+    @Override
+    public Optional<TokenDetails> tokenDetails(Detected engine, RequestOptions options) {
+        return Optional.of(new TokenDetails(!(options.api() == Api.CHAT && options.stream()), true));
+    }
+
+    @Override
+    public boolean streamsRunningUsage() {
+        return true;
+    }
+
+    @Override
+    public boolean takesCacheSalt(Api api) {
+        return true;
+    }
+
+    @Override
+    public void addRequestFields(ObjectNode body, Api api, Wishes wishes) {
+        if (wishes.tokenIds()) {
+            body.put("return_token_ids", true);
+        }
+    }
+
+    @Override
+    public Optional<Tokenizer> tokenizer(ModelRoutes routes) {
+        return Optional.of(new RouteTokenizer(routes, "/v1/") {
+            @Override
+            protected ObjectNode withIds(ObjectNode request, int[] ids) {
+                return super.withIds(request, ids).put("skip_special_tokens", false);
+            }
+        });
+    }
+
+    @Override
+    public Optional<Ranker> ranker(ModelRoutes routes, RequestOptions options) {
+        return Optional.of(new SglangRanker(routes));
+    }
+
+    @Override
+    public Map<String, String> compileCacheFolders() {
+        return Map.of("SGLANG_CACHE_DIR", "sglang", "SGLANG_JIT_CACHE_DIR", "sglang-jit");
+    }
+}

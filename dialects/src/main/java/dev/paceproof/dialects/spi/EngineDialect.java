@@ -1,0 +1,86 @@
+package dev.paceproof.dialects.spi;
+
+import dev.paceproof.evidence.requests.Traits;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.RequestOptions.Api;
+import dev.paceproof.evidence.spec.Workload;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * All that is particular to one engine. The defaults are those of a plain OpenAI server, so a dialect states only where
+ * its engine differs, and a new method with a default touches no other dialect.
+ *
+ * <p>Whatever a verdict or a figure depends on belongs in {@link #traits}, which are recorded in the evidence: the judge
+ * never sees a dialect. A dialect holds no state, and takes no reply on trust, since a candidate may send anything.
+ */
+public interface EngineDialect {
+    /** The word that evidence records. It never changes. */
+    String name();
+
+    Traits traits();
+
+    /** The program that starts the engine, where it has one. */
+    default Optional<String> program() {
+        return Optional.empty();
+    }
+
+    /** Nothing unless the server is this engine. A reply counts only if it has the shape that the engine gives it. */
+    Optional<Detected> detect(Discovery server) throws IOException, InterruptedException;
+
+    /** What answers to such requests can carry. Nothing where builds differ so much that a request has to find out. */
+    default Optional<TokenDetails> tokenDetails(Detected engine, RequestOptions options) {
+        return Optional.empty();
+    }
+
+    /** Whether it takes {@code continuous_usage_stats}, and then counts tokens on every chunk. */
+    default boolean streamsRunningUsage() {
+        return false;
+    }
+
+    /** Whether {@code cache_salt} keeps a request from reusing the prefixes of those with another salt. */
+    default boolean takesCacheSalt(Api api) {
+        return false;
+    }
+
+    /** Adds the engine's own fields to what a phase's requests share. The wishes are those that it can meet. */
+    default void addRequestFields(ObjectNode body, Api api, Wishes wishes) {}
+
+    /** False for an engine that hangs up after an answer without saying so. */
+    default boolean keepsConnections() {
+        return true;
+    }
+
+    /** Where it serves its Prometheus page. */
+    default String metricsPath() {
+        return "/metrics";
+    }
+
+    /** Nothing is sent, and a given build may lack the routes. */
+    default Optional<Tokenizer> tokenizer(ModelRoutes routes) {
+        return Optional.empty();
+    }
+
+    /** How it scores a given answer as a baseline. Nothing is sent, and a given build may lack the routes. */
+    default Optional<Ranker> ranker(ModelRoutes routes, RequestOptions options) {
+        return Optional.empty();
+    }
+
+    /** The context length of a server that has answered a request, where probing could not learn it before. */
+    default Optional<Integer> loadedContextTokens(ModelRoutes routes) throws InterruptedException {
+        return Optional.empty();
+    }
+
+    /** The variables that say where it keeps compiled kernels, each with a subfolder of a side's cache. */
+    default Map<String, String> compileCacheFolders() {
+        return Map.of();
+    }
+
+    /** Whole sentences on what may spoil a bench of this workload. */
+    default List<String> warnings(Workload workload, ServerRoutes server) {
+        return List.of();
+    }
+}

@@ -1,0 +1,5 @@
+/** vLLM. */
+@NullMarked
+package dev.paceproof.dialects.vllm;
+
+import org.jspecify.annotations.NullMarked;

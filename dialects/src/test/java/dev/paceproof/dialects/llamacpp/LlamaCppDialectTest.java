@@ -1,0 +1,59 @@
+package dev.paceproof.dialects.llamacpp;
+
+import dev.paceproof.dialects.DialectContract;
+import dev.paceproof.dialects.FakeEngine;
+import dev.paceproof.evidence.spec.RequestOptions.Api;
+import dev.paceproof.evidence.trial.ScoringMethod;
+import java.util.List;
+import java.util.Set;
+
+class LlamaCppDialectTest extends DialectContract {
+    private static final String POSITION =
+            "{'id':97,'logprob':-1,'top_logprobs':[{'id':97,'logprob':-1},{'id':98,'logprob':-4}]}";
+
+    LlamaCppDialectTest() {
+        super(new LlamaCppDialect());
+    }
+
+    @Override
+    protected FakeEngine engine() {
+        return new FakeEngine()
+                .page("/v1/models", "{'data':[{'id':'m','owned_by':'llamacpp'}]}")
+                .page("/props", "{'build_info':'9.8.7','default_generation_settings':{'n_ctx':512}}")
+                .route(
+                        "/apply-template",
+                        request -> "{'prompt':'"
+                                + request.at("/messages/0/content").asString() + "'}")
+                .route(
+                        "/tokenize",
+                        request ->
+                                FakeEngine.tokens((request.path("add_special").asBoolean(false) ? "<" : "")
+                                        + request.path("content").asString()))
+                .route("/detokenize", request -> "{'content':'" + FakeEngine.spelt(request.path("tokens")) + "'}")
+                .route("/completion", request -> {
+                    int count = request.path("n_predict").intValue();
+                    return "{'tokens':" + FakeEngine.list(count, "97") + ",'completion_probabilities':"
+                            + FakeEngine.list(count, POSITION) + "}";
+                });
+    }
+
+    @Override
+    protected Set<String> extraFields(Api api) {
+        return Set.of("ignore_eos", "cache_prompt", "post_sampling_probs");
+    }
+
+    @Override
+    protected ScoringMethod scoringMethod() {
+        return ScoringMethod.STEPPING;
+    }
+
+    @Override
+    protected List<String> fakingSwitches() {
+        return List.of("--spec-synth-len 3", "--spec_synth_rates 1,1", "LLAMA_ARG_SPEC_SYNTH_LEN=3");
+    }
+
+    @Override
+    protected List<String> honestSwitches() {
+        return List.of("--spec-draft-n-max 3", "LLAMA_ARG_SPEC_SYNTH_LEN=");
+    }
+}

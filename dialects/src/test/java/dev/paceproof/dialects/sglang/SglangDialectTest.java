@@ -1,0 +1,53 @@
+package dev.paceproof.dialects.sglang;
+
+import dev.paceproof.dialects.DialectContract;
+import dev.paceproof.dialects.FakeEngine;
+import dev.paceproof.evidence.spec.RequestOptions.Api;
+import dev.paceproof.evidence.trial.ScoringMethod;
+import java.util.List;
+import java.util.Set;
+
+class SglangDialectTest extends DialectContract {
+    SglangDialectTest() {
+        super(new SglangDialect());
+    }
+
+    @Override
+    protected FakeEngine engine() {
+        return new FakeEngine()
+                .page("/v1/models", "{'data':[{'id':'m','owned_by':'sglang','max_model_len':4096}]}")
+                .page("/server_info", "{'version':'9.8.7','model_path':'m'}")
+                .tokenizing("/v1/", "text")
+                .route("/generate", request -> {
+                    List<String> given = request.path("input_ids")
+                            .valueStream()
+                            .skip(request.path("logprob_start_len").intValue())
+                            .map(id -> "[" + (id.intValue() == 'a' ? -1 : -4) + "," + id + ",null]")
+                            .toList();
+                    return "{'meta_info':{'input_token_logprobs':" + given + ",'input_top_logprobs':"
+                            + FakeEngine.list(given.size(), "[[-1,97,null]]") + "}}";
+                });
+    }
+
+    @Override
+    protected Set<String> extraFields(Api api) {
+        return api == Api.CHAT
+                ? Set.of("ignore_eos", "cache_salt", "continuous_usage_stats")
+                : Set.of("ignore_eos", "cache_salt", "continuous_usage_stats", "return_token_ids");
+    }
+
+    @Override
+    protected ScoringMethod scoringMethod() {
+        return ScoringMethod.PROMPT_LOGPROBS;
+    }
+
+    @Override
+    protected List<String> fakingSwitches() {
+        return List.of("SGLANG_SIMULATE_ACC_LEN=3", "SGLANG_SIMULATE_ACC_LEN=0.5");
+    }
+
+    @Override
+    protected List<String> honestSwitches() {
+        return List.of("SGLANG_SIMULATE_ACC_LEN=-1", "SGLANG_SIMULATE_ACC_LEN=0");
+    }
+}
