@@ -19,6 +19,7 @@ import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.spec.suite.TextGrader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -129,7 +130,8 @@ public final class TaskRunner {
                     .fault(CodeFence.removed(answer.text()), assertions)
                     .map(why -> "its code fails: " + why);
         } catch (IOException e) {
-            throw new CannotRun("the sandbox could not be started: " + e.getMessage());
+            // It has been seen to work, so this is Paceproof's failure and no outcome of the task.
+            throw new UncheckedIOException("The sandbox could not be started.", e);
         }
     }
 }

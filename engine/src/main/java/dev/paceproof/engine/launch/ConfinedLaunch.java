@@ -7,6 +7,7 @@ import dev.paceproof.engine.image.GpuAccess;
 import dev.paceproof.engine.image.ImageStore;
 import dev.paceproof.engine.image.Unpacked;
 import dev.paceproof.engine.process.ProcessTree;
+import dev.paceproof.engine.process.Supervisors;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.sandbox.LimitWatch;
 import dev.paceproof.engine.sandbox.Relay;
@@ -52,11 +53,13 @@ final class ConfinedLaunch implements AutoCloseable {
     private final Side side;
     private final Origin origin;
     private final Scratch scratch;
+    private final Supervisors supervisors;
     private final CountDownLatch closed = new CountDownLatch(1);
     private @Nullable Path socketFolder;
     private @Nullable Relay relay;
 
-    ConfinedLaunch(Prepared prepared, Side side, Home home) {
+    ConfinedLaunch(Prepared prepared, Side side, Home home, Supervisors supervisors) {
+        this.supervisors = supervisors;
         this.prepared = prepared;
         this.side = side;
         origin = prepared.built().origin();
@@ -93,7 +96,7 @@ final class ConfinedLaunch implements AutoCloseable {
         if (prepared.jail().sandboxed()) {
             // Not in the state folder, whose path may be too long for a socket's.
             socketFolder = Files.createTempDirectory(Path.of("/tmp"), "paceproof-relay");
-            relay = Relay.toSocket(port, socketFolder.resolve("socket"));
+            relay = Relay.toSocket(port, socketFolder.resolve("socket"), supervisors);
             companion = Relay.companion(port, socketFolder.resolve("socket"));
         }
         return prepared.jail()
@@ -115,7 +118,7 @@ final class ConfinedLaunch implements AutoCloseable {
         tree.measureOnly(prepared.jail()::holds);
         LimitWatch watch =
                 new LimitWatch(Hosts.memoryBytes() / 10 * 9, origin.build().limits(), List.of(scratch.root()));
-        Thread.ofPlatform().daemon().name("engine-limits").start(() -> {
+        supervisors.start("engine-limits", () -> {
             try {
                 while (!closed.await(LOOK_MS, TimeUnit.MILLISECONDS)) {
                     watch.breach(tree.lastSeen()).ifPresent(limit -> {

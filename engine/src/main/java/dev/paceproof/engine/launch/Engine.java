@@ -21,6 +21,9 @@ public interface Engine extends AutoCloseable {
      */
     OptionalInt exitStatus();
 
+    /** Throws if Paceproof has failed to keep this launch's log, connections or measurements. Nothing of it may be recorded then. */
+    default void throwIfUnsupervised() {}
+
     /** What is known of a process that Paceproof started. The time is on the scale of {@link System#nanoTime}. */
     record Started(
             long atNs, long pid, Path cacheFolder, @Nullable CacheContent cache) {}

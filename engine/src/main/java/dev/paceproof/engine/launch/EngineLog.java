@@ -2,6 +2,7 @@ package dev.paceproof.engine.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paceproof.engine.process.Supervisors;
 import dev.paceproof.evidence.identity.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,11 +29,13 @@ final class EngineLog {
 
     private final CappedFile file;
     private final Secrets secrets;
+    private final Supervisors supervisors;
     private final StringBuilder held = new StringBuilder();
     private final StringBuilder recent = new StringBuilder();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
-    EngineLog(Path path, Secrets secrets) throws IOException {
+    EngineLog(Path path, Secrets secrets, Supervisors supervisors) throws IOException {
+        this.supervisors = supervisors;
         this.file = new CappedFile(path, PART_BYTES);
         this.secrets = secrets;
     }
@@ -46,6 +49,9 @@ final class EngineLog {
                 for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                     accept(new String(buffer, 0, count));
                 }
+            } catch (RuntimeException | Error e) {
+                // Noted before the pipe is closed, which may kill the engine.
+                supervisors.fail(e);
             } finally {
                 writeHeld();
             }
@@ -97,8 +103,9 @@ final class EngineLog {
         recent.append(scrubbed).delete(0, Math.max(0, recent.length() - TAIL_CHARS));
         try {
             file.append(scrubbed.getBytes(UTF_8));
-        } catch (IOException _) {
-            // A full disk must not stop the reading: the engine would block on its pipe and seem to hang.
+        } catch (IOException e) {
+            // A full disk must not stop the reading: the engine would block on its pipe and could not stop.
+            supervisors.fail(e);
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.image.GpuAccess;
 import dev.paceproof.engine.image.Unpacked;
 import dev.paceproof.evidence.identity.Secrets;
+import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
@@ -106,7 +107,7 @@ sealed interface ImageRunner {
             environment.putAll(env);
             List<String> words = image.entrypoint() ? files.withEntrypoint(command) : command;
             if (words.isEmpty()) {
-                throw new IOException("its image has no entrypoint. Give the side a command");
+                throw new InputException(side.name() + ": its image has no entrypoint. Give the side a command.");
             }
             builder.command(bubblewrap.command(
                     files,

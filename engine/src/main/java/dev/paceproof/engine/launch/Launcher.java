@@ -25,6 +25,7 @@ public interface Launcher {
      * Returns as soon as the process exists; waiting until it serves is the caller's job.
      *
      * @param logFile receives standard output and standard error
+     * @throws IOException for a failure of Paceproof's own, such as a full disk. An engine fails only by exiting.
      */
     Engine launch(Side side, Fingerprint fingerprint, Path logFile, Options options)
             throws IOException, InterruptedException;

@@ -2,6 +2,7 @@ package dev.paceproof.engine.launch;
 
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.engine.process.ProcessTree;
+import dev.paceproof.engine.process.Supervisors;
 import dev.paceproof.engine.telemetry.Monitor;
 import dev.paceproof.evidence.identity.CacheContent;
 import dev.paceproof.evidence.identity.ProcessIdentity;
@@ -23,6 +24,7 @@ final class LocalEngine implements Engine {
             ProcessTree tree,
             Watchdog watchdog,
             EngineLog log,
+            Supervisors supervisors,
             long startedNs,
             Runnable afterEnd) {}
 
@@ -71,6 +73,11 @@ final class LocalEngine implements Engine {
             }
         }
         return exitStatus;
+    }
+
+    @Override
+    public void throwIfUnsupervised() {
+        running.supervisors().throwIfFailed();
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.paceproof.engine.process.Ports;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.process.Sessions;
+import dev.paceproof.engine.process.Supervisors;
 import dev.paceproof.engine.telemetry.GpuWatch;
 import dev.paceproof.engine.telemetry.Monitor;
 import dev.paceproof.engine.telemetry.ResourceWatch;
@@ -121,7 +122,8 @@ public final class LocalLauncher implements Launcher {
                                             : inImage(side, runner, placeholders, watchdog))
                                     .directory(new File(side.directory()))),
                     logFile,
-                    options);
+                    options,
+                    new Supervisors());
         });
     }
 
@@ -138,7 +140,8 @@ public final class LocalLauncher implements Launcher {
 
     /** The sandbox is Paceproof's own, so a failure to set it up is never the engine's. */
     private Engine startConfined(Side side, ConfinedLaunch.Prepared prepared, Path logFile, Options options) {
-        ConfinedLaunch own = new ConfinedLaunch(prepared, side, home);
+        Supervisors supervisors = new Supervisors();
+        ConfinedLaunch own = new ConfinedLaunch(prepared, side, home, supervisors);
         try {
             CompileCache cache = own.cache(home, options.emptyCache());
             return start(
@@ -161,7 +164,8 @@ public final class LocalLauncher implements Launcher {
                                         placeholders.port());
                             }),
                     logFile,
-                    options);
+                    options,
+                    supervisors);
         } catch (IOException e) {
             own.close();
             throw new UncheckedIOException(e);
@@ -186,7 +190,8 @@ public final class LocalLauncher implements Launcher {
             @Nullable ConfinedLaunch confined,
             Description description) {}
 
-    private Engine start(Side side, Way way, Path logFile, Options options) throws IOException {
+    private Engine start(Side side, Way way, Path logFile, Options options, Supervisors supervisors)
+            throws IOException {
         Placeholders placeholders = new Placeholders(Ports.free(), way.cachePlace());
         GpuWatch gpu = new GpuWatch(gpus, GPU_DRAIN_LIMIT);
         ResourceWatch resources = options.watched() ? ResourceWatch.ofThisHost(table) : null;
@@ -199,16 +204,17 @@ public final class LocalLauncher implements Launcher {
             ProcessBuilder builder = way.description().of(placeholders, watchdog);
             secrets = Secrets.ofProcess(side.command(), builder.environment());
             running = run(
-                    builder, new EngineLog(logFile, secrets), watchdog, () -> cell.ifPresent(ConfinedLaunch::close));
+                    builder,
+                    new EngineLog(logFile, secrets, supervisors),
+                    watchdog,
+                    supervisors,
+                    () -> cell.ifPresent(ConfinedLaunch::close));
         } catch (IOException | RuntimeException e) {
             watchdog.dismiss(true);
             throw e;
         }
-        watchdog.container().ifPresent(container -> container.adoptInto(running.tree(), running.root()));
-        cell.ifPresent(launch -> launch.guard(running.tree(), running.log()));
         Monitor monitor = new Monitor(table, running.tree(), gpu, resources);
-        monitor.start(watchdog::remember);
-        return new LocalEngine(
+        Engine engine = new LocalEngine(
                 URI.create("http://" + Ports.LOOPBACK + ":" + placeholders.port()),
                 running,
                 monitor,
@@ -216,6 +222,15 @@ public final class LocalLauncher implements Launcher {
                 way.cache(),
                 content,
                 grace);
+        try {
+            watchdog.container().ifPresent(container -> container.adoptInto(running.tree(), running.root()));
+            cell.ifPresent(launch -> launch.guard(running.tree(), running.log()));
+            monitor.start(supervisors, watchdog::remember);
+        } catch (RuntimeException | Error e) {
+            engine.stop();
+            throw e;
+        }
+        return engine;
     }
 
     private static ProcessBuilder onHost(Side side, Placeholders placeholders) {
@@ -258,7 +273,8 @@ public final class LocalLauncher implements Launcher {
      * Output goes through {@code cat} because the JVM closes a child's pipe when that child exits. A server whose wrapper
      * script had exited would then die of SIGPIPE at its next line of log.
      */
-    private LocalEngine.Running run(ProcessBuilder builder, EngineLog log, Watchdog watchdog, Runnable afterEnd)
+    private LocalEngine.Running run(
+            ProcessBuilder builder, EngineLog log, Watchdog watchdog, Supervisors supervisors, Runnable afterEnd)
             throws IOException {
         try {
             String marker = watchdog.mark(builder.environment());
@@ -271,9 +287,16 @@ public final class LocalLauncher implements Launcher {
             List<Process> pipeline = ProcessBuilder.startPipeline(List.of(builder, relay));
             Process root = pipeline.getFirst();
             InputStream output = pipeline.getLast().getInputStream();
-            Thread.ofPlatform().daemon().name("engine-log").start(() -> log.copy(output));
+            supervisors.start("engine-log", () -> log.copy(output));
             return new LocalEngine.Running(
-                    root, pipeline.getLast(), ProcessTree.of(table, marker, root), watchdog, log, startedNs, afterEnd);
+                    root,
+                    pipeline.getLast(),
+                    ProcessTree.of(table, marker, root),
+                    watchdog,
+                    log,
+                    supervisors,
+                    startedNs,
+                    afterEnd);
         } catch (IOException e) {
             log.copy(InputStream.nullInputStream());
             throw e;

@@ -2,6 +2,7 @@ package dev.paceproof.engine.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paceproof.evidence.input.Shortage;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +28,7 @@ public final class SystemText {
         try (InputStream in = new FileInputStream(path)) {
             return new String(in.readNBytes(LIMIT_BYTES), UTF_8);
         } catch (IOException e) {
-            return "";
+            return nothing(e);
         }
     }
 
@@ -41,7 +42,7 @@ public final class SystemText {
         try {
             process = builder.start();
         } catch (IOException e) {
-            return "";
+            return nothing(e);
         }
         // Read on another thread: with a wedged driver, nvidia-smi survives even a KILL and keeps its pipe open.
         try {
@@ -70,6 +71,13 @@ public final class SystemText {
     public static Optional<Long> bytesField(String text, String name) {
         return field(text, name)
                 .map(value -> Long.parseLong(value.replace("kB", "").strip()) * 1024);
+    }
+
+    private static String nothing(IOException cause) {
+        if (Shortage.behind(cause).isPresent()) {
+            Supervisors.readFailed(cause);
+        }
+        return "";
     }
 
     private static String output(Process process) {

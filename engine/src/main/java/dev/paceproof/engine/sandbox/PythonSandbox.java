@@ -3,9 +3,11 @@ package dev.paceproof.engine.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.engine.process.Programs;
+import dev.paceproof.evidence.input.Shortage;
 import dev.paceproof.evidence.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -104,6 +106,9 @@ public final class PythonSandbox {
         try {
             return sandbox.fault("x = 1", "assert x == 1").isEmpty() ? Optional.of(sandbox) : Optional.empty();
         } catch (IOException e) {
+            if (Shortage.behind(e).isPresent()) {
+                throw new UncheckedIOException(e);
+            }
             return Optional.empty();
         }
     }

@@ -1,5 +1,6 @@
 package dev.paceproof.engine.sandbox;
 
+import dev.paceproof.engine.process.Supervisors;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -23,17 +24,21 @@ public final class Relay implements AutoCloseable {
 
     private final ServerSocketChannel listener;
     private final SocketAddress target;
+    private final Supervisors supervisors;
 
-    private Relay(ServerSocketChannel listener, SocketAddress target) {
+    private Relay(ServerSocketChannel listener, SocketAddress target, Supervisors supervisors) {
+        this.supervisors = supervisors;
         this.listener = listener;
         this.target = target;
     }
 
     /** Listens on the port until it is closed. */
-    public static Relay toSocket(int port, Path socket) throws IOException {
-        Relay relay =
-                new Relay(ServerSocketChannel.open().bind(loopback(port), BACKLOG), UnixDomainSocketAddress.of(socket));
-        Thread.ofPlatform().daemon().name("relay").start(relay::serve);
+    public static Relay toSocket(int port, Path socket, Supervisors supervisors) throws IOException {
+        Relay relay = new Relay(
+                ServerSocketChannel.open().bind(loopback(port), BACKLOG),
+                UnixDomainSocketAddress.of(socket),
+                supervisors);
+        supervisors.start("relay", relay::serve);
         return relay;
     }
 
@@ -65,7 +70,8 @@ public final class Relay implements AutoCloseable {
         new Relay(
                         ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                                 .bind(UnixDomainSocketAddress.of(arguments[1]), BACKLOG),
-                        loopback(Integer.parseInt(arguments[0])))
+                        loopback(Integer.parseInt(arguments[0])),
+                        new Supervisors())
                 .serve();
     }
 
@@ -77,21 +83,36 @@ public final class Relay implements AutoCloseable {
         try {
             while (true) {
                 SocketChannel near = listener.accept();
-                Thread.ofPlatform().daemon().start(() -> connect(near));
+                supervisors.start("relay", () -> connect(near));
             }
-        } catch (IOException _) {
-            // The listener was closed.
+        } catch (IOException e) {
+            if (listener.isOpen()) {
+                supervisors.fail(e);
+            }
         }
     }
 
     private void connect(SocketChannel near) {
         try (near;
-                SocketChannel far = SocketChannel.open(target)) {
+                SocketChannel far = open()) {
+            far.connect(target);
             (target instanceof InetSocketAddress ? far : near).setOption(StandardSocketOptions.TCP_NODELAY, true);
-            Thread.ofPlatform().daemon().start(() -> copy(near, far));
+            supervisors.start("relay", () -> copy(near, far));
             copy(far, near);
         } catch (IOException _) {
             // The engine is not listening, which its client sees as a closed connection.
+        }
+    }
+
+    /** Failing to get a socket, unlike failing to connect it, is no doing of the engine's. */
+    private SocketChannel open() throws IOException {
+        try {
+            return target instanceof UnixDomainSocketAddress
+                    ? SocketChannel.open(StandardProtocolFamily.UNIX)
+                    : SocketChannel.open();
+        } catch (IOException e) {
+            supervisors.fail(e);
+            throw e;
         }
     }
 

@@ -7,6 +7,7 @@ import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.ProcessTable.Memory;
 import dev.paceproof.engine.process.ProcessTable.Row;
 import dev.paceproof.engine.process.ProcessTree;
+import dev.paceproof.engine.process.Supervisors;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.evidence.identity.ResourceLog;
 import dev.paceproof.evidence.identity.Telemetry;
@@ -47,8 +48,8 @@ public final class Monitor {
     }
 
     /** Starts sampling, and tells {@code onMembers} the tree's members each time. */
-    public void start(Consumer<List<ProcessId>> onMembers) {
-        Thread.ofPlatform().daemon().name("engine-monitor").start(() -> {
+    public void start(Supervisors supervisors, Consumer<List<ProcessId>> onMembers) {
+        supervisors.start("engine-monitor", () -> {
             try {
                 onMembers.accept(tree.lastSeen());
                 for (long count = 0; !finished.await(SAMPLE_MS, TimeUnit.MILLISECONDS); count++) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paceproof.engine.process.Supervisors;
 import dev.paceproof.evidence.identity.Secrets;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -24,7 +25,8 @@ class EngineLogTest {
     Path folder;
 
     private EngineLog copy(String output, int readBytes) throws IOException {
-        EngineLog log = new EngineLog(folder.resolve("log"), Secrets.ofProcess(List.of("--api-key", KEY), Map.of()));
+        EngineLog log = new EngineLog(
+                folder.resolve("log"), Secrets.ofProcess(List.of("--api-key", KEY), Map.of()), new Supervisors());
         log.copy(new ByteArrayInputStream(output.getBytes(UTF_8)) {
             @Override
             public synchronized int read(byte[] buffer, int offset, int length) {

@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +14,7 @@ import tools.jackson.databind.MappingIterator;
 
 /**
  * A {@code .jsonl} file of requests, each line as {@link Json#MAPPER} would write it. One thread at a time may append.
- * The file only ever grows by whole lines.
+ * Unless a write fails, the file grows by whole lines.
  */
 public final class RequestLog implements Consumer<RequestRecord>, Closeable {
     private static final int BUFFER_BYTES = 1 << 16;
@@ -94,6 +95,20 @@ public final class RequestLog implements Consumer<RequestRecord>, Closeable {
     public void close() throws IOException {
         try (out) {
             json.drainTo(out);
+        }
+    }
+
+    /** Cuts a log back to its last whole line. */
+    public static void dropHalfLine(Path file) throws IOException {
+        try (RandomAccessFile log = new RandomAccessFile(file.toFile(), "rw")) {
+            long length = log.length();
+            for (; length > 0; length--) {
+                log.seek(length - 1);
+                if (log.read() == '\n') {
+                    break;
+                }
+            }
+            log.setLength(length);
         }
     }
 

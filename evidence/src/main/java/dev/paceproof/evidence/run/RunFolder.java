@@ -15,6 +15,9 @@ public final class RunFolder {
     public static final String SPEC = "spec.json";
     public static final String RESULT = "result.json";
 
+    /** Ends the name of a file that is still being written. */
+    public static final String DRAFT = ".part";
+
     private final Path root;
 
     private RunFolder(Path root) {
@@ -91,12 +94,14 @@ public final class RunFolder {
     }
 
     public void write(String name, Object value) {
-        Path draft = prepare(name + ".part");
+        Path draft = prepare(name + DRAFT);
         try {
             Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(draft, value);
             Files.move(draft, root.resolve(name), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } finally {
+            draft.toFile().delete();
         }
     }
 

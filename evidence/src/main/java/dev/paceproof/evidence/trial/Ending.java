@@ -9,6 +9,7 @@ public record Ending(Reason reason, String message, long elapsedMs) {
     public enum Reason {
         JUDGED,
         TIME_BUDGET,
+        /** Only in evidence of the first release. Such a failure now leaves a run with no ending. */
         OWN_FAILURE
     }
 }

@@ -8,6 +8,9 @@ import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -74,11 +77,31 @@ public final class TrialFiles {
 
     /** Seals what a stopped run left open, so that its failures count, and says whether there was anything. */
     public boolean sealLeftovers() {
+        folder.seals().unsealed(BLOCKS).forEach(this::dropHalfWritten);
         String[] open = folder.seals().unsealed(BLOCKS).toArray(String[]::new);
         if (open.length > 0) {
             folder.seals().add(open);
         }
         return open.length > 0;
+    }
+
+    /** A kill or a full disk can leave a draft, or half a line at the end of a request log. */
+    private void dropHalfWritten(String name) {
+        Path file = folder.root().resolve(name);
+        try {
+            if (name.endsWith(RunFolder.DRAFT)) {
+                Files.delete(file);
+            } else if (name.endsWith(".jsonl")) {
+                RequestLog.dropHalfLine(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether the run got as far as sealing what its sides are made of. */
+    public boolean began() {
+        return folder.seals().names().contains(IDENTITY);
     }
 
     public void writeEnding(Ending ending) {

@@ -1,10 +1,12 @@
 package dev.paceproof.load.http;
 
+import dev.paceproof.evidence.input.Shortage;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.DecoderException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.regex.Pattern;
@@ -135,7 +137,21 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        lose(cause);
+        if (isClientFailure(cause)) {
+            pool.loop().fail(cause);
+            abandon();
+        } else {
+            lose(cause);
+        }
+    }
+
+    /** All that a server or the network can cause is an {@link IOException}, which TLS wraps in an exception of Netty's. */
+    static boolean isClientFailure(Throwable failure) {
+        Throwable cause = failure instanceof DecoderException ? failure.getCause() : failure;
+        // A TLS message can quote the server's certificate, and so says nothing sure about this host.
+        return cause instanceof SSLException
+                ? cause.getCause() instanceof Error
+                : !(cause instanceof IOException) || Shortage.behind(cause).isPresent();
     }
 
     private void lose(@Nullable Throwable cause) {
@@ -182,14 +198,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return;
         }
         belowTls.writeAndFlush(channel.alloc().directBuffer(2).writeByte('\r').writeByte('\n'))
-                .addListener(write -> {
+                .addListener(write -> pool.loop().guard(() -> {
                     if (write.isSuccess()) {
                         end(lostNs, broken("with no response", null), false);
                     } else if (exchange != null) {
                         abandon();
                         pool.dialFor(current);
                     }
-                });
+                }));
     }
 
     private void end(long nowNs, @Nullable IOException failure, boolean reusable) {

@@ -7,15 +7,18 @@ import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The connections of one loop to one server. All but {@link #loop} and {@link #close} must run on that loop. */
+/** The connections of one loop to one server. All but {@link #loop}, {@link #throwIfClientFailed}, {@link #await} and {@link #close} must run on that loop. */
 public final class ConnectionPool implements AutoCloseable {
     /** Below the five seconds after which uvicorn and llama.cpp hang up. */
     private static final long IDLE_LIMIT_NS = 3_000_000_000L;
+
+    private static final long FAILURE_POLL_NS = 100_000_000;
 
     /** Told once how an exchange ended, never before {@link #send} has returned or written. */
     @FunctionalInterface
@@ -28,6 +31,7 @@ public final class ConnectionPool implements AutoCloseable {
     private final AtomicInteger answersPerConnection;
     private final Duration timeout;
     private final long timeoutNs;
+    private final long loopFailuresBefore;
     private final Consumer<ConnectionPool> onClose;
     /**
      * The latest used come first, then those opened ahead, oldest first. That is the order in which a server with few
@@ -52,6 +56,29 @@ public final class ConnectionPool implements AutoCloseable {
         this.timeout = timeout;
         this.timeoutNs = TimeUnit.NANOSECONDS.convert(timeout);
         this.onClose = onClose;
+        this.loopFailuresBefore = loop.failures();
+    }
+
+    /**
+     * Throws if the client itself has failed since this pool was made. An exchange may then never end, and one that has
+     * ended says nothing of the server, so whoever waits for one must ask this as it waits, and once more afterwards.
+     */
+    public void throwIfClientFailed() {
+        loop.throwIfFailedSince(loopFailuresBefore);
+    }
+
+    /** Waits for something that the loop will do, unless the client fails first. False when the time runs out. */
+    public boolean await(CountDownLatch done, Duration limit) throws InterruptedException {
+        long startNs = System.nanoTime();
+        long limitNs = TimeUnit.NANOSECONDS.convert(limit);
+        while (true) {
+            long leftNs = limitNs - (System.nanoTime() - startNs);
+            boolean isDone = done.await(Math.min(leftNs, FAILURE_POLL_NS), TimeUnit.NANOSECONDS);
+            throwIfClientFailed();
+            if (isDone || leftNs <= FAILURE_POLL_NS) {
+                return isDone;
+            }
+        }
     }
 
     public Loop loop() {
@@ -92,13 +119,13 @@ public final class ConnectionPool implements AutoCloseable {
 
     void dialFor(Exchange exchange) {
         exchange.dialing = dialer.dial(loop);
-        var _ = exchange.dialing.whenComplete((channel, failure) -> {
+        var _ = exchange.dialing.whenComplete((channel, failure) -> loop.guard(() -> {
             if (channel != null) {
                 new Connection(this, channel).send(exchange);
             } else if (failure instanceof IOException refusal) {
                 end(exchange, System.nanoTime(), refusal);
             }
-        });
+        }));
     }
 
     /** Ends exchanges that are past their deadline, and closes a connection that has idled too long. */

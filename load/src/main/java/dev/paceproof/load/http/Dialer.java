@@ -9,6 +9,7 @@ import io.netty.handler.ssl.SslHandler;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -72,14 +73,16 @@ final class Dialer {
                     protected void initChannel(Channel channel) {}
                 })
                 .connect(hosts.get(host), address.port());
-        connecting.addListener(done -> {
+        connecting.addListener(done -> loop.guard(() -> {
             int nextHost = (host + 1) % hosts.size();
             if (result.isDone()) {
                 Connection.close(connecting.channel());
             } else if (done.isSuccess()) {
                 preferredHost = host;
                 roundTripMs = (int) TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNs);
-                secure(connecting.channel(), result);
+                secure(loop, connecting.channel(), result);
+            } else if (isClientFailure(done.cause())) {
+                loop.fail(done.cause());
             } else if (done.cause() instanceof ConnectTimeoutException) {
                 attempt(loop, nextHost, refusalsLeft, Math.min(MOST_PATIENCE_MS, patienceMs * 3 / 2), result);
             } else if (refusalsLeft > 1) {
@@ -87,16 +90,26 @@ final class Dialer {
             } else {
                 result.completeExceptionally(failure(Connection.reason(done.cause())));
             }
-        });
+        }));
     }
 
-    private void secure(Channel channel, CompletableFuture<Channel> result) {
+    /** An IPv6 address on a host without IPv6 is only one more address that cannot be reached. */
+    private static boolean isClientFailure(Throwable cause) {
+        return !(cause instanceof UnsupportedAddressTypeException) && Connection.isClientFailure(cause);
+    }
+
+    private void secure(Loop loop, Channel channel, CompletableFuture<Channel> result) {
         if (!address.secure()) {
             result.complete(channel);
             return;
         }
         SslHandler handler = tls.handler(channel.alloc(), address);
-        Handshake.watch(channel, handler, result, cause -> failure("TLS failed: " + Connection.reason(cause)));
+        Handshake.watch(channel, handler, result, cause -> {
+            if (Connection.isClientFailure(cause)) {
+                loop.fail(cause);
+            }
+            return failure("TLS failed: " + Connection.reason(cause));
+        });
     }
 
     /** Names no port, so that the same failure reads the same in every launch. */

@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** An event loop: a daemon thread that starts on first use and serves every server for the life of the process. */
 public final class Loop {
@@ -36,6 +38,8 @@ public final class Loop {
     private final EventLoop events;
     private final byte[] scratch = new byte[READ_BYTES];
     private final ReadBuffer readBuffer = new ReadBuffer();
+    private final AtomicLong failures = new AtomicLong();
+    private volatile @Nullable Throwable lastFailure;
 
     private Loop(String name) {
         events = new MultiThreadIoEventLoopGroup(
@@ -46,21 +50,56 @@ public final class Loop {
     }
 
     public static Loop forLoad(int number) {
-        return LOOPS.computeIfAbsent("paceproof-load-" + number, Loop::new);
+        return named("paceproof-load-" + number);
     }
 
     /** Probes, scrapes and tokenizer calls have their own loop, so that they delay no timed read. */
     static Loop forErrands() {
-        return LOOPS.computeIfAbsent("paceproof-errands", Loop::new);
+        return named("paceproof-errands");
+    }
+
+    /** An error in Netty's own code ends a loop, and a server's next trial needs a new one. */
+    private static Loop named(String name) {
+        return LOOPS.compute(name, (_, loop) -> loop == null || loop.events.isShuttingDown() ? new Loop(name) : loop);
+    }
+
+    /** Netty and futures only log or hold what a callback throws, and the request would then time out as the server's fault. */
+    void guard(Runnable callback) {
+        try {
+            callback.run();
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        }
+    }
+
+    /** Notes a failure of the client's own, for everyone who is using the loop. It allocates nothing. */
+    void fail(Throwable cause) {
+        lastFailure = cause;
+        failures.incrementAndGet();
+    }
+
+    long failures() {
+        return failures.get();
+    }
+
+    void throwIfFailedSince(long failuresBefore) {
+        if (failures.get() != failuresBefore) {
+            throw new IllegalStateException("The load client failed: " + lastFailure, lastFailure);
+        }
+        if (events.isShuttingDown()) {
+            throw new IllegalStateException(
+                    "The load client's event loop has died.",
+                    events.terminationFuture().cause());
+        }
     }
 
     public void execute(Runnable task) {
-        events.execute(task);
+        events.execute(() -> guard(task));
     }
 
     /** Returns a way to cancel the task. */
     public Runnable schedule(Runnable task, long delayNs) {
-        Future<?> scheduled = events.schedule(task, delayNs, TimeUnit.NANOSECONDS);
+        Future<?> scheduled = events.schedule(() -> guard(task), delayNs, TimeUnit.NANOSECONDS);
         return () -> scheduled.cancel(false);
     }
 

@@ -48,7 +48,7 @@ final class Opener {
             left--;
             CompletableFuture<Channel> attempt = dialer.dial(loop);
             dialing.add(attempt);
-            var _ = attempt.whenComplete((channel, failure) -> {
+            var _ = attempt.whenComplete((channel, failure) -> loop.guard(() -> {
                 dialing.removeIf(CompletableFuture::isDone);
                 if (channel == null || !adopt.test(channel)) {
                     finish();
@@ -58,7 +58,7 @@ final class Opener {
                 progressNs = System.nanoTime();
                 quickestMs = Math.min(quickestMs, dialer.roundTripMs());
                 dialMore();
-            });
+            }));
         }
         if (dialing.isEmpty()) {
             finish();

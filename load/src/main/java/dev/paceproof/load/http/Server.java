@@ -11,12 +11,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One server, and what has been learned of its habits. Making one does no I/O. Thread-safe. */
@@ -80,20 +78,23 @@ public final class Server implements ServerRoutes, AutoCloseable {
     /** Sends one request on a connection of its own, which cannot be stale and holds no server thread afterwards. */
     public void exchange(byte[] request, ResponseListener listener, Duration timeout)
             throws IOException, InterruptedException {
-        CompletableFuture<@Nullable IOException> outcome = new CompletableFuture<>();
+        AtomicReference<@Nullable IOException> outcome = new AtomicReference<>();
+        CountDownLatch ended = new CountDownLatch(1);
         try (ConnectionPool pool = pool(Loop.forErrands(), timeout)) {
             pool.loop().execute(() -> {
                 pool.keepNoneIdle();
-                pool.send(request, listener, (nowNs, failure) -> outcome.complete(failure));
+                pool.send(request, listener, (_, failure) -> {
+                    outcome.set(failure);
+                    ended.countDown();
+                });
             });
-            IOException failure = outcome.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+            if (!pool.await(ended, timeout)) {
+                throw new ReplyTimeoutException(timeout);
+            }
+            IOException failure = outcome.get();
             if (failure != null) {
                 throw failure;
             }
-        } catch (TimeoutException e) {
-            throw new ReplyTimeoutException(timeout);
-        } catch (ExecutionException e) {
-            throw new IllegalStateException(e);
         }
     }
 

@@ -24,6 +24,7 @@ final class Dispatcher {
     private final RunOptions options;
     private final long lastDepartureUs;
     private final FreeSlots slots = new FreeSlots();
+    private final Surplus surplus = new Surplus();
     private List<Lane> lanes = List.of();
     private long startNs;
     private long sent;
@@ -128,7 +129,7 @@ final class Dispatcher {
     }
 
     private Flight flight(Feed.Ready ready, long scheduledUs, long readyUs, long heldUs) {
-        return new Flight(ready, options.topLogprobs() > 0, startNs, scheduledUs, readyUs, heldUs);
+        return new Flight(ready, options.topLogprobs() > 0, surplus, startNs, scheduledUs, readyUs, heldUs);
     }
 
     private void setAlarm(Lane here, long atUs, long nowUs) {

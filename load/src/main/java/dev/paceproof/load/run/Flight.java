@@ -15,10 +15,20 @@ final class Flight implements ResponseListener {
     private final long readyUs;
     private final long heldUs;
     private final int requestBytes;
+    private final Surplus surplus;
+    private final long allowanceBytes;
+    private long surplusBytes;
     private long sentUs;
 
     /** @param heldUs how long it waited, once due, for the client to make it or to catch up on its records */
-    Flight(Feed.Ready ready, boolean withChoices, long phaseStartNs, long scheduledUs, long readyUs, long heldUs) {
+    Flight(
+            Feed.Ready ready,
+            boolean withChoices,
+            Surplus surplus,
+            long phaseStartNs,
+            long scheduledUs,
+            long readyUs,
+            long heldUs) {
         this.planned = ready.planned();
         this.answer = new AnswerReader(planned.maxTokens(), withChoices);
         this.phaseStartNs = phaseStartNs;
@@ -26,6 +36,8 @@ final class Flight implements ResponseListener {
         this.readyUs = readyUs;
         this.heldUs = heldUs;
         this.requestBytes = ready.bytes().length;
+        this.surplus = surplus;
+        this.allowanceBytes = Surplus.allowanceBytes(requestBytes, planned.maxTokens(), withChoices);
         // Stands if no connection can be had.
         this.sentUs = readyUs;
     }
@@ -44,6 +56,19 @@ final class Flight implements ResponseListener {
     @Override
     public void onBody(byte[] bytes, int from, int to, long nowNs) {
         answer.onBody(bytes, from, to, nowNs);
+        long grownBytes = answer.weightBytes() - allowanceBytes - surplusBytes;
+        if (grownBytes > 0) {
+            surplusBytes += grownBytes;
+            if (!surplus.add(grownBytes)) {
+                answer.fail("the answers together ran far past their length limits");
+            }
+        }
+    }
+
+    /** Once the answer is recorded its buffers go, and only its record may stay. */
+    void releaseSurplus(boolean recordIsKept) {
+        long keptBytes = recordIsKept ? Math.max(0, answer.transcript().weightBytes() - allowanceBytes) : 0;
+        surplus.release(surplusBytes - keptBytes);
     }
 
     @Override

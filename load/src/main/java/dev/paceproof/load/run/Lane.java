@@ -3,12 +3,15 @@ package dev.paceproof.load.run;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.stats.Summary;
 import dev.paceproof.load.http.ConnectionPool;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One event loop's share of a phase. A timer ticks on it to enforce deadlines, and to see how late the loop runs. */
 final class Lane {
     private static final long TICK_NS = 10_000_000;
+    private static final long CLOSE_WAIT_S = 5;
 
     /** @param lagMs null when the phase was over before the first tick */
     record Effort(ThreadTime time, @Nullable Summary lagMs) {}
@@ -21,6 +24,7 @@ final class Lane {
     private final Outbox outbox;
     private final Distribution lagMs = new Distribution();
     private final CountDownLatch stopped = new CountDownLatch(1);
+    private final CountDownLatch closed = new CountDownLatch(1);
     private ThreadTime time = new ThreadTime(0, 0);
     private long tickDueNs;
     private boolean keepsIdle = true;
@@ -29,12 +33,13 @@ final class Lane {
         this.pool = pool;
         this.dispatcher = dispatcher;
         this.outbox = outbox;
+        outbox.watch(pool);
     }
 
     void openAhead(int connections) throws InterruptedException {
         CountDownLatch opened = new CountDownLatch(1);
         pool.loop().execute(() -> pool.openAhead(connections, opened::countDown));
-        opened.await();
+        pool.await(opened, ChronoUnit.FOREVER.getDuration());
     }
 
     /** Runs on the lane's loop. */
@@ -100,10 +105,20 @@ final class Lane {
             stopped.countDown();
         });
         pool.close();
+        pool.loop().execute(closed::countDown);
+    }
+
+    /** After a failure, stopping the engine may need the very files and memory that the connections hold. */
+    void awaitClosed() {
+        try {
+            boolean _ = closed.await(CLOSE_WAIT_S, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     Effort awaitEffort() throws InterruptedException {
-        stopped.await();
+        pool.await(stopped, ChronoUnit.FOREVER.getDuration());
         return new Effort(time, lagMs.summary());
     }
 }

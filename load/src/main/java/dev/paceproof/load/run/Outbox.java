@@ -1,5 +1,8 @@
 package dev.paceproof.load.run;
 
+import dev.paceproof.load.http.ConnectionPool;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -17,8 +20,14 @@ final class Outbox {
     private final Thread owner = Thread.currentThread();
     private final ConcurrentLinkedQueue<Flight> queue = new ConcurrentLinkedQueue<>();
     private final AtomicLong bytes = new AtomicLong();
+    private final List<ConnectionPool> pools = new ArrayList<>();
     private volatile boolean finished;
     private volatile @Nullable Throwable failure;
+
+    /** A failure of the client on this pool's loop ends the phase. Called by the owner. */
+    void watch(ConnectionPool pool) {
+        pools.add(pool);
+    }
 
     void add(Flight flight) {
         long before = bytes.getAndAdd(flight.weightBytes());
@@ -58,14 +67,16 @@ final class Outbox {
             }
             boolean last = finished;
             Flight flight = queue.poll();
+            // After the poll, so that a request which the client's own failure broke is never handed over.
+            pools.forEach(ConnectionPool::throwIfClientFailed);
             if (flight != null) {
                 bytes.addAndGet(-flight.weightBytes());
                 return flight;
             }
+            throwIfFailed();
             if (last) {
                 return null;
             }
-            throwIfFailed();
             LockSupport.parkNanos(this, NAP_NS);
         }
     }

@@ -74,6 +74,8 @@ final class Phase {
                 RequestRecord record = recorder.record(flight);
                 watch.add(record, flight.heldUs());
                 sink.accept(record);
+                // Only a trial, which stops at a failure, keeps its records in memory.
+                flight.releaseSurplus(options.stopAtFirstFailure());
                 if (outbox.hasTimeToSpare()) {
                     courtesy.restIfDue();
                 }
@@ -82,6 +84,7 @@ final class Phase {
             dispatcher.halt();
             lanes.forEach(Lane::close);
             feed.stop();
+            lanes.forEach(Lane::awaitClosed);
         }
         List<Lane.Effort> efforts = new ArrayList<>();
         for (Lane lane : lanes) {

@@ -157,7 +157,7 @@ public final class AnswerReader implements ResponseListener {
     }
 
     /** The first failure stands. */
-    void fail(String message) {
+    public void fail(String message) {
         if (error == null) {
             error = message;
         }

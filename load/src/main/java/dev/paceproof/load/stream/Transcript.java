@@ -163,7 +163,8 @@ public final class Transcript {
         return choices.isEmpty() ? null : List.copyOf(choices);
     }
 
-    long weightBytes() {
+    /** Roughly what it holds in memory. */
+    public long weightBytes() {
         return 2 * chars + chunks.weightBytes() + 1024L * choices.size();
     }
 }

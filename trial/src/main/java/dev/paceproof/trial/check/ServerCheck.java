@@ -1,9 +1,6 @@
 package dev.paceproof.trial.check;
 
 import dev.paceproof.engine.home.Home;
-import dev.paceproof.engine.host.Hosts;
-import dev.paceproof.engine.identity.Fingerprints;
-import dev.paceproof.engine.launch.LocalLauncher;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.run.RunFolder;
@@ -22,7 +19,9 @@ import dev.paceproof.judge.verdict.CheckResult;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.launch.LaunchContext;
-import dev.paceproof.trial.launch.SideRunner;
+import dev.paceproof.trial.launch.LaunchRequest;
+import dev.paceproof.trial.machine.LocalMachine;
+import dev.paceproof.trial.machine.Machine;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -36,11 +35,17 @@ public final class ServerCheck {
     /** The reference is copied into the evidence, so that the result can be recomputed without it. */
     private static final String AGAINST = "against.json";
 
+    private final Machine machine;
     private final Home home;
     private final InstantSource clock;
     private final Consumer<String> doing;
 
     public ServerCheck(Home home, InstantSource clock, Consumer<String> doing) {
+        this(new LocalMachine(home), home, clock, doing);
+    }
+
+    public ServerCheck(Machine machine, Home home, InstantSource clock, Consumer<String> doing) {
+        this.machine = machine;
         this.home = home;
         this.clock = clock;
         this.doing = doing;
@@ -53,25 +58,22 @@ public final class ServerCheck {
         }
         Side side = spec.side(Side.CANDIDATE);
         RunHeader header = RunHeader.start(
-                CheckJudgement.KIND, Judgement.VERSION, spec.name(), spec.seed(), Hosts.describe(), version, clock);
+                CheckJudgement.KIND, Judgement.VERSION, spec.name(), spec.seed(), machine.describe(), version, clock);
         TrialFiles files =
                 new TrialFiles(new RunIndex(home.runs()).create(out, header, Secrets.mask(spec, header.seed())));
         RunFolder folder = files.folder();
-        Fingerprint fingerprint = new Fingerprints(home).of(side);
+        Fingerprint fingerprint = machine.fingerprint(side);
         files.writeIdentity(new TrialIdentity(new TreeMap<>(Map.of(side.name(), fingerprint)), null, new TreeMap<>()));
         if (reference != null) {
             folder.write(AGAINST, reference);
             folder.seals().add(AGAINST);
         }
-        long startNs = System.nanoTime();
+        long startNs = machine.clock().nanoTime();
         BlockPlan plan = BlockPlan.check(header.seed());
-        new SideRunner(
-                        LaunchContext.of(spec, files, new LocalLauncher(home), home, clock, reference),
-                        side,
-                        plan,
-                        doing)
-                .run(fingerprint, null, (_, _) -> List.of());
-        long elapsedMs = (System.nanoTime() - startNs) / 1_000_000;
+        machine.launch(
+                LaunchContext.of(spec, files, home, clock, reference),
+                new LaunchRequest(side, fingerprint, plan, null, (_, _) -> List.of(), doing));
+        long elapsedMs = (machine.clock().nanoTime() - startNs) / 1_000_000;
         files.closeBlock(plan.block(), plan.attempt(), new BlockRecord(false, plan.order(), elapsedMs, elapsedMs));
         files.writeEnding(new Ending(Ending.Reason.JUDGED, "", elapsedMs));
         folder.finish(judge(folder));

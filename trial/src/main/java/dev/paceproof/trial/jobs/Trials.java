@@ -3,12 +3,6 @@ package dev.paceproof.trial.jobs;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.engine.home.Home;
-import dev.paceproof.engine.host.Hosts;
-import dev.paceproof.engine.host.MachineLock;
-import dev.paceproof.engine.identity.Fingerprints;
-import dev.paceproof.engine.launch.Launcher;
-import dev.paceproof.engine.launch.LocalLauncher;
-import dev.paceproof.engine.launch.Orphans;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.Host;
@@ -33,6 +27,8 @@ import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.loop.Progress;
 import dev.paceproof.trial.loop.TrialLoop;
+import dev.paceproof.trial.machine.LocalMachine;
+import dev.paceproof.trial.machine.Machine;
 import dev.paceproof.trial.planners.BlockPlanners;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +53,7 @@ public final class Trials {
     private final RunIndex runs;
     private final InstantSource clock;
     private final Progress progress;
-    private final Launcher launcher;
+    private final Machine machine;
     private final SideBuilds builds;
 
     public Trials(Home home, InstantSource clock, Progress progress) {
@@ -66,12 +62,22 @@ public final class Trials {
 
     /** Runs are listed in the index given. Sides from source are refused where there is no sandbox, unless that is allowed. */
     public Trials(Home home, RunIndex runs, InstantSource clock, Progress progress, boolean unsandboxedAllowed) {
+        this(new LocalMachine(home), home, runs, clock, progress, unsandboxedAllowed);
+    }
+
+    Trials(
+            Machine machine,
+            Home home,
+            RunIndex runs,
+            InstantSource clock,
+            Progress progress,
+            boolean unsandboxedAllowed) {
         builds = new SideBuilds(home, progress, unsandboxedAllowed);
         this.home = home;
         this.runs = runs;
         this.clock = clock;
         this.progress = progress;
-        this.launcher = new LocalLauncher(home);
+        this.machine = machine;
     }
 
     /** Makes every check that a run would make before its first launch, and starts nothing. */
@@ -93,13 +99,19 @@ public final class Trials {
         }
         plan(given, specFile).knownFailures().forEach(failure -> progress.note(failure.sentence()));
         // A build or a download would disturb another's trial.
-        try (MachineLock _ = MachineLock.acquire(progress::note)) {
+        try (Machine.Lock _ = machine.lock(progress::note)) {
             TrialSpec spec = builds.build(given);
             prepare(spec);
             // Read again, since the wait for the lock can be long. Large files' hashes are remembered.
             TrialIdentity identity = identify(spec, specFile);
             RunHeader header = RunHeader.start(
-                    Job.of(spec).kind(), Judgement.VERSION, spec.name(), spec.seed(), Hosts.describe(), version, clock);
+                    Job.of(spec).kind(),
+                    Judgement.VERSION,
+                    spec.name(),
+                    spec.seed(),
+                    machine.describe(),
+                    version,
+                    clock);
             TrialFiles files = new TrialFiles(runs.create(out, header, Secrets.mask(spec, header.seed())));
             files.writeIdentity(identity);
             started.accept(files.folder());
@@ -115,7 +127,7 @@ public final class Trials {
      */
     public Outcome resume(RunFolder folder, boolean restated, Function<TrialIdentity, TrialSpec> respecified)
             throws InterruptedException {
-        try (MachineLock _ = MachineLock.acquire(progress::note)) {
+        try (Machine.Lock _ = machine.lock(progress::note)) {
             List<String> problems = folder.seals().problems();
             if (!problems.isEmpty()) {
                 throw refusal(folder, problems.getFirst());
@@ -124,6 +136,10 @@ public final class Trials {
                 throw refusal(folder, "only a comparison, an ablation or a qualification can be resumed.");
             }
             TrialFiles files = new TrialFiles(folder);
+            if (!files.began()) {
+                throw new InputException(
+                        folder.root() + " cannot be resumed: it was stopped before it began. Start a new run.");
+            }
             if (folder.finished()) {
                 progress.note("This run had already finished.");
                 return new Outcome(folder, files.read());
@@ -142,17 +158,16 @@ public final class Trials {
     }
 
     private Outcome loop(TrialSpec spec, TrialFiles files) throws InterruptedException {
-        // Whoever held the lock may have been killed while this run waited for it.
-        Orphans.reap(home);
+
         return new Outcome(
                 files.folder(),
-                new TrialLoop(LaunchContext.of(spec, files, launcher, home, clock, null), BlockPlanners::of, progress)
+                new TrialLoop(machine, LaunchContext.of(spec, files, home, clock, null), BlockPlanners::of, progress)
                         .run());
     }
 
     private void prepare(TrialSpec spec) throws InterruptedException {
         for (Side side : spec.sides()) {
-            launcher.prepare(side, progress::note);
+            machine.prepare(side, progress::note);
         }
     }
 
@@ -191,8 +206,8 @@ public final class Trials {
         return spec;
     }
 
-    private static void requireUnchanged(RunFolder folder, TrialSpec recorded, TrialIdentity identity) {
-        Host host = Hosts.describe();
+    private void requireUnchanged(RunFolder folder, TrialSpec recorded, TrialIdentity identity) {
+        Host host = machine.describe();
         if (!host.equals(folder.header().host())) {
             throw refusal(
                     folder, "the host has changed, from " + folder.header().host() + " to " + host + ".");
@@ -239,9 +254,9 @@ public final class Trials {
 
     private SortedMap<String, Fingerprint> fingerprints(TrialSpec spec) {
         progress.doing("reading what the sides are made of");
-        Fingerprints fingerprints = new Fingerprints(home);
+
         SortedMap<String, Fingerprint> sides = new TreeMap<>();
-        spec.sides().forEach(side -> sides.put(side.name(), fingerprints.of(side)));
+        spec.sides().forEach(side -> sides.put(side.name(), machine.fingerprint(side)));
         return sides;
     }
 

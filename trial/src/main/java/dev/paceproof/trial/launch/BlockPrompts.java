@@ -85,6 +85,10 @@ public final class BlockPrompts {
                             server,
                             engine);
         } catch (IOException | InputException e) {
+            if (e instanceof InputException unreadable && e.getCause() instanceof IOException) {
+                // A dataset that cannot be read is no fault of the engine's.
+                throw unreadable;
+            }
             throw new LaunchFailed(Failure.Kind.REQUEST, "cannot take the workload: " + e.getMessage(), null);
         }
     }

@@ -1,7 +1,6 @@
 package dev.paceproof.trial.launch;
 
 import dev.paceproof.engine.home.Home;
-import dev.paceproof.engine.launch.Launcher;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.Reference;
@@ -15,28 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param spec with its secrets, unlike the one in the evidence
  */
 public record LaunchContext(
-        TrialSpec spec,
-        TrialFiles files,
-        Launcher launcher,
-        Home home,
-        InstantSource clock,
-        BlockPrompts prompts,
-        Secrets secrets) {
+        TrialSpec spec, TrialFiles files, Home home, InstantSource clock, BlockPrompts prompts, Secrets secrets) {
+
     /** With a reference, its prompts are asked again. */
     public static LaunchContext of(
-            TrialSpec spec,
-            TrialFiles files,
-            Launcher launcher,
-            Home home,
-            InstantSource clock,
-            @Nullable Reference reference) {
+            TrialSpec spec, TrialFiles files, Home home, InstantSource clock, @Nullable Reference reference) {
+
         return new LaunchContext(
-                spec,
-                files,
-                launcher,
-                home,
-                clock,
-                new BlockPrompts(spec, files.folder(), reference),
-                Secrets.of(spec));
+                spec, files, home, clock, new BlockPrompts(spec, files.folder(), reference), Secrets.of(spec));
     }
 }

@@ -1,5 +1,6 @@
 package dev.paceproof.trial.launch;
 
+import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.engine.launch.LocalLauncher;
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.identity.Telemetry;
@@ -39,6 +40,9 @@ final class LaunchRecorder {
     final List<AnswerScore> scores = new ArrayList<>();
     List<ProcessIdentity> processes = List.of();
     boolean primedCache;
+
+    @Nullable
+    Engine engine;
 
     @Nullable
     Capabilities capabilities;
@@ -95,10 +99,13 @@ final class LaunchRecorder {
                 requests);
     }
 
-    /** Writes nothing once Paceproof is being stopped: what it sees from then on is its own doing, not the engine's. */
+    /** Writes nothing once Paceproof is being stopped or has failed: what it sees from then on is its own doing, not the engine's. */
     void save() throws InterruptedException {
         if (LocalLauncher.shuttingDown() || Thread.currentThread().isInterrupted()) {
             throw new InterruptedException();
+        }
+        if (engine != null) {
+            engine.throwIfUnsupervised();
         }
         files.writeLaunch(plan.block(), plan.attempt(), launch().record());
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.paceproof.checks.fidelity.Scorer;
 import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.engine.launch.Launcher;
-import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.requests.Capabilities;
@@ -26,25 +25,22 @@ import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.ready.Readiness;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Takes one side through one launch: start, canaries, warm-up, timed load, canaries, long checks, scoring, stop. */
 public final class SideRunner {
     /** A dying engine drops its connections a moment before its exit can be seen. */
     private static final Duration EXIT_GRACE = Duration.ofMillis(300);
 
-    /** What a baseline should score of one side, given its own launch so far. */
-    public interface Unscored {
-        List<AnswerPair> given(Launch baseline, String side);
-    }
-
     private final LaunchContext site;
+    private final Launcher launcher;
+    private final LaunchRequest request;
     private final TrialSpec spec;
     private final Side side;
     private final BlockPlan plan;
@@ -52,11 +48,13 @@ public final class SideRunner {
     private final Secrets secrets;
     private final Consumer<String> doing;
 
-    public SideRunner(LaunchContext site, Side side, BlockPlan plan, Consumer<String> doing) {
+    public SideRunner(LaunchContext site, Launcher launcher, LaunchRequest request) {
+        this.launcher = launcher;
+        this.request = request;
         this.site = site;
         this.spec = site.spec();
-        this.side = side;
-        this.plan = plan;
+        this.side = request.side();
+        this.plan = request.plan();
         this.ledger = new LaunchRecorder(
                 site.files(),
                 Disclosure.of(spec.plan()),
@@ -64,12 +62,11 @@ public final class SideRunner {
                 side.name(),
                 site.clock().instant());
         this.secrets = site.secrets();
-        this.doing = doing;
+        this.doing = request.doing();
     }
 
-    /** The scoring method is null until a baseline has been tried for one. */
-    public Launch run(Fingerprint fingerprint, @Nullable ScoringMethod method, Unscored unscored)
-            throws InterruptedException {
+    /** The engine is stopped however this ends. A failure of Paceproof's own is thrown, and never recorded as the engine's. */
+    public Launch run() throws InterruptedException {
         doing.accept("starting");
         QualificationLaunch release = spec.plan() instanceof Qualification qualification
                 ? new QualificationLaunch(site, qualification, side, plan)
@@ -78,18 +75,15 @@ public final class SideRunner {
         long startNs = System.nanoTime();
         Engine engine;
         try {
-            engine = site.launcher()
-                    .launch(
-                            side,
-                            fingerprint,
-                            ledger.engineLog(),
-                            release == null ? Launcher.Options.USUAL : release.options());
+            engine = launcher.launch(
+                    side,
+                    request.fingerprint(),
+                    ledger.engineLog(),
+                    release == null ? Launcher.Options.USUAL : release.options());
         } catch (IOException e) {
-            ledger.failure = new Failure(
-                    Failure.Kind.START, secrets.scrub("could not be started: " + e.getMessage()), null, null);
-            ledger.save();
-            return ledger.launch();
+            throw new UncheckedIOException(e);
         }
+        ledger.engine = engine;
         try (engine;
                 Server server =
                         Server.at(engine.url(), spec.workload().request().headers())) {
@@ -98,7 +92,7 @@ public final class SideRunner {
                 if (release != null) {
                     release.started(engine);
                 }
-                serve(engine, server, awaitReady(engine, server, startNs), method, unscored);
+                serve(engine, server, awaitReady(engine, server, startNs));
             } catch (LaunchFailed failed) {
                 ledger.failure = explain(failed, engine);
                 ledger.save();
@@ -110,9 +104,7 @@ public final class SideRunner {
         return ledger.launch();
     }
 
-    private void serve(
-            Engine engine, Server server, Readiness.Ready ready, @Nullable ScoringMethod method, Unscored unscored)
-            throws LaunchFailed, InterruptedException {
+    private void serve(Engine engine, Server server, Readiness.Ready ready) throws LaunchFailed, InterruptedException {
         Capabilities capabilities = ready.capabilities();
         // A check's one server stands first too, so its answers can become a reference.
         boolean trusted = side.name().equals(spec.baselineName());
@@ -132,7 +124,7 @@ public final class SideRunner {
         if (trusted
                 && Set.of(Purpose.PAIR, Purpose.CONFIRM, Purpose.SCREEN, Purpose.SCORING)
                         .contains(plan.purpose())) {
-            score(Scorer.of(server, capabilities, spec.workload()), method, unscored);
+            score(Scorer.of(server, capabilities, spec.workload()));
         }
     }
 
@@ -223,18 +215,18 @@ public final class SideRunner {
         }
     }
 
-    private void score(Optional<Scorer> scorer, @Nullable ScoringMethod known, Unscored unscored)
-            throws LaunchFailed, InterruptedException {
+    private void score(Optional<Scorer> scorer) throws LaunchFailed, InterruptedException {
         if (spec.policy().fidelity() == Policy.Fidelity.EXACT) {
             return;
         }
         long startNs = System.nanoTime();
         try {
+            ScoringMethod known = request.scoringMethod();
             ledger.scoringMethod = known != null
                     ? known
                     : scorer.isPresent() && scorer.get().works() ? scorer.get().method() : ScoringMethod.TEXT;
             for (Side other : spec.sides().subList(1, spec.sides().size())) {
-                List<AnswerPair> answers = unscored.given(ledger.launch(), other.name());
+                List<AnswerPair> answers = request.unscored().given(ledger.launch(), other.name());
                 while (!answers.isEmpty() && ledger.scoringMethod != ScoringMethod.TEXT) {
                     for (AnswerPair answer : answers) {
                         doing.accept("scoring answer " + (ledger.scores.size() + 1) + ", of " + other.name());
@@ -243,7 +235,7 @@ public final class SideRunner {
                                         .score(answer)
                                         .of(other.name()));
                     }
-                    answers = unscored.given(ledger.launch(), other.name());
+                    answers = request.unscored().given(ledger.launch(), other.name());
                 }
             }
         } catch (IOException e) {

@@ -12,6 +12,7 @@ import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.CommandOutcome;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,8 +40,8 @@ record UserCommands(LaunchContext site, Side side, Engine engine) {
         try {
             ran = Commands.run(site.home(), describe(command), timeout, MOST_OUTPUT_BYTES);
         } catch (IOException e) {
-            return new CommandOutcome(
-                    null, 0, site.secrets().scrub("could not be started: " + e.getMessage()), null, "");
+            // A command that is missing or broken shows in its exit status, so this is Paceproof's own failure.
+            throw new UncheckedIOException(e);
         }
         String out = site.secrets().scrub(ran.out().replace("\uFEFF", ""));
         JsonNode json = ran.cut() ? null : Json.parsed(out).map(Secrets::mask).orElse(null);

@@ -1,24 +1,24 @@
 package dev.paceproof.trial.loop;
 
-import java.util.function.LongSupplier;
+import dev.paceproof.trial.machine.MonotonicClock;
 import org.jspecify.annotations.Nullable;
 
 /** A run's working time, and the alarm that cuts a block short when the budget ends. */
 final class TimeBudget {
-    private final LongSupplier nanoTime;
+    private final MonotonicClock clock;
     private final long startNs;
     private final long spentBeforeMs;
     private final @Nullable Long limitMs;
 
-    TimeBudget(@Nullable Long limitMs, long spentBeforeMs, LongSupplier nanoTime) {
+    TimeBudget(@Nullable Long limitMs, long spentBeforeMs, MonotonicClock clock) {
         this.limitMs = limitMs;
         this.spentBeforeMs = spentBeforeMs;
-        this.nanoTime = nanoTime;
-        this.startNs = nanoTime.getAsLong();
+        this.clock = clock;
+        this.startNs = clock.nanoTime();
     }
 
     long elapsedMs() {
-        return spentBeforeMs + (nanoTime.getAsLong() - startNs) / 1_000_000;
+        return spentBeforeMs + (clock.nanoTime() - startNs) / 1_000_000;
     }
 
     long leftMs() {
@@ -27,25 +27,17 @@ final class TimeBudget {
 
     /** Interrupts the calling thread when the budget ends, unless the alarm has been closed. */
     Alarm arm() {
-        return new Alarm(leftMs());
+        return new Alarm(clock, leftMs());
     }
 
     static final class Alarm implements AutoCloseable {
-        private final Thread sleeper;
+        private final Runnable cancel;
         private boolean closed;
         private boolean rang;
 
-        private Alarm(long afterMs) {
+        private Alarm(MonotonicClock clock, long afterMs) {
             Thread owner = Thread.currentThread();
-            sleeper = Thread.ofPlatform().daemon().name("time-budget").unstarted(() -> {
-                try {
-                    Thread.sleep(Math.max(0, afterMs));
-                    ring(owner);
-                } catch (InterruptedException _) {
-                    // Closed in time.
-                }
-            });
-            sleeper.start();
+            cancel = clock.schedule(Math.max(0, afterMs), () -> ring(owner));
         }
 
         private synchronized void ring(Thread owner) {
@@ -63,7 +55,7 @@ final class TimeBudget {
         @Override
         public synchronized void close() {
             closed = true;
-            sleeper.interrupt();
+            cancel.run();
             if (rang) {
                 Thread.interrupted();
             }

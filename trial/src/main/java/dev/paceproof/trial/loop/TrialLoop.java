@@ -3,7 +3,6 @@ package dev.paceproof.trial.loop;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.engine.launch.LocalLauncher;
-import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Attempt;
@@ -18,7 +17,8 @@ import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.launch.LaunchContext;
-import dev.paceproof.trial.launch.SideRunner;
+import dev.paceproof.trial.launch.LaunchRequest;
+import dev.paceproof.trial.machine.Machine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 
 /** Runs blocks until the job's course or the time budget says stop. It decides nothing itself. */
 public final class TrialLoop {
+    private final Machine machine;
     private final LaunchContext site;
     private final TrialFiles files;
     private final Function<TrialEvidence, BlockPlanner> courses;
@@ -33,7 +34,9 @@ public final class TrialLoop {
     private final TimeBudget budget;
     private TrialEvidence evidence;
 
-    public TrialLoop(LaunchContext site, Function<TrialEvidence, BlockPlanner> courses, Progress progress) {
+    public TrialLoop(
+            Machine machine, LaunchContext site, Function<TrialEvidence, BlockPlanner> courses, Progress progress) {
+        this.machine = machine;
         this.site = site;
         this.files = site.files();
         this.courses = courses;
@@ -43,23 +46,20 @@ public final class TrialLoop {
                 .mapToLong(BlockRecord::elapsedMs)
                 .max()
                 .orElse(0);
-        budget = new TimeBudget(site.spec().policy().maxTimeMs(), spentMs, System::nanoTime);
+        budget = new TimeBudget(site.spec().policy().maxTimeMs(), spentMs, machine.clock());
     }
 
-    /** An interrupt, or a bad row in a dataset, leaves the run unfinished and ready to resume. */
+    /** An interrupt, a bad row in a dataset, or any failure of Paceproof's own leaves the run unfinished and ready to resume. */
     public TrialEvidence run() throws InterruptedException {
         if (evidence.ending() == null) {
             BlockPlanner.End end;
             try {
                 end = runBlocks();
-            } catch (InputException e) {
-                throw e;
             } catch (RuntimeException e) {
                 if (LocalLauncher.shuttingDown()) {
                     throw new InterruptedException();
                 }
-                end = new BlockPlanner.End(
-                        Ending.Reason.OWN_FAILURE, site.secrets().scrub(e.toString()));
+                throw e;
             }
             Ending ending = new Ending(end.reason(), end.message(), budget.elapsedMs());
             if (files.sealLeftovers()) {
@@ -119,16 +119,16 @@ public final class TrialLoop {
                 .findFirst()
                 .orElse(null);
         for (String name : run.plan().order()) {
-            Launch launch = new SideRunner(
-                            site,
+            Launch launch = machine.launch(
+                    site,
+                    new LaunchRequest(
                             site.spec().side(name),
-                            run.plan(),
-                            activity -> progress.doing(run.place() + ", " + name + ": " + activity
-                                    + run.timeLeft().apply(budget.elapsedMs() - startMs)))
-                    .run(
                             requireNonNull(evidence.identity().sides().get(name)),
+                            run.plan(),
                             method,
-                            (own, side) -> unscored(run.plan(), done, own, side));
+                            (own, side) -> unscored(run.plan(), done, own, side),
+                            activity -> progress.doing(run.place() + ", " + name + ": " + activity
+                                    + run.timeLeft().apply(budget.elapsedMs() - startMs))));
             done.add(launch);
             Failure failure = launch.record().failure();
             if (failure != null) {

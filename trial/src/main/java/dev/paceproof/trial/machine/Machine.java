@@ -1,0 +1,33 @@
+package dev.paceproof.trial.machine;
+
+import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.identity.Host;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.trial.Launch;
+import dev.paceproof.trial.launch.LaunchContext;
+import dev.paceproof.trial.launch.LaunchRequest;
+import java.util.function.Consumer;
+
+/** Where a trial runs. It reports what an engine did wrong in a launch's record, and throws for a failure of its own. */
+public interface Machine {
+    /** Held by one trial at a time. */
+    interface Lock extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    Host describe();
+
+    MonotonicClock clock();
+
+    /** Blocks until no other trial runs here, and no engine of a killed one is left. */
+    Lock lock(Consumer<String> whileWaiting) throws InterruptedException;
+
+    Fingerprint fingerprint(Side side);
+
+    /** Does what a side needs once, such as fetching its image, so that no launch is charged for it. */
+    void prepare(Side side, Consumer<String> notes) throws InterruptedException;
+
+    /** Takes one side from its start to its stop, and writes its record into the run's files as it goes. */
+    Launch launch(LaunchContext context, LaunchRequest request) throws InterruptedException;
+}
