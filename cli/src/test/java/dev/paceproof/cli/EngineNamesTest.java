@@ -25,9 +25,9 @@ class EngineNamesTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.paceproof");
 
-    /** Old evidence, the demo's engines, the simulator, and the command that stands in for {@code vllm bench serve}. */
+    /** Old evidence, the demo's engines, the simulator, planted trials, and the command that stands in for {@code vllm bench serve}. */
     private static final Pattern MAY_NAME = Pattern.compile(
-            "/dev/paceproof/(dialects/|simulator/|(engine|cli)/demo/|evidence/requests/FirstReleaseTraits|engine/doctor/Doctor|cli/Catalogue|cli/bench/Vllm)");
+            "/dev/paceproof/(dialects/|simulator/|testing/|(engine|cli)/demo/|evidence/requests/FirstReleaseTraits|engine/doctor/Doctor|cli/Catalogue|cli/bench/Vllm)");
 
     @Test
     void onlyTheListKnowsADialectsClass() {
@@ -79,7 +79,9 @@ class EngineNamesTest {
 
         assertThat(sources).anyMatch(file -> file.endsWith("SwitchGate.java"));
         for (Path file : sources) {
-            assertThat(literals).as(file.toString()).noneMatch(Files.readString(file)::contains);
+            assertThat(literals.stream().filter(Files.readString(file)::contains))
+                    .as(file.toString())
+                    .isEmpty();
         }
     }
 }

@@ -3,6 +3,8 @@ package dev.paceproof.testing.planted;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.FirstReleaseTraits;
+import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.Image;
@@ -39,6 +41,9 @@ public final class PlantedSide {
 
     /** One of the first release's five, whose traits come with the name. */
     public String dialect = "vllm";
+
+    /** When set, the dialect may have any name. */
+    public @Nullable Traits traits;
 
     public String model = "model";
     public boolean simulated;
@@ -155,7 +160,15 @@ public final class PlantedSide {
     Capabilities capabilities() {
         boolean known = !dialect.equals("openai");
         return new Capabilities(
-                dialect, known ? "1.0" : null, model, known ? 4096 : null, known, known, known, simulated);
+                dialect,
+                known ? "1.0" : null,
+                model,
+                known ? 4096 : null,
+                known,
+                known,
+                known,
+                simulated,
+                traits != null ? traits : FirstReleaseTraits.of(dialect));
     }
 
     List<ProcessIdentity> processes() {
