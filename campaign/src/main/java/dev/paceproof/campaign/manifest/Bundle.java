@@ -25,6 +25,7 @@ public final class Bundle {
     public static final String FILE = "campaign.json";
     public static final String MANIFEST = "manifest.json";
     public static final String WEIGHTS = "weights";
+    static final int MAX_FILE_BYTES = 1 << 20;
     private static final String PACK = "source.pack";
     private static final String SOURCE = "source";
 

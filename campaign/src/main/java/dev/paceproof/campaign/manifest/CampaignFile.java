@@ -30,6 +30,11 @@ public record CampaignFile(Path file, TrialSpec spec, CampaignRules rules) {
                 CampaignReader.rules(settings));
     }
 
+    /** For a submitter: a fetched campaign is read as its manifest froze it. */
+    public static CampaignFile readAtHome(Path file) {
+        return FetchedCampaign.at(file).map(FetchedCampaign::read).orElseGet(() -> read(file));
+    }
+
     public Path folder() {
         return requireNonNull(file.getParent());
     }

@@ -66,6 +66,10 @@ public record Campaigns(Handle handle, Instant now) {
                 id);
     }
 
+    public void setRules(String id, CampaignRules rules, Ceilings ceilings) {
+        handle.execute("UPDATE campaigns SET rules = ?, ceilings = ? WHERE id = ?", rules, ceilings, id);
+    }
+
     public void close(String id) {
         handle.execute(
                 "UPDATE campaigns SET state = ?, opening = FALSE, closed_at = ? WHERE id = ? AND closed_at IS NULL",

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.manifest.CampaignFile;
+import dev.paceproof.campaign.manifest.FrozenCampaign;
 import dev.paceproof.campaign.manifest.Manifest;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
@@ -39,8 +40,13 @@ public record Storage(Database database, BlobStore blobs, Path folder, Home home
         return place.resolve(Bundle.FILE);
     }
 
+    /** A campaign that has been opened, as its manifest froze it. The seed draws its tasks. */
     public CampaignFile read(Campaign campaign, long seed) throws IOException, InterruptedException {
-        return CampaignFile.read(campaignFile(campaign.bundle(), campaign.weights()), seed);
+        return frozen(campaign).read(campaign.name(), campaign.rules(), seed);
+    }
+
+    public FrozenCampaign frozen(Campaign campaign) throws IOException, InterruptedException {
+        return new FrozenCampaign(manifest(campaign).terms(), campaignFile(campaign.bundle(), campaign.weights()));
     }
 
     public Manifest manifest(Campaign campaign) throws IOException {

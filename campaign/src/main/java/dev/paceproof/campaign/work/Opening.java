@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.campaign.manifest.CampaignFile;
+import dev.paceproof.campaign.manifest.FrozenCampaign;
 import dev.paceproof.campaign.manifest.Manifest;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Database;
@@ -40,10 +41,24 @@ record Opening(StageContext shop) {
 
     private void open(Campaign campaign) throws InterruptedException {
         try (Scratch scratch = Scratch.create(shop.storage().home())) {
+            Path path = shop.storage().campaignFile(campaign.bundle(), campaign.weights());
+            Manifest.Terms terms = Manifest.Terms.of(path, shop.storage().home());
+            // The control runs on what is about to be frozen, just as every round will.
+            CampaignFile file =
+                    new FrozenCampaign(terms, path).read(campaign.name(), campaign.rules(), RunHeader.drawSeed());
             String hash = shop.storage()
                     .blobs()
-                    .put(Json.pretty(freeze(campaign, scratch.root())).getBytes(UTF_8));
-            shop.database().change(tables -> tables.campaigns().open(campaign.id(), hash));
+                    .put(Json.pretty(freeze(campaign, file, terms, scratch.root()))
+                            .getBytes(UTF_8));
+            shop.database().change(tables -> {
+                // An earlier release may have made the draft, with defaults of its own.
+                tables.campaigns()
+                        .setRules(
+                                campaign.id(),
+                                file.rules(),
+                                file.spec().policy().ceilings());
+                tables.campaigns().open(campaign.id(), hash);
+            });
             shop.notes().accept("Campaign " + campaign.id() + " is open.");
         } catch (IOException | RuntimeException e) {
             StageContext.requireOwnFault(e);
@@ -58,9 +73,8 @@ record Opening(StageContext shop) {
         }
     }
 
-    private Manifest freeze(Campaign campaign, Path scratch) throws IOException, InterruptedException {
-        CampaignFile file = shop.storage().read(campaign, RunHeader.drawSeed());
-        Manifest.Terms terms = Manifest.Terms.of(file.file(), shop.storage().home());
+    private Manifest freeze(Campaign campaign, CampaignFile file, Manifest.Terms terms, Path scratch)
+            throws IOException, InterruptedException {
         Path log = scratch.resolve("build.log");
         Builder.Built built;
         try {

@@ -2,12 +2,14 @@ package dev.paceproof.campaign.work;
 
 import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.campaign.manifest.CampaignFile;
+import dev.paceproof.campaign.manifest.FrozenCampaign;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
@@ -31,14 +33,14 @@ public record StageContext(
         return storage.database();
     }
 
-    /** The campaign's file, once it is seen to give what was frozen. */
+    /** The campaign as it was frozen, once its weights, suites and dataset are seen to be the same. */
     CampaignFile unchanged(Campaign campaign, long seed) throws IOException, InterruptedException {
-        CampaignFile file = storage.read(campaign, seed);
-        List<String> changed = storage.manifest(campaign).differences(file.file(), storage.home());
+        FrozenCampaign frozen = storage.frozen(campaign);
+        List<String> changed = frozen.changedFiles(storage.home());
         if (!changed.isEmpty()) {
             throw new IOException("the campaign is no longer as it was frozen, at " + changed.getFirst());
         }
-        return file;
+        return frozen.read(campaign.name(), campaign.rules(), seed);
     }
 
     BuildJob job(CampaignFile file, byte @Nullable [] patch, @Nullable String toolchain) {
@@ -61,11 +63,18 @@ public record StageContext(
         return file.baseline()
                 .named(label)
                 .built(
-                        image,
+                        inOwnLayout(image),
                         new Origin.Confinement(
                                 Sha256.of(baselineImage + file.baseline().commandLine()),
                                 label.equals(Side.BASELINE),
                                 dispatcher.sandboxed()));
+    }
+
+    /** An image's name holds the state folder's path as it was then, and the folder may have been moved since. */
+    private String inOwnLayout(String image) {
+        return image.startsWith(Image.LAYOUT)
+                ? Image.LAYOUT + storage.home().layout() + "@" + Image.digestOf(image)
+                : image;
     }
 
     /** Throws what is no fault of the work in hand: a stop, or a service that is away. */

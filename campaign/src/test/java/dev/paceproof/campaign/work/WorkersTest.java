@@ -121,7 +121,7 @@ class WorkersTest implements Dispatcher {
                                 1,
                                 "tools",
                                 "oci:/layout@sha256:0",
-                                Manifest.Terms.of(storage.read(draft, 0).file(), repo.home())))
+                                Manifest.Terms.of(storage.campaignFile(draft.bundle(), draft.weights()), repo.home())))
                         .getBytes(UTF_8));
         storage.database().change(tables -> tables.campaigns().open(draft.id(), hash));
         return storage.database().read(tables -> tables.campaigns().get(draft.id()));

@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paceproof.api.client.Client;
 import dev.paceproof.api.views.CampaignView;
 import dev.paceproof.campaign.manifest.Bundle;
-import dev.paceproof.campaign.manifest.Manifest;
+import dev.paceproof.campaign.manifest.FetchedCampaign;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.evidence.input.InputException;
-import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.Sha256;
 import java.io.IOException;
@@ -33,15 +32,14 @@ record Fetch(Context context, Client client) {
         }
         byte[] bundle = client.bundle(id);
         try {
-            Path file = Bundle.unpack(bundle, folder, true);
-            Files.write(folder.resolve(Bundle.MANIFEST), manifest);
-            Json.MAPPER.readValue(manifest, Manifest.class).terms().files().forEach((name, hash) -> {
+            FetchedCampaign fetched = FetchedCampaign.write(bundle, manifest, folder);
+            fetched.manifest().terms().files().forEach((name, hash) -> {
                 if (name.startsWith(Bundle.WEIGHTS)) {
                     context.say(
                             "Put the weights, or a link to them, at " + folder + "/" + name + " (hash " + hash + ").");
                 }
             });
-            return file;
+            return fetched.file();
         } catch (Archives.Malformed | JacksonException e) {
             throw client.wrongAnswer("the campaign's bundle or manifest cannot be read");
         } catch (IOException e) {

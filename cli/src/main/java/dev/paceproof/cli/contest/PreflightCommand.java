@@ -43,7 +43,7 @@ public final class PreflightCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Preflight result = Preflight.of(
-                CampaignFile.read(campaign),
+                CampaignFile.readAtHome(campaign),
                 patch,
                 context.home(),
                 () -> Jail.require(context.home(), sandbox.unsandboxedAllowed));

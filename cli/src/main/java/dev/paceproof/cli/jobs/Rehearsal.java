@@ -1,55 +1,49 @@
 package dev.paceproof.cli.jobs;
 
 import dev.paceproof.campaign.gates.Preflight;
-import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.manifest.CampaignFile;
-import dev.paceproof.campaign.manifest.Manifest;
+import dev.paceproof.campaign.manifest.FetchedCampaign;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.engine.sandbox.Jail;
-import dev.paceproof.evidence.input.InputException;
-import dev.paceproof.evidence.input.TextFiles;
-import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import tools.jackson.core.JacksonException;
 
 /** A campaign's file and a patch, as a comparison that a submitter runs at home. */
 record Rehearsal(Context context, Path file, Path patch, boolean unsandboxedAllowed) {
     /** The gates' result, if they reject the patch. */
     Optional<Preflight> rejection() throws IOException, InterruptedException {
-        Path manifest = file.resolveSibling(Bundle.MANIFEST);
-        if (file.endsWith(Bundle.FILE) && Files.exists(manifest)) {
-            warnOfDifferences(manifest);
+        Optional<FetchedCampaign> fetched = FetchedCampaign.at(file);
+        if (fetched.isPresent()) {
+            tell(
+                    "warning: This differs from the campaign's manifest, at ",
+                    fetched.get().changes(context.home()));
+            tell(
+                    "The campaign's manifest is followed where this release would read its file otherwise: ",
+                    fetched.get().overruled());
         }
         return Optional.of(Preflight.of(
-                        CampaignFile.read(file),
+                        CampaignFile.readAtHome(file),
                         patch,
                         context.home(),
                         () -> Jail.require(context.home(), unsandboxedAllowed)))
                 .filter(result -> !result.accepted());
     }
 
-    private void warnOfDifferences(Path manifest) throws IOException {
-        try {
-            List<String> places = Json.MAPPER
-                    .readValue(TextFiles.read(manifest, 64 << 20), Manifest.class)
-                    .differences(file, context.home());
-            if (!places.isEmpty()) {
-                context.say("warning: This differs from the campaign's manifest, at "
-                        + Format.shortened(String.join(", ", places), 400) + ".");
-            }
-        } catch (JacksonException e) {
-            throw new InputException(manifest + " is damaged. Run `paceproof campaign fetch` again.", e);
+    private void tell(String opening, List<String> places) {
+        if (!places.isEmpty()) {
+            context.say(opening + Format.shortened(String.join(", ", places), 400) + ".");
         }
     }
 
-    TrialSpec withCandidate(TrialSpec campaign) {
+    /** Takes the spec that this release makes of the file and the flags. */
+    TrialSpec withCandidate(TrialSpec resolved) {
+        TrialSpec campaign =
+                FetchedCampaign.at(file).map(fetched -> fetched.spec(resolved)).orElse(resolved);
         Side baseline = campaign.side(Side.BASELINE);
         return campaign.withSides(List.of(
                 baseline,

@@ -23,6 +23,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Reads a built-in suite by its name, or a user's from its file. */
 public final class SuiteReader {
@@ -35,9 +37,16 @@ public final class SuiteReader {
 
     private final long seed;
     private final int reasoningTokens;
+    private final Map<String, String> builtIn;
 
     /** The reasoning tokens are added to each task's length limit, unless that limit is what it checks. */
     public SuiteReader(long seed, int reasoningTokens) {
+        this(seed, reasoningTokens, builtIn());
+    }
+
+    /** With other built-in suites than this release's, each as its text under its name. */
+    public SuiteReader(long seed, int reasoningTokens, Map<String, String> builtIn) {
+        this.builtIn = builtIn;
         this.seed = seed;
         this.reasoningTokens = reasoningTokens;
     }
@@ -48,8 +57,8 @@ public final class SuiteReader {
 
     private Suite read(Value nameOrFile, int depth) {
         String word = nameOrFile.text().strip().toLowerCase(Locale.ROOT);
-        if (BUILT_IN.contains(word)) {
-            return read(Settings.ofText(builtIn(word), word + ".yaml", nameOrFile.folder()), word, word, depth);
+        if (builtIn.containsKey(word)) {
+            return read(Settings.ofText(builtIn.get(word), word + ".yaml", nameOrFile.folder()), word, word, depth);
         }
         Path file = nameOrFile.path();
         if (word.isEmpty() || !Files.exists(file)) {
@@ -69,7 +78,13 @@ public final class SuiteReader {
                 depth);
     }
 
-    /** The text of a built-in suite's file. */
+    /** The text of each of this release's built-in suites, by name. */
+    public static SortedMap<String, String> builtIn() {
+        SortedMap<String, String> texts = new TreeMap<>();
+        BUILT_IN.forEach(name -> texts.put(name, builtIn(name)));
+        return texts;
+    }
+
     private static String builtIn(String name) {
         try (InputStream in = requireNonNull(SuiteReader.class.getResourceAsStream("/suites/" + name + ".yaml"))) {
             return new String(in.readAllBytes(), UTF_8);
