@@ -1,11 +1,9 @@
 package dev.paceproof.cli;
 
 import dev.paceproof.cli.bench.BenchCommand;
-import dev.paceproof.cli.bench.BenchKind;
 import dev.paceproof.cli.bench.VllmCommand;
 import dev.paceproof.cli.calibrate.CalibrateCommand;
 import dev.paceproof.cli.check.CheckCommand;
-import dev.paceproof.cli.check.CheckKind;
 import dev.paceproof.cli.contest.CampaignCommand;
 import dev.paceproof.cli.contest.KeygenCommand;
 import dev.paceproof.cli.contest.PreflightCommand;
@@ -17,18 +15,15 @@ import dev.paceproof.cli.hosts.MigrateCommand;
 import dev.paceproof.cli.hosts.WorkerCommand;
 import dev.paceproof.cli.jobs.AblateCommand;
 import dev.paceproof.cli.jobs.CompareCommand;
-import dev.paceproof.cli.jobs.JobKind;
 import dev.paceproof.cli.jobs.QualifyCommand;
 import dev.paceproof.cli.jobs.ResumeCommand;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.runs.ReportCommand;
-import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.cli.runs.RunsCommand;
 import dev.paceproof.cli.runs.VerifyCommand;
 import dev.paceproof.cli.setup.CompletionCommand;
 import dev.paceproof.cli.setup.DoctorCommand;
 import dev.paceproof.cli.setup.InitCommand;
-import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.simulator.SimulateCommand;
 import java.util.List;
 import java.util.function.Supplier;
@@ -40,13 +35,7 @@ record Catalogue(List<Group> groups) {
     record Entry(String name, String summary, Supplier<Object> command) {}
 
     static Catalogue of(Context context) {
-        RunKinds kinds = new RunKinds(List.of(
-                JobKind.of(Job.COMPARE),
-                JobKind.of(Job.ABLATE),
-                JobKind.of(Job.QUALIFY),
-                JobKind.of(Job.ROUND),
-                new BenchKind(),
-                new CheckKind()));
+
         return new Catalogue(List.of(
                 new Group(
                         "Start here",
@@ -54,7 +43,7 @@ record Catalogue(List<Group> groups) {
                                 new Entry(
                                         "demo",
                                         "Set up a real engine and model, and run real comparisons.",
-                                        () -> new DemoCommand(context, kinds)),
+                                        () -> new DemoCommand(context)),
                                 new Entry("init", "Write a starter file.", () -> new InitCommand(context)),
                                 new Entry(
                                         "doctor",
@@ -90,20 +79,20 @@ record Catalogue(List<Group> groups) {
                                 new Entry(
                                         "report",
                                         "Write Markdown, HTML or JUnit XML.",
-                                        () -> new ReportCommand(context, kinds)),
+                                        () -> new ReportCommand(context)),
                                 new Entry(
                                         "verify",
                                         "Check the hashes, and recompute the result.",
-                                        () -> new VerifyCommand(context, kinds)),
+                                        () -> new VerifyCommand(context)),
                                 new Entry("resume", "Continue one that was stopped.", () -> new ResumeCommand(context)),
-                                new Entry("runs", "List and search them.", () -> new RunsCommand(context, kinds)))),
+                                new Entry("runs", "List and search them.", () -> new RunsCommand(context)))),
                 new Group(
                         "Campaigns",
                         List.of(
                                 new Entry(
                                         "serve",
                                         "Run the server, with its API and dashboard.",
-                                        () -> new ServeCommand(context, kinds)),
+                                        () -> new ServeCommand(context)),
                                 new Entry(
                                         "campaign",
                                         "Open, manage and fetch campaigns.",

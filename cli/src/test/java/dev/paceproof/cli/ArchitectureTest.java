@@ -4,14 +4,20 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.lang.ArchRule;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -61,6 +67,67 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.(net\\.http\\..*|.*Socket.*|lang\\.(Process.*|Runtime))")
+                .check(CLASSES);
+    }
+
+    /** The judge gives the same result for the same evidence, on any host and at any time. */
+    private static final ArchRule PURE = noClasses()
+            .should()
+            .dependOnClassesThat()
+            .haveNameMatching(
+                    "java\\.(nio\\.(file|channels)|net|security|util\\.(random|concurrent))\\..*|java\\.io\\.(File.*|RandomAccessFile|Console)"
+                            + "|java\\.util\\.(Random|SplittableRandom|UUID|Date|Calendar)|java\\.time\\.(Clock|InstantSource)|java\\.lang\\.(System|Thread|Runtime|Process.*)"
+                            + "|dev\\.paceproof\\.evidence\\..*\\.(RunFolder|RunIndex|Seals|Archives|TextFiles|RequestLog|BenchEvidence|Secrets)")
+            .orShould()
+            .accessTargetWhere(
+                    DescribedPredicate.describe(
+                            "reads a clock, a file, the host's settings or a random number",
+                            access -> access.getTarget()
+                                    .getFullName()
+                                    .matches(
+                                            "java\\.time\\..*\\.(now|systemDefault)\\(.*|.*Math\\.random\\(.*|.*\\.(shuffle|getDefault|parallel|parallelStream|getResource\\w*)\\(.*"
+                                                    + "|.*RunHeader\\.(start|drawSeed|ownVersion)\\(.*|.*java\\.nio\\.file\\..*|.*TrialFiles\\.(?!launchPath).*")));
+
+    @Test
+    void theJudgeUsesNoFileClockOrRandomness() {
+        PURE.check(CLASSES.that(JavaClass.Predicates.resideInAPackage("dev.paceproof.judge..")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {ReadsAClock.class, ReadsAFile.class, DrawsANumber.class})
+    void theRuleAgainstThoseCatchesEach(Class<?> planted) {
+        assertThat(PURE.evaluate(new ClassFileImporter().importClasses(planted)).hasViolation())
+                .isTrue();
+    }
+
+    static final class ReadsAClock {
+        Object read() {
+            return Instant.now();
+        }
+    }
+
+    static final class ReadsAFile {
+        boolean read(Path file) {
+            return Files.exists(file);
+        }
+    }
+
+    static final class DrawsANumber {
+        double draw() {
+            return Math.random();
+        }
+    }
+
+    @Test
+    void onlyARuleSetLeadsToAGateOrAStoppingRule() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(
+                        "dev.paceproof.judge.gates", "dev.paceproof.judge.speed", "dev.paceproof.judge.rules")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "dev\\.paceproof\\.judge\\.(gates\\.((?!Judged)\\w+Gate|GatesOf\\w+)|speed\\.\\w+Stopping)")
                 .check(CLASSES);
     }
 

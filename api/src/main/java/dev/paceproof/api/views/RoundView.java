@@ -1,6 +1,6 @@
 package dev.paceproof.api.views;
 
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

@@ -2,7 +2,7 @@ package dev.paceproof.api.views;
 
 import dev.paceproof.api.signing.Commitment;
 import dev.paceproof.evidence.patch.Reason;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -8,15 +8,16 @@ import java.util.Optional;
 
 /** A signature on a run's digest, which stands for every sealed file. */
 public record RunSignature(String publicKey, String digest, String signature) {
-    private static final String FILE = "signature.json";
 
     public static void write(RunFolder run, SigningKey key) {
         String digest = requireNonNull(run.seals().digest());
-        run.write(FILE, new RunSignature(key.publicKey(), digest, key.sign(message(digest))));
+        run.write(RunFolder.SIGNATURE, new RunSignature(key.publicKey(), digest, key.sign(message(digest))));
     }
 
     public static Optional<RunSignature> of(RunFolder run) {
-        return run.has(FILE) ? Optional.of(run.read(FILE, RunSignature.class)) : Optional.empty();
+        return run.has(RunFolder.SIGNATURE)
+                ? Optional.of(run.read(RunFolder.SIGNATURE, RunSignature.class))
+                : Optional.empty();
     }
 
     public boolean covers(RunFolder run) {

@@ -8,7 +8,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Ceilings;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.paceproof.campaign.store;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.paceproof.evidence.patch.Reason;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.paceproof.campaign.store;
 
 import dev.paceproof.api.views.RoundState;
+import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.round.RoundJudgement;
-import dev.paceproof.judge.round.RoundResult;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

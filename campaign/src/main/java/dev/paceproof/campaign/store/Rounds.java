@@ -3,7 +3,7 @@ package dev.paceproof.campaign.store;
 import dev.paceproof.api.views.Refusal;
 import dev.paceproof.api.views.RoundState;
 import dev.paceproof.api.views.Slice;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;

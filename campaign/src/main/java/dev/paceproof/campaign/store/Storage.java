@@ -13,7 +13,7 @@ import dev.paceproof.engine.host.MachineLock;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Build;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

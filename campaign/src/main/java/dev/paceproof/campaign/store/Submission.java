@@ -3,7 +3,7 @@ package dev.paceproof.campaign.store;
 import dev.paceproof.api.signing.Commitment;
 import dev.paceproof.api.views.Stage;
 import dev.paceproof.evidence.patch.Reason;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -19,8 +19,8 @@ import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.TrialFiles;
-import dev.paceproof.judge.compare.Judgement;
-import dev.paceproof.trial.jobs.Control;
+import dev.paceproof.judge.ablation.Control;
+import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -103,7 +103,8 @@ record Opening(StageContext shop) {
         new Control(new TrialFiles(run).read()).failure().ifPresent(why -> {
             throw new InputException("The baseline fails its own gates or ceilings. " + why);
         });
-        return new Manifest(RunHeader.FORMAT, Judgement.VERSION, built.toolchain(), built.image(), terms);
+        return new Manifest(
+                RunHeader.FORMAT, RuleSets.RELEASED.latest().version(), built.toolchain(), built.image(), terms);
     }
 
     /** A draft can be opened again after it has failed, so no ticket is used twice. */

@@ -6,7 +6,7 @@ import dev.paceproof.cli.options.WorkloadFlags;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.bench.BenchOutcome;
-import dev.paceproof.judge.bench.BenchResult;
+import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.report.bench.BenchCsv;
 import dev.paceproof.report.bench.BenchPage;

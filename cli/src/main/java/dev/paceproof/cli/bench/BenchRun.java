@@ -12,8 +12,8 @@ import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.judge.bench.BenchOutcome;
-import dev.paceproof.judge.bench.BenchResult;
 import dev.paceproof.judge.bench.BenchTally;
+import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.report.bench.BenchCsv;
 import dev.paceproof.report.bench.BenchPage;
@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code bench} and its vLLM front do alike, once their flags have become a spec. */
 final class BenchRun {
-    private static final String LOADS_CSV = "summary.csv";
 
     private BenchRun() {}
 
@@ -56,7 +55,8 @@ final class BenchRun {
         }
         Path folder = Path.of(findings.result().runDir());
         ReportFiles.write(BenchPage.of(findings), folder);
-        OutputFile.write(folder.resolve(LOADS_CSV), false, csv -> BenchCsv.writeLoads(findings.result(), csv));
+        OutputFile.write(
+                folder.resolve(RunFolder.CSV_REPORT), false, csv -> BenchCsv.writeLoads(findings.result(), csv));
         return findings;
     }
 

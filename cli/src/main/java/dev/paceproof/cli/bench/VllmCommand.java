@@ -8,7 +8,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.judge.bench.BenchResult;
+import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.report.bench.VllmResult;
 import dev.paceproof.spec.read.BenchSpecReader;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.GateNames;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.FidelityFigures;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.paceproof.cli.demo.Examples;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.GateNames;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;

@@ -12,7 +12,8 @@ import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.Reference;
-import dev.paceproof.judge.verdict.CheckResult;
+import dev.paceproof.judge.result.CheckResult;
+import dev.paceproof.report.check.CheckPage;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.CheckSpecReader;
@@ -82,7 +83,7 @@ public final class CheckCommand implements Callable<Integer> {
                     .run(spec, reference, output.out, Context.version());
         }
         CheckResult result = folder.read(RunFolder.RESULT, CheckResult.class);
-        Page page = CheckKind.page(folder, result);
+        Page page = CheckPage.of(result, folder.header(), folder.seals().digest());
         ReportFiles.write(page, folder.root());
         context.show(output.json, result, () -> page);
         context.say("Report: " + folder.root().resolve(ReportFiles.HTML));

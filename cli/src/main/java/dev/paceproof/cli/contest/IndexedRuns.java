@@ -2,7 +2,7 @@ package dev.paceproof.cli.contest;
 
 import dev.paceproof.api.views.RunView;
 import dev.paceproof.api.views.Slice;
-import dev.paceproof.cli.runs.RunKinds;
+import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.DamagedEvidenceException;
 import dev.paceproof.evidence.run.RunFolder;
@@ -12,10 +12,9 @@ import dev.paceproof.report.page.Page;
 import dev.paceproof.server.http.LocalRuns;
 import java.util.List;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
 
 /** The runs in the state folder's index, for the dashboard. */
-record IndexedRuns(RunIndex index, RunKinds kinds) implements LocalRuns {
+record IndexedRuns(RunIndex index) implements LocalRuns {
     @Override
     public Slice<RunView> list(Slice.Request page) {
         List<RunFolder> all = index.all();
@@ -38,9 +37,7 @@ record IndexedRuns(RunIndex index, RunKinds kinds) implements LocalRuns {
                     header.kind(),
                     header.name(),
                     header.createdAt(),
-                    folder.has(RunFolder.RESULT)
-                            ? kinds.of(folder).outcome(folder.read(RunFolder.RESULT, JsonNode.class))
-                            : "unfinished"));
+                    folder.has(RunFolder.RESULT) ? RunKind.recorded(folder).brief() : "unfinished"));
         } catch (DamagedEvidenceException | InputException e) {
             return Optional.empty();
         }
@@ -51,6 +48,6 @@ record IndexedRuns(RunIndex index, RunKinds kinds) implements LocalRuns {
     public Optional<Page> report(String id) {
         return index.byId(id)
                 .filter(folder -> folder.seals().problems().isEmpty())
-                .map(folder -> kinds.of(folder).page(folder));
+                .map(folder -> RunKind.judge(folder).page().get());
     }
 }

@@ -8,7 +8,6 @@ import dev.paceproof.cli.backends.TemporalFlags;
 import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.SandboxFlag;
-import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.fleet.dispatch.TemporalFleet;
 import dev.paceproof.fleet.s3.Bucket;
 import dev.paceproof.fleet.temporal.TemporalAddress;
@@ -34,7 +33,6 @@ import picocli.CommandLine.Option;
         })
 public final class ServeCommand implements Callable<Integer> {
     private final Context context;
-    private final RunKinds kinds;
 
     @Option(names = "--host", paramLabel = "ADDRESS", description = "Where to listen. Default: 127.0.0.1.")
     private String host = "127.0.0.1";
@@ -67,9 +65,8 @@ public final class ServeCommand implements Callable<Integer> {
             description = "How long a worker may be silent before its work goes to another. Default: 1m.")
     private @Nullable String lostAfter;
 
-    public ServeCommand(Context context, RunKinds kinds) {
+    public ServeCommand(Context context) {
         this.context = context;
-        this.kinds = kinds;
     }
 
     @Override
@@ -85,7 +82,6 @@ public final class ServeCommand implements Callable<Integer> {
                 TemporalFleet fleet = fleet(bucket, registry);
                 Serving serving = new Serving(
                         context,
-                        kinds,
                         options,
                         new ServerBackends(
                                 new Installation.Stores(database, bucket == null ? null : bucket.blobs()),

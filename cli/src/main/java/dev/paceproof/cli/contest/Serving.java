@@ -7,7 +7,6 @@ import dev.paceproof.campaign.work.Workers;
 import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
@@ -29,8 +28,7 @@ public final class Serving implements AutoCloseable {
     private final Workers workers;
     private final Dashboard dashboard;
 
-    public Serving(Context context, RunKinds kinds, Dashboard.Options options, ServerBackends backing)
-            throws IOException {
+    public Serving(Context context, Dashboard.Options options, ServerBackends backing) throws IOException {
         Dispatcher dispatcher = backing.dispatcher(context);
         installation = Installation.open(context.home(), context.clock(), backing.stores());
         Log.conceal(Secrets.ofProcess(List.of(), Map.of("PACEPROOF_TOKEN", installation.token())));
@@ -38,7 +36,7 @@ public final class Serving implements AutoCloseable {
                 installation.storage(), dispatcher, installation.key(), backing.registry(), LOG::info));
         try {
             dashboard = new Dashboard(
-                    installation, options, new IndexedRuns(context.runs(), kinds), backing.fleet(), workers::alive);
+                    installation, options, new IndexedRuns(context.runs()), backing.fleet(), workers::alive);
         } catch (IOException e) {
             installation.close();
             throw new InputException(

@@ -21,7 +21,7 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.report.round.RoundPage;
 import dev.paceproof.report.trial.TrialParts;
 import java.nio.file.Files;

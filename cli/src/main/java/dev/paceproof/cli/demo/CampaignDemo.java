@@ -13,7 +13,6 @@ import dev.paceproof.cli.contest.Serving;
 import dev.paceproof.cli.contest.SubmitCommand;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
-import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.cli.setup.Resources;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.process.Programs;
@@ -77,8 +76,7 @@ public final class CampaignDemo {
         return folder.resolve("campaign.yaml");
     }
 
-    int run(RunKinds kinds, int port, boolean unsandboxedAllowed, boolean json, boolean stay)
-            throws IOException, InterruptedException {
+    int run(int port, boolean unsandboxedAllowed, boolean json, boolean stay) throws IOException, InterruptedException {
         for (String program : List.of("cc", "make", "git")) {
             if (Programs.onPath(program).isEmpty()) {
                 throw new InputException(
@@ -87,7 +85,6 @@ public final class CampaignDemo {
         }
         try (Serving serving = new Serving(
                 context,
-                kinds,
                 new Dashboard.Options("127.0.0.1", port, Serving.USUAL_RATE),
                 ServerBackends.oneMachine(null, unsandboxedAllowed))) {
             Path file = write(context.home().root().resolve("demo/examples/campaign"));

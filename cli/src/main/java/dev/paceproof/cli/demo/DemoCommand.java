@@ -4,13 +4,12 @@ import dev.paceproof.cli.jobs.TrialSession;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.cli.options.SandboxFlag;
-import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Job;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
@@ -44,7 +43,6 @@ public final class DemoCommand implements Callable<Integer> {
             int format, String kind, String runDir, boolean simulated, boolean passed, List<Comparison> comparisons) {}
 
     private final Context context;
-    private final RunKinds kinds;
 
     private enum Show {
         COMPARE,
@@ -86,8 +84,7 @@ public final class DemoCommand implements Callable<Integer> {
     @Mixin
     private OutputFlags output;
 
-    public DemoCommand(Context context, RunKinds kinds) {
-        this.kinds = kinds;
+    public DemoCommand(Context context) {
         this.context = context;
     }
 
@@ -101,7 +98,6 @@ public final class DemoCommand implements Callable<Integer> {
             }
             return new CampaignDemo(context)
                     .run(
-                            kinds,
                             Value.ofFlag("--port", port).integer(0, 65_535),
                             sandbox.unsandboxedAllowed,
                             output.json,

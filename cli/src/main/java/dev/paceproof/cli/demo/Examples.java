@@ -16,7 +16,7 @@ import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.text.ShellWords;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.simulator.SimulateCommand;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.JobReader;

@@ -3,6 +3,7 @@ package dev.paceproof.cli.jobs;
 import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
+import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.cli.options.StatusLine;
 import dev.paceproof.cli.options.UnfinishedRun;
 import dev.paceproof.evidence.identity.Secrets;
@@ -12,7 +13,6 @@ import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.text.ShellWords;
-import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.evidence.trial.TrialIdentity;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.trial.jobs.TrialPlan;
@@ -80,7 +80,12 @@ public final class TrialSession implements Progress {
 
     private RunFolder present(boolean show, Work work) throws InterruptedException {
         try {
-            return report(watch(work), show);
+            Trials.Outcome outcome = watch(work);
+            report(
+                    outcome.folder(),
+                    RunKind.judge(outcome.evidence(), outcome.folder().seals().digest()),
+                    show);
+            return outcome.folder();
         } catch (RuntimeException | Error e) {
             Path started = folder;
             if (started == null) {
@@ -101,35 +106,30 @@ public final class TrialSession implements Progress {
 
     /** Shows a run from another host, and gives the exit status. Its result is computed again, with this host's paths. */
     int adopt(RunFolder run, boolean json) {
-        report(new Trials.Outcome(run, new TrialFiles(run).read()), !json);
-        return conclude(run, Json.MAPPER.valueToTree(kind(run).recompute(run)), json);
+        RunKind.Judged judged = RunKind.judge(run);
+        report(run, judged, !json);
+        if (json) {
+            context.out().print(Json.pretty(judged.result()));
+        }
+        return judged.result().exitStatus();
     }
 
-    private RunFolder report(Trials.Outcome outcome, boolean show) {
-        Page page = kind(outcome.folder())
-                .page(outcome.evidence(), outcome.folder().seals().digest());
-        ReportFiles.write(page, outcome.folder().root());
+    private void report(RunFolder run, RunKind.Judged judged, boolean show) {
+        Page page = judged.page().get();
+        ReportFiles.write(page, run.root());
         if (show) {
             context.out().print("\n" + context.terminal().render(page) + "\n");
         }
-        context.say("Report: " + outcome.folder().root().resolve(ReportFiles.HTML));
-        return outcome.folder();
+        context.say("Report: " + run.root().resolve(ReportFiles.HTML));
     }
 
     /** Prints the JSON if it was asked for, and gives the exit status. */
     public int conclude(RunFolder run, boolean json) {
-        return conclude(run, run.read(RunFolder.RESULT, JsonNode.class), json);
-    }
-
-    private int conclude(RunFolder run, JsonNode result, boolean json) {
         if (json) {
-            context.out().print(Json.pretty(result));
+            // As it was sealed, which for an earlier release's run is with that release's keys.
+            context.out().print(Json.pretty(run.read(RunFolder.RESULT, JsonNode.class)));
         }
-        return kind(run).exitStatus(result);
-    }
-
-    private static JobKind kind(RunFolder run) {
-        return JobKind.of(Job.ofKind(run.header().kind()).orElseThrow());
+        return RunKind.recorded(run).exitStatus();
     }
 
     private static String opening(TrialSpec spec) {

@@ -3,6 +3,7 @@ package dev.paceproof.cli.options;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.report.page.HtmlRenderer;
 import dev.paceproof.report.page.MarkdownRenderer;
 import dev.paceproof.report.page.Page;
@@ -12,8 +13,8 @@ import java.nio.file.Path;
 
 /** Writes a run's reports. They derive from the evidence, and are not sealed with it. */
 public final class ReportFiles {
-    public static final String HTML = "report.html";
-    public static final String MARKDOWN = "report.md";
+    public static final String HTML = RunFolder.HTML_REPORT;
+    public static final String MARKDOWN = RunFolder.MARKDOWN_REPORT;
 
     private ReportFiles() {}
 

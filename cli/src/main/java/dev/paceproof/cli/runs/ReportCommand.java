@@ -4,7 +4,6 @@ import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.evidence.input.InputException;
-import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.report.junit.JunitXml;
 import dev.paceproof.report.page.HtmlRenderer;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "report",
@@ -29,7 +27,6 @@ public final class ReportCommand implements Callable<Integer> {
     private static final Path STANDARD_OUTPUT = Path.of("-");
 
     private final Context context;
-    private final RunKinds kinds;
 
     @Parameters(paramLabel = "DIR", description = "The run's folder, or its id.")
     private Path run;
@@ -49,9 +46,8 @@ public final class ReportCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the recomputed result as JSON.")
     private boolean json;
 
-    public ReportCommand(Context context, RunKinds kinds) {
+    public ReportCommand(Context context) {
         this.context = context;
-        this.kinds = kinds;
     }
 
     @Override
@@ -67,18 +63,15 @@ public final class ReportCommand implements Callable<Integer> {
             throw new InputException(folder.root() + " cannot be reported: " + problems.getFirst()
                     + " `paceproof verify` lists every problem.");
         }
-        RunKind kind = kinds.of(folder);
-        Page page = kind.page(folder);
+        RunKind.Judged judged = RunKind.judge(folder);
+        Page page = judged.page().get();
         if (!piped) {
-            context.show(json, json ? kind.recompute(folder) : page, () -> page);
+            context.show(json, judged.result(), () -> page);
         }
         boolean both = markdown == null && html == null && junit == null;
         write(both ? folder.root().resolve(ReportFiles.MARKDOWN) : markdown, () -> MarkdownRenderer.render(page));
         write(both ? folder.root().resolve(ReportFiles.HTML) : html, () -> HtmlRenderer.render(page));
-        write(junit, () -> {
-            JsonNode result = Json.MAPPER.valueToTree(kind.recompute(folder));
-            return JunitXml.render(page, result, kind.exitStatus(result));
-        });
+        write(junit, () -> JunitXml.render(page, judged.result()));
         return 0;
     }
 

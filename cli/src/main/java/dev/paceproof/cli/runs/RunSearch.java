@@ -1,12 +1,11 @@
 package dev.paceproof.cli.runs;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.judge.ablation.VariantVerdict;
+import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.jobs.PastSide;
 import java.util.ArrayList;
@@ -48,10 +47,10 @@ final class RunSearch {
         return label != null || !flags.isEmpty() || verdict != null || identity != null;
     }
 
-    Predicate<@Nullable String> kinds(RunKinds known) {
-        if (kind != null && known.kinds().stream().noneMatch(each -> each.name().equalsIgnoreCase(kind))) {
-            throw new InputException("--kind must be one of "
-                    + known.kinds().stream().map(RunKind::name).collect(joining(", ")) + ".");
+    Predicate<@Nullable String> kinds() {
+        List<String> known = Stream.of(RunKind.values()).map(Json::word).toList();
+        if (kind != null && known.stream().noneMatch(kind::equalsIgnoreCase)) {
+            throw new InputException("--kind must be one of " + String.join(", ", known) + ".");
         }
         return other -> kind == null || kind.equalsIgnoreCase(other);
     }

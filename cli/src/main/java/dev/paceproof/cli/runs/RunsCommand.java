@@ -3,17 +3,20 @@ package dev.paceproof.cli.runs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.DamagedEvidenceException;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.trial.jobs.PastSide;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -22,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "runs",
@@ -44,7 +46,6 @@ public final class RunsCommand implements Callable<Integer> {
             List<PastSide> sides) {}
 
     private final Context context;
-    private final RunKinds kinds;
 
     @Mixin
     private RunSearch search;
@@ -55,9 +56,8 @@ public final class RunsCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the list as JSON.")
     private boolean json;
 
-    public RunsCommand(Context context, RunKinds kinds) {
+    public RunsCommand(Context context) {
         this.context = context;
-        this.kinds = kinds;
     }
 
     @Override
@@ -65,7 +65,7 @@ public final class RunsCommand implements Callable<Integer> {
         int most = limit == null
                 ? Integer.MAX_VALUE
                 : Value.ofFlag("--limit", limit).integer(1, 1_000_000);
-        Predicate<@Nullable String> ofKind = search.kinds(kinds);
+        Predicate<@Nullable String> ofKind = search.kinds();
         BiPredicate<String, PastSide> matches = search.sides();
         List<Run> runs = context.runs().all().stream()
                 .map(folder -> describe(folder, matches))
@@ -123,15 +123,15 @@ public final class RunsCommand implements Callable<Integer> {
         try {
             RunHeader header = folder.header();
             boolean finished = folder.finished();
-            JsonNode result = finished ? folder.read(RunFolder.RESULT, JsonNode.class) : Json.MAPPER.createObjectNode();
+            Optional<RunResult> result = finished ? Optional.of(RunKind.recorded(folder)) : Optional.empty();
             return new Run(
                     header.id(),
                     header.kind(),
                     header.name(),
                     header.createdAt(),
                     finished,
-                    result.path("verdict").stringValue(null),
-                    finished ? kinds.of(folder).outcome(result) : "unfinished",
+                    result.flatMap(RunResult::overallVerdict).map(Json::word).orElse(null),
+                    result.map(RunResult::brief).orElse("unfinished"),
                     path,
                     json || search.isAboutSides()
                             ? PastSide.allOf(folder).stream()

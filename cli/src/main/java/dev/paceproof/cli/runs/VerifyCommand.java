@@ -2,6 +2,7 @@ package dev.paceproof.cli.runs;
 
 import dev.paceproof.campaign.signing.RunSignature;
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.engine.identity.Fingerprints;
 import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.evidence.input.InputException;
@@ -11,6 +12,8 @@ import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.Verification;
 import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.judge.result.QualificationResult;
+import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.spec.input.Value;
@@ -29,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "verify",
@@ -47,7 +49,6 @@ public final class VerifyCommand implements Callable<Integer> {
             @Nullable String signedBy) {}
 
     private final Context context;
-    private final RunKinds kinds;
 
     @Parameters(paramLabel = "DIR", description = "The run's folder or id, or a round's downloaded ZIP file.")
     private Path run;
@@ -73,9 +74,8 @@ public final class VerifyCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     private boolean json;
 
-    public VerifyCommand(Context context, RunKinds kinds) {
+    public VerifyCommand(Context context) {
         this.context = context;
-        this.kinds = kinds;
     }
 
     @Override
@@ -97,7 +97,8 @@ public final class VerifyCommand implements Callable<Integer> {
 
     private int verify(RunFolder folder) {
         String place = (Files.isRegularFile(run) ? run.toAbsolutePath() : folder.root()).toString();
-        Verification found = Verification.of(folder, intact -> kinds.of(intact).recompute(intact));
+        Verification found =
+                Verification.of(folder, intact -> RunKind.judge(intact).result().asRecord());
         List<String> problems = new ArrayList<>(found.problems());
         if (digest != null && !digest.strip().equalsIgnoreCase(found.digest())) {
             problems.add("The evidence has the digest " + found.digest() + ", not the one given.");
@@ -107,7 +108,7 @@ public final class VerifyCommand implements Callable<Integer> {
         }
         String signer = signer(folder, problems);
         boolean passed = problems.isEmpty();
-        JsonNode recorded = passed ? folder.read(RunFolder.RESULT, JsonNode.class) : Json.MAPPER.createObjectNode();
+        Optional<RunResult> recorded = passed ? Optional.of(RunKind.recorded(folder)) : Optional.empty();
         context.show(
                 json,
                 new Result(
@@ -115,7 +116,9 @@ public final class VerifyCommand implements Callable<Integer> {
                         "verify",
                         place,
                         passed,
-                        recorded.path("verdict").stringValue(null),
+                        recorded.flatMap(RunResult::overallVerdict)
+                                .map(Json::word)
+                                .orElse(null),
                         problems,
                         found.digest(),
                         signer),
@@ -125,7 +128,7 @@ public final class VerifyCommand implements Callable<Integer> {
                         passed ? Page.Tone.GOOD : Page.Tone.BAD,
                         passed
                                 ? "Every file is as it was sealed, and gives the recorded result: "
-                                        + kinds.of(folder).outcome(recorded) + "."
+                                        + recorded.orElseThrow().brief() + "."
                                 : "The evidence in " + place + " does not stand.",
                         List.of(
                                 passed
@@ -137,13 +140,11 @@ public final class VerifyCommand implements Callable<Integer> {
     }
 
     private Optional<String> otherArtifact(RunFolder folder, String given) {
-        String measured = folder.read(RunFolder.RESULT, JsonNode.class)
-                .path("artifact_sha256")
-                .stringValue(null);
-        if (measured == null) {
+        if (!(RunKind.recorded(folder) instanceof QualificationResult result)) {
             throw new InputException(
                     "--artifact needs a qualification, and this run is of another kind. Leave it out.");
         }
+        String measured = result.artifactSha256();
         Matcher pinned =
                 Pattern.compile("(?:(?:.*@)?sha256:)?(\\p{XDigit}{64})").matcher(given.strip());
         try {

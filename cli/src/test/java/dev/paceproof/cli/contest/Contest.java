@@ -4,14 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.demo.CampaignDemo;
-import dev.paceproof.cli.jobs.JobKind;
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.cli.options.RunKind;
-import dev.paceproof.cli.runs.RunKinds;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.server.Dashboard;
 import dev.paceproof.testing.services.RealParts;
 import dev.paceproof.testing.services.Tools;
@@ -69,7 +65,6 @@ public final class Contest implements AutoCloseable {
         Context context = new Context(System.out, System.err, false, Map.of(), new Home(folder.resolve("home")), clock);
         return new Serving(
                 context,
-                new RunKinds(Stream.of(Job.values()).<RunKind>map(JobKind::of).toList()),
                 new Dashboard.Options("127.0.0.1", 0, requestsPerS),
                 ServerBackends.oneMachine(registry, false));
     }

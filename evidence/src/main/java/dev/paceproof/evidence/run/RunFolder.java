@@ -14,6 +14,10 @@ public final class RunFolder {
     public static final String HEADER = "run.json";
     public static final String SPEC = "spec.json";
     public static final String RESULT = "result.json";
+    public static final String SIGNATURE = "signature.json";
+    public static final String HTML_REPORT = "report.html";
+    public static final String MARKDOWN_REPORT = "report.md";
+    public static final String CSV_REPORT = "summary.csv";
 
     /** Ends the name of a file that is still being written. */
     public static final String DRAFT = ".part";

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What {@code run.json} says of a run before anything is measured.
  *
  * @param judgeVersion the rules that turn this evidence into its result, now and in every later release
+ * @param resultRevision which keys its result must have; 0 for a header that does not say
  */
 public record RunHeader(
         int format,
@@ -26,7 +27,8 @@ public record RunHeader(
         Instant createdAt,
         String paceproofVersion,
         long seed,
-        Host host) {
+        Host host,
+        int resultRevision) {
 
     public static final int FORMAT = 1;
 
@@ -48,7 +50,16 @@ public record RunHeader(
                 + HexFormat.of().toHexDigits(random.nextInt()).substring(2);
 
         return new RunHeader(
-                FORMAT, kind, judgeVersion, id, name, now, version, seed != null ? seed : drawSeed(), host);
+                FORMAT,
+                kind,
+                judgeVersion,
+                id,
+                name,
+                now,
+                version,
+                seed != null ? seed : drawSeed(),
+                host,
+                ResultKeys.REVISION);
     }
 
     /** It stays small, so that it survives programs that read JSON numbers as doubles. */

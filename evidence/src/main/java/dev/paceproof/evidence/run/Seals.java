@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -105,6 +106,25 @@ public final class Seals {
         try {
             return filesUnder(name).stream()
                     .filter(file -> !sealed.contains(file))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Everything in the folder, links too, that was not sealed before one file or is not that file. */
+    List<String> notSealedUpTo(String last) {
+        Set<String> sealed = new HashSet<>(Set.of(last));
+        lines().stream()
+                .map(line -> parse(line).files().keySet())
+                .takeWhile(names -> !names.contains(last))
+                .forEach(sealed::addAll);
+        try (Stream<Path> paths = Files.walk(root.toRealPath())) {
+            Path real = root.toRealPath();
+            return paths.filter(path -> !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS))
+                    .map(path -> real.relativize(path).toString())
+                    .filter(name -> !sealed.contains(name))
+                    .sorted()
                     .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

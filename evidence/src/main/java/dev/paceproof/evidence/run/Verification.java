@@ -1,12 +1,16 @@
 package dev.paceproof.evidence.run;
 
+import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -16,32 +20,12 @@ import tools.jackson.databind.JsonNode;
  */
 public record Verification(
         boolean passed, List<String> problems, @Nullable String digest) {
-    /** Of a result's text, only these keys must recur. The rest is prose and paths, which a release may reword. */
-    private static final Set<String> BINDING_TEXT = Set.of(
-            "verdict",
-            "status",
-            "kind",
-            "primary_metric",
-            "winner",
-            "outcome",
-            "gate_failures",
-            "gates_skipped",
-            "ranking",
-            "reference",
-            "identity",
-            "sha256",
-            "artifact_sha256",
-            "final_image",
-            "leader",
-            "leader_before",
-            "seed_commitment",
-            "manifest_hash",
-            "patch_hash");
-
-    private static final Pattern GATE_STATUS = Pattern.compile("(?s)/variants/.+/status/[^/]+");
+    /** What Paceproof itself writes into a run's folder and cannot seal: the seals, and what is made from the sealed files. */
+    private static final Set<String> NEVER_SEALED = Set.of(
+            Seals.FILE, RunFolder.SIGNATURE, RunFolder.HTML_REPORT, RunFolder.MARKDOWN_REPORT, RunFolder.CSV_REPORT);
 
     /** The function gives a run's result from its other files. It is called only on files that match their seals. */
-    public static Verification of(RunFolder folder, Function<RunFolder, Object> recompute) {
+    public static Verification of(RunFolder folder, Function<RunFolder, Record> recompute) {
         List<String> problems = new ArrayList<>();
         String digest = null;
         try {
@@ -52,41 +36,35 @@ public record Verification(
                         + " What it did seal is intact, and `paceproof resume` continues a trial.");
             }
             if (problems.isEmpty()) {
-                folder.seals().unsealed("").stream()
-                        .filter(name -> name.contains("/") && name.matches(".*\\.jsonl?"))
+                folder.seals().notSealedUpTo(RunFolder.RESULT).stream()
+                        .filter(name -> !NEVER_SEALED.contains(name))
                         .forEach(name -> problems.add(name + " was added after the run."));
             }
             if (problems.isEmpty()) {
-                JsonNode recomputed = Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(recompute.apply(folder)));
-                compare("", "", folder.read(RunFolder.RESULT, JsonNode.class), recomputed, problems);
+                problems.addAll(ResultComparison.differences(
+                        recorded(folder), folder.header().resultRevision(), recompute.apply(folder)));
             }
         } catch (DamagedEvidenceException e) {
             problems.add(String.valueOf(e.getMessage()));
+        } catch (InputException | UncheckedIOException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // Files that were rewritten and sealed again can parse, and still be nothing that a run writes.
+            problems.add("The evidence gives no result, since it lacks something that every run records (" + e + ").");
         }
         return new Verification(problems.isEmpty(), problems, digest);
     }
 
-    /** Keys that only the recomputed result has are a later release's additions. */
-    private static void compare(
-            String path, String key, JsonNode recorded, JsonNode recomputed, List<String> problems) {
-        if (recorded.isObject()) {
-            recorded.properties()
-                    .forEach(entry -> compare(
-                            path + "/" + entry.getKey(),
-                            entry.getKey(),
-                            entry.getValue(),
-                            recomputed.path(entry.getKey()),
-                            problems));
-        } else if (recorded.isArray() && !BINDING_TEXT.contains(key)) {
-            for (int i = 0; i < recorded.size(); i++) {
-                compare(path + "/" + i, key, recorded.get(i), recomputed.path(i), problems);
-            }
-        } else if ((!recorded.isString()
-                        || BINDING_TEXT.contains(key)
-                        || GATE_STATUS.matcher(path).matches())
-                && !recorded.equals(recomputed)) {
-            problems.add(RunFolder.RESULT + " has " + recorded + " at " + path + ", but the evidence gives "
-                    + (recomputed.isMissingNode() ? "nothing" : recomputed) + ".");
+    /** Readers differ on which of two equal keys they take, so a result may not have any. */
+    private static JsonNode recorded(RunFolder folder) {
+        Path file = folder.root().resolve(RunFolder.RESULT);
+        try {
+            return Json.MAPPER
+                    .readerFor(JsonNode.class)
+                    .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .readValue(file);
+        } catch (JacksonException e) {
+            throw new DamagedEvidenceException(file, e);
         }
     }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paceproof.evidence.identity.Host;
+import dev.paceproof.evidence.json.FreeText;
+import dev.paceproof.evidence.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,13 +13,22 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
 
 class VerificationTest {
+    record Result(
+            String verdict,
+            int score,
+            @FreeText String summary,
+            @FreeText List<String> reasons,
+            List<String> reasonCodes) {}
+
     @TempDir
     Path root;
 
@@ -30,26 +41,24 @@ class VerificationTest {
                 root, RunHeader.start("test", 1, "name", 1L, host, "1", InstantSource.fixed(Instant.EPOCH)), Map.of());
         folder.write("blocks/data.json", 21);
         folder.seals().add("blocks");
-        folder.finish(Map.of("verdict", "faster", "score", 42, "summary", "in the words of an old release"));
+        folder.finish(
+                new Result("faster", 42, "in the words of an old release", List.of("old words"), List.of("faster")));
     }
 
     private List<String> problems() {
         return Verification.of(
                         folder,
-                        run -> Map.of(
-                                "verdict",
+                        run -> new Result(
                                 "faster",
-                                "score",
                                 2 * run.read("blocks/data.json", Integer.class),
-                                "summary",
                                 "new words",
-                                "added",
-                                1))
+                                List.of("new words"),
+                                List.of("faster")))
                 .problems();
     }
 
     @Test
-    void passesThoughALaterReleaseRewordsAndAddsKeys() throws IOException {
+    void passesThoughALaterReleaseRewords() throws IOException {
         Files.writeString(root.resolve("report.html"), "derived");
         assertThat(problems()).isEmpty();
     }
@@ -63,10 +72,78 @@ class VerificationTest {
         assertThat(problems()).anyMatch(problem -> problem.contains(name));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "blocks/more.json",
+                "more.json",
+                "notes.txt",
+                "blocks/engine.log",
+                "blocks/report.html",
+                ".hidden"
+            })
+    void noticesAnAddedFileThoughItIsSealedToo(String name) {
+        folder.write(name, 1);
+        assertThat(problems()).containsExactly(name + " was added after the run.");
+        folder.seals().add(name);
+        assertThat(problems()).containsExactly(name + " was added after the run.");
+    }
+
     @Test
-    void noticesAnAddedFile() {
-        folder.write("blocks/more.json", 1);
-        assertThat(problems()).containsExactly("blocks/more.json was added after the run.");
+    void noticesAnAddedLink() throws IOException {
+        Files.createSymbolicLink(root.resolve("link"), root.resolve("nowhere"));
+        assertThat(problems()).containsExactly("link was added after the run.");
+    }
+
+    private void sealAgain(String result) throws IOException {
+        Files.write(
+                root.resolve(Seals.FILE),
+                Files.readAllLines(root.resolve(Seals.FILE)).subList(0, 2));
+        Files.writeString(root.resolve(RunFolder.RESULT), result.replace('\'', '"'));
+        folder.seals().add(RunFolder.RESULT);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{}",
+                "[]",
+                "null",
+                "'faster'",
+                "{'verdict': 'faster', 'score': '42', 'summary': '', 'reasons': [''], 'reason_codes': ['faster']}",
+                "{'verdict': 'faster', 'summary': '', 'reasons': [''], 'reason_codes': ['faster']}",
+                "{'verdict': 'faster', 'score': 42, 'summary': 1, 'reasons': [''], 'reason_codes': ['faster']}",
+                "{'verdict': 'faster', 'score': 42, 'summary': '', 'reasons': [], 'reason_codes': ['faster']}",
+                "{'verdict': 'faster', 'score': 42, 'summary': '', 'reasons': ['']}",
+                "{'verdict': 'faster', 'score': 42, 'summary': '', 'reasons': [''], 'reason_codes': ['faster'], 'more': 'text'}",
+                "{'verdict': 'slower', 'verdict': 'faster', 'score': 42, 'summary': '', 'reasons': [''], 'reason_codes': ['faster']}"
+            })
+    void noticesAResultThatWasSealedAgain(String forged) throws IOException {
+        sealAgain("{'verdict': 'faster', 'score': 42, 'summary': '', 'reasons': [''], 'reason_codes': ['faster']}");
+        assertThat(problems()).isEmpty();
+        sealAgain(forged);
+        assertThat(problems()).isNotEmpty().allMatch(problem -> problem.contains(RunFolder.RESULT));
+    }
+
+    @Test
+    void anEarlierRevisionNeedsOnlyItsOwnKeysButALaterKeyMustBeRightWhereItStands() {
+        Result recomputed = new Result("faster", 42, "", List.of(""), List.of("faster"));
+        ObjectNode recorded = Json.MAPPER.valueToTree(recomputed);
+        recorded.remove("reason_codes");
+        assertThat(ResultComparison.differences(recorded, 0, recomputed)).isEmpty();
+        recorded.putArray("reason_codes").add("slower");
+        assertThat(ResultComparison.differences(recorded, 0, recomputed)).hasSize(1);
+    }
+
+    @Test
+    void evidenceThatGivesNoResultDoesNotPass() {
+        assertThat(Verification.of(folder, _ -> {
+                            throw new NoSuchElementException();
+                        })
+                        .problems())
+                .singleElement()
+                .asString()
+                .contains("gives no result");
     }
 
     @Test
@@ -76,7 +153,7 @@ class VerificationTest {
                 root.resolve(Seals.FILE),
                 Files.readAllLines(root.resolve(Seals.FILE)).subList(0, 2));
         assertThat(problems()).singleElement().asString().contains("no sealed result");
-        folder.finish(Map.of("verdict", "faster", "score", 99));
+        folder.finish(new Result("faster", 99, "", List.of(""), List.of("faster")));
         assertThat(problems()).containsExactly("result.json has 99 at /score, but the evidence gives 42.");
         assertThat(folder.seals().digest()).isNotEqualTo(digest);
     }

@@ -15,7 +15,7 @@ import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.evidence.trial.TrialIdentity;
-import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.trial.planners.BlockPlanners;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -40,8 +40,9 @@ public final class TrialReturn {
             RunFolder run = RunFolder.open(folder.resolve(EVIDENCE));
             List<String> problems = Verification.of(
                             run,
-                            intact -> BlockPlanners.of(new TrialFiles(intact).read())
-                                    .result())
+                            intact -> BlockPlanners.of(new TrialFiles(intact).read(), RuleSets.RELEASED)
+                                    .result()
+                                    .asRecord())
                     .problems();
             if (!problems.isEmpty()) {
                 throw refusal(problems.getFirst());
@@ -63,7 +64,7 @@ public final class TrialReturn {
         TrialSpec spec = sent.spec();
         TrialSpec ran = run.read(RunFolder.SPEC, TrialSpec.class);
         RunHeader header = run.header();
-        if (header.judgeVersion() != Judgement.VERSION) {
+        if (header.judgeVersion() != RuleSets.RELEASED.latest().version()) {
             throw refusal("It is of judge version " + header.judgeVersion() + ". Run one release on every host.");
         }
         if (!header.kind().equals(Job.of(spec).kind())

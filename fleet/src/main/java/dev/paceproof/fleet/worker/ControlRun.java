@@ -8,7 +8,7 @@ import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.evidence.spec.TrialSpec;
-import dev.paceproof.trial.jobs.Control;
+import dev.paceproof.judge.ablation.Control;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;
 import java.io.IOException;

@@ -21,7 +21,7 @@ import dev.paceproof.fleet.parcel.BuildParcel;
 import dev.paceproof.fleet.parcel.TrialParcel;
 import dev.paceproof.fleet.parcel.TrialReturn;
 import dev.paceproof.fleet.temporal.Order;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;

@@ -9,8 +9,12 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.pairs.TwoSides;
-import dev.paceproof.judge.speed.EqualWork;
+import dev.paceproof.judge.result.AblationResult;
+import dev.paceproof.judge.result.ablation.VariantVerdict;
+import dev.paceproof.judge.rules.RuleSet;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.PairTimes;
+import dev.paceproof.judge.verdict.Finding;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Judges an ablation by the rules of {@link Judgement#VERSION}, and says what it should do next. The baseline opens the
+ * Judges an ablation  and says what it should do next. The baseline opens the
  * screen, each variant follows in a block of its own, and the baseline closes it and scores their answers.
  */
 public final class AblationJudgement {
@@ -35,19 +39,25 @@ public final class AblationJudgement {
     }
 
     private final TrialEvidence evidence;
+    private final RuleSet rules;
     private final Ablation ablation;
     private final List<String> labels;
 
     /** Judged when first asked for, since the screen needs only the one that it has just launched. */
     private final Map<String, Entrant> entrants = new HashMap<>();
 
+    /** By the version that the evidence records. */
     public AblationJudgement(TrialEvidence evidence) {
-        this(evidence, evidence.spec().plan(Ablation.class));
+        this(evidence, RuleSets.RELEASED.of(evidence));
+    }
+
+    public AblationJudgement(TrialEvidence evidence, RuleSet rules) {
+        this(evidence, rules, evidence.spec().plan(Ablation.class));
     }
 
     /** For a job that begins with an ablation's screen. */
-    public AblationJudgement(TrialEvidence evidence, Ablation ablation) {
-        Judgement.requireKnownVersion(evidence);
+    public AblationJudgement(TrialEvidence evidence, RuleSet rules, Ablation ablation) {
+        this.rules = rules;
         this.evidence = evidence;
         this.ablation = ablation;
         labels = evidence.spec().sides().stream().skip(1).map(Side::name).toList();
@@ -57,12 +67,16 @@ public final class AblationJudgement {
         return evidence;
     }
 
+    public RuleSet rules() {
+        return rules;
+    }
+
     public Ablation ablation() {
         return ablation;
     }
 
     public Entrant entrant(String label) {
-        return entrants.computeIfAbsent(label, _ -> new Entrant(evidence, label));
+        return entrants.computeIfAbsent(label, _ -> new Entrant(evidence, rules, label));
     }
 
     public List<Entrant> entrants() {
@@ -98,7 +112,9 @@ public final class AblationJudgement {
                 .toList();
         return ends.size() < 2
                 ? OptionalDouble.empty()
-                : EqualWork.times(
+                : rules
+                        .timing()
+                        .times(
                                 new LaunchPair(1, Side.BASELINE, ends.getFirst(), ends.getLast()),
                                 evidence.spec().policy().primaryMetric())
                         .stream()
@@ -149,18 +165,19 @@ public final class AblationJudgement {
                         .flatMap(entrant -> entrant.contender().stream())
                         .toList(),
                 ablation.finalists(),
+                rules.stopping(),
                 evidence.spec().policy(),
                 evidence.ending() != null);
     }
 
-    public List<String> baselineTroubles() {
-        return Judgement.of(new TwoSides(evidence, Side.BASELINE, labels.getFirst()).baselineAlone())
+    public List<Finding> baselineTroubles() {
+        return Judgement.of(new TwoSides(evidence, Side.BASELINE, labels.getFirst()).baselineAlone(), rules)
                 .invalid();
     }
 
     /** Why no winner could be trusted. If a finalist's pairs cannot be, a slower variant would win in its place. */
-    List<String> invalid() {
-        List<String> troubles = baselineTroubles();
+    List<Finding> invalid() {
+        List<Finding> troubles = baselineTroubles();
         if (!troubles.isEmpty()) {
             return troubles;
         }
@@ -168,8 +185,11 @@ public final class AblationJudgement {
         return entrants().stream()
                 .filter(entrant -> isInvalid(entrant)
                         && (all || !entrant.judgement().pairs().isEmpty()))
-                .map(entrant ->
-                        entrant.exit().orElseThrow().reasons().getFirst() + " (variant " + entrant.label() + ")")
+                .map(entrant -> entrant.exit()
+                        .orElseThrow()
+                        .reasons()
+                        .getFirst()
+                        .reworded(sentence -> sentence + " (variant " + entrant.label() + ")"))
                 .toList();
     }
 

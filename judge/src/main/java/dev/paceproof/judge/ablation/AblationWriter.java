@@ -3,7 +3,6 @@ package dev.paceproof.judge.ablation;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
@@ -12,12 +11,15 @@ import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
-import dev.paceproof.judge.bench.LoadSummary;
-import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.compare.Sentences;
 import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.result.AblationResult;
+import dev.paceproof.judge.result.ablation.VariantSummary;
+import dev.paceproof.judge.result.ablation.VariantVerdict;
+import dev.paceproof.judge.result.bench.LoadSummary;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.TimeSpent;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,7 +38,7 @@ final class AblationWriter {
 
     private final AblationJudgement judgement;
     private final TrialEvidence evidence;
-    private final List<String> invalid;
+    private final List<Finding> invalid;
     private final Map<String, VariantSummary> variants = new LinkedHashMap<>();
     private final @Nullable VariantSummary winner;
 
@@ -64,7 +66,7 @@ final class AblationWriter {
         LoadSummary metrics = baseline.metrics();
         AblationResult.Outcome outcome = outcome();
         return new AblationResult(
-                RunHeader.FORMAT,
+                evidence.header().format(),
                 Job.ABLATE.kind(),
                 evidence.runDir(),
                 evidence.spec().name(),
@@ -72,7 +74,8 @@ final class AblationWriter {
                 winner == null ? null : winner.label(),
                 winner == null ? null : winner.command(),
                 (evidence.simulated() ? "Simulated: " : "") + summary(outcome),
-                reasons(),
+                Finding.sentences(reasons()),
+                Finding.codes(reasons()),
                 warnings(),
                 limits(),
                 evidence.simulated(),
@@ -88,10 +91,10 @@ final class AblationWriter {
                         metrics,
                         baseline.speed(metrics),
                         baseline.failures()),
-                FactorEffect.allOf(judgement),
+                FactorEffects.allOf(judgement),
                 TimeSpent.of(evidence),
                 evidence.header().seed(),
-                Judgement.VERSION);
+                judgement.rules().version());
     }
 
     /**
@@ -144,7 +147,9 @@ final class AblationWriter {
             case UNFINISHED ->
                 "The ablation is unfinished after " + Format.counted(evidence.launchCount(), "launch")
                         + "; `paceproof resume` continues it.";
-            case INVALID -> "The ablation cannot be trusted: " + Sentences.asClause(invalid.getFirst());
+            case INVALID ->
+                "The ablation cannot be trusted: "
+                        + Sentences.asClause(invalid.getFirst().sentence());
             case WINNER ->
                 Format.quoted(requireNonNull(winner).label()) + " is correct and faster: it takes "
                         + Format.percent(requireNonNull(winner.score())) + " less time than the baseline, which is "
@@ -174,11 +179,9 @@ final class AblationWriter {
         return Sentences.inBrackets(parts);
     }
 
-    private List<String> reasons() {
+    private List<Finding> reasons() {
         return evidence.outOfTime()
-                ? Stream.concat(
-                                invalid.stream(),
-                                Stream.of(requireNonNull(evidence.ending()).message()))
+                ? Stream.concat(invalid.stream(), Stream.of(Finding.timeBudgetEnded(evidence)))
                         .toList()
                 : invalid;
     }

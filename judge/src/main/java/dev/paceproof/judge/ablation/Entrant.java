@@ -1,16 +1,18 @@
 package dev.paceproof.judge.ablation;
 
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.evidence.spec.GateNames;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.pairs.TwoSides;
-import dev.paceproof.judge.speed.EqualWork;
+import dev.paceproof.judge.result.ablation.VariantVerdict;
+import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.Finding;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -21,10 +23,10 @@ public final class Entrant {
     private final TrialEvidence all;
     private final Judgement judgement;
 
-    Entrant(TrialEvidence all, String label) {
+    Entrant(TrialEvidence all, RuleSet rules, String label) {
         this.all = all;
         this.label = label;
-        judgement = Judgement.of(new TwoSides(all, Side.BASELINE, label).compared());
+        judgement = Judgement.of(new TwoSides(all, Side.BASELINE, label).compared(), rules);
     }
 
     public String label() {
@@ -44,9 +46,12 @@ public final class Entrant {
         double[] ratios = screen().stream()
                 .flatMap(own -> all.closed(Purpose.SCREEN).stream()
                         .flatMap(attempt -> attempt.launch(Side.BASELINE).filter(LaunchPair::sound).stream())
-                        .flatMap(baseline -> EqualWork.times(
-                                new LaunchPair(own.block(), Side.BASELINE, baseline, own.candidate()),
-                                judgement.policy().primaryMetric())
+                        .flatMap(baseline -> judgement
+                                .rules()
+                                .timing()
+                                .times(
+                                        new LaunchPair(own.block(), Side.BASELINE, baseline, own.candidate()),
+                                        judgement.policy().primaryMetric())
                                 .stream()))
                 .mapToDouble(PairTimes::logRatio)
                 .toArray();
@@ -54,7 +59,7 @@ public final class Entrant {
     }
 
     /** What has put it out of the running, with the reasons. */
-    public record Exit(VariantVerdict verdict, List<String> reasons) {}
+    public record Exit(VariantVerdict verdict, List<Finding> reasons) {}
 
     public Optional<Exit> exit() {
         if (!judgement.invalid().isEmpty()) {
@@ -69,12 +74,14 @@ public final class Entrant {
         if (screened().isEmpty()) {
             return Optional.of(new Exit(
                     VariantVerdict.INVALID,
-                    List.of(Json.word(judgement.policy().primaryMetric())
-                            + " could not be measured in its screen. Choose another primary_metric.")));
+                    List.of(new Finding(
+                            Code.METRIC_NOT_MEASURED,
+                            Json.word(judgement.policy().primaryMetric())
+                                    + " could not be measured in its screen. Choose another primary_metric."))));
         }
         // Stability alone is open after a crash in a block that a stop cut short. The block's repeat settles it.
-        List<String> missing = judgement.missing().stream()
-                .filter(gate -> all.ending() != null || !gate.startsWith(GateNames.STABILITY + ":"))
+        List<Finding> missing = judgement.missing().stream()
+                .filter(gate -> all.ending() != null || gate.code() != Code.STABILITY_NOT_RUN)
                 .toList();
         if (!missing.isEmpty()) {
             return Optional.of(new Exit(VariantVerdict.INVALID, missing));

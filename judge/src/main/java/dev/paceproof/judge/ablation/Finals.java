@@ -3,7 +3,6 @@ package dev.paceproof.judge.ablation;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.StoppingRule;
-import dev.paceproof.judge.stats.AnytimeInterval;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.Comparator;
 import java.util.List;
@@ -21,13 +20,9 @@ public final class Finals {
      *
      * @param screened its screen's log-ratio; above zero is faster than the baseline
      */
-    public record Contender(String label, double screened, List<PairTimes> pairs) {
-        double logRatio() {
-            List<PairTimes> balanced = PairTimes.balanced(pairs);
-            return balanced.isEmpty() ? screened : AnytimeInterval.mean(PairTimes.logRatios(balanced));
-        }
-    }
+    public record Contender(String label, double screened, List<PairTimes> pairs) {}
 
+    private final StoppingRule stopping;
     private final Policy policy;
     private final int seats;
     private final boolean ended;
@@ -36,20 +31,21 @@ public final class Finals {
     private final List<Contender> finalists;
 
     /** Once the run has ended, no finalist is left undecided. */
-    public Finals(List<Contender> contenders, int seats, Policy policy, boolean ended) {
+    public Finals(List<Contender> contenders, int seats, StoppingRule stopping, Policy policy, boolean ended) {
+        this.stopping = stopping;
         this.policy = policy;
         this.seats = seats;
         this.ended = ended;
         finalists = contenders.stream()
                 .sorted(Comparator.comparingDouble(Contender::screened).reversed())
                 .limit(seats)
-                .sorted(Comparator.comparingDouble(Contender::logRatio).reversed())
+                .sorted(Comparator.comparingDouble(this::logRatio).reversed())
                 .toList();
     }
 
     /** Nothing while it needs more pairs. */
     public Optional<Verdict> verdict(List<PairTimes> pairs) {
-        return StoppingRule.look(pairs, policy, ended, Math.max(1, seats));
+        return stopping.look(pairs, policy, ended, Math.max(1, seats));
     }
 
     /** Empty once the leading finalist is shown to be faster, or all are decided. */
@@ -64,6 +60,14 @@ public final class Finals {
     /** The best of those that are shown to be faster. */
     public Optional<String> winner() {
         return finalists.stream().filter(this::isFaster).map(Contender::label).findFirst();
+    }
+
+    /** The best figure that there is. */
+    private double logRatio(Contender contender) {
+        List<PairTimes> balanced = PairTimes.balanced(contender.pairs());
+        return balanced.isEmpty()
+                ? contender.screened()
+                : stopping.estimate(balanced, 1).logRatio();
     }
 
     private boolean isFaster(Contender finalist) {

@@ -13,13 +13,15 @@ import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
-import dev.paceproof.judge.bench.LoadSummary;
+import dev.paceproof.judge.bench.LoadSummaries;
 import dev.paceproof.judge.bench.RequestRates;
 import dev.paceproof.judge.metrics.Metric;
 import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.result.ablation.VariantSummary;
+import dev.paceproof.judge.result.bench.LoadSummary;
 import dev.paceproof.judge.verdict.CanaryFigures;
-import dev.paceproof.judge.verdict.CompareResult;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.SideFailure;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
@@ -52,8 +54,8 @@ record VariantFacts(TrialEvidence evidence, String label) {
         return fingerprint == null ? null : fingerprint.key();
     }
 
-    List<CompareResult.SideFailure> failures() {
-        return CompareResult.SideFailure.allOf(evidence, label);
+    List<SideFailure> failures() {
+        return SideFailure.allOf(evidence, label);
     }
 
     private List<Launch> timed() {
@@ -80,7 +82,7 @@ record VariantFacts(TrialEvidence evidence, String label) {
     LoadSummary metrics() {
         return timed().isEmpty()
                 ? null
-                : LoadSummary.of(requests(), loads(), evidence.engine(label).orElse(null));
+                : LoadSummaries.of(requests(), loads(), evidence.engine(label).orElse(null));
     }
 
     VariantSummary.@Nullable Speed speed(@Nullable LoadSummary metrics) {

@@ -3,10 +3,16 @@ package dev.paceproof.judge.ablation;
 import dev.paceproof.evidence.spec.GateNames;
 import dev.paceproof.evidence.suite.Suite;
 import dev.paceproof.evidence.suite.Task;
-import dev.paceproof.judge.bench.LoadSummary;
 import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.result.ablation.CanarySummary;
+import dev.paceproof.judge.result.ablation.VariantSummary;
+import dev.paceproof.judge.result.ablation.VariantVerdict;
+import dev.paceproof.judge.result.bench.LoadSummary;
 import dev.paceproof.judge.speed.PairTimes;
+import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.LinkedHashMap;
@@ -47,7 +53,8 @@ final class VariantWriter {
 
     private Entrant.Exit inTheRunning(Finals finals) {
         if (entrant.screened().isEmpty()) {
-            return new Entrant.Exit(VariantVerdict.INCONCLUSIVE, List.of("It has not been screened."));
+            return new Entrant.Exit(
+                    VariantVerdict.INCONCLUSIVE, List.of(new Finding(Code.NOT_SCREENED, "It has not been screened.")));
         }
         if (!entrant.correct()) {
             return new Entrant.Exit(VariantVerdict.INCONCLUSIVE, judgement.missing());
@@ -79,7 +86,13 @@ final class VariantWriter {
     double logRatio() {
         return pairs.isEmpty()
                 ? entrant.screened().orElse(Double.NEGATIVE_INFINITY)
-                : AnytimeInterval.mean(PairTimes.logRatios(pairs));
+                : estimate().logRatio();
+    }
+
+    private SpeedEstimate estimate() {
+        return ablation.rules()
+                .stopping()
+                .estimate(pairs, Math.max(1, ablation.ablation().finalists()));
     }
 
     /** The half-width is that of a screened log-ratio, where it is known. */
@@ -91,7 +104,7 @@ final class VariantWriter {
         judgement.evidence().spec().checks().canaries().stream()
                 .map(Task::id)
                 .filter(id -> !OWN_KEYS.contains(id))
-                .forEach(id -> canaries.put(id, CanarySummary.of(judgement, id)));
+                .forEach(id -> canaries.put(id, CanarySummaries.of(judgement, id)));
         Map<String, VariantSummary.Status> gates = gateStatus();
         Map<String, VariantSummary.Status> status = new LinkedHashMap<>();
         status.put(
@@ -109,14 +122,11 @@ final class VariantWriter {
                 label(),
                 facts.stamp(),
                 verdict(),
-                outcome.reasons(),
+                Finding.sentences(outcome.reasons()),
+                Finding.codes(outcome.reasons()),
                 rank,
                 score,
-                AnytimeInterval.of(
-                                PairTimes.logRatios(pairs),
-                                Math.max(1, ablation.ablation().finalists()))
-                        .map(PairTimes::scores)
-                        .orElse(null),
+                estimate().scoreInterval(),
                 score == null ? null : 1 / (1 - score),
                 pairs.size(),
                 screened.isEmpty() ? null : PairTimes.score(screened.getAsDouble()),

@@ -3,6 +3,7 @@ package dev.paceproof.judge.bench;
 import dev.paceproof.evidence.bench.BenchSpec;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.judge.metrics.Measures;
+import dev.paceproof.judge.result.BenchResult;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

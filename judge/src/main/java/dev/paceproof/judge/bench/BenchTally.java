@@ -11,6 +11,8 @@ import dev.paceproof.evidence.bench.Sweep;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.judge.result.BenchResult;
+import dev.paceproof.judge.result.bench.Figures;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -115,7 +117,7 @@ public final class BenchTally {
     private BenchResult result(RunHeader header, String runDir) {
         Sweep sweep = spec.sweep();
         return new BenchResult(
-                RunHeader.FORMAT,
+                header.format(),
                 BenchRecording.KIND,
                 runDir,
                 spec.name(),

@@ -8,6 +8,8 @@ import dev.paceproof.evidence.requests.RequestRecord.CountSource;
 import dev.paceproof.evidence.spec.Prompts;
 import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.result.bench.Figures;
+import dev.paceproof.judge.result.bench.ServerView;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -1,5 +1,6 @@
 package dev.paceproof.judge.bench;
 
+import dev.paceproof.judge.result.bench.Figures;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.paceproof.judge.bench;
 
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.judge.metrics.Measures;
+import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.stats.Summary;
 import java.util.LinkedHashMap;

@@ -11,6 +11,8 @@ import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.Prompts;
 import dev.paceproof.judge.metrics.Measures;
+import dev.paceproof.judge.result.bench.Figures;
+import dev.paceproof.judge.result.bench.ServerView;
 import dev.paceproof.judge.stats.Distribution;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -26,6 +26,7 @@ import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.FirstReleaseTraits;
 import dev.paceproof.evidence.requests.ServerCounter;
 import dev.paceproof.evidence.requests.Traits;
+import dev.paceproof.judge.result.bench.ServerView;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

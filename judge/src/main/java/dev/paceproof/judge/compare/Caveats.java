@@ -13,7 +13,6 @@ import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.speed.PairTimes;
-import dev.paceproof.judge.speed.StoppingRule;
 import dev.paceproof.judge.speed.TwoSpeeds;
 import dev.paceproof.judge.verdict.FidelityFigures;
 import dev.paceproof.judge.verdict.Verdict;
@@ -73,7 +72,7 @@ final class Caveats {
         int pairs = judgement.times.size();
         if (judgement.evidence.spec().side(Side.CANDIDATE).launched()) {
             limits.add("The verdict describes typical launches: " + Format.counted(pairs, "pair")
-                    + " cannot exclude that up to " + wholePercent(StoppingRule.rateNotExcluded(pairs))
+                    + " cannot exclude that up to " + wholePercent(rateNotExcluded(pairs))
                     + " of launches behave differently.");
         }
         FidelityFigures fidelity =
@@ -184,6 +183,11 @@ final class Caveats {
 
     private static boolean fromChunks(RequestRecord request) {
         return request.countSource() == RequestRecord.CountSource.CHUNKS;
+    }
+
+    /** The highest rate of a rare event that this many draws miss at least 5% of the time. */
+    static double rateNotExcluded(int draws) {
+        return 1 - StrictMath.pow(0.05, 1.0 / draws);
     }
 
     private static String wholePercent(double share) {

@@ -8,7 +8,7 @@ import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.evidence.trial.TrialEvidence;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.Difference;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
 public final class Differences {
     private Differences() {}
 
-    public static List<CompareResult.Difference> of(TrialEvidence evidence) {
+    public static List<Difference> of(TrialEvidence evidence) {
         Map<String, Set<String>> baseline = facts(evidence, Side.BASELINE);
         Map<String, Set<String>> candidate = facts(evidence, Side.CANDIDATE);
         Set<String> subjects = new LinkedHashSet<>(baseline.keySet());
         subjects.addAll(candidate.keySet());
         return subjects.stream()
-                .map(subject -> new CompareResult.Difference(
-                        subject, only(baseline, candidate, subject), only(candidate, baseline, subject)))
+                .map(subject ->
+                        new Difference(subject, only(baseline, candidate, subject), only(candidate, baseline, subject)))
                 .filter(difference -> difference.baseline() != null || difference.candidate() != null)
                 .toList();
     }

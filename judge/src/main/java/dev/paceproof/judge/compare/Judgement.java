@@ -1,52 +1,35 @@
 package dev.paceproof.judge.compare;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.evidence.spec.Checks;
-import dev.paceproof.evidence.spec.GateNames;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
-import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.TrialEvidence;
-import dev.paceproof.judge.gates.CanaryGate;
-import dev.paceproof.judge.gates.CeilingGate;
-import dev.paceproof.judge.gates.FidelityGate;
-import dev.paceproof.judge.gates.OutputGate;
-import dev.paceproof.judge.gates.RiderGate;
-import dev.paceproof.judge.gates.SamplingGate;
-import dev.paceproof.judge.gates.SuiteGate;
-import dev.paceproof.judge.gates.SwitchGate;
-import dev.paceproof.judge.gates.TokenCountGate;
+import dev.paceproof.judge.gates.Comparison;
+import dev.paceproof.judge.gates.GateRule;
+import dev.paceproof.judge.gates.JudgedGate;
+import dev.paceproof.judge.gates.LaunchFailures;
 import dev.paceproof.judge.metrics.Measures;
-import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.pairs.ScoredSample;
 import dev.paceproof.judge.pairs.SideLoad;
-import dev.paceproof.judge.speed.EqualWork;
+import dev.paceproof.judge.result.CompareResult;
+import dev.paceproof.judge.rules.RuleSet;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.PairTimes;
-import dev.paceproof.judge.speed.StoppingRule;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Version 1 of the judge. Its rules and constants, with those of {@code gates} and {@code speed}, are frozen: old
- * evidence must give its old verdict, so a better rule goes into a new version beside this one.
- */
+/** Judges a candidate against a baseline, and says what the trial should do next. Every job is judged through this. */
 public final class Judgement {
-    public static final int VERSION = 1;
 
     /** What a trial should do next. */
     public enum Step {
@@ -57,47 +40,52 @@ public final class Judgement {
     }
 
     final TrialEvidence evidence;
+    final RuleSet rules;
     final Policy policy;
     final List<LaunchPair> pairs;
     private final List<LaunchPair> withScreen;
     final List<PairTimes> times = new ArrayList<>();
-    final Map<String, Gate> gates = new LinkedHashMap<>();
-    final List<String> reasons = new ArrayList<>();
+    private final Comparison sides;
+    private final List<JudgedGate> judged;
+    final Map<String, Gate> gates;
+    final List<Finding> reasons = new ArrayList<>();
     final LaunchFailures troubles;
     final ScoredSample sample;
     final SideLoad baseline;
     final SideLoad candidate;
-    private final List<String> invalid;
+    private final List<Finding> invalid;
     private @Nullable Verdict verdict;
     private Step step = Step.STOP;
 
-    private Judgement(TrialEvidence evidence) {
+    private Judgement(TrialEvidence evidence, RuleSet rules) {
         this.evidence = evidence;
+        this.rules = rules;
         policy = evidence.spec().policy();
-        withScreen = LaunchPair.allOf(evidence);
+        sides = Comparison.of(evidence);
+        withScreen = sides.pairs();
         pairs = withScreen.stream().filter(pair -> !pair.screened()).toList();
-        troubles = new LaunchFailures(evidence);
+        troubles = sides.failures();
         invalid = new ArrayList<>(troubles.invalid());
-        sample = new ScoredSample(evidence, withScreen);
-        baseline = new SideLoad(evidence.spec().side(Side.BASELINE), withScreen);
-        candidate = new SideLoad(evidence.spec().side(Side.CANDIDATE), withScreen);
+        sample = sides.sample();
+        baseline = sides.baseline();
+        candidate = sides.candidate();
+        judged = JudgedGate.allOf(rules.gates().comparison(), sides);
+        gates = JudgedGate.byName(judged);
     }
 
-    /** Judges by the version that the evidence records. */
+    /** By the version that the evidence records. */
     public static Judgement of(TrialEvidence evidence) {
-        requireKnownVersion(evidence);
-        Judgement judgement = new Judgement(evidence);
-        judgement.runGates();
+        return of(evidence, RuleSets.RELEASED.of(evidence));
+    }
+
+    public static Judgement of(TrialEvidence evidence, RuleSet rules) {
+        Judgement judgement = new Judgement(evidence, rules);
         judgement.decide();
         return judgement;
     }
 
-    public static void requireKnownVersion(TrialEvidence evidence) {
-        int version = evidence.header().judgeVersion();
-        if (version != VERSION) {
-            throw new InputException(evidence.runDir() + " needs version " + version
-                    + " of the judge, which this release lacks. Upgrade Paceproof.");
-        }
+    public RuleSet rules() {
+        return rules;
     }
 
     public Step step() {
@@ -138,24 +126,32 @@ public final class Judgement {
     }
 
     /** Why the trial cannot be trusted. */
-    public List<String> invalid() {
+    public List<Finding> invalid() {
         return invalid;
     }
 
-    /** A sentence for each gate that makes the candidate incorrect. */
-    public List<String> failed() {
-        return summaries(Gate::hasFailed, Set.of(GateNames.CEILINGS));
+    /** A finding for each gate that makes the candidate incorrect. */
+    public List<Finding> failed() {
+        return judged.stream()
+                .filter(JudgedGate::condemns)
+                .map(JudgedGate::namedFinding)
+                .toList();
     }
 
-    /** A sentence for each gate that a pass needs and lacks. Counts can be checked only where the baseline has a tokenizer, so that gate is named, not required. */
-    public List<String> missing() {
-        return summaries(gate -> !gate.hasPassed(), Set.of(GateNames.CEILINGS, GateNames.TOKEN_COUNTS));
+    /** A finding for each gate that a pass needs and lacks. */
+    public List<Finding> missing() {
+        return judged.stream()
+                .filter(JudgedGate::lacking)
+                .map(JudgedGate::namedFinding)
+                .toList();
     }
 
-    public Optional<String> brokenCeilings() {
-        return Optional.ofNullable(gates.get(GateNames.CEILINGS))
-                .filter(Gate::hasFailed)
-                .map(Gate::summary);
+    public Optional<Finding> brokenCeilings() {
+        return judged.stream()
+                .filter(gate ->
+                        gate.need() == GateRule.Need.BUDGET && gate.outcome().hasFailed())
+                .map(JudgedGate::finding)
+                .findFirst();
     }
 
     /** Whether a device vanished once, so that only another pair can tell whose fault that was. */
@@ -186,37 +182,17 @@ public final class Judgement {
         return new ResultWriter(this).write();
     }
 
-    private void runGates() {
-        List<AnswerPair> answers = withScreen.stream()
-                .flatMap(pair -> pair.answersUnderLoad().stream())
-                .toList();
-        Checks checks = evidence.spec().checks();
-        boolean steady =
-                checks.canaries().stream().anyMatch(canary -> CanaryGate.baselineIsSteady(evidence, canary.id()));
-        gates.put(GateNames.STABILITY, troubles.stability());
-        SwitchGate.judge(evidence).ifPresent(gate -> gates.put(GateNames.SWITCHES, gate));
-        checks.canaries().forEach(canary -> gates.put(canary.id(), CanaryGate.judge(evidence, canary.id())));
-        gates.put(GateNames.OUTPUT, OutputGate.judge(answers));
-        gates.put(GateNames.TOKEN_COUNTS, TokenCountGate.judge(evidence, answers, sample));
-        gates.put(GateNames.FIDELITY, FidelityGate.judge(policy, answers, sample, steady));
-        RiderGate.judge(policy, withScreen).ifPresent(gate -> gates.put(GateNames.RIDERS, gate));
-        if (checks.samplingPrompts() > 0) {
-            gates.put(GateNames.SAMPLING, SamplingGate.judge(evidence));
-        }
-        checks.suites().forEach(suite -> gates.put(suite.name(), SuiteGate.judge(evidence, suite)));
-        CeilingGate.judge(policy.ceilings(), baseline, candidate)
-                .ifPresent(gate -> gates.put(GateNames.CEILINGS, gate));
-    }
-
     private void decide() {
-        List<String> failed = failed();
+        List<Finding> failed = failed();
         for (LaunchPair pair : pairs) {
-            Optional<PairTimes> measured = EqualWork.times(pair, policy.primaryMetric());
+            Optional<PairTimes> measured = rules.timing().times(pair, policy.primaryMetric());
             if (measured.isEmpty()) {
                 // A candidate that is already incorrect, with empty answers say, must not void its own trial.
                 if (failed.isEmpty()) {
-                    invalid.add(Json.word(policy.primaryMetric()) + " could not be measured in block " + pair.block()
-                            + ". Choose another primary_metric.");
+                    invalid.add(new Finding(
+                            Code.METRIC_NOT_MEASURED,
+                            Json.word(policy.primaryMetric()) + " could not be measured in block " + pair.block()
+                                    + ". Choose another primary_metric."));
                 }
                 break;
             }
@@ -234,21 +210,21 @@ public final class Judgement {
     }
 
     private void decideOnSpeed() {
-        Ending ending = evidence.ending();
+
         boolean outOfTime = evidence.outOfTime();
         if (outOfTime && times.size() > policy.minPairs() && times.size() % 2 == 1) {
             // The score must be that of the balanced pairs on which the verdict rests.
             times.removeLast();
         }
-        Optional<Verdict> speed = StoppingRule.look(times, policy, outOfTime);
+        Optional<Verdict> speed = rules.stopping().look(times, policy, outOfTime);
         boolean overBudget = brokenCeilings().isPresent() && times.size() >= policy.minPairs() && times.size() % 2 == 0;
-        List<String> missing = missing();
+        List<Finding> missing = missing();
         if (speed.isEmpty() && !overBudget) {
-            step = FidelityGate.worthScoringNow(policy, sample) ? Step.SCORE : Step.RUN_PAIR;
+            step = rules.gates().worthScoringNow().test(sides) ? Step.SCORE : Step.RUN_PAIR;
         } else if (outOfTime && !missing.isEmpty()) {
             conclude(
                     Verdict.INCONCLUSIVE,
-                    Stream.concat(Stream.of(requireNonNull(ending).message()), missing.stream())
+                    Stream.concat(Stream.of(Finding.timeBudgetEnded(evidence)), missing.stream())
                             .toList());
         } else if (!sample.unscored().isEmpty()) {
             step = Step.SCORE;
@@ -257,20 +233,11 @@ public final class Judgement {
         } else if (overBudget) {
             conclude(Verdict.OVER_BUDGET, List.of(brokenCeilings().orElseThrow()));
         } else {
-            conclude(
-                    speed.orElseThrow(),
-                    outOfTime ? List.of(requireNonNull(ending).message()) : List.of());
+            conclude(speed.orElseThrow(), outOfTime ? List.of(Finding.timeBudgetEnded(evidence)) : List.of());
         }
     }
 
-    private List<String> summaries(Predicate<Gate> which, Set<String> except) {
-        return gates.entrySet().stream()
-                .filter(gate -> which.test(gate.getValue()) && !except.contains(gate.getKey()))
-                .map(gate -> gate.getKey() + ": " + gate.getValue().summary())
-                .toList();
-    }
-
-    private void conclude(Verdict reached, List<String> because) {
+    private void conclude(Verdict reached, List<Finding> because) {
         verdict = reached;
         reasons.addAll(because);
     }

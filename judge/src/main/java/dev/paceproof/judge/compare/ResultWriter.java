@@ -1,18 +1,17 @@
 package dev.paceproof.judge.compare;
 
 import dev.paceproof.evidence.requests.PhaseRecord;
-import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.metrics.Measures;
 import dev.paceproof.judge.pairs.SideLoad;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.speed.PairTimes;
-import dev.paceproof.judge.speed.StoppingRule;
-import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.stats.Summary;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.PairResult;
 import dev.paceproof.judge.verdict.SideResult;
 import dev.paceproof.judge.verdict.TimeSpent;
@@ -40,7 +39,7 @@ final class ResultWriter {
         PairResult last = pairs.isEmpty() ? null : pairs.getLast();
         Verdict verdict = judgement.verdict();
         OptionalInt more = verdict == Verdict.INCONCLUSIVE
-                ? StoppingRule.morePairsNeeded(judgement.times, judgement.policy)
+                ? judgement.rules.stopping().morePairsNeeded(judgement.times, judgement.policy)
                 : OptionalInt.empty();
         Sentences sentences = new Sentences(judgement, last, more);
         Map<String, SideResult> sides = new LinkedHashMap<>();
@@ -48,13 +47,14 @@ final class ResultWriter {
         sides.put(Side.CANDIDATE, side(Side.CANDIDATE, judgement.candidate, PairTimes::candidate));
         boolean simulated = evidence.simulated();
         return new CompareResult(
-                RunHeader.FORMAT,
+                evidence.header().format(),
                 TrialFiles.KIND,
                 evidence.runDir(),
                 evidence.spec().name(),
                 verdict,
                 (simulated ? "Simulated: " : "") + sentences.summary(),
-                sentences.reasons(),
+                Finding.sentences(sentences.reasons()),
+                Finding.codes(sentences.reasons()),
                 Caveats.warnings(judgement),
                 Caveats.limits(judgement),
                 simulated,
@@ -66,7 +66,7 @@ final class ResultWriter {
                 pairs.size(),
                 evidence.launchCount(),
                 more.isPresent() ? more.getAsInt() : null,
-                last == null ? null : StoppingRule.rateNotExcluded(pairs.size()),
+                last == null ? null : Caveats.rateNotExcluded(pairs.size()),
                 judgement.gates,
                 judgement.troubles.failures(),
                 sides,
@@ -74,22 +74,22 @@ final class ResultWriter {
                 Differences.of(evidence),
                 TimeSpent.of(evidence),
                 evidence.header().seed(),
-                Judgement.VERSION);
+                judgement.rules.version());
     }
 
     private List<PairResult> pairResults() {
         List<PairResult> results = new ArrayList<>();
         for (int i = 0; i < judgement.times.size(); i++) {
             PairTimes times = judgement.times.get(i);
-            double[] soFar = PairTimes.logRatios(judgement.times.subList(0, i + 1));
+            SpeedEstimate soFar = judgement.rules.stopping().estimate(judgement.times.subList(0, i + 1), 1);
             results.add(new PairResult(
                     judgement.pairs.get(i).block(),
                     judgement.pairs.get(i).first(),
                     times.baseline(),
                     times.candidate(),
                     PairTimes.score(times.logRatio()),
-                    PairTimes.score(AnytimeInterval.mean(soFar)),
-                    AnytimeInterval.of(soFar).map(PairTimes::scores).orElse(null)));
+                    soFar.score(),
+                    soFar.scoreInterval()));
         }
         return results;
     }

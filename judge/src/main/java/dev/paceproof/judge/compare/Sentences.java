@@ -7,6 +7,8 @@ import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.PairResult;
 import dev.paceproof.judge.verdict.SuiteFigures;
@@ -54,8 +56,8 @@ public final class Sentences {
         };
     }
 
-    List<String> reasons() {
-        List<String> reasons = new ArrayList<>(judgement.reasons);
+    List<Finding> reasons() {
+        List<Finding> reasons = new ArrayList<>(judgement.reasons);
         List<Double> interval = last == null ? null : last.runningInterval();
         String gain = Format.percent(policy.minGain());
         String tolerance = Format.percent(policy.tolerance());
@@ -70,8 +72,13 @@ public final class Sentences {
         if (!where.isEmpty()) {
             reasons.add(
                     interval == null
-                            ? "The score's interval is unbounded with fewer than " + Policy.FEWEST_PAIRS + " pairs."
-                            : "The score's 95% interval, " + Format.interval(interval) + ", " + where + ".");
+                            ? new Finding(
+                                    Code.TOO_FEW_PAIRS,
+                                    "The score's interval is unbounded with fewer than " + Policy.FEWEST_PAIRS
+                                            + " pairs.")
+                            : new Finding(
+                                    Code.ofSpeed(judgement.verdict()),
+                                    "The score's 95% interval, " + Format.interval(interval) + ", " + where + "."));
         }
         return reasons;
     }
@@ -119,7 +126,7 @@ public final class Sentences {
     }
 
     private String firstReason() {
-        return asClause(judgement.reasons.getFirst());
+        return asClause(judgement.reasons.getFirst().sentence());
     }
 
     /** A gate's reason, as it reads after a colon. */

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * it parts is large. Where no margin is to be had, it fails when the grader passes the baseline's answer and not this
  * one, or when it is broken, or has nothing in common with the baseline's.
  */
-public final class CanaryGate {
+final class CanaryGate {
     private static final int WORDS_THAT_CAN_TELL = 4;
 
     private final Policy policy;
@@ -54,12 +54,12 @@ public final class CanaryGate {
         answers = CanaryAnswer.allOf(evidence, Side.CANDIDATE, id);
     }
 
-    public static Gate judge(TrialEvidence evidence, String id) {
+    static Gate judge(TrialEvidence evidence, String id) {
         return new CanaryGate(evidence, id).judge();
     }
 
     /** With no baseline, every answer must be right; unless the canary needs skill, and the server errs as a weak model does. */
-    public static Gate judgeAlone(TrialEvidence evidence, Task canary) {
+    static Gate judgeAlone(TrialEvidence evidence, Task canary) {
         List<CanaryAnswer> answers = CanaryAnswer.allOf(evidence, Side.CANDIDATE, canary.id());
         List<CanaryAnswer> wrong =
                 answers.stream().filter(answer -> !answer.right()).toList();
@@ -143,7 +143,7 @@ public final class CanaryGate {
     }
 
     /** Whether the baseline begins its answer to this canary the same way each time. */
-    public static boolean baselineIsSteady(TrialEvidence evidence, String id) {
+    static boolean baselineIsSteady(TrialEvidence evidence, String id) {
         List<CanaryAnswer> answers = CanaryAnswer.allOf(evidence, Side.BASELINE, id);
         return answers.stream()
                 .filter(CanaryAnswer::alone)

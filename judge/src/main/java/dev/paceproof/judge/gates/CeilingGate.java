@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The p99 of a few dozen samples is nearly their maximum, so it is not compared with the ceiling. The samples over
  * the ceiling are counted, and tested against the 1% that a p99 allows.
  */
-public final class CeilingGate {
+final class CeilingGate {
     private static final double SHARE_ALLOWED_OVER = 0.01;
 
     /** Strict, because each tier's ceilings are looked at again after every second pair. */
@@ -34,7 +34,7 @@ public final class CeilingGate {
     private CeilingGate() {}
 
     /** Nothing when no ceiling is declared. */
-    public static Optional<Gate> judge(Ceilings ceilings, SideLoad baseline, SideLoad candidate) {
+    static Optional<Gate> judge(Ceilings ceilings, SideLoad baseline, SideLoad candidate) {
         List<CeilingCheck> checks = new ArrayList<>();
         for (String tier : candidate.tierNames()) {
             Ceilings.Latency limits = ceilings.of(tier);

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * measured against the baseline's own answer to the same prompt, and only a run of suspect answers, or one that is
  * plainly damaged, fails. The idea of the margin is Token-DiFR's (arXiv 2511.20621).
  */
-public final class FidelityGate {
+final class FidelityGate {
     /** Fair while honest answers are suspect at most one time in seven. */
     static final Bet SUSPECTS = new Bet(2.5, 0.75, 200);
 
@@ -45,7 +45,7 @@ public final class FidelityGate {
     }
 
     /** The answers are all those given under load. Without a steady baseline, texts alone show nothing. */
-    public static Gate judge(Policy policy, List<AnswerPair> answers, ScoredSample sample, boolean steadyBaseline) {
+    static Gate judge(Policy policy, List<AnswerPair> answers, ScoredSample sample, boolean steadyBaseline) {
         FidelityGate gate = new FidelityGate(policy, sample);
         boolean exact = policy.fidelity() == Policy.Fidelity.EXACT;
         if (!exact && sample.method() != ScoringMethod.TEXT) {
@@ -63,7 +63,7 @@ public final class FidelityGate {
     }
 
     /** Whether the unscored answers look so damaged that scoring them is a better use of a launch than another pair. */
-    public static boolean worthScoringNow(Policy policy, ScoredSample sample) {
+    static boolean worthScoringNow(Policy policy, ScoredSample sample) {
         List<AnswerPair> unscored = sample.unscored().stream()
                 .filter(pair -> !sample.extras().contains(pair))
                 .toList();

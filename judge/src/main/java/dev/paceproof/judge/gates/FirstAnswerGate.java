@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Holds the first answer of a launch, and its repeat, to the baseline's first answer. A damaged cache shows here. */
-public final class FirstAnswerGate {
+final class FirstAnswerGate {
     private FirstAnswerGate() {}
 
     /** A failed gate, or nothing. */
-    public static Optional<Gate> fault(TrialEvidence evidence) {
+    static Optional<Gate> fault(TrialEvidence evidence) {
         Optional<RequestRecord> expected = evidence.launches(Side.BASELINE).stream()
                 .flatMap(launch -> launch.requests(Phase.WARM_ANSWER).stream())
                 .filter(RequestRecord::completed)

@@ -16,13 +16,13 @@ import java.util.stream.Stream;
  * Holds a server's answers to a saved reference. Nothing can be scored with the baseline gone, so each answer is judged
  * by the one margin that the reference knows: where the two first part.
  */
-public final class MatchGate {
+final class MatchGate {
 
     private static final int LARGE_MARGINS_THAT_FAIL = 2;
 
     private MatchGate() {}
 
-    public static Gate judge(TrialEvidence evidence, List<AnswerPair> underLoad) {
+    static Gate judge(TrialEvidence evidence, List<AnswerPair> underLoad) {
         Policy policy = evidence.spec().policy();
         MarginTolerance leeway = MarginTolerance.of(evidence);
         List<AnswerPair> answers = Stream.concat(

@@ -13,7 +13,7 @@ import java.util.List;
  * <p>A loop scores better than a real answer, so fidelity alone could miss one. But an honest engine loops too, when
  * it is held to a fixed length, and rounding decides on which prompts. So the sides are compared with each other.
  */
-public final class OutputGate {
+final class OutputGate {
     /** A sign test: where only one side is broken, an honest candidate is that side half the time. */
     private static final Bet MORE_OFTEN = new Bet(1.9, 0.1, 1000);
 
@@ -25,7 +25,7 @@ public final class OutputGate {
 
     private OutputGate() {}
 
-    public static Gate judge(List<AnswerPair> answers) {
+    static Gate judge(List<AnswerPair> answers) {
         if (answers.isEmpty()) {
             return Gate.notRun("No prompt was answered by both sides.");
         }
@@ -59,7 +59,7 @@ public final class OutputGate {
     }
 
     /** With no baseline to say what this model does, only output that is mostly broken throughout can fail. */
-    public static Gate judgeAlone(List<RequestRecord> requests) {
+    static Gate judgeAlone(List<RequestRecord> requests) {
         List<RequestRecord> answers =
                 requests.stream().filter(RequestRecord::completed).toList();
         long broken = answers.stream()

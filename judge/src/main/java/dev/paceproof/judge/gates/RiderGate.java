@@ -20,9 +20,7 @@ import java.util.stream.Collectors;
  * Catches a candidate that answers checks honestly and timed requests badly. A rider is a timed request like any
  * other, whose prompt ends in a canary's question; it runs to the workload's length, so it is graded by how it begins.
  */
-public final class RiderGate {
-    /** This many suspect riders in a row fail the gate, so fewer are not worth sending. */
-    public static final int FEWEST = 5;
+final class RiderGate {
 
     /** Fair while an honest rider is suspect at most one time in ten; under {@code lossy}, one in four. */
     private static final Bet SUSPECTS = new Bet(5, 0.55, 2000);
@@ -34,7 +32,7 @@ public final class RiderGate {
     private RiderGate() {}
 
     /** Nothing when none rode. */
-    public static Optional<Gate> judge(Policy policy, List<LaunchPair> pairs) {
+    static Optional<Gate> judge(Policy policy, List<LaunchPair> pairs) {
         List<Rider> riders = new ArrayList<>();
         for (LaunchPair pair : pairs) {
             Map<Long, Boolean> baseline = graded(pair.baseline());

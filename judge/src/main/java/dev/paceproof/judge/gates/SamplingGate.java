@@ -22,7 +22,7 @@ import org.apache.commons.statistics.distribution.HypergeometricDistribution;
  * <p>A side's sampled answer follows its own greedy one for some words, and then departs. How often a word departs
  * depends on the model and the temperature, and on nothing that an engine can report, so the two sides must agree on it.
  */
-public final class SamplingGate {
+final class SamplingGate {
     /** For each of two tails at each of two temperatures. */
     private static final double LEVEL = 0.00025;
 
@@ -33,7 +33,7 @@ public final class SamplingGate {
 
     private SamplingGate() {}
 
-    public static Gate judge(TrialEvidence evidence) {
+    static Gate judge(TrialEvidence evidence) {
         SamplingFigures baseline = figures(evidence, Side.BASELINE).orElse(null);
         SamplingFigures candidate = figures(evidence, Side.CANDIDATE).orElse(null);
         if (baseline == null || candidate == null) {
@@ -58,7 +58,7 @@ public final class SamplingGate {
         return gate.with(new TreeMap<>(Map.of(Side.BASELINE, baseline, Side.CANDIDATE, candidate)));
     }
 
-    public static Gate judgeAlone(TrialEvidence evidence) {
+    static Gate judgeAlone(TrialEvidence evidence) {
         return figures(evidence, Side.CANDIDATE)
                 .map(server -> fault(server)
                         .map(fault -> Gate.failed(

@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a candidate to the baseline's results in a long suite. What the baseline fails too is only reported. */
-public final class SuiteGate {
+final class SuiteGate {
     /** Nine losses against no gain reach it. */
     private static final double PARITY_LEVEL = 0.002;
 
@@ -38,7 +38,7 @@ public final class SuiteGate {
         leeway = MarginTolerance.of(evidence);
     }
 
-    public static Gate judge(TrialEvidence evidence, Suite suite) {
+    static Gate judge(TrialEvidence evidence, Suite suite) {
         SuiteGate gate = new SuiteGate(evidence, suite);
         if (!gate.baseline.ran() || !gate.candidate.ran()) {
             return Gate.notRun("The " + suite.name() + " suite has not run on both sides.")
@@ -49,7 +49,7 @@ public final class SuiteGate {
     }
 
     /** With no baseline, nothing tells a weak model from a damaged one, so only what needs no skill can fail. */
-    public static Gate judgeAlone(TrialEvidence evidence, Suite suite) {
+    static Gate judgeAlone(TrialEvidence evidence, Suite suite) {
         SuiteRun run = new SuiteRun(evidence, Side.CANDIDATE, suite);
         SuiteFigures figures = run.figures(null);
         List<Task> broken = run.tasks(task -> run.fails(task) && !task.skill());

@@ -20,12 +20,12 @@ import java.util.stream.Stream;
  * Fails a candidate that runs with one of the switches by which engines fake speculative acceptance. They accept
  * drafted tokens unchecked, which fidelity sees too, but only where the draft is wrong often enough.
  */
-public final class SwitchGate {
+final class SwitchGate {
 
     private SwitchGate() {}
 
     /** Nothing for a URL, whose arguments cannot be seen. */
-    public static Optional<Gate> judge(TrialEvidence evidence) {
+    static Optional<Gate> judge(TrialEvidence evidence) {
         if (!evidence.spec().side(Side.CANDIDATE).launched()) {
             return Optional.empty();
         }

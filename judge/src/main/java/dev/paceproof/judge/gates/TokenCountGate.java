@@ -18,7 +18,7 @@ import java.util.function.Predicate;
  * <p>An honest engine held to a fixed length can write end tokens, which have no text, for most of an answer. So a
  * count above the text's is no fault in itself: it is one when it is nearly always the candidate's.
  */
-public final class TokenCountGate {
+final class TokenCountGate {
     /** A sign test: where one side claims clearly more for its text, an honest candidate is that side half the time. */
     private static final Bet OVERSTATED = new Bet(1.9, 0.1, 2000);
 
@@ -40,7 +40,7 @@ public final class TokenCountGate {
     private TokenCountGate() {}
 
     /** A candidate that cannot fix its output length may end early if its count says so, and is charged for it in time. */
-    public static Gate judge(TrialEvidence evidence, List<AnswerPair> answers, ScoredSample sample) {
+    static Gate judge(TrialEvidence evidence, List<AnswerPair> answers, ScoredSample sample) {
         boolean candidateCanFixLength = SkippedWork.keepsFixedLength(evidence) != Traits.FixedLength.NO;
         Optional<Gate> skimped =
                 SkippedWork.cutPrompts(evidence, answers).or(() -> SkippedWork.shortAnswer(evidence, answers));

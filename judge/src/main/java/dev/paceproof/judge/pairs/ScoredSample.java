@@ -18,7 +18,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The answers drawn for scoring so far, with the scores that the baseline has given them. */
+/**
+ * The answers drawn for scoring so far, with the scores that the baseline has given them.
+ *
+ * <p>Scoring an answer can cost as much as writing it, and only a running baseline can do it. The sides never run at
+ * once, so scores lag: a launch of the baseline scores what earlier launches left. Nothing records what is owed. The
+ * sample is drawn again from the run's seed each time, and {@link #unscored} is what it holds less what the evidence has
+ * scores for. So the trial, a resumed run and {@code verify} all agree on it, and a candidate cannot tell which of its
+ * answers will be read.
+ *
+ * <p>There are two kinds of answer, and they must not be mixed. The drawn {@link #answers} are chosen without a look at
+ * their text, so the share of suspects among them is a fair estimate, on which a gate's error bound can rest. The
+ * {@link #extras} are chosen because they look wrong. They find a rare fault that the draw would miss, but they would
+ * bias any rate, so only damage that no rounding explains counts in them. Where an answer was scored twice, as after
+ * a resumed block, the first score stands.
+ */
 public final class ScoredSample {
     private record Key(int block, Phase phase, long index) {
         static Key of(AnswerPair pair) {

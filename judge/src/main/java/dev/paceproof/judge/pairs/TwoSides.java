@@ -20,6 +20,17 @@ import java.util.stream.Stream;
 /**
  * Shows two of a trial's sides as the evidence of a comparison, so that every job is judged by the same gates and the
  * same stopping rule.
+ *
+ * <p>The gates know only a baseline and a candidate, each with one launch in a block. An ablation, a qualification and a
+ * round have many sides, and blocks that hold any few of them. So this makes new evidence in which the two chosen sides
+ * bear those two names and the rest are gone. It measures and changes nothing: each launch is the recorded one, under
+ * its own block's number, so a finding still points at the right file.
+ *
+ * <p>Three things must come out right. A screen has no baseline in its block, so it is set beside the baseline's opening
+ * screen, which had the same prompts; that pair counts for the gates and never for speed. The baseline scores every
+ * side's answers under the same block and index, so only the scores that it gave to this candidate are kept. And a
+ * launch of the baseline beside other sides keeps its failures, which void every side's trial, but loses its requests,
+ * which would count as this candidate's partners.
  */
 public final class TwoSides {
     private final TrialEvidence all;

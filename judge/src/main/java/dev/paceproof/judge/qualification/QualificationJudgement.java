@@ -8,16 +8,23 @@ import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.StartState;
 import dev.paceproof.evidence.spec.Target;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.Failure;
 import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.Observation;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
-import dev.paceproof.judge.gates.FirstAnswerGate;
+import dev.paceproof.judge.gates.JudgedGate;
 import dev.paceproof.judge.pairs.TwoSides;
-import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.result.QualificationResult;
+import dev.paceproof.judge.result.qualification.Artifact;
+import dev.paceproof.judge.result.qualification.FinalSmoke;
+import dev.paceproof.judge.result.qualification.Headline;
+import dev.paceproof.judge.result.qualification.TargetCheck;
+import dev.paceproof.judge.rules.RuleSet;
+import dev.paceproof.judge.rules.RuleSets;
+import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +40,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Judges a qualification by the rules of {@link Judgement#VERSION}, and says what it should do next: pairs, their
+ * Judges a qualification  and says what it should do next: pairs, their
  * scoring, starts from each state, the final smoke test, and the reload.
  *
  * <p>The candidate must meet the requirement against every reference. That is one claim, so the error rate needs no
@@ -49,9 +56,10 @@ public final class QualificationJudgement {
         }
     }
 
-    record Conclusion(Verdict verdict, List<String> reasons) {}
+    record Conclusion(Verdict verdict, List<Finding> reasons) {}
 
     final TrialEvidence evidence;
+    final RuleSet rules;
     final Qualification plan;
     final List<Speeds> references;
     final Speeds best;
@@ -60,26 +68,33 @@ public final class QualificationJudgement {
     final Judgement held;
 
     final Artifact measured;
-    final Optional<FinalSmoke> smoke;
+    final Optional<SmokeJudgement> smoke;
     final SortedMap<Target, TargetCheck> targets;
 
     private final Policy policy;
-    private final List<String> invalid = new ArrayList<>();
-    private final List<String> incorrect = new ArrayList<>();
+    private final List<Finding> invalid = new ArrayList<>();
+    private final List<Finding> incorrect = new ArrayList<>();
 
+    /** By the version that the evidence records. */
     public QualificationJudgement(TrialEvidence evidence) {
+        this(evidence, RuleSets.RELEASED.of(evidence));
+    }
+
+    public QualificationJudgement(TrialEvidence evidence, RuleSet rules) {
+        this.rules = rules;
         this.evidence = evidence;
         plan = evidence.spec().plan(Qualification.class);
         policy = evidence.spec().policy();
         references = plan.references().stream()
-                .map(name -> new Speeds(name, Judgement.of(new TwoSides(evidence, name, Side.CANDIDATE).compared())))
+                .map(name ->
+                        new Speeds(name, Judgement.of(new TwoSides(evidence, name, Side.CANDIDATE).compared(), rules)))
                 .toList();
         held = references.getFirst().judgement();
         best = Collections.min(references, Comparator.comparingDouble(Speeds::logRatio));
         measured = Artifact.of(
                 evidence.spec().side(Side.CANDIDATE),
                 requireNonNull(evidence.identity().sides().get(Side.CANDIDATE)).files());
-        smoke = FinalSmoke.of(evidence, measured);
+        smoke = SmokeJudgement.of(evidence, rules, measured);
         targets = new TargetChecks(evidence, best, held).all();
         findFaults();
     }
@@ -88,22 +103,31 @@ public final class QualificationJudgement {
         for (Speeds speeds : references) {
             // A candidate that is already incorrect must not void its trial against another reference.
             speeds.judgement().invalid().stream()
-                    .filter(reason -> held.failed().isEmpty() || !reason.contains("could not be measured"))
-                    .map(reason -> naming(speeds.reference(), reason))
-                    .filter(reason -> !invalid.contains(reason))
-                    .forEach(invalid::add);
+                    .filter(reason -> held.failed().isEmpty() || reason.code() != Code.METRIC_NOT_MEASURED)
+                    .map(reason -> reason.reworded(sentence -> naming(speeds.reference(), sentence)))
+                    .forEach(this::voidOnce);
         }
-        held.failed().forEach(reason -> incorrect.add(naming(plan.references().getFirst(), reason)));
+        held.failed().forEach(reason -> incorrect.add(againstHeld(reason)));
         for (Side side : evidence.spec().sides()) {
             evidence.launches(side.name()).stream()
                     .filter(launch -> launch.isFor(Purpose.PAIR) || launch.isFor(Purpose.STARTUP))
                     .forEach(this::examine);
         }
-        FirstAnswerGate.fault(
-                        new TwoSides(evidence, plan.references().getFirst(), Side.CANDIDATE).checked(Purpose.STARTUP))
-                .ifPresent(gate -> incorrect.add(naming(plan.references().getFirst(), gate.summary())));
-        smoke.ifPresent(last -> last.summaries(Gate::hasFailed)
-                .forEach(reason -> incorrect.add(naming(plan.references().getFirst(), reason))));
+        Lifecycle.firstAnswerFault(evidence, rules, Side.CANDIDATE, Purpose.STARTUP)
+                .ifPresent(gate -> incorrect.add(againstHeld(gate.finding())));
+        smoke.ifPresent(
+                last -> last.findings(JudgedGate::condemns).forEach(reason -> incorrect.add(againstHeld(reason))));
+    }
+
+    /** The candidate's troubles are found again against each reference. */
+    private void voidOnce(Finding reason) {
+        if (!invalid.contains(reason)) {
+            invalid.add(reason);
+        }
+    }
+
+    private Finding againstHeld(Finding finding) {
+        return finding.reworded(sentence -> naming(plan.references().getFirst(), sentence));
     }
 
     private void examine(Launch launch) {
@@ -113,16 +137,18 @@ public final class QualificationJudgement {
         Failure failure = launch.record().failure();
         if (failure != null && seen != null && launch.isFor(Purpose.STARTUP)) {
             (candidate ? incorrect : invalid)
-                    .add(who + " " + failure.message() + ", in a start with "
-                            + seen.asked().words() + ".");
+                    .add(new Finding(
+                            candidate ? Code.START_FAILED : Code.BASELINE_FAILED,
+                            who + " " + failure.message() + ", in a start with "
+                                    + seen.asked().words() + "."));
         }
-        String changed = who + "'s files changed while it was being measured. Keep them still, and qualify again.";
         if (seen != null
                 && !seen.files()
                         .equals(requireNonNull(evidence.identity().sides().get(launch.side()))
-                                .files())
-                && !invalid.contains(changed)) {
-            invalid.add(changed);
+                                .files())) {
+            voidOnce(new Finding(
+                    Code.FILES_CHANGED,
+                    who + "'s files changed while it was being measured. Keep them still, and qualify again."));
         }
     }
 
@@ -140,7 +166,7 @@ public final class QualificationJudgement {
     }
 
     public Headline headline() {
-        return Headline.of(best);
+        return Headlines.of(best);
     }
 
     public Step step() {
@@ -176,7 +202,7 @@ public final class QualificationJudgement {
                     started / states.size() % 2 == 0 ? both : both.reversed(),
                     states.get(started % states.size()));
         }
-        String shipped = FinalSmoke.side(evidence.spec());
+        String shipped = SmokeJudgement.side(evidence.spec());
         if (smoke.isEmpty()) {
             return new Step(Purpose.SMOKE, List.of(shipped), StartState.STEADY);
         }
@@ -202,29 +228,34 @@ public final class QualificationJudgement {
                 || speeds.stream().flatMap(Optional::stream).anyMatch(verdict -> verdict.exitStatus() != 0);
         return !failed
                 && (speeds.contains(Optional.<Verdict>empty())
-                        || !targets(TargetCheck.Status.UNDECIDED).isEmpty());
+                        || !targets(TargetCheck.Status.UNDECIDED, Code.TARGET_UNDECIDED)
+                                .isEmpty());
     }
 
-    private List<String> targets(TargetCheck.Status status) {
+    private List<Finding> targets(TargetCheck.Status status, Code code) {
         return targets.values().stream()
                 .filter(check -> check.status() == status)
-                .map(TargetCheck::summary)
+                .map(check -> new Finding(code, check.summary()))
                 .toList();
     }
 
-    private List<String> overBudget() {
+    private List<Finding> overBudget() {
         return Stream.of(
-                        targets(TargetCheck.Status.FAILED).stream(),
-                        held
-                                .brokenCeilings()
-                                .map(broken -> naming(plan.references().getFirst(), broken))
-                                .stream(),
-                        smoke
-                                .filter(last -> plan.sameArtifact() && !last.sameAsMeasured())
-                                .map(FinalSmoke::note)
+                        targets(TargetCheck.Status.FAILED, Code.TARGET_MISSED).stream(),
+                        held.brokenCeilings().map(this::againstHeld).stream(),
+                        otherArtifact()
+                                .filter(_ -> plan.sameArtifact())
+                                .map(note -> new Finding(Code.ARTIFACT_DIFFERS, note))
                                 .stream())
                 .flatMap(Function.identity())
                 .toList();
+    }
+
+    /** A sentence, if the build that ships is not the one that was measured. */
+    Optional<String> otherArtifact() {
+        return smoke.map(SmokeJudgement::result)
+                .filter(last -> !last.sameAsMeasured())
+                .map(FinalSmoke::note);
     }
 
     Conclusion conclusion() {
@@ -233,18 +264,20 @@ public final class QualificationJudgement {
                     ? new Conclusion(Verdict.INCORRECT, incorrect)
                     : new Conclusion(Verdict.INVALID, invalid);
         }
-        Ending ending = evidence.ending();
-        if (ending == null) {
-            return new Conclusion(Verdict.INCONCLUSIVE, List.of("It is unfinished; `paceproof resume` continues it."));
+        if (evidence.ending() == null) {
+            return new Conclusion(
+                    Verdict.INCONCLUSIVE,
+                    List.of(new Finding(Code.UNFINISHED, "It is unfinished; `paceproof resume` continues it.")));
         }
         if (evidence.outOfTime() && (!afterPairs().stops() || smoke.isEmpty())) {
-            return new Conclusion(Verdict.INCONCLUSIVE, List.of(ending.message()));
+            return new Conclusion(Verdict.INCONCLUSIVE, List.of(Finding.timeBudgetEnded(evidence)));
         }
-        List<String> missing = Stream.of(
+        List<Finding> missing = Stream.of(
                         held.missing(),
-                        smoke.map(last -> last.summaries(gate -> !gate.hasPassed()))
-                                .orElse(List.of()),
-                        held.missing().isEmpty() ? targets(TargetCheck.Status.NOT_RUN) : List.<String>of())
+                        smoke.map(last -> last.findings(JudgedGate::lacking)).orElse(List.of()),
+                        held.missing().isEmpty()
+                                ? targets(TargetCheck.Status.NOT_RUN, Code.TARGET_NOT_MEASURED)
+                                : List.<Finding>of())
                 .flatMap(List::stream)
                 .toList();
         if (!missing.isEmpty()) {
@@ -254,13 +287,13 @@ public final class QualificationJudgement {
     }
 
     private Conclusion onSpeed() {
-        List<Headline> all = references.stream().map(Headline::of).toList();
-        List<String> unmet = all.stream()
+        List<Headline> all = references.stream().map(Headlines::of).toList();
+        List<Finding> unmet = all.stream()
                 .filter(each -> each.verdict().exitStatus() != 0)
-                .map(this::shortfall)
+                .map(each -> new Finding(Code.ofSpeed(each.verdict()), shortfall(each)))
                 .toList();
-        List<String> undecided = targets(TargetCheck.Status.UNDECIDED);
-        List<String> reasons =
+        List<Finding> undecided = targets(TargetCheck.Status.UNDECIDED, Code.TARGET_UNDECIDED);
+        List<Finding> reasons =
                 Stream.of(overBudget(), unmet, undecided).flatMap(List::stream).toList();
         Set<Verdict> reached = all.stream()
                 .map(Headline::verdict)

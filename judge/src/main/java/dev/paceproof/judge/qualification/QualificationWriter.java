@@ -8,7 +8,6 @@ import dev.paceproof.evidence.identity.Host;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.PhaseRecord;
-import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Side;
@@ -19,9 +18,14 @@ import dev.paceproof.evidence.trial.Observation;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Differences;
-import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.compare.Sentences;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.QualificationResult;
+import dev.paceproof.judge.result.qualification.Artifact;
+import dev.paceproof.judge.result.qualification.Headline;
+import dev.paceproof.judge.result.qualification.ResourceSection;
+import dev.paceproof.judge.result.qualification.StartupSection;
+import dev.paceproof.judge.verdict.Finding;
+import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;
 import java.time.LocalDate;
@@ -48,24 +52,25 @@ final class QualificationWriter {
         this.judgement = judgement;
         evidence = judgement.evidence;
         conclusion = judgement.conclusion();
-        starts = StartupSection.launches(evidence);
-        resources = ResourceSection.of(evidence);
+        starts = StartupFigures.launches(evidence);
+        resources = ResourceFigures.of(evidence);
     }
 
     QualificationResult write() {
         Map<String, Headline> references = new LinkedHashMap<>();
-        judgement.references.forEach(speeds -> references.put(speeds.reference(), Headline.of(speeds)));
+        judgement.references.forEach(speeds -> references.put(speeds.reference(), Headlines.of(speeds)));
         Host host = evidence.header().host();
         Image shipped = evidence.spec().sides().getLast().image().orElse(null);
         return new QualificationResult(
-                RunHeader.FORMAT,
+                evidence.header().format(),
                 Job.QUALIFY.kind(),
                 evidence.runDir(),
                 evidence.spec().name(),
                 passed(),
                 conclusion.verdict(),
                 (evidence.simulated() ? "Simulated: " : "") + summary(),
-                conclusion.reasons(),
+                Finding.sentences(conclusion.reasons()),
+                Finding.codes(conclusion.reasons()),
                 warnings(),
                 passed() ? judgement.held.limits() : List.of(),
                 evidence.simulated(),
@@ -87,26 +92,26 @@ final class QualificationWriter {
                 evidence.spec().policy().primaryMetric(),
                 judgement.headline(),
                 references,
-                Cost.allOf(judgement.best),
+                Costs.allOf(judgement.best),
                 judgement.targets,
                 judgement.held.gates(),
                 starts,
-                StartupSection.classes(evidence),
+                StartupFigures.classes(evidence),
                 resources,
-                ChatSection.of(evidence, judgement.references, judgement.best),
-                ThroughputSection.of(evidence, judgement.best),
-                SuiteSection.of(evidence, Suite.Kind.QUALITY),
-                SuiteSection.of(evidence, Suite.Kind.PROTOCOL),
-                LifecycleStep.allOf(evidence),
-                judgement.smoke.orElse(null),
+                ChatFigures.of(evidence, judgement.references, judgement.best),
+                ThroughputFigures.of(evidence, judgement.best),
+                SuiteTotals.of(evidence, judgement.rules, Suite.Kind.QUALITY),
+                SuiteTotals.of(evidence, judgement.rules, Suite.Kind.PROTOCOL),
+                Lifecycle.allOf(evidence),
+                judgement.smoke.map(SmokeJudgement::result).orElse(null),
                 Differences.of(judgement.best.judgement().evidence()),
                 evidence.spec().sides().stream()
-                        .flatMap(side -> CompareResult.SideFailure.allOf(evidence, side.name()).stream())
+                        .flatMap(side -> SideFailure.allOf(evidence, side.name()).stream())
                         .toList(),
                 evidence.launchCount(),
                 TimeSpent.of(evidence),
                 evidence.header().seed(),
-                Judgement.VERSION);
+                judgement.rules.version());
     }
 
     private boolean passed() {
@@ -141,7 +146,7 @@ final class QualificationWriter {
                 case INCONCLUSIVE -> "The qualification is undecided: ";
                 default -> "The build does not qualify: ";
             };
-            return lead + Sentences.asClause(conclusion.reasons().getFirst());
+            return lead + Sentences.asClause(conclusion.reasons().getFirst().sentence());
         }
         Headline headline = judgement.headline();
         double score = requireNonNull(headline.score());
@@ -162,16 +167,12 @@ final class QualificationWriter {
                         ? ""
                         : "meets " + Format.counted(judgement.targets.size(), "target") + ", ")
                 + "and " + speed + Sentences.inBrackets(provisos) + "."
-                + judgement
-                        .smoke
-                        .filter(last -> !last.sameAsMeasured())
-                        .map(last -> " " + last.note())
-                        .orElse("");
+                + judgement.otherArtifact().map(note -> " " + note).orElse("");
     }
 
     private List<String> warnings() {
         Set<String> warnings = new LinkedHashSet<>();
-        judgement.smoke.filter(last -> !last.sameAsMeasured()).ifPresent(last -> warnings.add(last.note()));
+        judgement.otherArtifact().ifPresent(warnings::add);
         judgement
                 .best
                 .judgement()

@@ -4,8 +4,7 @@ import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.speed.PairTimes;
-import dev.paceproof.judge.speed.StoppingRule;
-import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import java.util.Optional;
@@ -25,11 +24,15 @@ record Speeds(String reference, Judgement judgement) {
 
     /** Zero before the second pair. */
     double logRatio() {
-        return times().isEmpty() ? 0 : AnytimeInterval.mean(PairTimes.logRatios(times()));
+        return times().isEmpty() ? 0 : estimate().logRatio();
+    }
+
+    SpeedEstimate estimate() {
+        return judgement.rules().stopping().estimate(times(), 1);
     }
 
     Optional<Verdict> verdict(boolean ended) {
-        return StoppingRule.look(judgement.times(), judgement.policy(), ended);
+        return judgement.rules().stopping().look(judgement.times(), judgement.policy(), ended);
     }
 
     /** Above zero where the candidate has more. Pairs that lack the figure on either side are left out. */

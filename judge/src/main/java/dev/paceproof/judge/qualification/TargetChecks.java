@@ -16,7 +16,8 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.metrics.Latencies;
 import dev.paceproof.judge.pairs.LaunchPair;
-import dev.paceproof.judge.speed.PairTimes;
+import dev.paceproof.judge.result.qualification.Cost;
+import dev.paceproof.judge.result.qualification.TargetCheck;
 import dev.paceproof.judge.stats.AnytimeInterval;
 import dev.paceproof.judge.stats.Summary;
 import dev.paceproof.judge.verdict.SuiteFigures;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the figure that each declared target limits. */
 record TargetChecks(TrialEvidence evidence, Speeds best, Judgement held) {
     SortedMap<Target, TargetCheck> all() {
-        SortedMap<Target, Cost> costs = Cost.allOf(best);
+        SortedMap<Target, Cost> costs = Costs.allOf(best);
         SortedMap<Target, TargetCheck> checks = new TreeMap<>();
         evidence.spec()
                 .plan(Qualification.class)
@@ -49,22 +50,21 @@ record TargetChecks(TrialEvidence evidence, Speeds best, Judgement held) {
                         target,
                         limit,
                         own.isEmpty() ? null : StrictMath.exp(best.logRatio()),
-                        AnytimeInterval.of(PairTimes.logRatios(best.times()))
-                                .map(AnytimeInterval::factors)
-                                .orElse(null));
+                        best.estimate().interval().map(AnytimeInterval::factors).orElse(null));
             case STARTUP_REGRESSION, MEMORY_REGRESSION, GPU_MEMORY_REGRESSION, TTFT_REGRESSION ->
                 TargetCheck.ofInterval(
                         target, limit, cost == null ? null : cost.change(), cost == null ? null : cost.interval());
-            case OUTPUT_TOKENS_PER_S -> plain.apply(Headline.outputTokensPerS(own));
+            case OUTPUT_TOKENS_PER_S -> plain.apply(Headlines.outputTokensPerS(own));
             case TTFT -> plain.apply(Summary.medianOf(requests(own, Phase.LOAD).map(Latencies::ttftMs)));
             case CHAT_LATENCY ->
                 plain.apply(Summary.medianOf(requests(own, Phase.CHAT).map(Latencies::e2eMs)));
             case STARTUP ->
-                plain.apply(Summary.medianOf(StartupSection.comparable(best.pairs()).stream()
-                        .map(pair -> Cost.observed(pair.candidate(), Observation::firstCompletedMs))));
+                plain.apply(Summary.medianOf(StartupFigures.comparable(best.pairs()).stream()
+                        .map(pair -> Costs.observed(pair.candidate(), Observation::firstCompletedMs))));
             case COLD_STARTUP -> plain.apply(coldStartupMs());
             case UNLOAD ->
-                plain.apply(Summary.medianOf(own.stream().map(launch -> Cost.observed(launch, Observation::unloadMs))));
+                plain.apply(
+                        Summary.medianOf(own.stream().map(launch -> Costs.observed(launch, Observation::unloadMs))));
             case MEMORY -> plain.apply(highest(own, Telemetry::peakMemoryBytes));
             case GPU_MEMORY -> plain.apply(highest(own, Telemetry::peakGpuMemoryBytes));
             case QUALITY -> plain.apply(qualityShare(SuiteFigures::passed));
@@ -78,14 +78,14 @@ record TargetChecks(TrialEvidence evidence, Speeds best, Judgement held) {
 
     static @Nullable Double highest(List<Launch> launches, Function<Telemetry, @Nullable Long> bytes) {
         return launches.stream()
-                .flatMap(launch -> Stream.ofNullable(Cost.peak(launch, bytes)))
+                .flatMap(launch -> Stream.ofNullable(Costs.peak(launch, bytes)))
                 .max(Double::compare)
                 .orElse(null);
     }
 
     /** Of the launches whose weights were seen to be cold, the median of the slowest class. */
     private @Nullable Double coldStartupMs() {
-        return StartupSection.classes(evidence).stream()
+        return StartupFigures.classes(evidence).stream()
                 .filter(each ->
                         each.side().equals(Side.CANDIDATE) && each.state().weights() == StartState.Weights.COLD)
                 .flatMap(each -> Stream.ofNullable(each.firstCompletedResponseSeconds()))
@@ -97,7 +97,7 @@ record TargetChecks(TrialEvidence evidence, Speeds best, Judgement held) {
     /** A task that could not run counts against the share. */
     private @Nullable Double qualityShare(ToIntFunction<SuiteFigures> count) {
         List<SuiteFigures> suites =
-                SuiteSection.figures(held.evidence().spec(), held.gates(), Suite.Kind.QUALITY).values().stream()
+                SuiteTotals.figures(held.evidence().spec(), held.gates(), Suite.Kind.QUALITY).values().stream()
                         .filter(suite -> suite.baseline() != null)
                         .toList();
         return suites.isEmpty()

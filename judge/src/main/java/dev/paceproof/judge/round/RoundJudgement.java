@@ -13,10 +13,14 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.ablation.AblationJudgement;
 import dev.paceproof.judge.ablation.Entrant;
 import dev.paceproof.judge.ablation.Finals;
-import dev.paceproof.judge.ablation.VariantVerdict;
 import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.result.RoundResult;
+import dev.paceproof.judge.result.ablation.VariantVerdict;
+import dev.paceproof.judge.rules.RuleSet;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.PairTimes;
-import dev.paceproof.judge.speed.StoppingRule;
+import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +31,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Judges a round by the rules of {@link Judgement#VERSION}, and says what it should do next. It is an ablation's screen,
+ * Judges a round  and says what it should do next. It is an ablation's screen,
  * then finals against the incumbent, then the same test again on fresh pairs for the one that won those.
  *
  * <p>The incumbent is the leader while that passes its gates, and otherwise the baseline. Every block has a launch of
@@ -39,11 +43,16 @@ public final class RoundJudgement {
     final AblationJudgement screen;
     private final Policy policy;
 
+    /** By the version that the evidence records. */
     public RoundJudgement(TrialEvidence evidence) {
+        this(evidence, RuleSets.RELEASED.of(evidence));
+    }
+
+    public RoundJudgement(TrialEvidence evidence, RuleSet rules) {
         this.evidence = evidence;
         JobPlan.CampaignRound plan = evidence.spec().plan(JobPlan.CampaignRound.class);
         round = plan.round();
-        screen = new AblationJudgement(evidence, plan.ablation());
+        screen = new AblationJudgement(evidence, rules, plan.ablation());
         policy = evidence.spec().policy();
     }
 
@@ -97,12 +106,13 @@ public final class RoundJudgement {
                                 new Finals.Contender(each.label(), each.screened(), duel(each.label(), Purpose.PAIR)))
                         .toList(),
                 round.seats(),
+                screen.rules().stopping(),
                 policy,
                 evidence.ending() != null);
     }
 
     Optional<Verdict> confirmation(String label) {
-        return StoppingRule.look(duel(label, Purpose.CONFIRM), policy, evidence.ending() != null);
+        return screen.rules().stopping().look(duel(label, Purpose.CONFIRM), policy, evidence.ending() != null);
     }
 
     /** A challenger's times beside the incumbent's, from the blocks that had both. */
@@ -134,13 +144,14 @@ public final class RoundJudgement {
     }
 
     /** A challenger that cannot be judged spoils only its own entry. A leader that cannot be leaves nothing to beat. */
-    List<String> voidReasons() {
-        List<String> reasons = new ArrayList<>(screen.baselineTroubles());
+    List<Finding> voidReasons() {
+        List<Finding> reasons = new ArrayList<>(screen.baselineTroubles());
         screen.drift().stream()
                 .filter(gap -> gap > round.maxDrift())
-                .forEach(gap ->
-                        reasons.add("The baseline was unstable: its launches before and after the screen differ by "
-                                + Format.percent(gap) + ", and " + Format.percent(round.maxDrift()) + " is allowed."));
+                .forEach(gap -> reasons.add(new Finding(
+                        Code.BASELINE_UNSTABLE,
+                        "The baseline was unstable: its launches before and after the screen differ by "
+                                + Format.percent(gap) + ", and " + Format.percent(round.maxDrift()) + " is allowed.")));
         Optional.ofNullable(round.leader())
                 .map(screen::entrant)
                 .filter(_ -> reasons.isEmpty())
@@ -149,10 +160,14 @@ public final class RoundJudgement {
                             .filter(exit -> exit.verdict() != VariantVerdict.INVALID)
                             .isPresent();
                     if (!failed && (leader.exit().isPresent() || (evidence.ending() != null && !leader.correct()))) {
-                        reasons.add("The leader could not be judged. "
-                                + leader.exit()
-                                        .map(exit -> exit.reasons().getFirst())
-                                        .orElse("The time budget ended first."));
+                        reasons.add(new Finding(
+                                Code.LEADER_NOT_JUDGED,
+                                "The leader could not be judged. "
+                                        + leader.exit()
+                                                .map(exit -> exit.reasons()
+                                                        .getFirst()
+                                                        .sentence())
+                                                .orElse("The time budget ended first.")));
                     }
                 });
         return reasons;

@@ -2,21 +2,21 @@ package dev.paceproof.judge.round;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
-import dev.paceproof.judge.ablation.AblationResult;
-import dev.paceproof.judge.ablation.VariantSummary;
-import dev.paceproof.judge.ablation.VariantVerdict;
-import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.compare.Sentences;
 import dev.paceproof.judge.metrics.Metric;
+import dev.paceproof.judge.result.AblationResult;
+import dev.paceproof.judge.result.RoundResult;
+import dev.paceproof.judge.result.ablation.VariantSummary;
+import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.speed.PairTimes;
-import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.judge.stats.Summary;
+import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ final class RoundWriter {
     private final RoundJudgement judgement;
     private final TrialEvidence evidence;
     private final Round round;
-    private final List<String> voidReasons;
+    private final List<Finding> voidReasons;
 
     RoundWriter(RoundJudgement judgement) {
         this.judgement = judgement;
@@ -48,7 +48,9 @@ final class RoundWriter {
                 : voidReasons.isEmpty() ? RoundResult.Outcome.SCORED : RoundResult.Outcome.VOID;
         String summary = switch (outcome) {
             case UNFINISHED -> "The round is unfinished.";
-            case VOID -> "The round is void: " + Sentences.asClause(voidReasons.getFirst());
+            case VOID ->
+                "The round is void: "
+                        + Sentences.asClause(voidReasons.getFirst().sentence());
             case SCORED ->
                 leader == null
                         ? (round.leader() == null ? "" : "The leader failed, and has lost the lead. ")
@@ -60,13 +62,14 @@ final class RoundWriter {
                                         + " beyond noise, and again on fresh pairs.";
         };
         return new RoundResult(
-                RunHeader.FORMAT,
+                evidence.header().format(),
                 Job.ROUND.kind(),
                 evidence.runDir(),
                 evidence.spec().name(),
                 outcome,
                 (evidence.simulated() ? "Simulated: " : "") + summary,
-                voidReasons,
+                Finding.sentences(voidReasons),
+                Finding.codes(voidReasons),
                 ablation.warnings(),
                 evidence.simulated(),
                 evidence.ending() != null,
@@ -82,7 +85,7 @@ final class RoundWriter {
                 entries,
                 ablation.launches(),
                 ablation.time(),
-                Judgement.VERSION);
+                ablation.judgeVersion());
     }
 
     private RoundResult.Entry entry(VariantSummary variant) {
@@ -106,6 +109,7 @@ final class RoundWriter {
                         || variant.verdict() == VariantVerdict.OVER_BUDGET,
                 standing,
                 variant.reasons(),
+                variant.reasonCodes(),
                 duel(finals, judgement.finals().verdict(finals), round.seats()),
                 challenger ? duel(judgement.duel(label, Purpose.CONFIRM), judgement.confirmation(label), 1) : null,
                 evidence.launches(label).stream()
@@ -116,17 +120,13 @@ final class RoundWriter {
                 variant.gates());
     }
 
-    private static RoundResult.@Nullable Duel duel(List<PairTimes> times, Optional<Verdict> verdict, int rivals) {
-        double[] ratios = PairTimes.logRatios(PairTimes.balanced(times));
-        return ratios.length == 0
+    private RoundResult.@Nullable Duel duel(List<PairTimes> times, Optional<Verdict> verdict, int rivals) {
+        List<PairTimes> pairs = PairTimes.balanced(times);
+        SpeedEstimate speed = judgement.screen.rules().stopping().estimate(pairs, rivals);
+        return pairs.isEmpty()
                 ? null
                 : new RoundResult.Duel(
-                        verdict.orElse(Verdict.INCONCLUSIVE),
-                        PairTimes.score(AnytimeInterval.mean(ratios)),
-                        AnytimeInterval.of(ratios, rivals)
-                                .map(PairTimes::scores)
-                                .orElse(null),
-                        ratios.length);
+                        verdict.orElse(Verdict.INCONCLUSIVE), speed.score(), speed.scoreInterval(), pairs.size());
     }
 
     private static @Nullable Double p99(VariantSummary variant, Metric metric) {

@@ -1,5 +1,7 @@
 package dev.paceproof.judge.verdict;
 
+import dev.paceproof.evidence.json.FreeText;
+
 /**
  * Where the two sides' answers to one prompt part.
  *
@@ -8,7 +10,7 @@ package dev.paceproof.judge.verdict;
  * @param baselineToken empty where that answer had ended; so is {@code candidateToken}
  */
 public record Divergence(
-        String source,
+        @FreeText String source,
         String prompt,
         int position,
         String sharedText,

@@ -1,5 +1,6 @@
 package dev.paceproof.judge.verdict;
 
+import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.trial.AnswerScore;
 import dev.paceproof.evidence.trial.ScoringMethod;
@@ -36,5 +37,5 @@ public record FidelityFigures(
             List<Double> meanByPosition) {}
 
     /** The source is the block, phase and request, in words. */
-    public record Excerpt(String source, List<AnswerScore.Token> tokens) {}
+    public record Excerpt(@FreeText String source, List<AnswerScore.Token> tokens) {}
 }

@@ -1,6 +1,7 @@
 package dev.paceproof.judge.verdict;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Gate(
         CheckOutcome.Status status,
-        String summary,
+        @FreeText String summary,
         @Nullable Divergence divergence,
         @Nullable FidelityFigures fidelity,
         @Nullable List<CeilingCheck> ceilings,

@@ -1,5 +1,6 @@
 package dev.paceproof.judge.verdict;
 
+import dev.paceproof.evidence.json.FreeText;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ public record SuiteFigures(
         List<String> failedIds,
         List<String> notRunIds,
         Map<String, Tally> categories,
-        Map<String, String> details,
+        @FreeText Map<String, String> details,
         @Nullable Integer exactMatches,
         @Nullable Parity baseline) {
 

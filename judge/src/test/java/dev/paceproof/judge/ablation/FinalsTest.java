@@ -3,6 +3,7 @@ package dev.paceproof.judge.ablation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.PairTimes;
 import java.util.List;
 import java.util.Random;
@@ -28,6 +29,7 @@ class FinalsTest {
         Finals finals = new Finals(
                 List.of(contender("c", 0.1, 1, 0), contender("a", 0.9, 1, 0), contender("b", 0.2, 1, 0)),
                 2,
+                RuleSets.JUDGE_1.stopping(),
                 POLICY,
                 false);
 
@@ -37,8 +39,12 @@ class FinalsTest {
 
     @Test
     void pairsOverturnALuckyScreen() {
-        Finals finals =
-                new Finals(List.of(contender("lucky", 0.5, 1, 6), contender("real", 0.1, 0.9, 6)), 2, POLICY, false);
+        Finals finals = new Finals(
+                List.of(contender("lucky", 0.5, 1, 6), contender("real", 0.1, 0.9, 6)),
+                2,
+                RuleSets.JUDGE_1.stopping(),
+                POLICY,
+                false);
 
         assertThat(finals.toPair()).isEmpty();
         assertThat(finals.winner()).contains("real");
@@ -54,8 +60,9 @@ class FinalsTest {
                         .mapToObj(_ -> new PairTimes(1, 0.94 + 0.02 * random.nextGaussian()))
                         .toList()));
 
-        assertThat(new Finals(one, 8, POLICY, false).winner().stream().count())
-                .isLessThanOrEqualTo(
-                        new Finals(one, 1, POLICY, false).winner().stream().count());
+        assertThat(new Finals(one, 8, RuleSets.JUDGE_1.stopping(), POLICY, false)
+                        .winner().stream().count())
+                .isLessThanOrEqualTo(new Finals(one, 1, RuleSets.JUDGE_1.stopping(), POLICY, false)
+                        .winner().stream().count());
     }
 }

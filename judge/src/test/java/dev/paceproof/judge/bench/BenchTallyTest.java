@@ -19,6 +19,8 @@ import dev.paceproof.evidence.requests.RequestRecord.CountSource;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Traffic;
+import dev.paceproof.judge.result.BenchResult;
+import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.judge.stats.Summary;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.BenchSpecReader;
@@ -41,7 +43,7 @@ class BenchTallyTest {
     private static final Contact CONTACT =
             new Contact(new Capabilities("vllm", "1", "m", null, true, true, true, false), null);
     private static final RunHeader HEADER = new RunHeader(
-            1, "bench", 1, "id", "bench", Instant.EPOCH, "0", 7, new Host("h", "os", "cpu", 1, 1, List.of()));
+            1, "bench", 1, "id", "bench", Instant.EPOCH, "0", 7, new Host("h", "os", "cpu", 1, 1, List.of()), 1);
 
     @TempDir
     Path folder;

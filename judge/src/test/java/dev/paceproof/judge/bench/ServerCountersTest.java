@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.ServerCounter;
 import dev.paceproof.evidence.requests.Traits;
+import dev.paceproof.judge.result.bench.ServerView;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.judge.Judges;
-import dev.paceproof.judge.verdict.CheckResult;
+import dev.paceproof.judge.result.CheckResult;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.testing.planted.PlantedAnswer;
 import dev.paceproof.testing.planted.PlantedLaunch;

@@ -8,7 +8,7 @@ import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.judge.Judges;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.Divergence;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.SuiteFigures;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.judge.Judges;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.testing.planted.PlantedLaunch;

@@ -12,7 +12,9 @@ import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.judge.Judges;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.QualificationResult;
+import dev.paceproof.judge.result.qualification.TargetCheck;
+import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.testing.planted.PlantedLaunch;
 import dev.paceproof.testing.planted.PlantedSide;
@@ -100,9 +102,7 @@ class QualificationJudgementTest {
     void aFailedStartIsBlamedOnItsOwnSide(String side, Purpose purpose, Verdict expected) {
         spec.startup = new Qualification.Startup(1, List.of(COLD));
         trial.side(side).launches(launch -> launch.purpose == purpose, PlantedLaunch::failToStart);
-        assertThat(concludes(expected).failures())
-                .extracting(CompareResult.SideFailure::side)
-                .containsExactly(side);
+        assertThat(concludes(expected).failures()).extracting(SideFailure::side).containsExactly(side);
     }
 
     @ParameterizedTest

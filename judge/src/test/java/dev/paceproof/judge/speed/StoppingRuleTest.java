@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import java.util.Optional;
@@ -46,13 +47,14 @@ class StoppingRuleTest {
         "NOT_SLOWER, 20, -0.05, 0.01, INCONCLUSIVE"
     })
     void decides(Policy.Requirement require, int count, double score, double scatter, Verdict expected) {
-        assertThat(StoppingRule.look(pairs(count, score, scatter), Policy.defaults(require), false))
+        assertThat(RuleSets.JUDGE_1.stopping().look(pairs(count, score, scatter), Policy.defaults(require), false))
                 .isEqualTo(Optional.ofNullable(expected));
     }
 
     @Test
     void aShortTimeBudgetNeverLowersTheFewestPairs() {
-        assertThat(StoppingRule.look(pairs(5, 0.5, 0.001), FASTER, true)).contains(Verdict.INCONCLUSIVE);
+        assertThat(RuleSets.JUDGE_1.stopping().look(pairs(5, 0.5, 0.001), FASTER, true))
+                .contains(Verdict.INCONCLUSIVE);
     }
 
     @Test
@@ -62,8 +64,9 @@ class StoppingRuleTest {
                 .toList();
         assertThat(TwoSpeeds.factor(pairs, PairTimes::candidate).orElseThrow()).isCloseTo(2.3, within(1e-9));
         assertThat(TwoSpeeds.factor(pairs, PairTimes::baseline)).isEmpty();
-        assertThat(StoppingRule.look(pairs.subList(0, 10), FASTER, false)).isEmpty();
-        assertThat(StoppingRule.look(pairs, FASTER, false)).contains(Verdict.FASTER);
+        assertThat(RuleSets.JUDGE_1.stopping().look(pairs.subList(0, 10), FASTER, false))
+                .isEmpty();
+        assertThat(RuleSets.JUDGE_1.stopping().look(pairs, FASTER, false)).contains(Verdict.FASTER);
     }
 
     @Test
@@ -76,9 +79,14 @@ class StoppingRuleTest {
 
     @Test
     void theForeseenPairsDoSettleIt() {
-        int more = StoppingRule.morePairsNeeded(pairs(6, 0.05, 0.04), FASTER).orElseThrow();
-        assertThat(StoppingRule.look(pairs(6, 0.05, 0.04), FASTER, true)).contains(Verdict.INCONCLUSIVE);
-        assertThat(StoppingRule.look(pairs(6 + more, 0.05, 0.04), FASTER, true)).contains(Verdict.FASTER);
+        int more = RuleSets.JUDGE_1
+                .stopping()
+                .morePairsNeeded(pairs(6, 0.05, 0.04), FASTER)
+                .orElseThrow();
+        assertThat(RuleSets.JUDGE_1.stopping().look(pairs(6, 0.05, 0.04), FASTER, true))
+                .contains(Verdict.INCONCLUSIVE);
+        assertThat(RuleSets.JUDGE_1.stopping().look(pairs(6 + more, 0.05, 0.04), FASTER, true))
+                .contains(Verdict.FASTER);
     }
 
     @Property(seed = "2", tries = 200)
@@ -92,6 +100,7 @@ class StoppingRuleTest {
         List<PairTimes> scaled = pairs.stream()
                 .map(pair -> new PairTimes(pair.baseline() * unit, pair.candidate() * unit))
                 .toList();
-        assertThat(StoppingRule.look(scaled, FASTER, false)).isEqualTo(StoppingRule.look(pairs, FASTER, false));
+        assertThat(RuleSets.JUDGE_1.stopping().look(scaled, FASTER, false))
+                .isEqualTo(RuleSets.JUDGE_1.stopping().look(pairs, FASTER, false));
     }
 }

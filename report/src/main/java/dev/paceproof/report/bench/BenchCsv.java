@@ -2,10 +2,10 @@ package dev.paceproof.report.bench;
 
 import dev.paceproof.evidence.bench.BenchEvidence;
 import dev.paceproof.evidence.requests.RequestRecord;
-import dev.paceproof.judge.bench.BenchResult;
-import dev.paceproof.judge.bench.Figures;
 import dev.paceproof.judge.metrics.Latencies;
 import dev.paceproof.judge.metrics.Metric;
+import dev.paceproof.judge.result.BenchResult;
+import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.judge.stats.Summary;
 import java.io.Writer;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.paceproof.report.bench;
 
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.judge.bench.Figures;
-import dev.paceproof.judge.bench.ServerView;
 import dev.paceproof.judge.metrics.Metric;
+import dev.paceproof.judge.result.bench.Figures;
+import dev.paceproof.judge.result.bench.ServerView;
 import dev.paceproof.judge.stats.Summary;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;

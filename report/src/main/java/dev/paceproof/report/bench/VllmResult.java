@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.bench.BenchEvidence;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.judge.bench.Figures;
+import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.stats.Summary;
 import java.math.BigDecimal;

@@ -1,7 +1,7 @@
 package dev.paceproof.report.check;
 
 import dev.paceproof.evidence.run.RunHeader;
-import dev.paceproof.judge.verdict.CheckResult;
+import dev.paceproof.judge.result.CheckResult;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;

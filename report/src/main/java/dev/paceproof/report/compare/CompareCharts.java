@@ -7,7 +7,7 @@ import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.compare.Judgement;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.PairResult;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.DistributionCharts;

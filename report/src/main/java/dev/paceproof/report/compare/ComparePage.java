@@ -6,7 +6,7 @@ import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.compare.Judgement;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.page.Page;

@@ -1,7 +1,15 @@
 package dev.paceproof.report.junit;
 
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.judge.result.AblationResult;
+import dev.paceproof.judge.result.BenchResult;
+import dev.paceproof.judge.result.CheckResult;
+import dev.paceproof.judge.result.CompareResult;
+import dev.paceproof.judge.result.QualificationResult;
+import dev.paceproof.judge.result.RoundResult;
+import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.TerminalText;
@@ -9,11 +17,11 @@ import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
-import tools.jackson.databind.JsonNode;
 
 /** One case for the verdict, which passes when the command exits 0, and one for each gate. */
 public final class JunitXml {
@@ -28,7 +36,8 @@ public final class JunitXml {
 
     private JunitXml() {}
 
-    public static String render(Page page, JsonNode result, int exitStatus) {
+    public static String render(Page page, RunResult result) {
+        int exitStatus = result.exitStatus();
         List<Case> cases = new ArrayList<>();
         cases.add(new Case(
                 "verdict",
@@ -36,10 +45,9 @@ public final class JunitXml {
                         ? Outcome.PASSED
                         : exitStatus == Verdict.INVALID.exitStatus() ? Outcome.ERROR : Outcome.FAILURE,
                 page.badge() + ": " + page.headline()));
-        result.path("gates").properties().forEach(entry -> {
-            Gate gate = Json.MAPPER.treeToValue(entry.getValue(), Gate.class);
+        gates(result).forEach((name, gate) -> {
             cases.add(new Case(
-                    "gate " + entry.getKey(),
+                    "gate " + name,
                     gate.hasPassed() ? Outcome.PASSED : gate.hasFailed() ? Outcome.FAILURE : Outcome.SKIPPED,
                     gate.summary()));
         });
@@ -48,12 +56,21 @@ public final class JunitXml {
             write(
                     XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text),
                     plain(page.title()),
-                    result.at("/time/total_ms").asLong(0),
+                    result.timeSpent().map(TimeSpent::totalMs).orElse(0L),
                     cases);
         } catch (XMLStreamException e) {
             throw new IllegalStateException(e);
         }
         return text + "\n";
+    }
+
+    private static Map<String, Gate> gates(RunResult result) {
+        return switch (result) {
+            case CompareResult comparison -> comparison.gates();
+            case QualificationResult qualification -> qualification.gates();
+            case CheckResult check -> check.gates();
+            case AblationResult _, RoundResult _, BenchResult _ -> Map.of();
+        };
     }
 
     private static void write(XMLStreamWriter xml, String suite, long timeMs, List<Case> cases)

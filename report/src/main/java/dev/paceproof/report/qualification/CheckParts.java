@@ -2,9 +2,9 @@ package dev.paceproof.report.qualification;
 
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.judge.qualification.FinalSmoke;
-import dev.paceproof.judge.qualification.QualificationResult;
-import dev.paceproof.judge.qualification.SuiteSection;
+import dev.paceproof.judge.result.QualificationResult;
+import dev.paceproof.judge.result.qualification.FinalSmoke;
+import dev.paceproof.judge.result.qualification.SuiteSection;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;

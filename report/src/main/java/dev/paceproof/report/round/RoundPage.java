@@ -4,7 +4,7 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.IntervalChart;

@@ -9,7 +9,8 @@ import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.judge.verdict.CompareResult;
+import dev.paceproof.judge.verdict.Difference;
+import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.page.Page;
@@ -45,9 +46,9 @@ public final class TrialParts {
                 : Format.times(1 / (1 - scores.getFirst())) + " to " + Format.times(1 / (1 - scores.getLast()));
     }
 
-    public static List<Part> failures(List<CompareResult.SideFailure> failures) {
+    public static List<Part> failures(List<SideFailure> failures) {
         List<Part> parts = new ArrayList<>();
-        for (CompareResult.SideFailure failed : failures) {
+        for (SideFailure failed : failures) {
             String who = Set.of(Side.BASELINE, Side.CANDIDATE).contains(failed.side())
                     ? "the " + failed.side()
                     : failed.side();
@@ -65,7 +66,7 @@ public final class TrialParts {
     }
 
     /** The two names head the columns. */
-    public static Part differences(List<CompareResult.Difference> differences, String baseline, String candidate) {
+    public static Part differences(List<Difference> differences, String baseline, String candidate) {
         if (differences.isEmpty()) {
             return new Part.Paragraph("Nothing: the sides have the same arguments, environment and files.");
         }

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.TimeSpent;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.page.Page;
 import java.io.ByteArrayInputStream;
 import java.util.List;
@@ -18,11 +21,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.w3c.dom.Element;
 
 class JunitXmlTest {
-    private static Element suite(String text, int exitStatus, Map<String, Gate> gates) throws Exception {
+    private static Element suite(String text, Verdict verdict, Map<String, Gate> gates) throws Exception {
         String xml = JunitXml.render(
                 new Page(text, "badge", Page.Tone.GOOD, text, List.of(), List.of()),
-                Json.MAPPER.valueToTree(Map.of("gates", gates)),
-                exitStatus);
+                Json.MAPPER.convertValue(
+                        Map.of("gates", gates, "verdict", verdict, "time", new TimeSpent(1, 0, 0, 0, null)),
+                        CompareResult.class));
         return (Element) DocumentBuilderFactory.newDefaultInstance()
                 .newDocumentBuilder()
                 .parse(new ByteArrayInputStream(xml.getBytes(UTF_8)))
@@ -31,10 +35,10 @@ class JunitXmlTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 0, 0", "1, 1, 0", "3, 1, 0", "4, 1, 0", "5, 0, 1"})
-    void theVerdictPassesOnlyWhenTheCommandDoesAndASkippedGateIsNoPass(int status, String failures, String errors)
+    @CsvSource({"FASTER, 0, 0", "SLOWER, 1, 0", "INCORRECT, 1, 0", "INCONCLUSIVE, 1, 0", "INVALID, 0, 1"})
+    void theVerdictPassesOnlyWhenTheCommandDoesAndASkippedGateIsNoPass(Verdict verdict, String failures, String errors)
             throws Exception {
-        Element suite = suite("run", status, Map.of("a", Gate.passed("ok"), "b", Gate.notRun("no tokenizer")));
+        Element suite = suite("run", verdict, Map.of("a", Gate.passed("ok"), "b", Gate.notRun("no tokenizer")));
         assertThat(Stream.of("tests", "failures", "errors", "skipped").map(suite::getAttribute))
                 .containsExactly("3", failures, errors, "1");
     }
@@ -42,7 +46,7 @@ class JunitXmlTest {
     @Property(seed = "1", tries = 200)
     void anyTextStaysText(@ForAll String text) throws Exception {
         String hostile = text + "]]></failure><testcase/>\0\uFFFF";
-        Element suite = suite(hostile, 0, Map.of("a", Gate.failed(hostile, null)));
+        Element suite = suite(hostile, Verdict.FASTER, Map.of("a", Gate.failed(hostile, null)));
         assertThat(suite.getElementsByTagName("testcase").getLength()).isEqualTo(2);
         assertThat(suite.getElementsByTagName("failure").item(0).getTextContent())
                 .contains("]]></failure><testcase/>");

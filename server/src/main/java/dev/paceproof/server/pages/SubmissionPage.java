@@ -24,7 +24,7 @@ import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Ceilings;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.judge.round.RoundResult;
+import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.report.page.HtmlRenderer;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;

@@ -166,7 +166,8 @@ public final class PlantedSpec {
                 Instant.EPOCH,
                 "test",
                 seed,
-                new Host("host", "os", "cpu", cores, 1L << 30, List.of("gpu")));
+                new Host("host", "os", "cpu", cores, 1L << 30, List.of("gpu")),
+                1);
     }
 
     TrialSpec build(List<Side> sides) {

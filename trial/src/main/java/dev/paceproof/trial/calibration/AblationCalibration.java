@@ -6,6 +6,7 @@ import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.judge.ablation.Finals;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.stats.Distribution;
@@ -98,7 +99,8 @@ public final class AblationCalibration {
                 .toList();
         List<List<String>> orders = new ArrayList<>();
         while (true) {
-            Finals finals = new Finals(contenders, FINALISTS, policy, false);
+            Finals finals =
+                    new Finals(contenders, FINALISTS, RuleSets.RELEASED.latest().stopping(), policy, false);
             List<String> waiting = finals.toPair();
             if (waiting.isEmpty()) {
                 return finals.winner();

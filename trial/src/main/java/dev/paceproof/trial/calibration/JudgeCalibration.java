@@ -3,9 +3,9 @@ package dev.paceproof.trial.calibration;
 import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.judge.speed.PairTimes;
-import dev.paceproof.judge.speed.StoppingRule;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.ArrayList;
@@ -97,7 +97,7 @@ public final class JudgeCalibration {
                         LaunchOrder.of(trialSeed, pairs.size()).getFirst().equals(Side.BASELINE);
                 pairs.add(
                         baselineFirst ? new PairTimes(first, second * factor) : new PairTimes(second, first * factor));
-                verdict = StoppingRule.look(pairs, policy, false);
+                verdict = RuleSets.RELEASED.latest().stopping().look(pairs, policy, false);
             }
             passed += verdict.get().exitStatus() == 0 ? 1 : 0;
             lengths.add(pairs.size());

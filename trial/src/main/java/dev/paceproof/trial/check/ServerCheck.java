@@ -14,8 +14,8 @@ import dev.paceproof.evidence.trial.Reference;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.evidence.trial.TrialIdentity;
 import dev.paceproof.judge.check.CheckJudgement;
-import dev.paceproof.judge.compare.Judgement;
-import dev.paceproof.judge.verdict.CheckResult;
+import dev.paceproof.judge.result.CheckResult;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.launch.LaunchContext;
@@ -58,7 +58,13 @@ public final class ServerCheck {
         }
         Side side = spec.side(Side.CANDIDATE);
         RunHeader header = RunHeader.start(
-                CheckJudgement.KIND, Judgement.VERSION, spec.name(), spec.seed(), machine.describe(), version, clock);
+                CheckJudgement.KIND,
+                RuleSets.RELEASED.latest().version(),
+                spec.name(),
+                spec.seed(),
+                machine.describe(),
+                version,
+                clock);
         TrialFiles files =
                 new TrialFiles(new RunIndex(home.runs()).create(out, header, Secrets.mask(spec, header.seed())));
         RunFolder folder = files.folder();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.input.InputException;
-import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.DamagedEvidenceException;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunIndex;
@@ -14,6 +13,13 @@ import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.result.AblationResult;
+import dev.paceproof.judge.result.BenchResult;
+import dev.paceproof.judge.result.CheckResult;
+import dev.paceproof.judge.result.CompareResult;
+import dev.paceproof.judge.result.QualificationResult;
+import dev.paceproof.judge.result.RoundResult;
+import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.trial.launch.BlockPlan;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -22,8 +28,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /** What earlier runs say of the sides of a new one. */
 record History(List<RunFolder> runs, TrialSpec spec, TrialIdentity identity) {
@@ -86,7 +92,7 @@ record History(List<RunFolder> runs, TrialSpec spec, TrialIdentity identity) {
                 run -> run.header().kind().equals(Job.COMPARE.kind())
                         && new TrialFiles(run).identity().sides().equals(identity.sides())
                         && alike(run),
-                "pairs");
+                result -> result instanceof CompareResult comparison ? comparison.pairs() : 0);
     }
 
     /** The mean time of a launch in a run that had this baseline; at best, one of this job on this workload. */
@@ -98,8 +104,8 @@ record History(List<RunFolder> runs, TrialSpec spec, TrialIdentity identity) {
                         sameBaseline
                                 .and(this::alike)
                                 .and(run -> run.header().kind().equals(job.kind())),
-                        "launches")
-                .or(() -> latest(sameBaseline, "launches"));
+                        History::launches)
+                .or(() -> latest(sameBaseline, History::launches));
     }
 
     private boolean alike(RunFolder run) {
@@ -109,17 +115,28 @@ record History(List<RunFolder> runs, TrialSpec spec, TrialIdentity identity) {
                 && BlockPlan.topUp(earlier, 0) == BlockPlan.topUp(spec, 0);
     }
 
-    private Optional<Long> latest(Predicate<RunFolder> which, String countKey) {
+    private static int launches(RunResult result) {
+        return switch (result) {
+            case CompareResult own -> own.launches();
+            case AblationResult own -> own.launches();
+            case QualificationResult own -> own.launches();
+            case RoundResult own -> own.launches();
+            case CheckResult _, BenchResult _ -> 0;
+        };
+    }
+
+    /** The time of the latest such run, divided by a count from its result. */
+    private Optional<Long> latest(Predicate<RunFolder> which, ToIntFunction<RunResult> count) {
         return runs.stream()
                 .flatMap(run -> {
                     try {
-                        JsonNode result = which.test(run)
-                                ? run.read(RunFolder.RESULT, JsonNode.class)
-                                : Json.MAPPER.createObjectNode();
-                        int count = result.path(countKey).asInt(0);
-                        return count > 0
-                                ? Stream.of(result.at("/time/total_ms").asLong(0) / count)
-                                : Stream.<Long>empty();
+                        return Optional.of(run)
+                                .filter(which)
+                                .flatMap(PastSide::result)
+                                .filter(result -> count.applyAsInt(result) > 0)
+                                .flatMap(result ->
+                                        result.timeSpent().map(time -> time.totalMs() / count.applyAsInt(result)))
+                                .stream();
                     } catch (DamagedEvidenceException e) {
                         return Stream.<Long>empty();
                     }

@@ -12,10 +12,14 @@ import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.result.AblationResult;
+import dev.paceproof.judge.result.CompareResult;
+import dev.paceproof.judge.result.QualificationResult;
+import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * One side of a past run.
@@ -38,20 +42,17 @@ public record PastSide(
                 return List.of();
             }
             TrialIdentity identity = new TrialFiles(run).identity();
-            JsonNode result = run.has(RunFolder.RESULT)
-                    ? run.read(RunFolder.RESULT, JsonNode.class)
-                    : Json.MAPPER.createObjectNode();
+            Optional<RunResult> result = result(run);
             return run.read(RunFolder.SPEC, TrialSpec.class).sides().stream()
                     .map(side -> {
-                        JsonNode own = side.name().equals(Side.CANDIDATE) && !result.has("variants")
-                                ? result
-                                : result.path("variants").path(side.name());
+                        Optional<Standing> own = result.flatMap(found -> standing(found, side.name()));
                         Fingerprint fingerprint =
                                 requireNonNull(identity.sides().get(side.name()));
                         return new PastSide(
                                 side.name(),
-                                own.path("verdict").stringValue(null),
-                                own.path("reasons").path(0).stringValue(null),
+                                own.map(found -> Json.word(found.verdict())).orElse(null),
+                                own.flatMap(found -> found.reasons().stream().findFirst())
+                                        .orElse(null),
                                 fingerprint.key(),
                                 List.copyOf(fingerprint.files().values()),
                                 side.commandLine());
@@ -60,6 +61,28 @@ public record PastSide(
         } catch (DamagedEvidenceException | InputException e) {
             return List.of();
         }
+    }
+
+    /** Nothing for a run that is no trial, or is unfinished. */
+    static Optional<RunResult> result(RunFolder run) {
+        return Job.ofKind(run.header().kind())
+                .filter(_ -> run.has(RunFolder.RESULT))
+                .map(job -> run.read(RunFolder.RESULT, RunResult.typeOf(job)));
+    }
+
+    private record Standing(Enum<?> verdict, List<String> reasons) {}
+
+    private static Optional<Standing> standing(RunResult result, String side) {
+        return switch (result) {
+            case CompareResult own
+            when side.equals(Side.CANDIDATE) -> Optional.of(new Standing(own.verdict(), own.reasons()));
+            case QualificationResult own
+            when side.equals(Side.CANDIDATE) -> Optional.of(new Standing(own.verdict(), own.reasons()));
+            case AblationResult own ->
+                Optional.ofNullable(own.variants().get(side))
+                        .map(variant -> new Standing(variant.verdict(), variant.reasons()));
+            default -> Optional.empty();
+        };
     }
 
     boolean failed() {

@@ -22,7 +22,7 @@ import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.evidence.trial.TrialIdentity;
-import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.loop.Progress;
@@ -55,6 +55,7 @@ public final class Trials {
     private final Progress progress;
     private final Machine machine;
     private final SideBuilds builds;
+    private final RuleSets versions = RuleSets.RELEASED;
 
     public Trials(Home home, InstantSource clock, Progress progress) {
         this(home, new RunIndex(home.runs()), clock, progress, false);
@@ -90,10 +91,23 @@ public final class Trials {
         return plan;
     }
 
-    /** The listener hears of the run's folder as soon as it exists. */
+    /** By the latest version of the judge. */
     public Outcome run(
             TrialSpec given, @Nullable Path specFile, @Nullable Path out, String version, Consumer<RunFolder> started)
             throws InterruptedException {
+        return run(given, versions.latest().version(), specFile, out, version, started);
+    }
+
+    /** The listener hears of the run's folder as soon as it exists. */
+    public Outcome run(
+            TrialSpec given,
+            int judgeVersion,
+            @Nullable Path specFile,
+            @Nullable Path out,
+            String version,
+            Consumer<RunFolder> started)
+            throws InterruptedException {
+        versions.require(judgeVersion, Format.quoted(given.name()));
         if (out != null) {
             RunFolder.requireUnused(out);
         }
@@ -105,13 +119,7 @@ public final class Trials {
             // Read again, since the wait for the lock can be long. Large files' hashes are remembered.
             TrialIdentity identity = identify(spec, specFile);
             RunHeader header = RunHeader.start(
-                    Job.of(spec).kind(),
-                    Judgement.VERSION,
-                    spec.name(),
-                    spec.seed(),
-                    machine.describe(),
-                    version,
-                    clock);
+                    Job.of(spec).kind(), judgeVersion, spec.name(), spec.seed(), machine.describe(), version, clock);
             TrialFiles files = new TrialFiles(runs.create(out, header, Secrets.mask(spec, header.seed())));
             files.writeIdentity(identity);
             started.accept(files.folder());
@@ -161,7 +169,11 @@ public final class Trials {
 
         return new Outcome(
                 files.folder(),
-                new TrialLoop(machine, LaunchContext.of(spec, files, home, clock, null), BlockPlanners::of, progress)
+                new TrialLoop(
+                                machine,
+                                LaunchContext.of(spec, files, home, clock, null),
+                                evidence -> BlockPlanners.of(evidence, versions),
+                                progress)
                         .run());
     }
 

@@ -15,7 +15,6 @@ import dev.paceproof.evidence.trial.Attempt;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
-import dev.paceproof.judge.gates.RiderGate;
 import java.util.List;
 
 /**
@@ -38,6 +37,9 @@ public record BlockPlan(
         boolean chatAndGrid,
         StartState start) {
     private static final int REQUESTS_FOR_EACH_RIDER = 8;
+    /** With fewer in a whole trial, not even a candidate that gets every one wrong would fail. */
+    private static final int FEWEST_RIDERS = 5;
+
     private static final int TOKENS_THAT_A_RIDER_NEEDS = 16;
 
     /** The next block, with nothing added to its purpose. */
@@ -133,7 +135,7 @@ public record BlockPlan(
                 && prompts.turns() == 1
                 && prompts.outputTokens() >= TOKENS_THAT_A_RIDER_NEEDS
                 && !workload.request().samples();
-        return fits && riders * spec.policy().minPairs() >= RiderGate.FEWEST ? riders : 0;
+        return fits && riders * spec.policy().minPairs() >= FEWEST_RIDERS ? riders : 0;
     }
 
     public boolean paired() {

@@ -2,6 +2,7 @@ package dev.paceproof.trial.loop;
 
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.trial.launch.BlockPlan;
 import java.util.List;
 import java.util.Optional;
@@ -35,5 +36,5 @@ public interface BlockPlanner {
     /** A line on the block that has just closed. */
     Optional<String> news(long budgetLeftMs);
 
-    Object result();
+    RunResult result();
 }

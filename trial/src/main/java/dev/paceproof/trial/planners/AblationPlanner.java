@@ -12,7 +12,9 @@ import dev.paceproof.judge.ablation.AblationJudgement;
 import dev.paceproof.judge.ablation.Entrant;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.judge.round.RoundJudgement;
+import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.trial.launch.BlockPlan;
@@ -33,20 +35,20 @@ final class AblationPlanner implements BlockPlanner {
     private final AblationJudgement judgement;
     private final int variants;
     private final Supplier<AblationJudgement.Step> steps;
-    private final Supplier<Object> result;
+    private final Supplier<RunResult> result;
 
-    static BlockPlanner ofAblation(TrialEvidence evidence) {
-        AblationJudgement judgement = new AblationJudgement(evidence);
+    static BlockPlanner ofAblation(TrialEvidence evidence, RuleSet rules) {
+        AblationJudgement judgement = new AblationJudgement(evidence, rules);
         return new AblationPlanner(judgement, judgement::step, judgement::result);
     }
 
-    static BlockPlanner ofRound(TrialEvidence evidence) {
-        RoundJudgement judgement = new RoundJudgement(evidence);
+    static BlockPlanner ofRound(TrialEvidence evidence, RuleSet rules) {
+        RoundJudgement judgement = new RoundJudgement(evidence, rules);
         return new AblationPlanner(judgement.screen(), judgement::step, judgement::result);
     }
 
     private AblationPlanner(
-            AblationJudgement judgement, Supplier<AblationJudgement.Step> steps, Supplier<Object> result) {
+            AblationJudgement judgement, Supplier<AblationJudgement.Step> steps, Supplier<RunResult> result) {
         this.judgement = judgement;
         this.steps = steps;
         this.result = result;
@@ -141,10 +143,10 @@ final class AblationPlanner implements BlockPlanner {
     private String standing(Entrant entrant) {
         Judgement own = entrant.judgement();
         if (!own.failed().isEmpty()) {
-            return "is incorrect (" + own.failed().getFirst().split(":", 2)[0] + ")";
+            return "is incorrect (" + own.failed().getFirst().gate() + ")";
         }
         return !own.times().isEmpty()
-                ? BlockPlanners.score(own.times(), judgement.ablation().finalists())
+                ? BlockPlanners.score(own, judgement.ablation().finalists())
                 : entrant.screened().stream()
                         .mapToObj(ratio -> Format.percent(PairTimes.score(ratio)))
                         .findFirst()
@@ -152,7 +154,7 @@ final class AblationPlanner implements BlockPlanner {
     }
 
     @Override
-    public Object result() {
+    public RunResult result() {
         return result.get();
     }
 }

@@ -8,11 +8,14 @@ import dev.paceproof.evidence.trial.BlockRecord;
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.pairs.ScoredSample;
+import dev.paceproof.judge.rules.RuleSet;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.PairTimes;
-import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.trial.loop.BlockPlanner;
 import java.util.List;
 
@@ -20,12 +23,14 @@ import java.util.List;
 public final class BlockPlanners {
     private BlockPlanners() {}
 
-    public static BlockPlanner of(TrialEvidence evidence) {
+    /** It plans by the version of the judge that the run began with. */
+    public static BlockPlanner of(TrialEvidence evidence, RuleSets versions) {
+        RuleSet rules = versions.of(evidence);
         return switch (Job.ofKind(evidence.header().kind()).orElseThrow()) {
-            case COMPARE -> new ComparePlanner(evidence);
-            case ABLATE -> AblationPlanner.ofAblation(evidence);
-            case ROUND -> AblationPlanner.ofRound(evidence);
-            case QUALIFY -> new QualificationPlanner(evidence);
+            case COMPARE -> new ComparePlanner(evidence, rules);
+            case ABLATE -> AblationPlanner.ofAblation(evidence, rules);
+            case ROUND -> AblationPlanner.ofRound(evidence, rules);
+            case QUALIFY -> new QualificationPlanner(evidence, rules);
         };
     }
 
@@ -55,10 +60,10 @@ public final class BlockPlanners {
     }
 
     /** Such as "9.1% (5.2% to 12.8%)". */
-    static String score(List<PairTimes> pairs, int rivals) {
-        double[] ratios = PairTimes.logRatios(pairs);
-        return Format.percent(PairTimes.score(AnytimeInterval.mean(ratios)))
-                + AnytimeInterval.of(ratios, rivals)
+    static String score(Judgement judgement, int rivals) {
+        SpeedEstimate speed = judgement.rules().stopping().estimate(judgement.times(), rivals);
+        return Format.percent(speed.score())
+                + speed.interval()
                         .map(interval -> " (" + Format.interval(PairTimes.scores(interval)) + ")")
                         .orElse("");
     }

@@ -6,6 +6,8 @@ import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.loop.BlockPlanner;
@@ -16,15 +18,17 @@ import org.jspecify.annotations.Nullable;
 /** Pairs of a baseline and a candidate, until the judge has a verdict. */
 final class ComparePlanner implements BlockPlanner {
     private final TrialEvidence evidence;
+    private final RuleSet rules;
     private @Nullable Judgement judged;
 
-    ComparePlanner(TrialEvidence evidence) {
+    ComparePlanner(TrialEvidence evidence, RuleSet rules) {
+        this.rules = rules;
         this.evidence = evidence;
     }
 
     private Judgement judgement() {
         if (judged == null) {
-            judged = Judgement.of(evidence);
+            judged = Judgement.of(evidence, rules);
         }
         return judged;
     }
@@ -67,7 +71,7 @@ final class ComparePlanner implements BlockPlanner {
     }
 
     @Override
-    public Object result() {
+    public RunResult result() {
         return judgement().result();
     }
 }

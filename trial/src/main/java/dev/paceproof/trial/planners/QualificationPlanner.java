@@ -16,6 +16,8 @@ import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.pairs.TwoSides;
 import dev.paceproof.judge.qualification.QualificationJudgement;
+import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.loop.BlockPlanner;
@@ -26,15 +28,17 @@ import org.jspecify.annotations.Nullable;
 /** Pairs with every reference, then the starts, the final smoke test and the reload. */
 final class QualificationPlanner implements BlockPlanner {
     private final TrialEvidence evidence;
+    private final RuleSet rules;
     private @Nullable QualificationJudgement judged;
 
-    QualificationPlanner(TrialEvidence evidence) {
+    QualificationPlanner(TrialEvidence evidence, RuleSet rules) {
+        this.rules = rules;
         this.evidence = evidence;
     }
 
     private QualificationJudgement judgement() {
         if (judged == null) {
-            judged = new QualificationJudgement(evidence);
+            judged = new QualificationJudgement(evidence, rules);
         }
         return judged;
     }
@@ -112,8 +116,8 @@ final class QualificationPlanner implements BlockPlanner {
             Judgement best = judgement().againstBest();
             return best.times().isEmpty()
                     ? Optional.empty()
-                    : Optional.of("pair " + pairs() + ": score so far " + BlockPlanners.score(best.times(), 1)
-                            + " against " + judgement().headline().reference());
+                    : Optional.of("pair " + pairs() + ": score so far " + BlockPlanners.score(best, 1) + " against "
+                            + judgement().headline().reference());
         }
         return Optional.of(place(
                         requireNonNull(first.purpose()),
@@ -125,7 +129,7 @@ final class QualificationPlanner implements BlockPlanner {
     }
 
     @Override
-    public Object result() {
+    public RunResult result() {
         return judgement().result();
     }
 }

@@ -69,7 +69,7 @@ final class TimeEstimate {
         String unit = policy.primaryMetric() == Policy.PrimaryMetric.DURATION_S ? " s" : " ms";
         return "pair " + judgement.times().size() + ": " + Format.number(last.baseline()) + unit + " → "
                 + Format.number(last.candidate()) + unit
-                + "; score so far " + BlockPlanners.score(judgement.times(), 1)
+                + "; score so far " + BlockPlanners.score(judgement, 1)
                 + timeLeft(0);
     }
 }

@@ -1,0 +1,43 @@
+package dev.paceproof.judge.gates;
+
+import dev.paceproof.judge.verdict.Finding;
+import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.GateId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A gate's outcome, with what its rule says of it. */
+public record JudgedGate(String name, GateId id, GateRule.Need need, Gate outcome) {
+
+    public static List<JudgedGate> allOf(List<GateRule> rules, Comparison sides) {
+        return rules.stream().flatMap(rule -> rule.applyTo(sides).stream()).toList();
+    }
+
+    /** The outcomes as a result holds them. */
+    public static Map<String, Gate> byName(List<JudgedGate> gates) {
+        Map<String, Gate> outcomes = new LinkedHashMap<>();
+        gates.forEach(gate -> outcomes.put(gate.name, gate.outcome));
+        return outcomes;
+    }
+
+    /** Whether it makes the candidate incorrect. */
+    public boolean condemns() {
+        return need != GateRule.Need.BUDGET && outcome.hasFailed();
+    }
+
+    /** Whether a pass needs it, and does not have it. */
+    public boolean lacking() {
+        return need == GateRule.Need.PASS && !outcome.hasPassed();
+    }
+
+    /** For a gate that did not pass. */
+    public Finding finding() {
+        return new Finding(id.codeOf(outcome), name, outcome.summary());
+    }
+
+    /** The same, with the gate's name before its sentence. */
+    public Finding namedFinding() {
+        return finding().reworded(sentence -> name + ": " + sentence);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.paceproof.judge.result;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import dev.paceproof.evidence.json.FreeText;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.judge.result.ablation.FactorEffect;
+import dev.paceproof.judge.result.ablation.VariantSummary;
+import dev.paceproof.judge.result.bench.LoadSummary;
+import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.SideFailure;
+import dev.paceproof.judge.verdict.TimeSpent;
+import dev.paceproof.judge.verdict.Verdict;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ablation's result.
+ *
+ * @param winner the best variant that is correct and shown to be faster; null when there is none
+ * @param ranking the variants' labels, best first
+ * @param variants in the same order
+ */
+public record AblationResult(
+        int format,
+        String kind,
+        @FreeText String runDir,
+        String name,
+        Outcome outcome,
+        @Nullable String winner,
+        @Nullable String winnerCommand,
+        @FreeText String summary,
+        @FreeText List<String> reasons,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
+        @FreeText List<String> warnings,
+        @FreeText List<String> limits,
+        boolean simulated,
+        boolean finished,
+        Policy.PrimaryMetric primaryMetric,
+        int launches,
+        int finalists,
+        List<String> ranking,
+        Map<String, VariantSummary> variants,
+        Baseline baseline,
+        List<FactorEffect> effects,
+        TimeSpent time,
+        long seed,
+        int judgeVersion)
+        implements RunResult {
+
+    @Override
+    public int exitStatus() {
+        return switch (outcome) {
+            case WINNER -> 0;
+            case NO_WINNER, SCREENED, UNFINISHED -> 1;
+            case INVALID -> Verdict.INVALID.exitStatus();
+        };
+    }
+
+    @Override
+    public String brief() {
+        return winner == null
+                ? Brief.of(Json.word(outcome), null, simulated)
+                : Brief.of(
+                        "winner " + winner, requireNonNull(variants.get(winner)).speedup(), simulated);
+    }
+
+    public enum Outcome {
+        WINNER,
+        NO_WINNER,
+        SCREENED,
+        INVALID,
+        UNFINISHED
+    }
+
+    /** The figures are over all its timed launches. */
+    public record Baseline(
+            String command,
+            @Nullable String identity,
+            @Nullable LoadSummary metricsSummary,
+            VariantSummary.@Nullable Speed speed,
+            List<SideFailure> failures) {}
+}

@@ -1,0 +1,38 @@
+package dev.paceproof.judge.rules;
+
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.gates.GatesOfJudge1;
+import dev.paceproof.judge.speed.AnytimeStopping;
+import dev.paceproof.judge.speed.EqualWork;
+import java.util.List;
+import java.util.Optional;
+
+/** The versions of the judge that there are, oldest first. */
+public record RuleSets(List<RuleSet> all) {
+    public static final RuleSet JUDGE_1 = new RuleSet(1, new AnytimeStopping(), EqualWork::times, GatesOfJudge1.ALL);
+
+    /** Those of this release. */
+    public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1));
+
+    /** The one that a new run or a new campaign gets. */
+    public RuleSet latest() {
+        return all.getLast();
+    }
+
+    public Optional<RuleSet> find(int version) {
+        return all.stream().filter(rules -> rules.version() == version).findFirst();
+    }
+
+    /** The one that a run began with. */
+    public RuleSet of(TrialEvidence evidence) {
+        return require(evidence.header().judgeVersion(), evidence.runDir());
+    }
+
+    /** The subject is what needs the version, such as a run's folder or a campaign, for the error. */
+    public RuleSet require(int version, String subject) {
+        return find(version)
+                .orElseThrow(() -> new InputException(subject + " needs version " + version
+                        + " of the judge, which this release lacks. Upgrade Paceproof."));
+    }
+}

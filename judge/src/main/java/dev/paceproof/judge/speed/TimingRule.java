@@ -1,0 +1,11 @@
+package dev.paceproof.judge.speed;
+
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.judge.pairs.LaunchPair;
+import java.util.Optional;
+
+/** Turns a pair of launches into the two times that are compared. */
+public interface TimingRule {
+    /** Nothing when the metric cannot be measured on these requests. */
+    Optional<PairTimes> times(LaunchPair pair, Policy.PrimaryMetric metric);
+}
