@@ -16,5 +16,11 @@
       <artifactId>paceproof-judge</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.paceproof</groupId>
+      <artifactId>paceproof-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
