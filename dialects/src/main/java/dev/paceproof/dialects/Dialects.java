@@ -10,6 +10,7 @@ import dev.paceproof.dialects.spi.EngineDialect;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.ServerRoutes;
 import dev.paceproof.dialects.spi.Tokenizer;
+import dev.paceproof.dialects.tensorrtllm.TensorRtLlmDialect;
 import dev.paceproof.dialects.vllm.VllmDialect;
 import dev.paceproof.evidence.requests.Capabilities;
 import java.io.IOException;
@@ -21,7 +22,12 @@ import java.util.Optional;
 public final class Dialects {
     /** The first that recognizes a server has it, and the last recognizes any. */
     public static final List<EngineDialect> ALL = List.of(
-            new LlamaCppDialect(), new SglangDialect(), new VllmDialect(), new OllamaDialect(), new OpenAiDialect());
+            new TensorRtLlmDialect(),
+            new LlamaCppDialect(),
+            new SglangDialect(),
+            new VllmDialect(),
+            new OllamaDialect(),
+            new OpenAiDialect());
 
     private static final Duration TOKENIZER_TIMEOUT = Duration.ofSeconds(60);
 
