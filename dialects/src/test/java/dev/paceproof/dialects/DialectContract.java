@@ -13,6 +13,7 @@ import dev.paceproof.dialects.spi.TokenDetails;
 import dev.paceproof.dialects.spi.TokenRanker;
 import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.dialects.spi.Wishes;
+import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Chunks;
@@ -241,7 +242,9 @@ public abstract class DialectContract {
         Predicate<String> caught = text ->
                 patterns.stream().anyMatch(pattern -> pattern.matcher(text).find());
 
-        assertThat(fakingSwitches()).allMatch(caught);
+        assertThat(fakingSwitches().stream().map(Secrets::maskText))
+                .as("as evidence records them")
+                .allMatch(caught);
         assertThat(patterns).allMatch(pattern -> fakingSwitches().stream().anyMatch(pattern.asPredicate()));
         assertThat(Stream.concat(honestSwitches().stream(), Stream.of("", "serve --port 8000", "HOME=/home")))
                 .noneMatch(caught);

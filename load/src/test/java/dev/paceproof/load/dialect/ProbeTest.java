@@ -1,9 +1,12 @@
 package dev.paceproof.load.dialect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paceproof.dialects.spi.Wishes;
 import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.http.ReplyTimeoutException;
 import dev.paceproof.load.http.Server;
@@ -139,6 +142,32 @@ class ProbeTest {
             for (String field : List.of("ignore_eos", "stream_options")) {
                 assertThat(fake.calls.getLast().json().has(field)).isEqualTo(!refused.contains(field));
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aKnownEngineWhoseBuildsDifferIsSentASaltOnlyIfItTakesOne(boolean takesSalt) throws Exception {
+        try (FakeServer fake = new FakeServer(call -> {
+            if (call.path().equals("/v1/models")) {
+                call.reply(200, "{\"data\":[{\"id\":\"m\",\"owned_by\":\"tensorrt_llm\"}]}");
+            } else if (!call.path().equals("/v1/chat/completions")) {
+                call.reply(404, "");
+            } else if (!takesSalt && call.json().has("cache_salt")) {
+                call.reply(400, "{\"error\":\"[{'type': 'extra_forbidden', 'loc': ('body', 'cache_salt')}]\"}");
+            } else {
+                call.stream(WITH_LOGPROBS);
+            }
+        })) {
+            Server server = fake.client();
+            Capabilities engine = probe(server);
+            byte[] request = new RequestEncoder(server, engine, Runs.CHAT, new Wishes(false, true, 0))
+                    .encode(Prompt.of("Hi"), 1);
+
+            assertThat(engine.dialect()).isEqualTo("tensorrt_llm");
+            assertThat(engine.logprobs()).isTrue();
+            assertThat(new String(request, UTF_8).contains("cache_salt")).isEqualTo(takesSalt);
+            assertThat(new String(request, UTF_8)).contains("ignore_eos").doesNotContain("return_token_ids");
         }
     }
 
