@@ -33,12 +33,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>dev.paceproof</groupId>
-      <artifactId>paceproof-spec</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.hipparchus</groupId>
       <artifactId>hipparchus-stat</artifactId>
       <version>4.1</version>

@@ -10,6 +10,7 @@ import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.CampaignReader;
 import dev.paceproof.spec.read.JobReader;
+import dev.paceproof.spec.read.WorkloadKeys;
 import dev.paceproof.trial.jobs.Trials;
 import java.nio.file.Path;
 import java.util.Map;
@@ -23,7 +24,7 @@ public record CampaignFile(Path file, TrialSpec spec, CampaignRules rules) {
     /** The seed draws the checks' tasks. No API key is taken from the environment, since a submitted engine gets no secret. */
     public static CampaignFile read(Path file, long seed) {
         Settings settings = Settings.of(file);
-        settings.override("workload.seed", "the round", seed);
+        settings.override(WorkloadKeys.SEED, "the round", seed);
         return new CampaignFile(
                 file.toAbsolutePath().normalize(),
                 new JobReader(Job.ROUND).read(settings, Map.of(), Trials::isTimedTrace),

@@ -16,6 +16,7 @@ import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.WorkloadKeys;
 import dev.paceproof.spec.read.WorkloadReader;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -42,7 +43,7 @@ import tools.jackson.databind.JsonNode;
  */
 class RecordedScoringTest {
     private static final Workload WORKLOAD =
-            WorkloadReader.read(Settings.of(null).root(WorkloadReader.KEYS), Map.of());
+            WorkloadReader.read(Settings.of(null).root(WorkloadKeys.SECTION), Map.of());
 
     private record Call(String path, JsonNode request, JsonNode reply) {}
 

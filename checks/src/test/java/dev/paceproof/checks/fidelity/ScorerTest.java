@@ -19,6 +19,7 @@ import dev.paceproof.load.run.LoadRunner;
 import dev.paceproof.load.run.RunOptions;
 import dev.paceproof.simulator.Simulator;
 import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.WorkloadKeys;
 import dev.paceproof.spec.read.WorkloadReader;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ import org.junit.jupiter.api.Test;
 class ScorerTest {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final Workload WORKLOAD =
-            WorkloadReader.read(Settings.of(null).root(WorkloadReader.KEYS), Map.of());
+            WorkloadReader.read(Settings.of(null).root(WorkloadKeys.SECTION), Map.of());
 
     private interface Use<T> {
         T on(Server server, Capabilities engine) throws Exception;

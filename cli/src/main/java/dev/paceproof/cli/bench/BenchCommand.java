@@ -1,6 +1,7 @@
 package dev.paceproof.cli.bench;
 
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.KeyFlags;
 import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.cli.options.WorkloadFlags;
 import dev.paceproof.evidence.input.InputException;
@@ -10,7 +11,9 @@ import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.report.bench.BenchCsv;
 import dev.paceproof.report.bench.BenchPage;
+import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.BenchKeys;
 import dev.paceproof.spec.read.BenchSpecReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,26 +43,8 @@ public final class BenchCommand implements Callable<Integer> {
             description = "A YAML or JSON file of settings, which flags override.")
     private @Nullable Path file;
 
-    @Option(names = "--url", paramLabel = "URL", description = "The server, with or without /v1.")
-    private @Nullable String url;
-
     @Mixin
-    private WorkloadFlags workload;
-
-    @Option(
-            names = "--rounds",
-            paramLabel = "N",
-            description = "Run each load N times, with fresh prompts. Default: 1.")
-    private @Nullable String rounds;
-
-    @Option(
-            names = "--sweep-concurrency",
-            paramLabel = "N[,N...]",
-            description = "Measure at each of these concurrencies.")
-    private @Nullable String sweepConcurrency;
-
-    @Option(names = "--sweep-rate", paramLabel = "X[,X...]", description = "Measure at each of these rates.")
-    private @Nullable String sweepRate;
+    private final KeyFlags own = new KeyFlags(BenchKeys.OWN);
 
     @Option(
             names = "--ceiling",
@@ -66,20 +52,8 @@ public final class BenchCommand implements Callable<Integer> {
             description = "A ceiling for goodput on ttft, tpot, itl or e2e, such as ttft=500ms. May be repeated.")
     private List<String> ceilings = new ArrayList<>();
 
-    @Option(
-            names = "--attainment",
-            paramLabel = "PERCENT",
-            description = "How many requests must keep the ceilings. Default: 99%%.")
-    private @Nullable String attainment;
-
-    @Option(
-            names = "--search",
-            paramLabel = "rate|concurrency",
-            description = "Find the highest load that keeps the ceilings.")
-    private @Nullable String search;
-
-    @Option(names = "--name", paramLabel = "NAME", description = "The run's name in reports and in `runs`.")
-    private @Nullable String name;
+    @Mixin
+    private WorkloadFlags workload;
 
     @Option(names = "--csv", paramLabel = "FILE", description = "Also write a table with a row for each request.")
     private @Nullable Path csv;
@@ -112,21 +86,16 @@ public final class BenchCommand implements Callable<Integer> {
         }
         Settings settings = Settings.of(file);
         workload.applyTo(settings);
-        settings.override("url", "--url", url);
-        settings.override("name", "--name", name);
-        settings.override("rounds", "--rounds", rounds);
-        settings.override("sweep.concurrency", "--sweep-concurrency", sweepConcurrency);
-        settings.override("sweep.rate", "--sweep-rate", sweepRate);
-        settings.override("attainment", "--attainment", attainment);
-        settings.override("search", "--search", search);
+        own.applyTo(settings);
         for (String ceiling : ceilings) {
             String[] metricAndTime = ceiling.split("[=:]", 2);
             String metric = metricAndTime[0].strip().toLowerCase(Locale.ROOT);
-            if (metricAndTime.length < 2 || !BenchSpecReader.CEILINGS.contains(metric)) {
+            Optional<Key<?>> key = BenchKeys.CEILINGS.find(metric);
+            if (metricAndTime.length < 2 || key.isEmpty()) {
                 throw new InputException("--ceiling must be one of %s with a time, such as ttft=500ms, not %s."
-                        .formatted(String.join(", ", BenchSpecReader.CEILINGS), Format.quoted(ceiling)));
+                        .formatted(String.join(", ", BenchKeys.CEILINGS.names()), Format.quoted(ceiling)));
             }
-            settings.override("ceilings." + metric, "--ceiling " + metric, metricAndTime[1]);
+            settings.override(key.get(), "--ceiling " + metric, metricAndTime[1]);
         }
         return settings;
     }

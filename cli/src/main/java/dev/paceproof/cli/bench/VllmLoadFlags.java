@@ -6,7 +6,9 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
+import dev.paceproof.spec.read.BenchKeys;
 import dev.paceproof.spec.read.BenchSpecReader;
+import dev.paceproof.spec.read.WorkloadKeys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -169,18 +171,18 @@ final class VllmLoadFlags {
     /** Lays these flags over a bench's settings, so that they pass the same checks and errors name them. */
     BenchSpecReader.Read read(Map<String, String> environment) {
         Settings settings = Settings.of(null);
-        settings.override("name", "vllm", "vllm bench serve");
+        settings.override(BenchKeys.NAME, "vllm", "vllm bench serve");
         address(settings, environment);
         prompts(settings);
         traffic(settings);
-        settings.override("workload.model", "--model", servedModelName != null ? servedModelName : model);
-        settings.override("workload.warmup", "--num-warmups", numWarmups);
-        settings.override("workload.seed", "--seed", seed);
-        settings.override("workload.timeout", "vllm", "6h");
-        settings.override("workload.temperature", "--temperature", temperature);
-        settings.override("workload.top_p", "--top-p", topP);
-        settings.override("workload.top_k", "--top-k", topK);
-        settings.overrideJson("workload.extra_body", "--extra-body", extraBody);
+        settings.override(WorkloadKeys.MODEL, "--model", servedModelName != null ? servedModelName : model);
+        settings.override(WorkloadKeys.WARMUP, "--num-warmups", numWarmups);
+        settings.override(WorkloadKeys.SEED, "--seed", seed);
+        settings.override(WorkloadKeys.TIMEOUT, "vllm", "6h");
+        settings.override(WorkloadKeys.TEMPERATURE, "--temperature", temperature);
+        settings.override(WorkloadKeys.TOP_P, "--top-p", topP);
+        settings.override(WorkloadKeys.TOP_K, "--top-k", topK);
+        settings.overrideJson(WorkloadKeys.EXTRA_BODY, "--extra-body", extraBody);
         BenchSpecReader.Read read = BenchSpecReader.read(settings, environment, _ -> false);
         return temperature != null ? read : new BenchSpecReader.Read(read.spec().withServerTemperature(), read.seed());
     }
@@ -191,19 +193,19 @@ final class VllmLoadFlags {
             case "openai-chat" -> "chat";
             default -> throw lacking("--backend", backend, "openai, vllm or openai-chat");
         };
-        settings.override("workload.api", "--backend", api);
+        settings.override(WorkloadKeys.API, "--backend", api);
         String bracketed = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
         settings.override(
-                "url",
+                BenchKeys.URL,
                 baseUrl != null ? "--base-url" : "--host with --port",
                 requireNonNullElse(baseUrl, bracketed + ":" + port));
         // A bench drops /v1 from its URL, where vLLM joins the two as they are.
         boolean versionInBase =
                 baseUrl != null && baseUrl.matches(".*/v1/?") && endpoint != null && !endpoint.startsWith("/v1/");
-        settings.override("workload.path", "--endpoint", versionInBase ? "/v1" + endpoint : endpoint);
-        settings.overrideEntries("workload.headers", "--header", VllmResultFlags.pairs("--header", headers, "="));
+        settings.override(WorkloadKeys.PATH, "--endpoint", versionInBase ? "/v1" + endpoint : endpoint);
+        settings.overrideEntries(WorkloadKeys.HEADERS, "--header", VllmResultFlags.pairs("--header", headers, "="));
         if (!environment.getOrDefault("OPENAI_API_KEY", "").isBlank()) {
-            settings.override("workload.api_key_env", "vllm", "OPENAI_API_KEY");
+            settings.override(WorkloadKeys.API_KEY_ENV, "vllm", "OPENAI_API_KEY");
         }
     }
 
@@ -219,32 +221,33 @@ final class VllmLoadFlags {
             throw new InputException(
                     "--dataset-path goes with --dataset-name sharegpt or custom, and they need it. Give both or neither.");
         }
-        settings.override("workload.output_tokens", "--" + datasetName + "-output-len", ownOutputLen);
-        settings.override("workload.output_tokens", "--output-len", outputLen);
-        settings.override("workload.fixed_length", "--ignore-eos", random || ignoreEos);
-        settings.override("workload.dataset", "--dataset-path", datasetPath);
+        settings.override(WorkloadKeys.OUTPUT_TOKENS, "--" + datasetName + "-output-len", ownOutputLen);
+        settings.override(WorkloadKeys.OUTPUT_TOKENS, "--output-len", outputLen);
+        settings.override(WorkloadKeys.FIXED_LENGTH, "--ignore-eos", random || ignoreEos);
+        settings.override(WorkloadKeys.DATASET, "--dataset-path", datasetPath);
         if (random) {
             long length = (long) requireNonNullElse(inputLen, randomInputLen) + Math.max(0, randomPrefixLen);
-            settings.override("workload.input_tokens", inputLen != null ? "--input-len" : "--random-input-len", length);
-            settings.override("workload.shared_prefix_tokens", "--random-prefix-len", randomPrefixLen);
-            settings.override("workload.length_spread", "--random-range-ratio", randomRangeRatio);
+            settings.override(
+                    WorkloadKeys.INPUT_TOKENS, inputLen != null ? "--input-len" : "--random-input-len", length);
+            settings.override(WorkloadKeys.SHARED_PREFIX_TOKENS, "--random-prefix-len", randomPrefixLen);
+            settings.override(WorkloadKeys.LENGTH_SPREAD, "--random-range-ratio", randomRangeRatio);
         }
     }
 
     private void traffic(Settings settings) {
-        settings.override("workload.requests", "--num-prompts", numPrompts);
+        settings.override(WorkloadKeys.REQUESTS, "--num-prompts", numPrompts);
         Double shape = burstiness();
         if (Double.isInfinite(rate())) {
-            settings.override("workload.concurrency", "--num-prompts", Math.clamp(numPrompts, 1, MOST_AT_ONCE));
+            settings.override(WorkloadKeys.CONCURRENCY, "--num-prompts", Math.clamp(numPrompts, 1, MOST_AT_ONCE));
         } else {
-            settings.override("workload.rate", "--request-rate", requestRate);
+            settings.override(WorkloadKeys.RATE, "--request-rate", requestRate);
             settings.override(
-                    "workload.arrivals",
+                    WorkloadKeys.ARRIVALS,
                     "--burstiness",
                     shape == null ? "constant" : shape == 1 ? "poisson" : "bursty");
-            settings.override("workload.burstiness", "--burstiness", shape == null || shape == 1 ? null : burstiness);
+            settings.override(WorkloadKeys.BURSTINESS, "--burstiness", shape == null || shape == 1 ? null : burstiness);
         }
-        settings.override("workload.concurrency", "--max-concurrency", maxConcurrency);
+        settings.override(WorkloadKeys.CONCURRENCY, "--max-concurrency", maxConcurrency);
     }
 
     private static InputException lacking(String flag, String value, String offered) {

@@ -10,6 +10,9 @@ import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.ChecksKeys;
+import dev.paceproof.spec.read.JobKeys;
+import dev.paceproof.spec.read.SideKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -99,10 +102,11 @@ final class EngineCalibration {
 
     private void variant(String name, Expectation expected, String... arguments) throws InterruptedException {
         trial(name, ITSELF, expected, settings -> {
-            settings.override("name", "the calibration", name);
-            settings.overrideJson("candidate.args", "the calibration", Json.MAPPER.writeValueAsString(arguments));
-            settings.override("checks.sampling_prompts", "the calibration", 10);
-            settings.override("checks.canary_concurrency", "the calibration", 4);
+            settings.override(JobKeys.NAME, "the calibration", name);
+            settings.overrideJson(
+                    JobKeys.CANDIDATE.at(SideKeys.ARGS), "the calibration", Json.MAPPER.writeValueAsString(arguments));
+            settings.override(ChecksKeys.SAMPLING_PROMPTS, "the calibration", 10);
+            settings.override(ChecksKeys.CANARY_CONCURRENCY, "the calibration", 4);
         });
     }
 

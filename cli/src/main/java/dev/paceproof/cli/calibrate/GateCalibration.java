@@ -11,8 +11,13 @@ import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.simulator.Simulator;
+import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.JobKeys;
 import dev.paceproof.spec.read.JobReader;
+import dev.paceproof.spec.read.PolicyKeys;
+import dev.paceproof.spec.read.SideKeys;
+import dev.paceproof.spec.read.WorkloadKeys;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;
 import java.io.IOException;
@@ -113,13 +118,13 @@ final class GateCalibration implements Progress {
         try (Simulator baseline = start("", trialSeed);
                 Simulator candidate = start(planted.flags(), ~trialSeed)) {
             Settings settings = Settings.of(null);
-            BiConsumer<String, @Nullable Object> set = (key, value) -> settings.override(key, "the calibration", value);
-            set.accept("baseline.url", baseline.url());
-            set.accept("candidate.url", candidate.url());
-            set.accept("workload.input_tokens", "32,64");
-            set.accept("workload.concurrency", 4);
-            set.accept("workload.seed", trialSeed);
-            set.accept("policy.primary_metric", planted.primaryMetric());
+            BiConsumer<Key<?>, @Nullable Object> set = (key, value) -> settings.override(key, "the calibration", value);
+            set.accept(JobKeys.BASELINE.at(SideKeys.URL), baseline.url());
+            set.accept(JobKeys.CANDIDATE.at(SideKeys.URL), candidate.url());
+            set.accept(WorkloadKeys.INPUT_TOKENS, "32,64");
+            set.accept(WorkloadKeys.CONCURRENCY, 4);
+            set.accept(WorkloadKeys.SEED, trialSeed);
+            set.accept(PolicyKeys.PRIMARY_METRIC, planted.primaryMetric());
             return Judgement.of(new Trials(new Home(scratch), clock, this)
                     .run(new JobReader(Job.COMPARE).read(settings, Map.of()), null, null, Context.version(), _ -> {})
                     .evidence());

@@ -1,8 +1,8 @@
 package dev.paceproof.cli.check;
 
 import dev.paceproof.cli.log.Log;
-import dev.paceproof.cli.options.CheckFlags;
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.KeyFlags;
 import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
@@ -17,6 +17,8 @@ import dev.paceproof.report.check.CheckPage;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.CheckSpecReader;
+import dev.paceproof.spec.read.JobKeys;
+import dev.paceproof.spec.read.SideKeys;
 import dev.paceproof.trial.check.ServerCheck;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -53,7 +55,7 @@ public final class CheckCommand implements Callable<Integer> {
     private OutputFlags output;
 
     @Mixin
-    private CheckFlags checks;
+    private final KeyFlags checks = KeyFlags.ofChecks();
 
     @Mixin
     private WorkloadFlags workload;
@@ -66,7 +68,7 @@ public final class CheckCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Reference reference = against == null ? null : ReferenceFiles.read(against);
         Settings settings = Settings.of(null);
-        settings.override("candidate.url", "--url", url);
+        settings.override(JobKeys.CANDIDATE.at(SideKeys.URL), "--url", url);
         checks.applyTo(settings);
         workload.applyTo(settings);
         TrialSpec spec = CheckSpecReader.read(

@@ -1,11 +1,12 @@
 package dev.paceproof.cli.jobs;
 
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.KeyFlags;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.spec.read.AblationKeys;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,8 +26,8 @@ public final class AblateCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "A YAML or JSON spec. Flags override it. See docs/ablate.md.")
     private Path file;
 
-    @Option(names = "--finalists", paramLabel = "N", description = "Variants that get fresh pairs. Default: 2.")
-    private @Nullable String finalists;
+    @Mixin
+    private final KeyFlags own = new KeyFlags(AblationKeys.TOP.keys());
 
     @Option(names = "--screen", description = "Stop after one launch of each variant, with no winner.")
     private boolean screen;
@@ -40,13 +41,12 @@ public final class AblateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        if (screen && finalists != null) {
+        if (screen && own.has(AblationKeys.FINALISTS)) {
             throw new InputException("--screen stops before there are finalists. Leave out --screen, or --finalists.");
         }
-        return flags.run(
-                context,
-                Job.ABLATE,
-                file,
-                settings -> settings.override("finalists", "--finalists", screen ? "0" : finalists));
+        return flags.run(context, Job.ABLATE, file, settings -> {
+            own.applyTo(settings);
+            settings.override(AblationKeys.FINALISTS, "--screen", screen ? 0 : null);
+        });
     }
 }

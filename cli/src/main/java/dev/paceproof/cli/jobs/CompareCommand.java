@@ -1,17 +1,18 @@
 package dev.paceproof.cli.jobs;
 
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.KeyFlags;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.CampaignReader;
+import dev.paceproof.spec.read.JobKeys;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -31,23 +32,10 @@ public final class CompareCommand implements Callable<Integer> {
     private @Nullable Path file;
 
     @Mixin
-    private SideFlags sides;
+    private final KeyFlags sides = new KeyFlags(JobKeys.SIDE_FLAGS);
 
-    @Option(
-            names = "--patch",
-            paramLabel = "FILE",
-            description =
-                    "Build the candidate from the file's source with this patch. With a campaign's file, it rehearses a round.")
-    private @Nullable Path patch;
-
-    @Option(
-            names = "--baseline-ref",
-            paramLabel = "REF",
-            description = "Build the baseline from this commit of the file's source.")
-    private @Nullable String baselineRef;
-
-    @Option(names = "--candidate-ref", paramLabel = "REF", description = "The same, for the candidate.")
-    private @Nullable String candidateRef;
+    @Mixin
+    private final KeyFlags sources = new KeyFlags(JobKeys.SOURCE_FLAGS);
 
     @Mixin
     private JobFlags flags;
@@ -60,9 +48,10 @@ public final class CompareCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         if (file != null
                 && CampaignReader.isCampaign(Settings.of(file))
-                && sides.candidate == null
-                && candidateRef == null) {
-            if (patch == null || baselineRef != null) {
+                && !sides.has(JobKeys.CANDIDATE_COMMAND)
+                && !sources.has(JobKeys.CANDIDATE_REF)) {
+            Path patch = sources.path(JobKeys.CANDIDATE_PATCH);
+            if (patch == null || sources.has(JobKeys.BASELINE_REF)) {
                 throw new InputException(
                         file
                                 + " has a source and no candidate. Give --patch FILE alone, or --candidate-ref, or a candidate with a ref or a patch.");
@@ -71,9 +60,7 @@ public final class CompareCommand implements Callable<Integer> {
         }
         return flags.run(context, Job.COMPARE, file, settings -> {
             sides.applyTo(settings);
-            settings.override("baseline.ref", "--baseline-ref", baselineRef);
-            settings.override("candidate.ref", "--candidate-ref", candidateRef);
-            settings.override("candidate.patch", "--patch", patch);
+            sources.applyTo(settings);
         });
     }
 }

@@ -2,8 +2,8 @@ package dev.paceproof.cli.jobs;
 
 import dev.paceproof.campaign.gates.Preflight;
 import dev.paceproof.cli.client.ServerAddress;
-import dev.paceproof.cli.options.CheckFlags;
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.KeyFlags;
 import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.cli.options.PreflightPage;
 import dev.paceproof.cli.options.SandboxFlag;
@@ -49,10 +49,10 @@ final class JobFlags {
     private SandboxFlag sandbox;
 
     @Mixin
-    private PolicyFlags policy;
+    private final KeyFlags policy = KeyFlags.ofPolicy();
 
     @Mixin
-    private CheckFlags checks;
+    private final KeyFlags checks = KeyFlags.ofChecks();
 
     @Mixin
     private WorkloadFlags workload;

@@ -1,6 +1,7 @@
 package dev.paceproof.cli.jobs;
 
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.KeyFlags;
 import dev.paceproof.cli.options.WorkloadFlags;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunFolder;
@@ -9,6 +10,7 @@ import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.TrialIdentity;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.read.JobKeys;
 import dev.paceproof.spec.read.JobReader;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -35,7 +37,7 @@ public final class ResumeCommand implements Callable<Integer> {
     private boolean json;
 
     @Mixin
-    private SideFlags sides;
+    private final KeyFlags sides = new KeyFlags(JobKeys.SIDE_FLAGS);
 
     @Mixin
     private WorkloadFlags workload;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.paceproof.evidence.bench.BenchEvidence;
 import dev.paceproof.evidence.bench.BenchSpec;
 import dev.paceproof.evidence.bench.Contact;
+import dev.paceproof.evidence.bench.Goals;
 import dev.paceproof.evidence.bench.Round;
 import dev.paceproof.evidence.identity.Host;
 import dev.paceproof.evidence.requests.Capabilities;
@@ -18,12 +19,13 @@ import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.requests.RequestRecord.CountSource;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Prompts;
+import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Traffic;
+import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.judge.stats.Summary;
-import dev.paceproof.spec.input.Settings;
-import dev.paceproof.spec.read.BenchSpecReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -48,14 +51,28 @@ class BenchTallyTest {
     @TempDir
     Path folder;
 
-    static BenchSpec spec(String... pathsAndValues) {
-        Settings settings = Settings.of(null);
-        settings.override("url", "--url", "127.0.0.1:1");
-        settings.override("workload.input_tokens", "--input-tokens", "100");
-        for (int i = 0; i < pathsAndValues.length; i += 2) {
-            settings.override(pathsAndValues[i], pathsAndValues[i], pathsAndValues[i + 1]);
-        }
-        return BenchSpecReader.read(settings, Map.of(), _ -> false).spec();
+    private static BenchSpec spec() {
+        return spec(null, 1, 100);
+    }
+
+    private static BenchSpec spec(Goals goals, int rounds, int... inputTokens) {
+        List<Prompts.Tier> tiers = IntStream.of(inputTokens)
+                .mapToObj(length -> new Prompts.Tier(length, 1))
+                .toList();
+        Workload workload = new Workload(
+                null,
+                new Prompts(tiers, 64, false, 0, 0, 1, 1, null, null),
+                Traffic.closed(16, 1),
+                new RequestOptions(
+                        RequestOptions.Api.CHAT, null, true, 0.0, null, null, true, new TreeMap<>(), new TreeMap<>()),
+                null,
+                600_000);
+        return new BenchSpec("bench", "http://127.0.0.1:1", workload, goals, rounds, null);
+    }
+
+    private static BenchSpec withCeiling(String name, double ms) {
+        Function<String, Double> on = metric -> metric.equals(name) ? ms : null;
+        return spec(new Goals(on.apply("ttft"), on.apply("tpot"), on.apply("itl"), on.apply("e2e"), 0.99), 1, 100);
     }
 
     /** An honest answer of 20 tokens in chunks of 5, at 100, 200, 300 and 400 ms, until a test changes it. */
@@ -166,7 +183,7 @@ class BenchTallyTest {
     @Test
     void goodputCountsTheWaitForASlotAndFailures() {
         Figures figures = figures(
-                spec("ceilings.ttft", "150ms", "ceilings.itl", "20ms", "attainment", "50%"),
+                spec(new Goals(150.0, null, 20.0, null, 0.5), 1, 100),
                 2000,
                 sentAt(0),
                 sentAt(500),
@@ -178,13 +195,9 @@ class BenchTallyTest {
     @ParameterizedTest
     @CsvSource({"ttft, 100", "tpot, 20", "itl, 20", "e2e, 500"})
     void eachCeilingIsKeptAtItsValueAndBrokenBelow(String name, int ms) {
-        assertThat(figures(spec("ceilings." + name, ms + "ms"), 500, sentAt(0))
-                        .goodput()
-                        .kept())
+        assertThat(figures(withCeiling(name, ms), 500, sentAt(0)).goodput().kept())
                 .isTrue();
-        assertThat(figures(spec("ceilings." + name, (ms - 1) + "ms"), 500, sentAt(0))
-                        .goodput()
-                        .kept())
+        assertThat(figures(withCeiling(name, ms - 1), 500, sentAt(0)).goodput().kept())
                 .isFalse();
     }
 
@@ -194,7 +207,7 @@ class BenchTallyTest {
             answer.tier = "300";
             answer.input = 300;
         });
-        Figures figures = figures(spec("workload.input_tokens", "100,300"), 1500, sentAt(0), longer, longer);
+        Figures figures = figures(spec(null, 1, 100, 300), 1500, sentAt(0), longer, longer);
         assertThat(figures.tiers().get("300").tokens().input()).isEqualTo(600);
         assertThat(figures.tiers().get("100").requests().completed()).isEqualTo(1);
         assertThat(figures.warnings()).isEmpty();
@@ -258,7 +271,7 @@ class BenchTallyTest {
 
     @Test
     void theFilesGiveTheResultThatTheRunGave() throws IOException {
-        BenchSpec spec = spec("rounds", "2");
+        BenchSpec spec = spec(null, 2, 100);
         BenchEvidence evidence = new BenchEvidence(RunFolder.create(folder, HEADER, spec));
         evidence.write(CONTACT);
         BenchTally tally = new BenchTally(spec, CONTACT);

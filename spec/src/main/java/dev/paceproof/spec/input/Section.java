@@ -1,74 +1,82 @@
 package dev.paceproof.spec.input;
 
 import dev.paceproof.evidence.input.InputException;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A map with a fixed set of keys, read in any letter case and with {@code -} for {@code _}. Flags override it. */
+/** What a file and the flags that override it give for one group of declared keys. */
 public final class Section {
-    private final Value map;
+    private final Fields fields;
     private final String path;
     private final Map<String, Value> flags;
-    private final Map<String, Node.Entry> entries;
+    private final KeyGroup group;
 
-    Section(Value map, String path, Map<String, Value> flags, List<String> keys) {
-        this.map = map;
+    Section(Value map, String path, Map<String, Value> flags, KeyGroup group) {
+        this.fields = Fields.of(map, path, group.names());
         this.path = path;
         this.flags = flags;
-        this.entries = map.rawEntries(Section::normal);
-        entries.forEach((key, entry) -> {
-            if (!keys.contains(key)) {
-                throw new InputException(entry.origin() + ": unknown key \"" + entry.key() + "\""
-                        + (path.isEmpty() ? "" : " under " + path) + ". Did you mean \"" + Nearest.among(keys, key)
-                        + "\"? The keys here are " + String.join(", ", keys) + ".");
-            }
-        });
+        this.group = group;
     }
 
     /** A map that no flag reaches. */
-    public static Section of(Value map, String path, List<String> keys) {
-        return new Section(map, path, Map.of(), keys);
+    public static Section of(Value map, String path, KeyGroup group) {
+        return new Section(map, path, Map.of(), group);
     }
 
-    static String normal(String word) {
-        return word.strip().toLowerCase(Locale.ROOT).replace('-', '_').replace(' ', '_');
+    /** The given value, else the declared default, which the key must have. */
+    public <T> T read(Key<T> key) {
+        return key.readOrDefault(get(key));
     }
 
-    /** The flag's value, else the file's. A key with no value counts as absent. */
-    public Optional<Value> get(String key) {
+    /** The given value, for a key whose default is computed. */
+    public <T> Optional<T> given(Key<T> key) {
+        return get(key).map(key::read);
+    }
+
+    public <T> @Nullable T orNull(Key<T> key) {
+        return given(key).orElse(null);
+    }
+
+    public boolean has(Key<?> key) {
+        return get(key).isPresent();
+    }
+
+    /** The flag's value, else the file's, with its place for errors. A key with no value counts as absent. */
+    public Optional<Value> get(Key<?> key) {
         return flag(key).or(() -> inFile(key));
     }
 
-    public Optional<Value> flag(String key) {
+    public Optional<Value> flag(Key<?> key) {
+        group.requireMember(key);
         return Optional.ofNullable(flags.get(pathOf(key)));
     }
 
-    public Optional<Value> inFile(String key) {
-        return Optional.ofNullable(entries.get(key))
-                .map(entry -> map.child(key, entry.value()))
-                .filter(value -> !value.isNull());
-    }
-
-    /** A whole number that has a default. */
-    public int integer(String key, int min, int max, int usual) {
-        return get(key).map(value -> value.integer(min, max)).orElse(usual);
+    public Optional<Value> inFile(Key<?> key) {
+        group.requireMember(key);
+        return fields.get(key.name());
     }
 
     /** An error in the section as a whole. */
     public InputException error(String problem) {
-        return map.error(problem);
+        return fields.error(problem);
     }
 
-    /** The section under a key, which is empty when the key is absent. */
-    public Section section(String key, List<String> keys) {
-        Value value = inFile(key)
-                .orElseGet(() -> map.child(key, new Node.Empty(map.node().origin())));
-        return new Section(value, pathOf(key), flags, keys);
+    /** A section under this one, which is empty when the file lacks it. */
+    public Section section(KeyGroup nested) {
+        Key<Value> key = nested.key();
+        group.requireMember(key);
+        return new Section(fields.getOrEmpty(key.name()), pathOf(key), flags, nested);
     }
 
-    private String pathOf(String key) {
-        return path.isEmpty() ? key : path + "." + key;
+    /** From now on, each absent key that has its own default in this use counts as given with that default. */
+    public void applyDefaults(Key.Use use) {
+        for (Key<?> key : group.keys()) {
+            key.defaultIn(use).filter(_ -> !has(key)).ifPresent(value -> flags.put(pathOf(key), value));
+        }
+    }
+
+    private String pathOf(Key<?> key) {
+        return path.isEmpty() ? key.name() : path + "." + key.name();
     }
 }

@@ -57,41 +57,46 @@ public final class Settings {
                 .collect(joining("\n", "", "\n"));
     }
 
-    /** Sets the value at a dotted path, unless the flag was not given. */
-    public void override(String path, String flag, @Nullable Object text) {
+    /** Sets a key, unless the text is null. Errors name the origin, such as a flag. {@code SpecKeys.named} finds a key by its path. */
+    public void override(Key<?> key, String origin, @Nullable Object text) {
         if (text != null) {
-            flags.put(path, Value.ofFlag(flag, text.toString()));
+            flags.put(key.path(), Value.ofFlag(origin, text.toString()));
         }
     }
 
-    /** Sets the value at a dotted path, unless a flag has. */
-    public void unlessGiven(String path, String origin, @Nullable Object text) {
-        if (!flags.containsKey(path)) {
-            override(path, origin, text);
+    /** Sets a key, unless a flag has. */
+    public void unlessGiven(Key<?> key, String origin, @Nullable Object text) {
+        if (!flags.containsKey(key.path())) {
+            override(key, origin, text);
         }
     }
 
-    /** Sets a map of the user's own keys at a dotted path. */
-    public void overrideEntries(String path, String flag, Map<String, String> entries) {
+    /** Sets a key that holds a map. */
+    public void overrideEntries(Key<?> key, String flag, Map<String, String> entries) {
         List<Node.Entry> nodes = entries.entrySet().stream()
                 .map(entry -> new Node.Entry(flag, entry.getKey(), new Node.Scalar(flag, entry.getValue(), true)))
                 .toList();
-        flags.put(path, new Value(new Node.Mapping(flag, nodes), "", root.folder()));
+        flags.put(key.path(), new Value(new Node.Mapping(flag, nodes), "", root.folder()));
     }
 
-    /** Sets the value at a dotted path from a flag that holds JSON, unless the flag was not given. */
-    public void overrideJson(String path, String flag, @Nullable String json) {
+    /** Sets a key from a flag that holds JSON, unless the flag was not given. */
+    public void overrideJson(Key<?> key, String flag, @Nullable String json) {
         if (json != null) {
-            flags.put(path, new Value(JsonNodes.parse(json, flag), "", root.folder()));
+            flags.put(key.path(), new Value(JsonNodes.parse(json, flag), "", root.folder()));
         }
     }
 
     /** Whether the file has this key at its top, whatever else it has. */
-    public boolean has(String key) {
-        return root.rawEntries(Section::normal).containsKey(key);
+    public boolean has(Key<?> key) {
+        return root.rawEntries(Fields::normal).containsKey(key.name());
     }
 
-    public Section root(List<String> keys) {
+    /** The top of a file that no flag overrides, as a suite's. */
+    public Fields fields(List<String> names) {
+        return Fields.of(root, "", names);
+    }
+
+    public Section root(KeyGroup keys) {
         return new Section(root, "", flags, keys);
     }
 

@@ -1,5 +1,6 @@
 package dev.paceproof.spec.input;
 
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -55,6 +56,11 @@ public final class Units {
                     .findFirst();
         }
         return number(clean).stream().filter(share -> share < 1).findFirst();
+    }
+
+    /** A share as {@link #share} reads it back, such as {@code 2%}. */
+    public static String percent(double share) {
+        return BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString() + "%";
     }
 
     /** {@code 50ms}, {@code 2.5 s} or {@code 1h30m}. */

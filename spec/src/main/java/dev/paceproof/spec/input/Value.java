@@ -120,6 +120,13 @@ public final class Value {
         return Math.round(within(Units.bytes(text()), 1, 1e16, "a size with its unit, such as 512MiB or 2GB"));
     }
 
+    public int bytesUpTo(int maxMib) {
+        if (bytes() > (long) maxMib << 20) {
+            throw error("must be at most " + maxMib + "MiB.");
+        }
+        return (int) bytes();
+    }
+
     public boolean yesOrNo() {
         return switch (text().strip().toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on", "1" -> true;
@@ -129,7 +136,7 @@ public final class Value {
     }
 
     public <E extends Enum<E>> E choice(Class<E> type) {
-        String word = Section.normal(text());
+        String word = Fields.normal(text());
         List<E> constants = List.of(type.getEnumConstants());
         return constants.stream()
                 .filter(constant -> Json.word(constant).equals(word))

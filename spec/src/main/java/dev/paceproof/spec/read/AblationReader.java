@@ -16,9 +16,6 @@ import java.util.stream.Stream;
 
 /** Reads an ablation's own keys: its variants, named or made from factors. */
 final class AblationReader {
-    static final List<String> KEYS = List.of("baseline", "variants", "factors", "design", "finalists");
-
-    private static final int MOST_VARIANTS = 256;
 
     private final Section root;
     private final Path folder;
@@ -32,36 +29,33 @@ final class AblationReader {
 
     TrialSpec complete(TrialSpec shared) {
         if (shared.policy().require() != Policy.Requirement.FASTER) {
-            throw root.section("policy", PolicyReader.KEYS)
-                    .get("require")
+            throw root.section(PolicyKeys.SECTION)
+                    .get(PolicyKeys.REQUIRE)
                     .orElseThrow()
                     .error(
                             "must be faster in an ablation, whose winner is the fastest variant. Use `paceproof compare` for not-slower.");
         }
-        sides.add(SideReader.read(root, Side.BASELINE, folder));
-        root.get("variants")
+        sides.add(SideReader.read(root, JobKeys.BASELINE, folder));
+        root.get(AblationKeys.VARIANTS)
                 .ifPresent(map -> map.entries()
                         .forEach((label, value) ->
-                                add(label, value, List.of(Section.of(value, "variants." + label, SideReader.KEYS)))));
-        Optional<Value> given = root.get("factors");
-        Optional<Value> design = root.get("design");
+                                add(label, value, List.of(Section.of(value, "variants." + label, SideKeys.SIDE)))));
+        Optional<Value> given = root.get(AblationKeys.FACTORS);
+        Optional<Value> design = root.get(AblationKeys.DESIGN);
         if (given.isEmpty() && design.isPresent()) {
             throw design.get().error("has no effect without factors. Add some, or remove it.");
         }
-        Optional<Factors> factors = given.map(map -> new Factors(
-                map, design.map(value -> value.choice(Factors.Design.class)).orElse(Factors.Design.GRID)));
+        Optional<Factors> factors = given.map(map -> new Factors(map, root.read(AblationKeys.DESIGN)));
         Map<String, Map<String, String>> levels = new LinkedHashMap<>();
         for (Factors.Combination made :
-                factors.map(all -> all.combinations(MOST_VARIANTS)).orElse(List.of())) {
+                factors.map(all -> all.combinations(AblationKeys.MOST_VARIANTS)).orElse(List.of())) {
             add(made.label(), given.orElseThrow(), made.layers());
             levels.put(made.label(), made.levels());
         }
         if (sides.size() == 1) {
             throw root.error("has no variants. Add variants: {label: {args: [--flag]}}, or factors.");
         }
-        int finalists = root.get("finalists")
-                .map(value -> value.integer(0, MOST_VARIANTS))
-                .orElse(2);
+        int finalists = root.read(AblationKeys.FINALISTS);
         return shared.withSides(sides)
                 .with(new Ablation(
                         Math.min(finalists, sides.size() - 1),
@@ -70,13 +64,14 @@ final class AblationReader {
     }
 
     private void add(String label, Value place, List<Section> layers) {
-        if (sides.size() > MOST_VARIANTS) {
-            throw place.error("goes past the limit of " + MOST_VARIANTS + " variants. Split the ablation.");
+        if (sides.size() > AblationKeys.MOST_VARIANTS) {
+            throw place.error(
+                    "goes past the limit of " + AblationKeys.MOST_VARIANTS + " variants. Split the ablation.");
         }
         sides.add(SideReader.read(
                 root,
                 labels.claim(label, place),
-                Stream.concat(Stream.of(root.section(Side.BASELINE, SideReader.KEYS)), layers.stream())
+                Stream.concat(Stream.of(root.section(JobKeys.BASELINE)), layers.stream())
                         .toList(),
                 folder));
     }

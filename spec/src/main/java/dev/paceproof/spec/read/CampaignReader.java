@@ -6,6 +6,7 @@ import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
+import dev.paceproof.spec.input.KeyGroup;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
@@ -19,22 +20,16 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads a campaign's own keys. {@link JobReader} reads the rest of its file, as a trial of the baseline alone. */
 public final class CampaignReader {
     public static final Pattern PUBLIC_KEY = Pattern.compile("ed25519:[0-9a-f]{64}");
-    static final List<String> KEYS =
-            List.of("baseline", "paths", "surface", "patches", "rounds", "submitters", "hardware");
-    static final List<String> PATH_KEYS = List.of("allow", "deny");
-    static final List<String> PATCH_KEYS = List.of("max_size", "reveal");
-    static final List<String> ROUND_KEYS = List.of("size", "max_wait", "finalists", "max_drift", "max_requeues");
-    static final List<String> SUBMITTER_KEYS = List.of("allow", "anyone", "quota", "upload_within");
 
     private CampaignReader() {}
 
     /** Whether the file has a source and nothing to compare it with. */
     public static boolean isCampaign(Settings settings) {
-        return settings.has("source") && !settings.has(Side.CANDIDATE);
+        return settings.has(SourceKeys.SOURCE.key()) && !settings.has(JobKeys.CANDIDATE.key());
     }
 
     static Side baseline(Section root, Path folder) {
-        Side side = SideReader.read(root, Side.BASELINE, folder);
+        Side side = SideReader.read(root, JobKeys.BASELINE, folder);
         if (!(side.source() instanceof SideSource.Unbuilt(Origin origin)) || origin.patch() != null) {
             throw root.error(
                     "is no campaign: that needs source: {repo, commit} and an engine.command, with no url, image or patch.");
@@ -43,33 +38,29 @@ public final class CampaignReader {
     }
 
     public static CampaignRules rules(Settings settings) {
-        Section root = settings.root(new JobReader(Job.ROUND).keys());
-        Section paths = root.section("paths", PATH_KEYS);
-        Section patches = root.section("patches", PATCH_KEYS);
-        Section rounds = root.section("rounds", ROUND_KEYS);
-        Section submitters = root.section("submitters", SUBMITTER_KEYS);
+        Section root = settings.root(SpecKeys.of(Job.ROUND));
+        Section paths = root.section(CampaignKeys.PATHS);
+        Section patches = root.section(CampaignKeys.PATCHES);
+        Section rounds = root.section(CampaignKeys.ROUNDS);
+        Section submitters = root.section(CampaignKeys.SUBMITTERS);
         return new CampaignRules(
-                paths.get("allow").map(Globs::read).orElse(List.of("**")),
-                paths.get("deny").map(Globs::read).orElse(List.of()),
-                patches.get("max_size").map(CampaignReader::patchBytes).orElse(1 << 20),
-                OriginReader.script(root.get("surface")),
+                paths.read(CampaignKeys.ALLOW),
+                paths.given(CampaignKeys.DENY).orElse(List.of()),
+                patches.read(CampaignKeys.MAX_SIZE),
+                root.given(CampaignKeys.SURFACE).orElse(List.of()),
                 new CampaignRules.Rounds(
-                        rounds.integer("size", 1, 64, 8),
-                        rounds.get("max_wait").map(Value::spanMs).orElse(60_000L),
-                        rounds.integer("finalists", 1, 64, 2),
-                        rounds.get("max_drift").map(value -> value.share(10)).orElse(0.25),
-                        rounds.integer("max_requeues", 0, 100, 3)),
-                patches.get("reveal")
-                        .map(value -> value.choice(CampaignRules.Reveal.class))
-                        .orElse(CampaignRules.Reveal.NEVER),
+                        rounds.read(CampaignKeys.SIZE),
+                        rounds.read(CampaignKeys.MAX_WAIT),
+                        rounds.read(CampaignKeys.FINALISTS),
+                        rounds.read(CampaignKeys.MAX_DRIFT),
+                        rounds.read(CampaignKeys.MAX_REQUEUES)),
+                patches.read(CampaignKeys.REVEAL),
                 new CampaignRules.Submitters(
-                        submitters.get("allow").map(Value::items).orElse(List.of()).stream()
-                                .map(CampaignReader::publicKey)
-                                .toList(),
-                        submitters.get("anyone").map(Value::yesOrNo).orElse(false),
-                        submitters.integer("quota", 1, 1000, 1),
-                        submitters.get("upload_within").map(Value::spanMs).orElse(600_000L)),
-                root.get("hardware").map(CampaignReader::fleetName).orElse(CampaignRules.USUAL_HARDWARE));
+                        submitters.given(CampaignKeys.PUBLIC_KEYS).orElse(List.of()),
+                        submitters.read(CampaignKeys.ANYONE),
+                        submitters.read(CampaignKeys.QUOTA),
+                        submitters.read(CampaignKeys.UPLOAD_WITHIN)),
+                root.read(CampaignKeys.HARDWARE));
     }
 
     public static String publicKey(Value value) {
@@ -89,21 +80,14 @@ public final class CampaignReader {
         return name;
     }
 
-    private static int patchBytes(Value value) {
-        if (value.bytes() > CampaignRules.MOST_PATCH_BYTES) {
-            throw value.error("must be at most 16MiB.");
-        }
-        return (int) value.bytes();
-    }
-
     /** The file's keys as JSON, with those that can name a file in their usual spelling. */
     public static ObjectNode document(Settings settings) {
-        Section root = settings.root(new JobReader(Job.ROUND).keys());
-        ObjectNode document = copy(root, new JobReader(Job.ROUND).keys());
-        document.set("workload", copy(root.section("workload", WorkloadReader.KEYS), WorkloadReader.KEYS));
-        Section checks = root.section("checks", ChecksReader.KEYS);
-        ObjectNode copied = copy(checks, ChecksReader.KEYS);
-        checks.get("suites").ifPresent(list -> {
+        Section root = settings.root(SpecKeys.of(Job.ROUND));
+        ObjectNode document = copy(root, SpecKeys.of(Job.ROUND));
+        document.set("workload", copy(root.section(WorkloadKeys.SECTION), WorkloadKeys.SECTION));
+        Section checks = root.section(ChecksKeys.SECTION);
+        ObjectNode copied = copy(checks, ChecksKeys.SECTION);
+        checks.get(ChecksKeys.SUITES).ifPresent(list -> {
             ArrayNode suites = copied.putArray("suites");
             list.commaSeparated()
                     .forEach(value -> suites.add(
@@ -112,13 +96,14 @@ public final class CampaignReader {
                                     : value.path().toString()));
         });
         document.set("checks", copied);
-        document.set("build", copy(root.section("build", OriginReader.BUILD_KEYS), OriginReader.BUILD_KEYS));
+        document.set("build", copy(root.section(SourceKeys.BUILD), SourceKeys.BUILD));
         return document;
     }
 
-    private static ObjectNode copy(Section section, List<String> keys) {
+    private static ObjectNode copy(Section section, KeyGroup group) {
         ObjectNode object = Json.MAPPER.createObjectNode();
-        keys.forEach(key -> section.inFile(key).ifPresent(value -> object.set(key, value.jsonAsTyped())));
+        group.keys()
+                .forEach(key -> section.inFile(key).ifPresent(value -> object.set(key.name(), value.jsonAsTyped())));
         return object;
     }
 }

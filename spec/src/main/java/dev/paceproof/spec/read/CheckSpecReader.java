@@ -6,9 +6,9 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Checks;
 import dev.paceproof.evidence.spec.Job;
-import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
@@ -25,65 +25,69 @@ public final class CheckSpecReader {
     private static final String USUAL = "the default";
     private static final String SAVED = "the reference";
 
-    private static final int MOST_REQUESTS = 1000;
-
     private CheckSpecReader() {}
 
     /** With the spec of a reference, what no flag gives is the reference's, and what would ask other questions is refused. */
     public static TrialSpec read(
             Settings settings, Map<String, String> environment, long drawnSeed, @Nullable TrialSpec saved) {
-        Section root = settings.root(new JobReader(Job.COMPARE).keys());
-        Section load = root.section("workload", WorkloadReader.KEYS);
-        Section checks = root.section("checks", ChecksReader.KEYS);
-        for (String key : List.of("duration", "rate", "arrivals", "ramp_to_concurrency", "warmup")) {
+        Section root = settings.root(SpecKeys.of(Job.COMPARE));
+        Section load = root.section(WorkloadKeys.SECTION);
+        Section checks = root.section(ChecksKeys.SECTION);
+        for (Key<?> key : List.of(
+                WorkloadKeys.DURATION,
+                WorkloadKeys.RATE,
+                WorkloadKeys.ARRIVALS,
+                WorkloadKeys.RAMP_TO_CONCURRENCY,
+                WorkloadKeys.WARMUP)) {
             load.get(key).ifPresent(value -> {
                 throw value.error("has no use in a check, which times nothing. Remove it, or use `paceproof bench`.");
             });
         }
-        load.get("temperature").filter(value -> value.number(0, 100) > 0).ifPresent(value -> {
-            throw value.error("must be 0 in a check, which tries other temperatures itself.");
-        });
-        load.get("requests").ifPresent(value -> value.integer(1, MOST_REQUESTS));
-        boolean suitesGiven = checks.get("suites").isPresent();
-        Optional<Value> promptFlag = WorkloadReader.PROMPT_KEYS.stream()
+        load.get(WorkloadKeys.TEMPERATURE)
+                .filter(value -> WorkloadKeys.TEMPERATURE.read(value) > 0)
+                .ifPresent(value -> {
+                    throw value.error("must be 0 in a check, which tries other temperatures itself.");
+                });
+        load.get(WorkloadKeys.REQUESTS).ifPresent(value -> value.integer(1, WorkloadKeys.MAX_REQUESTS_IN_CHECK));
+        boolean suitesGiven = checks.has(ChecksKeys.SUITES);
+        Optional<Value> promptFlag = WorkloadKeys.PROMPT_KEYS.stream()
                 .flatMap(key -> load.get(key).stream())
                 .findFirst();
         if (saved != null) {
             takeFrom(saved, settings);
         }
-        settings.unlessGiven("workload.seed", USUAL, drawnSeed);
-        settings.unlessGiven("workload.output_tokens", USUAL, 32);
-        settings.unlessGiven("workload.requests", USUAL, 24);
-        settings.unlessGiven("workload.concurrency", USUAL, 4);
-        settings.unlessGiven("workload.warmup", USUAL, 0);
-        settings.unlessGiven("checks.riders", USUAL, 0);
-        settings.unlessGiven("checks.suites", USUAL, saved == null ? "protocol,quality" : "none");
-
-        long seed = load.get("seed").orElseThrow().seed();
+        settings.unlessGiven(WorkloadKeys.SEED, USUAL, drawnSeed);
+        JobReader.applyDefaults(root, Key.Use.CHECK);
+        long seed = load.read(WorkloadKeys.SEED);
         Workload workload = WorkloadReader.read(load, environment);
         TrialSpec spec = new TrialSpec(
                 "check",
                 seed,
-                List.of(SideReader.read(root, Side.CANDIDATE, settings.folder())),
+                List.of(SideReader.read(root, JobKeys.CANDIDATE, settings.folder())),
                 workload,
-                PolicyReader.read(root.section("policy", PolicyReader.KEYS), workload),
+                PolicyReader.read(root.section(PolicyKeys.SECTION), workload),
                 ChecksReader.read(checks, seed));
         return saved == null ? spec : heldTo(saved, spec, suitesGiven, promptFlag.isPresent());
     }
 
     private static void takeFrom(TrialSpec saved, Settings settings) {
         Workload workload = saved.workload();
-        settings.unlessGiven("workload.seed", SAVED, saved.seed());
-        settings.unlessGiven("workload.api", SAVED, Json.word(workload.request().api()));
-        settings.unlessGiven("workload.stream", SAVED, workload.request().stream());
-        settings.unlessGiven("workload.fixed_length", SAVED, workload.request().fixedLength());
-        settings.unlessGiven("workload.requests", SAVED, workload.traffic().requests());
-        settings.unlessGiven("workload.concurrency", SAVED, workload.traffic().concurrency());
-        settings.unlessGiven("checks.canary_repeats", SAVED, saved.checks().canaryRepeats());
-        settings.unlessGiven("checks.canary_concurrency", SAVED, saved.checks().canaryConcurrency());
-        settings.unlessGiven("checks.sampling_prompts", SAVED, saved.checks().samplingPrompts());
-        settings.unlessGiven("checks.reasoning_tokens", SAVED, saved.checks().reasoningTokens());
-        settings.unlessGiven("checks.context_tokens", SAVED, saved.checks().contextTokens());
+        settings.unlessGiven(WorkloadKeys.SEED, SAVED, saved.seed());
+        settings.unlessGiven(
+                WorkloadKeys.API, SAVED, Json.word(workload.request().api()));
+        settings.unlessGiven(WorkloadKeys.STREAM, SAVED, workload.request().stream());
+        settings.unlessGiven(
+                WorkloadKeys.FIXED_LENGTH, SAVED, workload.request().fixedLength());
+        settings.unlessGiven(WorkloadKeys.REQUESTS, SAVED, workload.traffic().requests());
+        settings.unlessGiven(WorkloadKeys.CONCURRENCY, SAVED, workload.traffic().concurrency());
+        settings.unlessGiven(ChecksKeys.CANARY_REPEATS, SAVED, saved.checks().canaryRepeats());
+        settings.unlessGiven(
+                ChecksKeys.CANARY_CONCURRENCY, SAVED, saved.checks().canaryConcurrency());
+        settings.unlessGiven(ChecksKeys.SAMPLING_PROMPTS, SAVED, saved.checks().samplingPrompts());
+        settings.unlessGiven(ChecksKeys.REASONING_TOKENS, SAVED, saved.checks().reasoningTokens());
+        settings.unlessGiven(ChecksKeys.CONTEXT_TOKENS, SAVED, saved.checks().contextTokens());
+        // The reference's own suites are put in afterwards, as it resolved them.
+        settings.unlessGiven(ChecksKeys.SUITES, SAVED, "none");
     }
 
     private static TrialSpec heldTo(TrialSpec saved, TrialSpec given, boolean suitesGiven, boolean promptsGiven) {

@@ -14,29 +14,16 @@ import java.util.stream.Stream;
 
 /** Reads the {@code checks} section, and the suites that it names. */
 final class ChecksReader {
-    static final List<String> KEYS = List.of(
-            "canary_repeats",
-            "canary_concurrency",
-            "riders",
-            "sampling_prompts",
-            "reasoning_tokens",
-            "context_tokens",
-            "suites");
-    private static final int MOST_SUITES = 16;
-
-    /** With fewer, even an engine that never samples would pass. */
-    private static final int FEWEST_SAMPLING_PROMPTS = 10;
-
     private ChecksReader() {}
 
     static Checks read(Section section, long seed) {
-        int reasoningTokens = section.integer("reasoning_tokens", 0, 1 << 17, 0);
+        int reasoningTokens = section.read(ChecksKeys.REASONING_TOKENS);
         SuiteReader reader = new SuiteReader(seed, reasoningTokens);
-        List<Value> named = section.get("suites").map(Value::commaSeparated).orElse(List.of()).stream()
+        List<Value> named = section.read(ChecksKeys.SUITES).stream()
                 .filter(value -> !value.text().equalsIgnoreCase("none"))
                 .toList();
-        if (named.size() > MOST_SUITES) {
-            throw named.getFirst().error("lists more than " + MOST_SUITES + " suites. Join some.");
+        if (named.size() > ChecksKeys.MOST_SUITES) {
+            throw named.getFirst().error("lists more than " + ChecksKeys.MOST_SUITES + " suites. Join some.");
         }
         List<Suite> suites = named.stream().map(reader::read).distinct().toList();
         List<Task> canaries = suites.stream()
@@ -44,16 +31,12 @@ final class ChecksReader {
                 .flatMap(suite -> suite.tasks().stream())
                 .toList();
         Checks checks = new Checks(
-                section.integer("canary_repeats", 1, 10_000, 2),
-                section.integer("canary_concurrency", 1, 1000, 4),
-                section.integer("riders", 0, 1000, 2),
-                section.get("sampling_prompts")
-                        .map(ChecksReader::samplingPrompts)
-                        .orElse(30),
+                section.read(ChecksKeys.CANARY_REPEATS),
+                section.read(ChecksKeys.CANARY_CONCURRENCY),
+                section.read(ChecksKeys.RIDERS),
+                samplingPrompts(section),
                 reasoningTokens,
-                section.get("context_tokens")
-                        .map(value -> value.integer(32, 1 << 24))
-                        .orElse(null),
+                section.orNull(ChecksKeys.CONTEXT_TOKENS),
                 canaries.isEmpty() ? builtInCanaries(reader) : canaries,
                 suites.stream()
                         .filter(suite -> suite.kind() != Suite.Kind.CANARIES)
@@ -81,11 +64,13 @@ final class ChecksReader {
         return reader.read(Value.ofFlag("--suites", SuiteReader.CANARIES)).tasks();
     }
 
-    private static int samplingPrompts(Value value) {
-        int prompts = value.integer(0, 10_000);
-        if (prompts > 0 && prompts < FEWEST_SAMPLING_PROMPTS) {
-            throw value.error("is too few to show anything. Give " + FEWEST_SAMPLING_PROMPTS
-                    + " or more, or 0 to leave the check out.");
+    private static int samplingPrompts(Section section) {
+        int prompts = section.read(ChecksKeys.SAMPLING_PROMPTS);
+        if (prompts > 0 && prompts < ChecksKeys.FEWEST_SAMPLING_PROMPTS) {
+            throw section.get(ChecksKeys.SAMPLING_PROMPTS)
+                    .orElseThrow()
+                    .error("is too few to show anything. Give " + ChecksKeys.FEWEST_SAMPLING_PROMPTS
+                            + " or more, or 0 to leave the check out.");
         }
         return prompts;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.evidence.spec.Ablation;
+import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Value;
 import java.util.ArrayList;
@@ -17,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Expands an ablation's {@code factors} into variants. */
 final class Factors {
-    static final List<String> KEYS = Stream.concat(
-                    SideReader.KEYS.stream(), Stream.of("levels", "flag", "variable", "values"))
-            .toList();
 
     enum Design {
         GRID,
@@ -59,22 +57,23 @@ final class Factors {
 
     private static Factor read(String name, Value value) {
         String path = "factors." + name;
-        Section section = Section.of(value, path, KEYS);
-        Optional<Value> named = section.get("levels");
-        Optional<Value> values = section.get("values");
-        List<String> given =
-                KEYS.stream().filter(key -> section.get(key).isPresent()).toList();
+        Section section = Section.of(value, path, AblationKeys.FACTOR);
+        Optional<Value> named = section.get(AblationKeys.LEVELS);
+
+        List<Key<?>> given =
+                AblationKeys.FACTOR.keys().stream().filter(section::has).toList();
         List<Level> levels = new ArrayList<>();
         if (named.isPresent() && given.size() == 1) {
             named.get()
                     .entries()
                     .forEach((level, side) ->
                             levels.add(level(name, level, side.entries().isEmpty() ? null : side)));
-        } else if (given.equals(List.of("flag", "values")) || given.equals(List.of("variable", "values"))) {
-            values.orElseThrow().commaSeparated().forEach(each -> levels.add(valued(name, section, each)));
-        } else if (SideReader.KEYS.containsAll(given) && !given.isEmpty()) {
+        } else if (given.equals(List.of(AblationKeys.FLAG, AblationKeys.VALUES))
+                || given.equals(List.of(AblationKeys.VARIABLE, AblationKeys.VALUES))) {
+            section.read(AblationKeys.VALUES).forEach(each -> levels.add(valued(name, section, each)));
+        } else if (SideKeys.SIDE.keys().containsAll(given) && !given.isEmpty()) {
             levels.add(new Level("off", "", null));
-            levels.add(new Level("on", name, Section.of(value, path, SideReader.KEYS)));
+            levels.add(new Level("on", name, Section.of(value, path, SideKeys.SIDE)));
         }
         Factor factor = new Factor(name, levels);
         if (factor.changes().isEmpty()) {
@@ -92,21 +91,18 @@ final class Factors {
         if (each.isNull()) {
             return level(factor, "unset", null);
         }
-        Optional<Value> flag = section.get("flag");
+        Optional<Value> flag = section.get(AblationKeys.FLAG);
         return level(
                 factor,
                 each.text(),
                 flag.isPresent()
-                        ? each.after(flag.get()).under("args")
-                        : each.under(section.get("variable").orElseThrow().text())
-                                .under("env"));
+                        ? each.after(flag.get()).under(SideKeys.ARGS.name())
+                        : each.under(section.read(AblationKeys.VARIABLE)).under(SideKeys.ENV.name()));
     }
 
     private static Level level(String factor, String name, @Nullable Value side) {
         return new Level(
-                name,
-                factor + "=" + name,
-                side == null ? null : Section.of(side, "factors." + factor, SideReader.KEYS));
+                name, factor + "=" + name, side == null ? null : Section.of(side, "factors." + factor, SideKeys.SIDE));
     }
 
     List<Ablation.Factor> described() {

@@ -3,6 +3,7 @@ package dev.paceproof.spec.read;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Value;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,38 +15,37 @@ import java.util.regex.Pattern;
 
 /** Reads a side's {@code image}, and the keys that go with one. */
 final class ImageReader {
-    static final List<String> OPTIONS = List.of("runtime", "mounts", "gpus", "shm_size");
 
     private static final Pattern PINNED = Pattern.compile("(?s)(.+)@(sha256:[0-9a-f]{64})");
     private static final Pattern REPOSITORY =
             Pattern.compile("([A-Za-z0-9][A-Za-z0-9.-]*(:\\d{1,5})?/)?[a-z0-9][a-z0-9._/-]*(:\\w[\\w.-]*)?");
     private static final Pattern MOUNT = Pattern.compile("([^:]+)(?::(/[^:]*))?(?::(ro|rw))?");
-    private static final int MOST_MOUNTS = 64;
 
     private ImageReader() {}
 
     static Image read(
-            Value image, boolean entrypoint, Function<String, Optional<Value>> nearest, List<Value> mountLists) {
-        String reference = reference(image);
-        Optional<Value> named = nearest.apply("runtime");
-        Image.Runner runner =
-                named.map(value -> value.choice(Image.Runner.class)).orElse(Image.Runner.AUTO);
+            Value image, boolean entrypoint, Function<Key<?>, Optional<Value>> nearest, List<Value> mountLists) {
+        String reference = SideKeys.IMAGE.read(image);
+        Optional<Value> named = nearest.apply(SideKeys.RUNTIME);
+        Image.Runner runner = SideKeys.RUNTIME.readOrDefault(named);
         if (reference.startsWith(Image.LAYOUT) && (runner == Image.Runner.DOCKER || runner == Image.Runner.PODMAN)) {
             throw named.orElseThrow()
                     .error("cannot run an image from a folder. Push it to a registry, or use bubblewrap.");
         }
-        List<Value> mounts =
-                mountLists.stream().flatMap(list -> list.items().stream()).toList();
-        if (mounts.size() > MOST_MOUNTS) {
-            throw mounts.getLast().error("lists more than " + MOST_MOUNTS + " mounts. Mount a folder that holds them.");
+        List<Value> mounts = mountLists.stream()
+                .flatMap(list -> SideKeys.MOUNTS.read(list).stream())
+                .toList();
+        if (mounts.size() > SideKeys.MOST_MOUNTS) {
+            throw mounts.getLast()
+                    .error("lists more than " + SideKeys.MOST_MOUNTS + " mounts. Mount a folder that holds them.");
         }
         return new Image(
                 reference,
                 entrypoint,
                 runner,
                 mounts.stream().map(ImageReader::mount).toList(),
-                nearest.apply("gpus").flatMap(ImageReader::gpus).orElse(null),
-                nearest.apply("shm_size").map(Value::bytes).orElse(Image.USUAL_SHM_BYTES));
+                SideKeys.GPUS.readOrDefault(nearest.apply(SideKeys.GPUS)).orElse(null),
+                SideKeys.SHM_SIZE.readOrDefault(nearest.apply(SideKeys.SHM_SIZE)));
     }
 
     static String reference(Value image) {

@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Prompts;
-import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Settings;
-import dev.paceproof.spec.input.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -18,27 +17,10 @@ import java.util.stream.Stream;
 
 /** Reads a job's file and flags into a spec with every default resolved. */
 public record JobReader(Job job) {
-    /** A trial's requests are held in memory while it is judged. */
-    private static final int MAX_REQUESTS_PER_LAUNCH = 100_000;
 
     /** The name of its file's schema. */
     public String schema() {
         return (job == Job.ROUND ? "campaign" : job.kind()) + ".schema.json";
-    }
-
-    List<String> keys() {
-        List<String> own = switch (job) {
-            case COMPARE -> List.of("baseline", "candidate");
-            case ABLATE -> AblationReader.KEYS;
-            case QUALIFY -> QualificationReader.KEYS;
-            case ROUND -> CampaignReader.KEYS;
-        };
-        return Stream.of(
-                        List.of("name", "source", "build", "engine"),
-                        own,
-                        List.of("workload", "policy", "checks", "$schema"))
-                .flatMap(List::stream)
-                .toList();
     }
 
     /** For a spec whose dataset, if it has one, is not looked at. */
@@ -48,21 +30,17 @@ public record JobReader(Job job) {
 
     /** The predicate tells a trace with times, which is replayed unless other traffic is asked for. */
     public TrialSpec read(Settings settings, Map<String, String> environment, Predicate<Prompts> timedTrace) {
-        Section root = settings.root(keys());
+        Section root = settings.root(SpecKeys.of(job));
         if (job == Job.QUALIFY) {
-            QualificationReader.applyDefaults(settings, root);
-        }
-        if (job == Job.ROUND
-                && root.section("policy", PolicyReader.KEYS)
-                        .get("primary_metric")
-                        .isEmpty()) {
-            settings.override("policy.primary_metric", "the default", "weighted_tiers");
+            applyDefaults(root, Key.Use.QUALIFY);
+        } else if (job == Job.ROUND) {
+            applyDefaults(root, Key.Use.CAMPAIGN);
         }
         TrialSpec shared = withoutSides(settings, root, environment, timedTrace);
         return switch (job) {
             case COMPARE ->
-                shared.withSides(Stream.of(Side.BASELINE, Side.CANDIDATE)
-                        .map(name -> SideReader.read(root, name, settings.folder()))
+                shared.withSides(Stream.of(JobKeys.BASELINE, JobKeys.CANDIDATE)
+                        .map(side -> SideReader.read(root, side, settings.folder()))
                         .toList());
             case ROUND -> shared.withSides(List.of(CampaignReader.baseline(root, settings.folder())));
             case ABLATE -> new AblationReader(root, settings.folder()).complete(shared);
@@ -70,34 +48,39 @@ public record JobReader(Job job) {
         };
     }
 
+    static void applyDefaults(Section root, Key.Use use) {
+        Stream.of(WorkloadKeys.SECTION, PolicyKeys.SECTION, ChecksKeys.SECTION)
+                .forEach(group -> root.section(group).applyDefaults(use));
+    }
+
     private TrialSpec withoutSides(
             Settings settings, Section root, Map<String, String> environment, Predicate<Prompts> timedTrace) {
-        Section load = root.section("workload", WorkloadReader.KEYS);
-        Long seed = load.get("seed").map(Value::seed).orElse(null);
+        Section load = root.section(WorkloadKeys.SECTION);
+        Long seed = load.orNull(WorkloadKeys.SEED);
         Workload workload = WorkloadReader.readOrReplay(settings, load, environment, timedTrace);
-        Policy policy = PolicyReader.read(root.section("policy", PolicyReader.KEYS), workload);
-        load.get("requests").ifPresent(value -> value.integer(1, MAX_REQUESTS_PER_LAUNCH));
-        load.get("temperature")
-                .filter(value -> value.number(0, 100) > 0 && policy.fidelity() == Policy.Fidelity.EXACT)
+        Policy policy = PolicyReader.read(root.section(PolicyKeys.SECTION), workload);
+        load.get(WorkloadKeys.REQUESTS).ifPresent(value -> value.integer(1, WorkloadKeys.MAX_REQUESTS_PER_LAUNCH));
+        load.get(WorkloadKeys.TEMPERATURE)
+                .filter(value -> WorkloadKeys.TEMPERATURE.read(value) > 0 && policy.fidelity() == Policy.Fidelity.EXACT)
                 .ifPresent(value -> {
                     throw value.error("must be 0 under exact fidelity, because sampled answers differ by chance.");
                 });
         return new TrialSpec(
-                root.get("name").map(Value::text).orElse(job.kind()),
+                root.given(JobKeys.NAME).orElse(job.kind()),
                 seed,
                 List.of(),
                 workload,
                 policy,
-                ChecksReader.read(root.section("checks", ChecksReader.KEYS), requireNonNullElse(seed, 0L)));
+                ChecksReader.read(root.section(ChecksKeys.SECTION), requireNonNullElse(seed, 0L)));
     }
 
     /** Gives settings that have no seed this one. A run needs its seed before it is read, to draw its tasks. */
     public void seed(Settings settings, long drawn) {
-        if (settings.root(keys())
-                .section("workload", WorkloadReader.KEYS)
-                .get("seed")
+        if (settings.root(SpecKeys.of(job))
+                .section(WorkloadKeys.SECTION)
+                .get(WorkloadKeys.SEED)
                 .isEmpty()) {
-            settings.override("workload.seed", "--seed", drawn);
+            settings.override(WorkloadKeys.SEED, "--seed", drawn);
         }
     }
 }

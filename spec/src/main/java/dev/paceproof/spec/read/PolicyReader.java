@@ -14,33 +14,15 @@ import java.util.TreeMap;
 
 /** Reads the {@code policy} section. */
 final class PolicyReader {
-    static final List<String> KEYS = List.of(
-            "primary_metric",
-            "require",
-            "min_gain",
-            "tolerance",
-            "min_pairs",
-            "max_pairs",
-            "max_time",
-            "fidelity",
-            "min_scored_answers",
-            "lossy_budget",
-            "max_failed",
-            "ceilings");
-    static final List<String> LATENCY_KEYS = List.of("ttft_p99", "itl_p99");
-    static final List<String> CEILING_KEYS = List.of("ttft_p99", "itl_p99", "tiers", "memory", "gpu_memory", "startup");
-
-    private static final int MOST_PAIRS = 1000;
-
     private PolicyReader() {}
 
     static Policy read(Section section, Workload workload) {
-        Policy usual = Policy.defaults(Policy.Requirement.FASTER);
-        Optional<Value> most = section.get("max_pairs");
-        Optional<Integer> givenMax = most.map(value -> value.integer(0, MOST_PAIRS) / 2 * 2);
-        int minPairs = section.get("min_pairs")
-                .map(value -> Math.ceilDiv(value.integer(1, MOST_PAIRS), 2) * 2)
-                .orElse(Math.min(usual.minPairs(), givenMax.orElse(MOST_PAIRS)));
+        Policy usual = PolicyKeys.USUAL;
+        Optional<Value> most = section.get(PolicyKeys.MAX_PAIRS);
+        Optional<Integer> givenMax = section.given(PolicyKeys.MAX_PAIRS);
+        int minPairs = section.given(PolicyKeys.MIN_PAIRS)
+                .map(pairs -> Math.ceilDiv(pairs, 2) * 2)
+                .orElse(Math.min(usual.minPairs(), givenMax.orElse(PolicyKeys.MOST_PAIRS)));
         minPairs = Math.max(Policy.FEWEST_PAIRS, minPairs);
         int maxPairs = givenMax.orElse(Math.max(usual.maxPairs(), minPairs));
         if (maxPairs < minPairs) {
@@ -49,37 +31,35 @@ final class PolicyReader {
                             + (minPairs > Policy.FEWEST_PAIRS ? " (min_pairs)" : "") + ". Raise it to " + minPairs
                             + " or more.");
         }
-        Policy.Fidelity fidelity = section.get("fidelity")
-                .map(value -> value.choice(Policy.Fidelity.class))
-                .orElse(usual.fidelity());
-        double lossyBudget =
-                section.get("lossy_budget").map(value -> value.number(0, 1)).orElse(0.4);
+        Policy.Fidelity fidelity = section.read(PolicyKeys.FIDELITY);
+        double lossyBudget = section.read(PolicyKeys.LOSSY_BUDGET);
         return new Policy(
                 primaryMetric(section, workload.traffic()),
-                section.get("require")
-                        .map(value -> value.choice(Policy.Requirement.class))
-                        .orElse(usual.require()),
-                section.get("min_gain").map(value -> value.share(0.99)).orElse(usual.minGain()),
-                section.get("tolerance").map(value -> value.share(10)).orElse(usual.tolerance()),
+                section.read(PolicyKeys.REQUIRE),
+                section.read(PolicyKeys.MIN_GAIN),
+                section.read(PolicyKeys.TOLERANCE),
                 minPairs,
                 maxPairs,
-                section.get("max_time").map(Value::spanMs).orElse(null),
+                section.orNull(PolicyKeys.MAX_TIME),
                 fidelity,
-                section.get("min_scored_answers")
-                        .map(value -> value.integer(1, 100_000))
-                        .orElse(usual.minScoredAnswers()),
+                section.read(PolicyKeys.MIN_SCORED_ANSWERS),
                 fidelity == Policy.Fidelity.LOSSY ? lossyBudget : 0,
-                ceilings(section.section("ceilings", CEILING_KEYS), workload.prompts()),
-                section.integer("max_failed", 0, 1000, 0));
+                ceilings(section.section(PolicyKeys.CEILINGS), workload.prompts()),
+                section.read(PolicyKeys.MAX_FAILED));
+    }
+
+    /** Too few pairs pass here, since {@link #read} can say how many this trial needs. */
+    static int maxPairs(Value value) {
+        return value.integer(0, PolicyKeys.MOST_PAIRS) / 2 * 2;
     }
 
     private static Policy.PrimaryMetric primaryMetric(Section section, Traffic traffic) {
         boolean timeIsFixed = traffic.scheduled() || traffic.durationMs() != null;
-        Optional<Value> given = section.get("primary_metric");
+        Optional<Value> given = section.get(PolicyKeys.PRIMARY_METRIC);
         if (given.isEmpty()) {
             return timeIsFixed ? Policy.PrimaryMetric.E2E_FROM_SCHEDULE_MS : Policy.PrimaryMetric.DURATION_S;
         }
-        Policy.PrimaryMetric metric = given.get().choice(Policy.PrimaryMetric.class);
+        Policy.PrimaryMetric metric = PolicyKeys.PRIMARY_METRIC.read(given.get());
         if (metric == Policy.PrimaryMetric.DURATION_S && timeIsFixed) {
             throw given.get()
                     .error(
@@ -93,25 +73,23 @@ final class PolicyReader {
                 ? List.of("dataset")
                 : prompts.tiers().stream().map(Prompts.Tier::name).toList();
         SortedMap<String, Ceilings.Latency> tiers = new TreeMap<>();
-        section.get("tiers")
+        section.get(PolicyKeys.TIERS)
                 .ifPresent(map -> map.entries().forEach((name, value) -> {
                     if (!tierNames.contains(name)) {
                         throw value.error(
                                 "names no tier. The workload's tiers are " + String.join(", ", tierNames) + ".");
                     }
-                    tiers.put(name, latency(Section.of(value, "policy.ceilings.tiers." + name, LATENCY_KEYS)));
+                    tiers.put(name, latency(Section.of(value, "policy.ceilings.tiers." + name, PolicyKeys.LATENCY)));
                 }));
         return new Ceilings(
                 latency(section),
                 tiers,
-                section.get("memory").map(Value::bytes).orElse(null),
-                section.get("gpu_memory").map(Value::bytes).orElse(null),
-                section.get("startup").map(Value::milliseconds).orElse(null));
+                section.orNull(PolicyKeys.MEMORY),
+                section.orNull(PolicyKeys.GPU_MEMORY),
+                section.orNull(PolicyKeys.STARTUP));
     }
 
     private static Ceilings.Latency latency(Section section) {
-        return new Ceilings.Latency(
-                section.get("ttft_p99").map(Value::milliseconds).orElse(null),
-                section.get("itl_p99").map(Value::milliseconds).orElse(null));
+        return new Ceilings.Latency(section.orNull(PolicyKeys.TTFT_P99), section.orNull(PolicyKeys.ITL_P99));
     }
 }

@@ -7,7 +7,8 @@ import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.evidence.text.ShellWords;
+import dev.paceproof.spec.input.Key;
+import dev.paceproof.spec.input.KeyGroup;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Value;
 import java.nio.file.Path;
@@ -26,26 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves one side from layers: the shared {@code engine} section, then each section that extends it. */
 final class SideReader {
-    static final List<String> KEYS = Stream.of(
-                    List.of(
-                            "command",
-                            "url",
-                            "args",
-                            "env",
-                            "weights",
-                            "sources",
-                            "artifact",
-                            "model",
-                            "start_timeout",
-                            "image"),
-                    ImageReader.OPTIONS,
-                    List.of("ref", "patch"))
-            .flatMap(List::stream)
-            .toList();
-
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*)=(.*)");
-    private static final long LAUNCH_TIMEOUT_MS = 30 * 60_000;
-    private static final long URL_TIMEOUT_MS = 10_000;
 
     private final Section root;
     private final String name;
@@ -62,16 +44,16 @@ final class SideReader {
         this.folder = folder;
     }
 
-    /** The side in the section of that name. */
-    static Side read(Section root, String name, Path folder) {
-        return read(root, name, List.of(root.section(name, KEYS)), folder);
+    /** The side in that section, which gives it its name. */
+    static Side read(Section root, KeyGroup section, Path folder) {
+        return read(root, section.key().name(), List.of(root.section(section)), folder);
     }
 
     static Side read(Section root, String name, List<Section> own, Path folder) {
         return new SideReader(
                         root,
                         name,
-                        Stream.concat(Stream.of(root.section("engine", KEYS)), own.stream())
+                        Stream.concat(Stream.of(root.section(JobKeys.ENGINE)), own.stream())
                                 .toList(),
                         folder)
                 .resolve();
@@ -83,8 +65,8 @@ final class SideReader {
         Side side = asWritten();
         if (origin.isEmpty()
                 || !(side.source() instanceof SideSource.Command)
-                || layers.getLast().flag("command").isPresent()) {
-            nearest("ref").or(() -> nearest("patch")).ifPresent(value -> {
+                || layers.getLast().flag(SideKeys.COMMAND).isPresent()) {
+            nearest(SideKeys.REF).or(() -> nearest(SideKeys.PATCH)).ifPresent(value -> {
                 throw value.error(
                         "cannot go with a url, an image or a whole command line, none of which is built. Keep one.");
             });
@@ -92,7 +74,7 @@ final class SideReader {
         }
         if (side.weights().stream().map(Build::weightPlace).distinct().count()
                 < side.weights().size()) {
-            throw nearest("weights")
+            throw nearest(SideKeys.WEIGHTS)
                     .orElseThrow()
                     .error(
                             "names two files alike, and a built side finds each by its name. List their folder instead.");
@@ -103,24 +85,26 @@ final class SideReader {
                 new SideSource.Unbuilt(origin.get()),
                 side.command().stream().map(relocated).toList(),
                 folder,
-                LAUNCH_TIMEOUT_MS);
+                SideKeys.LAUNCH_TIMEOUT_MS);
     }
 
     private Side asWritten() {
-        Optional<Value> flag = layers.getLast().flag("command");
+        Optional<Value> flag = layers.getLast().flag(SideKeys.COMMAND);
         if (flag.isPresent()) {
             // The flag is a whole command line, typed in the working directory, so the file's args do not follow it.
             return ServerUrls.looksLikeOne(flag.get().text())
                     ? remote(flag.get())
-                    : launched(flag.get(), words(flag.get()), List.of(), null);
+                    : launched(flag.get(), SideKeys.COMMAND.read(flag.get()), List.of(), null);
         }
-        List<String> args = all("args").flatMap(list -> words(list).stream()).toList();
-        Optional<Value> image = nearest("image");
+        List<String> args = all(SideKeys.ARGS)
+                .flatMap(list -> SideKeys.ARGS.read(list).stream())
+                .toList();
+        Optional<Value> image = nearest(SideKeys.IMAGE);
         boolean imageAbove = false;
         for (int i = layers.size() - 1; i >= 0; i--) {
-            Optional<Value> command = layers.get(i).get("command");
-            Optional<Value> url = layers.get(i).get("url");
-            boolean ownImage = layers.get(i).get("image").isPresent();
+            Optional<Value> command = layers.get(i).get(SideKeys.COMMAND);
+            Optional<Value> url = layers.get(i).get(SideKeys.URL);
+            boolean ownImage = layers.get(i).has(SideKeys.IMAGE);
             if (url.isPresent() && (command.isPresent() || ownImage)) {
                 throw url.get()
                         .error("cannot go with " + (command.isPresent() ? "a command" : "an image") + ". Keep one.");
@@ -128,7 +112,7 @@ final class SideReader {
             if (command.isPresent()) {
                 return launched(
                         command.get(),
-                        words(command.get()),
+                        SideKeys.COMMAND.read(command.get()),
                         args,
                         image.map(value -> image(value, false)).orElse(null));
             }
@@ -153,7 +137,7 @@ final class SideReader {
 
     private static void refuseLaunchKeys(List<Section> sections) {
         for (Section section : sections) {
-            section.get("args").or(() -> section.get("env")).ifPresent(value -> {
+            section.get(SideKeys.ARGS).or(() -> section.get(SideKeys.ENV)).ifPresent(value -> {
                 throw value.error(
                         "has no effect on a url, whose server Paceproof does not start. Remove it, or use a command.");
             });
@@ -162,23 +146,23 @@ final class SideReader {
 
     private Image image(Value reference, boolean entrypoint) {
         return ImageReader.read(
-                reference, entrypoint, this::nearest, all("mounts").toList());
+                reference, entrypoint, this::nearest, all(SideKeys.MOUNTS).toList());
     }
 
     private Side remote(Value url) {
-        return side(new SideSource.Url(ServerUrls.parse(url).toString()), List.of(), folder, URL_TIMEOUT_MS);
+        return side(new SideSource.Url(SideKeys.URL.read(url).toString()), List.of(), folder, SideKeys.URL_TIMEOUT_MS);
     }
 
     private Side launched(Value line, List<String> words, List<String> args, @Nullable Image image) {
         if (image == null && !fromSource) {
-            ImageReader.OPTIONS.stream()
+            SideKeys.CONTAINER_OPTIONS.stream()
                     .flatMap(key -> layers.getLast().get(key).stream())
                     .findFirst()
                     .ifPresent(value -> {
                         throw value.error("has no effect without an image. Remove it, or give the side an image.");
                     });
         }
-        all("env").forEach(map -> map.entries().forEach(this::setVariable));
+        all(SideKeys.ENV).forEach(map -> map.entries().forEach(this::setVariable));
         List<String> command = new ArrayList<>(words);
         while (!command.isEmpty()) {
             Matcher assignment = ASSIGNMENT.matcher(command.getFirst());
@@ -201,7 +185,7 @@ final class SideReader {
                 image == null ? new SideSource.Command() : new SideSource.Container(image),
                 List.copyOf(command),
                 line.folder(),
-                LAUNCH_TIMEOUT_MS);
+                SideKeys.LAUNCH_TIMEOUT_MS);
     }
 
     private void setVariable(String variable, Value value) {
@@ -225,39 +209,26 @@ final class SideReader {
                 env,
                 List.copyOf(unset),
                 directory.toString(),
-                paths(nearest("weights").stream()),
-                paths(nearest("sources").stream()),
-                nearest("model").map(Value::text).orElse(null),
+                given(SideKeys.WEIGHTS).orElse(List.of()),
+                given(SideKeys.SOURCES).orElse(List.of()),
+                given(SideKeys.MODEL).orElse(null),
                 layers.getFirst()
-                        .flag("start_timeout")
-                        .or(() -> nearest("start_timeout"))
-                        .map(Value::spanMs)
+                        .flag(SideKeys.START_TIMEOUT)
+                        .or(() -> nearest(SideKeys.START_TIMEOUT))
+                        .map(SideKeys.START_TIMEOUT::read)
                         .orElse(defaultTimeoutMs),
-                nearest("artifact").map(value -> value.path().toString()).orElse(null));
+                given(SideKeys.ARTIFACT).orElse(null));
     }
 
-    private static List<String> paths(Stream<Value> lists) {
-        return lists.flatMap(list -> list.items().stream())
-                .map(value -> value.path().toString())
-                .toList();
+    private <T> Optional<T> given(Key<T> key) {
+        return nearest(key).map(key::read);
     }
 
-    static List<String> words(Value value) {
-        if (value.isList()) {
-            return value.items().stream().map(Value::text).toList();
-        }
-        try {
-            return ShellWords.split(value.text());
-        } catch (IllegalArgumentException e) {
-            throw value.error(String.valueOf(e.getMessage()));
-        }
-    }
-
-    private Optional<Value> nearest(String key) {
+    private Optional<Value> nearest(Key<?> key) {
         return all(key).reduce((_, later) -> later);
     }
 
-    private Stream<Value> all(String key) {
+    private Stream<Value> all(Key<?> key) {
         return layers.stream().flatMap(layer -> layer.get(key).stream());
     }
 }

@@ -3,7 +3,7 @@ package dev.paceproof.spec.suite;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.evidence.suite.Expectation;
-import dev.paceproof.spec.input.Section;
+import dev.paceproof.spec.input.Fields;
 import dev.paceproof.spec.input.Value;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +22,9 @@ final class ExpectationReader {
     private ExpectationReader() {}
 
     static Expectation read(Value map, Map<String, Value> variables) {
-        Section expect = Section.of(map.substituted(variables, UnaryOperator.identity()), "expect", KEYS);
+        Fields expect = Fields.of(map.substituted(variables, UnaryOperator.identity()), "expect", KEYS);
         // A variable stands for its own text in a pattern, whatever characters it holds.
-        Section patterns = Section.of(map.substituted(variables, ExpectationReader::literal), "expect", KEYS);
+        Fields patterns = Fields.of(map.substituted(variables, ExpectationReader::literal), "expect", KEYS);
         if (KEYS.stream()
                 .noneMatch(key -> expect.get(key)
                         .filter(value -> key.equals("json") || !value.items().isEmpty())
@@ -48,7 +48,7 @@ final class ExpectationReader {
         return text.matches("\\w*") ? text : Pattern.quote(text);
     }
 
-    private static <T> List<T> each(Section expect, String key, Function<Value, T> read) {
+    private static <T> List<T> each(Fields expect, String key, Function<Value, T> read) {
         return expect.get(key).stream()
                 .flatMap(list -> list.commaSeparated().stream())
                 .map(read)
@@ -87,7 +87,7 @@ final class ExpectationReader {
     }
 
     private static Expectation.ToolCall toolCall(Value value) {
-        Section call = Section.of(value, "tool_call", List.of("name", "arguments"));
+        Fields call = Fields.of(value, "tool_call", List.of("name", "arguments"));
         return new Expectation.ToolCall(
                 call.get("name")
                         .orElseThrow(() -> value.error("needs the name of the tool."))

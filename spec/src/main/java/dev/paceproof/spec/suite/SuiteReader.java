@@ -7,7 +7,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.suite.Suite;
 import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.spec.input.Section;
+import dev.paceproof.spec.input.Fields;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
 import java.io.IOException;
@@ -94,7 +94,7 @@ public final class SuiteReader {
     }
 
     private Suite read(Settings settings, String origin, String usualName, int depth) {
-        Section root = settings.root(KEYS);
+        Fields root = settings.fields(KEYS);
         Optional<Suite> base = root.get("extends").map(value -> read(value, depth + 1));
         Suite.Kind kind = root.get("kind")
                 .map(value -> kind(value, base))

@@ -7,7 +7,7 @@ import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.suite.Expectation;
 import dev.paceproof.evidence.suite.Suite;
 import dev.paceproof.evidence.suite.Task;
-import dev.paceproof.spec.input.Section;
+import dev.paceproof.spec.input.Fields;
 import dev.paceproof.spec.input.Value;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -51,13 +51,13 @@ final class TaskReader {
     private static final Set<String> OWN_FIELDS = Set.of("messages", "prompt", "stream", "max_tokens", "model", "n");
 
     private final Value entry;
-    private final Section task;
+    private final Fields task;
     private final Suite.Kind kind;
     private final int reasoningTokens;
 
     TaskReader(Value entry, Suite.Kind kind, int reasoningTokens) {
         this.entry = entry;
-        this.task = Section.of(entry, "tasks", KEYS);
+        this.task = Fields.of(entry, "tasks", KEYS);
         this.kind = kind;
         this.reasoningTokens = reasoningTokens;
     }

@@ -2,7 +2,7 @@ package dev.paceproof.spec.suite;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.spec.input.Section;
+import dev.paceproof.spec.input.Fields;
 import dev.paceproof.spec.input.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ final class Variables {
     }
 
     private Value draw(Value definition) {
-        Section rule = Section.of(definition, "vars", KEYS);
+        Fields rule = Fields.of(definition, "vars", KEYS);
         List<String> given =
                 KEYS.stream().filter(key -> rule.get(key).isPresent()).toList();
         if (given.size() != 1) {

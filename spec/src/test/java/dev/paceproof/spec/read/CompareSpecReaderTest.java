@@ -51,7 +51,7 @@ class CompareSpecReaderTest {
     private TrialSpec read(byte[] bytes, String... flags) throws IOException {
         Settings settings = Settings.of(Files.write(folder.resolve("spec.yaml"), bytes));
         for (int i = 0; i < flags.length; i += 2) {
-            settings.override(flags[i], "--flag", flags[i + 1]);
+            settings.override(SpecKeys.named(flags[i]), "--flag", flags[i + 1]);
         }
         return new JobReader(Job.COMPARE).read(settings, Map.of());
     }

@@ -76,12 +76,12 @@ class JobReadersTest {
     void aGridHasEveryCombinationButTheBaseline(
             @ForAll @IntRange(min = 1, max = 4) int factors, @ForAll @IntRange(min = 1, max = 3) int levels) {
         Settings settings = Settings.of(null);
-        settings.override("engine.command", "--test", "e {port}");
+        settings.override(SpecKeys.named("engine.command"), "--test", "e {port}");
         List<@Nullable Integer> values = Stream.concat(
                         Stream.of((Integer) null), IntStream.range(0, levels).boxed())
                 .toList();
         settings.overrideJson(
-                "factors",
+                SpecKeys.named("factors"),
                 "--test",
                 Json.pretty(IntStream.range(0, factors)
                         .boxed()

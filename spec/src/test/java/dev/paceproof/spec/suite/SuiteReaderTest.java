@@ -147,7 +147,7 @@ class SuiteReaderTest {
                 .isNotEmpty();
         for (String name : SuiteReader.BUILT_IN) {
             JsonNode file = Settings.of(Path.of("../suites", name + ".yaml"))
-                    .root(SuiteReader.KEYS)
+                    .fields(SuiteReader.KEYS)
                     .get("tasks")
                     .orElseThrow()
                     .json();

@@ -17,7 +17,7 @@ class TextGraderTest {
     private static Expectation expect(String yaml) {
         return ExpectationReader.read(
                 Settings.ofText("expect: " + yaml, "test", Path.of(""))
-                        .root(List.of("expect"))
+                        .fields(List.of("expect"))
                         .get("expect")
                         .orElseThrow(),
                 Map.of());

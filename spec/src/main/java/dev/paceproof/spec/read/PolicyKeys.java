@@ -1,0 +1,95 @@
+package dev.paceproof.spec.read;
+
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.spec.input.Key;
+import dev.paceproof.spec.input.KeyGroup;
+import dev.paceproof.spec.input.Type;
+import dev.paceproof.spec.input.Units;
+import dev.paceproof.spec.input.Value;
+import java.util.Locale;
+import java.util.Map;
+
+/** The keys of {@code policy}. The defaults are those of {@link Policy#defaults}, which the calibrations measure. */
+public final class PolicyKeys {
+    static final int MOST_PAIRS = 1000;
+    static final Policy USUAL = Policy.defaults(Policy.Requirement.FASTER);
+
+    public static final KeyGroup SECTION = KeyGroup.top().section("policy", "How the trial is decided.");
+
+    public static final Key<Policy.PrimaryMetric> PRIMARY_METRIC = SECTION.add(
+            Key.of("primary_metric", new Type.Choice<>(Policy.PrimaryMetric.class), "The time that the score compares.")
+                    .details("Those in milliseconds are means. See [the score](method.md#the-score).")
+                    .computedDefault("duration_s, or e2e_from_schedule_ms under a rate, a trace or a duration")
+                    .defaultIn(Key.Use.CAMPAIGN, "weighted_tiers")
+                    .flag("NAME"));
+    public static final Key<Policy.Requirement> REQUIRE =
+            SECTION.add(Key.of("require", new Type.Choice<>(Policy.Requirement.class, true), "What exits 0.")
+                    .byDefault("faster")
+                    .defaultIn(Key.Use.QUALIFY, "not-slower")
+                    .flag("faster|not-slower"));
+    public static final Key<Double> MIN_GAIN =
+            SECTION.add(Key.of("min_gain", new Type.Share(0.99), "The smallest gain that counts.")
+                    .byDefault(Units.percent(USUAL.minGain()))
+                    .flag("PERCENT"));
+    public static final Key<Double> TOLERANCE =
+            SECTION.add(Key.of("tolerance", new Type.Share(10), "A slowdown that does not matter.")
+                    .byDefault(Units.percent(USUAL.tolerance()))
+                    .flag("PERCENT"));
+    public static final Key<Integer> MIN_PAIRS =
+            SECTION.add(Key.of("min_pairs", new Type.WholeNumber(1, MOST_PAIRS), "Pairs before the first decision.")
+                    .details("Rounded up to an even number of at least " + Policy.FEWEST_PAIRS + ".")
+                    .computedDefault(USUAL.minPairs() + ", or max_pairs if less")
+                    .flag("N"));
+    public static final Key<Integer> MAX_PAIRS = SECTION.add(Key.of(
+                    "max_pairs",
+                    new Type.WholeNumber(Policy.FEWEST_PAIRS, MOST_PAIRS).readBy(PolicyReader::maxPairs),
+                    "The budget of pairs.")
+            .details("Rounded down to an even number.")
+            .computedDefault(USUAL.maxPairs() + ", or min_pairs if more")
+            .flag("N"));
+    public static final Key<Long> MAX_TIME =
+            SECTION.add(Key.of("max_time", new Type.Span(), "The budget of time, such as 2h.")
+                    .details("See [the time budget](compare.md#the-time-budget).")
+                    .flag("TIME"));
+    public static final Key<Policy.Fidelity> FIDELITY =
+            SECTION.add(Key.of("fidelity", new Type.Choice<>(Policy.Fidelity.class), "How far output may differ.")
+                    .byDefault(USUAL.fidelity().name().toLowerCase(Locale.ROOT))
+                    .flag("exact|numerical|lossy"));
+    public static final Key<Integer> MIN_SCORED_ANSWERS =
+            SECTION.add(Key.of("min_scored_answers", new Type.WholeNumber(1, 100_000), "Answers that a pass needs.")
+                    .byDefault(USUAL.minScoredAnswers())
+                    .flag("N"));
+    public static final Key<Double> LOSSY_BUDGET =
+            SECTION.add(Key.of("lossy_budget", new Type.Decimal(0, 1), "The mean margin that lossy fidelity allows.")
+                    .details("The default admits 4-bit weights on a small model: declare your own.")
+                    .byDefault(0.4)
+                    .flag("X"));
+    static final Key<Integer> MAX_FAILED = SECTION.add(Key.of(
+                    "max_failed",
+                    new Type.WholeNumber(0, 1000),
+                    "Timed requests that the candidate may fail in a launch.")
+            .details("Each has [a price](method.md#the-score).")
+            .byDefault(USUAL.maxFailed()));
+
+    /** The ceilings that a tier can have for itself. */
+    static final KeyGroup LATENCY = KeyGroup.reusable();
+
+    static final Key<Double> TTFT_P99 = LATENCY.add(
+            Key.of("ttft_p99", new Type.Latency(), "The ceiling on the p99 time to first token, held in each tier."));
+    static final Key<Double> ITL_P99 = LATENCY.add(
+            Key.of("itl_p99", new Type.Latency(), "The ceiling on the p99 inter-token time, held in each tier."));
+
+    static final KeyGroup CEILINGS =
+            SECTION.section("ceilings", "Limits that a candidate must keep.").include(LATENCY.keys());
+    static final Key<Map<String, Value>> TIERS = CEILINGS.add(Key.of(
+            "tiers",
+            new Type.MapOf(new Type.Nested(LATENCY)),
+            "A tier's own ttft_p99 and itl_p99, by its input length."));
+    static final Key<Long> MEMORY =
+            CEILINGS.add(Key.of("memory", new Type.Size(), "Peak resident memory of the process tree."));
+    static final Key<Long> GPU_MEMORY = CEILINGS.add(Key.of("gpu_memory", new Type.Size(), "Peak GPU memory."));
+    static final Key<Double> STARTUP =
+            CEILINGS.add(Key.of("startup", new Type.Latency(), "The median time from launch to the first answer."));
+
+    private PolicyKeys() {}
+}

@@ -1,0 +1,80 @@
+package dev.paceproof.spec.read;
+
+import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.spec.input.Key;
+import dev.paceproof.spec.input.KeyGroup;
+import dev.paceproof.spec.input.Type;
+import dev.paceproof.spec.input.Value;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The keys of a side, wherever one stands: under {@code engine}, {@code candidate}, a variant or a reference. */
+public final class SideKeys {
+    static final int MOST_MOUNTS = 64;
+    static final long LAUNCH_TIMEOUT_MS = 30 * 60_000;
+    static final long URL_TIMEOUT_MS = 10_000;
+
+    static final KeyGroup SIDE = KeyGroup.reusable();
+
+    public static final Key<List<String>> COMMAND = SIDE.add(
+            Key.of("command", new Type.Words(), "Starts the engine.")
+                    .details(
+                            "No shell runs it; leading `NAME=value` words set the environment. `{port}` and `{cache_dir}` are expanded here, in `args` and in `env`."));
+    public static final Key<URI> URL = SIDE.add(Key.of(
+            "url",
+            new Type.Text().readBy(ServerUrls::parse),
+            "A server that is already running, in place of a command."));
+    public static final Key<List<String>> ARGS =
+            SIDE.add(Key.of("args", new Type.Words(), "Appended to the command: the engine's, then the side's."));
+    static final Key<Map<String, Value>> ENV =
+            SIDE.add(Key.of("env", new Type.MapOf(new Type.Anything()), "Merged into the environment; null unsets."));
+    static final Key<List<String>> WEIGHTS = SIDE.add(Key.of(
+            "weights",
+            Type.ListOf.items(new Type.FilePath()),
+            "The model's files or folders, whose hashes join the identity. A side's replace the engine's."));
+    static final Key<List<String>> SOURCES = SIDE.add(Key.of(
+            "sources",
+            WEIGHTS.type(),
+            "Other files or folders whose hashes join the identity. A side's replace the engine's."));
+    static final Key<String> ARTIFACT =
+            SIDE.add(Key.of("artifact", new Type.FilePath(), "One more such file or folder.")
+                    .details("[A qualification](qualify.md#what-ships) is bound to it."));
+    static final Key<String> MODEL =
+            SIDE.add(Key.of("model", new Type.Text(), "This side's model name, where the sides differ."));
+    static final Key<Long> START_TIMEOUT =
+            SIDE.add(Key.of("start_timeout", new Type.Span(), "How long a side may take to come up.")
+                    .computedDefault(LAUNCH_TIMEOUT_MS / 60_000 + "m; " + URL_TIMEOUT_MS / 1000 + "s for a URL"));
+    static final Key<String> IMAGE =
+            SIDE.add(Key.of("image", SourceKeys.PINNED_IMAGE, "An OCI image, pinned by digest.")
+                    .details("See [images](images.md)."));
+    static final Key<Image.Runner> RUNTIME = SIDE.add(Key.of(
+                    "runtime",
+                    new Type.Choice<>(Image.Runner.class),
+                    "What runs the image; auto takes the first that works.")
+            .byDefault("auto"));
+    static final Key<List<Value>> MOUNTS = SIDE.add(Key.of(
+                    "mounts",
+                    Type.ListOf.items(new Type.Text()).readBy(Value::items),
+                    "For an image: each is SOURCE:/TARGET, read-only unless :rw follows.")
+            .details("At most " + MOST_MOUNTS + ". Only their paths join the identity."));
+    static final Key<Optional<String>> GPUS = SIDE.add(Key.of(
+                    "gpus",
+                    Type.ListOf.commaSeparated(new Type.Text()).readBy(ImageReader::gpus),
+                    "For an image or a built side: all, none, or device numbers.")
+            .byDefault("none"));
+    static final Key<Long> SHM_SIZE =
+            SIDE.add(Key.of("shm_size", new Type.Size(), "For an image or a built side: the size of /dev/shm.")
+                    .byDefault((Image.USUAL_SHM_BYTES >> 30) + "GiB"));
+    static final Key<String> REF =
+            SIDE.add(Key.of("ref", SourceKeys.REVISION, "Build this commit, branch or tag of the source.")
+                    .details("See [building](building.md)."));
+    static final Key<String> PATCH =
+            SIDE.add(Key.of("patch", new Type.FilePath(), "Build the source with this patch."));
+
+    /** The keys that mean nothing for a plain command. */
+    static final List<Key<?>> CONTAINER_OPTIONS = List.of(RUNTIME, MOUNTS, GPUS, SHM_SIZE);
+
+    private SideKeys() {}
+}
