@@ -71,6 +71,7 @@ public final class PlantedSpec {
     public double tolerance = 0.05;
     public int minPairs = 6;
     public int maxPairs = 20;
+    public @Nullable Long maxTimeMs;
     public Policy.Fidelity fidelity = Policy.Fidelity.NUMERICAL;
     public int minScoredAnswers = 90;
     public double lossyBudget;
@@ -214,7 +215,7 @@ public final class PlantedSpec {
                 tolerance,
                 minPairs,
                 maxPairs,
-                null,
+                maxTimeMs,
                 fidelity,
                 minScoredAnswers,
                 lossyBudget,

@@ -174,6 +174,36 @@ public final class PlantedTrial {
         throw new IllegalStateException("The judge still asks for more after these blocks: " + steps);
     }
 
+    /** One launch, for a test in which the product's own loop plans the blocks. {@link #record} gives its evidence. */
+    public PlantedLaunch launch(String side, int block, int attempt, Director.Block plan, boolean longChecks) {
+        boolean first =
+                launches.keySet().stream().noneMatch(place -> place.side().equals(side));
+        PlantedLaunch launch = new PlantedLaunch(spec, side(side), block, attempt, plan, first);
+        launch.run(longChecks);
+        launches.put(new Place(side, block), launch);
+        return launch;
+    }
+
+    /** The scores count only for the side that output is held to. */
+    public Launch record(String side, PlantedLaunch launch, List<AnswerScore> scores) {
+        return launch.record(side, side.equals(baseline().name) ? List.copyOf(scores) : null);
+    }
+
+    /** What the baseline finds when it scores one answer of a side. */
+    public AnswerScore score(String side, Director.AnswerId id) {
+        boolean recounted = !baseline().dialect.equals("ollama");
+        PlantedLaunch own = requireNonNull(launches.get(new Place(side, id.block())));
+        PlantedLaunch other = requireNonNull(
+                launches.get(new Place(baseline().name, own.purpose == Purpose.SCREEN ? 1 : id.block())));
+        return new AnswerScore(
+                id.block(),
+                id.phase(),
+                id.index(),
+                other.answer(id).scored(recounted),
+                own.answer(id).scored(recounted),
+                spec.kind == PlantedSpec.Kind.COMPARE ? null : side);
+    }
+
     /** The evidence of a check of one server, which is always recorded as the candidate. */
     public TrialEvidence checkOf(PlantedSide server) {
         TrialEvidence evidence = evidence(List.of(server.spec(Side.CANDIDATE, false)), new TreeMap<>());
@@ -244,19 +274,9 @@ public final class PlantedTrial {
 
     private List<AnswerScore> scores(TrialEvidence evidence, Director director) {
         List<AnswerScore> scores = new ArrayList<>();
-        boolean recounted = !baseline().dialect.equals("ollama");
         for (PlantedSide side : sides.subList(1, sides.size())) {
             for (Director.AnswerId id : director.unscored(evidence, side.name)) {
-                PlantedLaunch own = requireNonNull(launches.get(new Place(side.name, id.block())));
-                PlantedLaunch other = requireNonNull(
-                        launches.get(new Place(baseline().name, own.purpose == Purpose.SCREEN ? 1 : id.block())));
-                scores.add(new AnswerScore(
-                        id.block(),
-                        id.phase(),
-                        id.index(),
-                        other.answer(id).scored(recounted),
-                        own.answer(id).scored(recounted),
-                        spec.kind == PlantedSpec.Kind.COMPARE ? null : side.name));
+                scores.add(score(side.name, id));
             }
         }
         return scores;
