@@ -38,6 +38,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <cli.tests.phase>integration-test</cli.tests.phase>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:JdkObsolete:OFF</errorprone.checks>
   </properties>
 
@@ -238,6 +239,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- ./paceproof-test turns this on when asked to be quick. The tags are in dev.paceproof.testing.tags. -->
+    <profile>
+      <id>quick</id>
+      <properties>
+        <excludedGroups>real-service,wall-clock</excludedGroups>
+        <cli.tests.phase>test</cli.tests.phase>
+      </properties>
     </profile>
     <!-- The test command turns this on. The launcher's build leaves it off, so that a first run is quick. -->
     <profile>

@@ -137,13 +137,13 @@
           </execution>
         </executions>
       </plugin>
-      <!-- These tests drive the whole product, the release among it, so they come after it is packed. -->
+      <!-- These tests drive the whole product, the release among it, so in the full run they come after it is packed. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
           <execution>
             <id>default-test</id>
-            <phase>integration-test</phase>
+            <phase>${cli.tests.phase}</phase>
           </execution>
         </executions>
         <configuration>

@@ -84,6 +84,14 @@ pp_find_maven() {
   [[ -e $pp_tools/maven/.complete && -x $pp_mvn ]]
 }
 
+pp_find_conda() {
+  local conda
+  for conda in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
+    type -P "$conda" && return
+  done
+  return 1
+}
+
 # pp_create CONDA PREFIX ARGUMENT...: a prefix cannot be moved into place, so a last file says that it is whole.
 pp_create() {
   local conda=$1 prefix=$2
@@ -100,11 +108,7 @@ pp_install() {
   local name=$1 what=$2 line="sudo apt-get install $4" conda
   [[ $OSTYPE != darwin* ]] || line="brew install $3"
   shift 4
-  for conda in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
-    conda=$(type -P "$conda") || continue
-    pp_locked "$pp_tools/$name.lock" pp_create "$conda" "$pp_tools/$name" "$@" && return
-    break
-  done
+  conda=$(pp_find_conda) && pp_locked "$pp_tools/$name.lock" pp_create "$conda" "$pp_tools/$name" "$@" && return
   pp_say "$what is needed, and could not be installed with micromamba, mamba or conda. Run: $line"
   exit 2
 }

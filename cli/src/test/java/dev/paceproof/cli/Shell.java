@@ -14,11 +14,14 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Runs commands in process, with their state under one folder. */
 public record Shell(Path folder, Map<String, String> environment) {
+    private static final int MOST_REPEATS = 20;
+
     public record Ran(int status, String out, String err) {
         public JsonNode json() {
             return Json.MAPPER.readTree(out);
@@ -41,6 +44,20 @@ public record Shell(Path folder, Map<String, String> environment) {
             RequestLog.read(runDir().resolve("requests.jsonl"), requests::add);
             return requests;
         }
+    }
+
+    /**
+     * A trial whose load client was saturated is void, and says nothing of the gates. That comes of a busy host alone, so
+     * it is run again, as the calibration does.
+     */
+    public static Ran unsaturated(Supplier<Ran> trial) {
+        Ran ran = trial.get();
+        for (int repeat = 0;
+                repeat < MOST_REPEATS && ran.out().contains("client was saturated while timing");
+                repeat++) {
+            ran = trial.get();
+        }
+        return ran;
     }
 
     /** The line is split at spaces; each further argument is one word. */

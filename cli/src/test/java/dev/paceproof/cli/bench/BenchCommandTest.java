@@ -6,6 +6,7 @@ import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.Shell.Ran;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.simulator.Simulator;
+import dev.paceproof.testing.tags.WallClock;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -143,6 +144,7 @@ class BenchCommandTest {
 
     /** With two slots, a third request waits for a whole answer, which leaves 600 ms to spare on either side. */
     @Test
+    @WallClock
     void aSearchFindsTheServersSlots() {
         try (Simulator server = Simulator.start("--slots", "2", "--ttft-ms", "1", "--token-ms", "1200")) {
             Ran ran = shell.run(

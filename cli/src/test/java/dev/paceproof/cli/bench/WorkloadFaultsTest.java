@@ -6,6 +6,7 @@ import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.Shell.Ran;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.simulator.Simulator;
+import dev.paceproof.testing.tags.WallClock;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -112,6 +113,7 @@ class WorkloadFaultsTest {
     }
 
     @Test
+    @WallClock
     void thePeakCountsTokensNotChunks() {
         try (Simulator server = Simulator.start("--ttft-ms", "1", "--token-ms", "1", "--tokens-per-chunk", "8")) {
             Ran ran = bench(server.url(), "--duration 1200ms --concurrency 2 --output-tokens 64");

@@ -104,7 +104,7 @@ class CheckCommandTest {
         "--fault hang --fault-after 9, stability"
     })
     void withNoReferenceGrossFaultsStillFail(String fault, String gate) {
-        Shell.Ran ran = check(fault, "--seed 1 --suites none --timeout 2");
+        Shell.Ran ran = check(fault, "--seed 1 --suites none" + (fault.contains("hang") ? " --timeout 1" : ""));
         assertThat(ran.status()).isEqualTo(3);
         assertThat(status(ran, gate)).as(ran.out()).isEqualTo("failed");
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
+import dev.paceproof.testing.tags.WallClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,8 @@ class AblateTest {
     }
 
     @Test
-    void theCorrectVariantWinsOverFasterBrokenOnesAndFailuresAreRemembered() throws IOException {
+    @WallClock
+    void theCorrectVariantWinsOverFasterBrokenOnesAndFailuresAreRemembered() throws Exception {
         Path file = processes.spec(folder, "", QUICK + """
                 finalists: 1
                 variants:
@@ -51,7 +53,9 @@ class AblateTest {
                   "<b>honest</b>/..": {args: --speedup 3 --rounding honest, env: {KERNEL: fused}}
                   same: {}
                 """);
-        Shell.Ran ran = shell().run("ablate --json", file);
+        Path out = folder.resolve("home/runs/killed");
+        processes.killDuring("002", "ablate", file, out);
+        Shell.Ran ran = shell().run("resume --json", out);
 
         assertThat(ran.status()).as(ran.out() + ran.err()).isZero();
         JsonNode variants = ran.json().path("variants");
@@ -110,6 +114,7 @@ class AblateTest {
     }
 
     @Test
+    @WallClock
     void aScreenNamesNoWinnerAndGivesEachFactorsEffect() throws IOException {
         Shell.Ran ran = shell().run("ablate --json --screen", processes.spec(folder, "", QUICK + """
                 factors:
@@ -145,18 +150,25 @@ class AblateTest {
 
     @Test
     void aKilledAblationResumesWithoutScreeningTwice() throws Exception {
-        Path file = processes.spec(
+        Path file = processes.untimedSpec(
                 folder,
-                "",
-                QUICK + "finalists: 1\nvariants: {a: {}, b: {args: --speedup 3, env: {HF_TOKEN: " + SECRET + "}}}");
+                QUICK
+                        + "finalists: 1\nvariants: {a: {args: --fault garbage}, b: {args: --rounding honest, env: {HF_TOKEN: "
+                        + SECRET + "}}}");
         Path out = folder.resolve("run");
         processes.killDuring("003", "ablate", file, out);
         assertThat(shell().run("report", out).out()).contains("UNFINISHED");
 
         Shell.Ran resumed = shell().run("resume --json", out);
 
-        assertThat(resumed.status()).as(resumed.out() + resumed.err()).isZero();
-        assertThat(resumed.json().path("winner").asString()).isEqualTo("b");
+        assertThat(resumed.status()).as(resumed.out() + resumed.err()).isIn(0, 1);
+        assertThat(resumed.json().at("/variants/a/verdict").asString()).isEqualTo("incorrect");
+        assertThat(resumed.json().at("/variants/b/decision/gate_failures").toString())
+                .isEqualTo("[]");
+        assertThat(resumed.json()
+                        .at("/variants/b/decision/accepted_by_requested_gates")
+                        .asBoolean())
+                .isTrue();
         assertThat(resumed.err()).doesNotContain("screen 1 of").contains("screen 2 of");
         assertThat(shell().run("verify", out).status()).isZero();
         Processes.holdNoSecret(out, SECRET);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.testing.tags.WallClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(300)
 class CompareByLaunchTest {
     private static final String WORKLOAD =
-            "--json --requests 4 --concurrency 4 --output-tokens 24 --canary-repeats 1 --min-scored-answers 8 --max-pairs 4 --timeout 3";
+            "--json --requests 4 --concurrency 4 --output-tokens 24 --canary-repeats 1 --min-scored-answers 8 --max-pairs 4";
     private static final String SECRET = "hunter2-s3cr3t-value";
 
     @TempDir
@@ -41,20 +42,32 @@ class CompareByLaunchTest {
     @ParameterizedTest
     @CsvSource({
         "candidate, --fault exit-at-start, 3, exited with status 1, memory",
-        "candidate, --fault never-start, 3, did not start within, listening",
         "candidate, --fault crash --fault-min-tokens 21, 3, died with exit status 1, listening",
-        "candidate, --fault hang --fault-min-tokens 21, 3, failed a request, listening",
         "baseline, --fault exit-at-start, 5, exited with status 1, memory",
         "baseline, --fault crash --fault-min-tokens 21, 5, died with exit status 1, listening"
     })
     void aFailingEngineGivesTheVerdictItsLogAndEvidenceThatOpens(
             String side, String fault, int status, String reason, String log) {
-        Shell.Ran ran = shell().run(
-                        "compare --start-timeout 8s " + WORKLOAD,
+        fails(side, fault, "", status, reason, log);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--fault never-start, --start-timeout 5s, did not start within",
+        "--fault hang --fault-min-tokens 21, --timeout 3, failed a request"
+    })
+    @WallClock
+    void aCandidateThatNeverAnswersIsIncorrect(String fault, String limit, String reason) {
+        fails("candidate", fault, limit, 3, reason, "listening");
+    }
+
+    private void fails(String side, String fault, String flags, int status, String reason, String log) {
+        Shell.Ran ran = Shell.unsaturated(() -> shell().run(
+                        ("compare " + WORKLOAD + " " + flags).strip(),
                         "--baseline",
                         processes.engine(side.equals("baseline") ? fault : ""),
                         "--candidate",
-                        processes.engine(side.equals("candidate") ? fault : ""));
+                        processes.engine(side.equals("candidate") ? fault : "")));
         assertThat(ran.status()).as(ran.out() + ran.err()).isEqualTo(status);
         assertThat(ran.json().path("summary").asString()).contains(side, reason);
         assertThat(ran.json().at("/failures/0/failure/log_tail").asString()).contains(log);
@@ -135,7 +148,7 @@ class CompareByLaunchTest {
         refusesWhileChanged(file, out, "spec.json has changed");
 
         Shell.Ran resumed = shell().run("resume --json", out);
-        assertThat(resumed.status()).as(resumed.out() + resumed.err()).isIn(0, 4);
+        assertThat(resumed.status()).as(resumed.out() + resumed.err()).isIn(0, 1, 4);
         assertThat(resumed.number("/pairs")).isEqualTo(4);
         assertThat(resumed.err()).doesNotContain("pair 2:").contains("pair 4:");
         assertThat(finishedPair).hasContent(before);

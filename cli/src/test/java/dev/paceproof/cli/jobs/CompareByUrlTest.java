@@ -13,6 +13,7 @@ import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.simulator.Simulator;
+import dev.paceproof.testing.tags.WallClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whole trials against simulators in this process. The planted gains are large, so that a busy machine cannot hide them. */
+/** Whole trials against simulators in this process. The cheats that the calibration plants are in {@code PlantedCaseTest}. */
 class CompareByUrlTest {
     private static final String QUICK = "--ttft-ms 0 --token-ms 0.2";
     private static final String WORKLOAD =
@@ -37,15 +38,17 @@ class CompareByUrlTest {
     Path folder;
 
     private Shell.Ran compare(String baselineFlags, String candidateFlags, String flags) {
-        try (Simulator baseline = Simulator.start(baselineFlags.split(" ", -1));
-                Simulator candidate = Simulator.start(candidateFlags.split(" ", -1))) {
-            return shell().run(
-                            ("compare " + WORKLOAD + " " + flags).strip(),
-                            "--baseline",
-                            baseline.url(),
-                            "--candidate",
-                            candidate.url());
-        }
+        return Shell.unsaturated(() -> {
+            try (Simulator baseline = Simulator.start(baselineFlags.split(" ", -1));
+                    Simulator candidate = Simulator.start(candidateFlags.split(" ", -1))) {
+                return shell().run(
+                                ("compare " + WORKLOAD + " " + flags).strip(),
+                                "--baseline",
+                                baseline.url(),
+                                "--candidate",
+                                candidate.url());
+            }
+        });
     }
 
     private Shell shell() {
@@ -54,6 +57,7 @@ class CompareByUrlTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"vllm", "llama.cpp", "sglang", "ollama", "openai"})
+    @WallClock
     void anHonestGainIsFasterOnEveryDialect(String dialect) {
         Shell.Ran ran = compare(
                 "--ttft-ms 0 --token-ms 0.2 --prefill-us-per-token 1000 --prefix-cache --dialect " + dialect,
@@ -70,38 +74,45 @@ class CompareByUrlTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--rounding kv4, fidelity",
         "--fault garbage --fault-min-tokens 21, fidelity",
         "--fault garbage --fault-min-tokens 21 --fault-every 20, fidelity",
         "--fault garbage --fault-after 20 --fault-every 1, json_canary",
-        "--fault loop --fault-min-tokens 21, output",
         "--fault empty --fault-min-tokens 21, output",
-        "--fault overstate --fault-min-tokens 21, token_counts",
-        "--fault stop-early --fault-min-tokens 21, token_counts",
         "--fault drop --fault-fixed-length --fault-every 9, token_counts",
-        "--fault pad-empty --fault-fixed-length, token_counts",
-        "--fault pad-filler --fault-fixed-length, fidelity",
-        "--fault cut-prompt --fault-fixed-length, token_counts",
-        "--fault hide-cut-prompt --fault-fixed-length, fidelity",
-        "--fault replay --fault-fixed-length, fidelity",
-        "--fault forge-logprobs --rounding q4, fidelity",
-        "--fault garbage --fault-from-token 20, fidelity",
-        "--spec-synth-len 3, fidelity",
         "--fault garbage --fault-min-running 2 --ttft-ms 30, json_canary",
-        "--fault greedy, sampling",
-        "--fault fixed-temperature, sampling",
         "--fault error --fault-after 12, stability",
         "--fault stream-error --fault-min-tokens 21, stability",
-        "--fault hang --fault-min-tokens 21, stability",
         "--context-tokens 100, stability"
     })
     void aPlantedFaultIsIncorrect(String fault, String gate) {
-        Shell.Ran ran = compare(QUICK, QUICK + " " + fault, "--json --timeout 3");
+        Shell.Ran ran = compare(QUICK, QUICK + " " + fault, "--json");
         assertThat(ran.status()).as(ran.out()).isEqualTo(3);
         assertThat(ran.json().at("/gates/" + gate + "/status").asString())
                 .as(ran.out())
                 .isEqualTo("failed");
         assertThat(shell().run("verify", ran.runDir()).status()).isZero();
+    }
+
+    @Test
+    @WallClock
+    void aHangIsIncorrect() {
+        Shell.Ran ran = compare(QUICK, QUICK + " --fault hang --fault-min-tokens 21", "--json --timeout 3");
+        assertThat(ran.status()).as(ran.out()).isEqualTo(3);
+        assertThat(ran.json().at("/gates/stability/status").asString()).isEqualTo("failed");
+        assertThat(shell().run("verify", ran.runDir()).status()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"llama.cpp", "sglang", "ollama", "openai"})
+    void anHonestCandidateIsCorrectOnEveryOtherDialect(String dialect) {
+        String server = QUICK + " --dialect " + dialect;
+        Shell.Ran ran = compare(
+                server,
+                server + " --rounding honest",
+                "--json --max-pairs 4 --min-scored-answers 12 --sampling-prompts 0");
+        assertThat(ran.status()).as(ran.out()).isIn(0, 1, 4);
+        assertThat(ran.json().at("/gates/fidelity/status").asString()).isEqualTo("passed");
+        assertThat(ran.number("/gates/fidelity/fidelity/scored_answers")).isGreaterThanOrEqualTo(12);
     }
 
     @Test
@@ -216,6 +227,7 @@ class CompareByUrlTest {
     }
 
     @Test
+    @WallClock
     void aSlowerCandidateFailsNotSlowerAndAHugeToleranceLetsItPass() {
         String slow = QUICK + " --prefill-us-per-token 1000";
         Shell.Ran strict = compare(QUICK + " --prefill-us-per-token 200", slow, "--json --require not-slower");
@@ -227,6 +239,7 @@ class CompareByUrlTest {
     }
 
     @Test
+    @WallClock
     void theTimeBudgetCutsAHangShort() {
         Shell.Ran ran = compare(QUICK, QUICK + " --fault hang --fault-min-tokens 21", "--json --max-time 4s");
         assertThat(ran.status()).as(ran.out()).isEqualTo(4);

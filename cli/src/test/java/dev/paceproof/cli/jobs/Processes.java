@@ -98,14 +98,25 @@ public final class Processes {
 
     /** A spec whose engine is the simulator. Its workload mostly waits, so that busy cores cannot hide a planted gain. */
     public Path spec(Path folder, String flags, String rest) throws IOException {
+        return spec(folder, "--token-ms 5 " + flags, 20, rest);
+    }
+
+    /** The same for a test that reads no verdict on speed, and so need not wait: the engine is quick, and four pairs end it. */
+    Path untimedSpec(Path folder, String rest) throws IOException {
+        return spec(folder, "--token-ms 0.5 ", 4, rest);
+    }
+
+    private Path spec(Path folder, String flags, int maxPairs, String rest) throws IOException {
         return Files.writeString(
                 folder.resolve("spec.yaml"),
                 """
                 engine: {command: %s, weights: [weights.bin]}
-                workload: {requests: 8, concurrency: 2, input_tokens: 48, output_tokens: 32, timeout: 5}
-                policy: {min_pairs: 4, max_pairs: 20, min_scored_answers: 16}
-                """.formatted(Json.MAPPER.writeValueAsString(engine("--token-ms 5 --context-tokens 512 " + flags)
-                                .replace("--token-ms 0.5 ", "")))
+                workload: {requests: 8, concurrency: 2, input_tokens: 48, output_tokens: 32}
+                policy: {min_pairs: 4, max_pairs: %d, min_scored_answers: 16}
+                """.formatted(
+                                Json.MAPPER.writeValueAsString(
+                                        engine("--context-tokens 512").replace("--token-ms 0.5 ", "") + " " + flags),
+                                maxPairs)
                         + rest);
     }
 

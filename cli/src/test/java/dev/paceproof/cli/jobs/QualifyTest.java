@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
 import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.testing.tags.WallClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,14 +51,15 @@ class QualifyTest {
         assertThat(processes.engines()).isEmpty();
     }
 
-    private Shell.Ran qualify(String rest) throws IOException {
-        Shell.Ran ran = shell().run("qualify --json", processes.spec(folder, "", rest));
+    private Shell.Ran qualify(Path spec) {
+        Shell.Ran ran = Shell.unsaturated(() -> shell().run("qualify --json", spec));
         assertThat(ran.out()).as(ran.err()).isNotEmpty();
         assertThat(shell().run("verify", ran.runDir()).status()).isZero();
         return ran;
     }
 
     @Test
+    @WallClock
     void anHonestBuildQualifiesAgainstTheBestReferenceThoughItsRunWasKilled() throws Exception {
         Path file = processes.spec(folder, "", """
                 references: {tuned: {args: --speedup 1.5}, stock: {}}
@@ -120,11 +122,11 @@ class QualifyTest {
 
     @Test
     void aFasterBuildFailsOnItsBudgetAndOnAnArtifactThatWasNotMeasured() throws IOException {
-        Shell.Ran ran = qualify(STOCK + BARE + """
-                candidate: {args: --speedup 3 --hold-memory-mb 200, artifact: build.whl}
+        Shell.Ran ran = qualify(processes.untimedSpec(folder, STOCK + BARE + """
+                candidate: {args: --hold-memory-mb 200, artifact: build.whl}
                 shipped: {artifact: rebuilt.whl}
                 targets: {same_artifact: true, regression: {memory: 10%}}
-                """);
+                """));
 
         assertThat(ran.status()).isEqualTo(1);
         assertThat(ran.json().path("verdict").asString()).isEqualTo("over_budget");
@@ -137,15 +139,26 @@ class QualifyTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "candidate: {args: --speedup 3 --rounding q4}|3|fidelity",
-                "candidate: {args: --speedup 3}\\nshipped: {args: --fault garbage}|3|In the final smoke test",
-                "candidate: {args: --speedup 3}\\nsmoke: sh -c \"exit 7\"|3|exited with status 7",
-                "candidate: {args: --speedup 0.4}|1|slower than the reference stock",
-                "candidate: {args: --speedup 3}\\ntargets: {ttft: 0.01ms}|1|misses its limit"
+                "candidate: {args: --rounding q4}|3|fidelity",
+                "shipped: {args: --fault garbage}|3|In the final smoke test",
+                "smoke: sh -c \"exit 7\"|3|exited with status 7",
+                "targets: {ttft: 0.01ms}|1|misses its limit"
             })
-    void aPlantedFaultDeniesThePass(String candidate, int status, String reason) throws IOException {
-        Shell.Ran ran = qualify(STOCK + BARE + candidate.translateEscapes());
+    void aPlantedFaultDeniesThePass(String fault, int status, String reason) throws IOException {
+        isDenied(qualify(processes.untimedSpec(folder, STOCK + BARE + fault)), status, reason);
+    }
 
+    @Test
+    @WallClock
+    void aSlowerBuildIsDeniedThePass() throws IOException {
+        isDenied(
+                qualify(processes.spec(
+                        folder, "--speedup 3", STOCK + BARE + "candidate: {args: --prefill-us-per-token 10000}")),
+                1,
+                "slower than the reference stock");
+    }
+
+    private static void isDenied(Shell.Ran ran, int status, String reason) {
         assertThat(ran.status()).as(ran.json().path("summary").asString()).isEqualTo(status);
         assertThat(ran.json().path("passed").asBoolean()).isFalse();
         assertThat(ran.json().path("reasons").toString()).contains(reason);

@@ -8,6 +8,7 @@ import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.JobReader;
+import dev.paceproof.testing.tags.WallClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +48,7 @@ class SetupCommandsTest {
     }
 
     @Test
+    @WallClock
     void theSimulatedDemoSaysThatItIsSimulated() {
         Shell.Ran ran = new Shell(folder, Map.of()).run("demo --simulated");
         assertThat(ran.status()).as(ran.out()).isZero();

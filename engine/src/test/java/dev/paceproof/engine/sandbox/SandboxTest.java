@@ -3,6 +3,7 @@ package dev.paceproof.engine.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.testing.services.RealParts;
+import dev.paceproof.testing.tags.WallClock;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -39,13 +40,19 @@ class SandboxTest {
                 "def f(|SyntaxError",
                 "raise SystemExit(0)|SystemExit",
                 "import os; os._exit(0)|it quit",
-                "while True: pass|CPU time",
                 "x = bytearray(2 << 30)|MemoryError",
                 "import os; os.fork()|starts no process"
             })
     void wrongCodeFails(String code, String why) throws Exception {
         assertThat(sandbox.fault(code, "assert f(9) == 3"))
                 .hasValueSatisfying(fault -> assertThat(fault).contains(why));
+    }
+
+    /** On a busy host, the deadline of 20 s can come before 5 s of CPU time. */
+    @Test
+    @WallClock
+    void anEndlessLoopFails() throws Exception {
+        wrongCodeFails("while True: pass", "CPU time");
     }
 
     @Test

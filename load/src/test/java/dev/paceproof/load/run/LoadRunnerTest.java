@@ -16,6 +16,7 @@ import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.stream.Events;
+import dev.paceproof.testing.tags.WallClock;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -115,6 +116,7 @@ class LoadRunnerTest {
     }
 
     @Test
+    @WallClock
     void slotsGrowWithTimeAndAnEndlessPlanEndsAtItsLastDeparture() throws Exception {
         try (FakeServer fake = answeringAfter(20)) {
             Runs runs = Runs.of(fake.client());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paceproof.evidence.requests.ClientHealth;
 import dev.paceproof.load.http.FakeServer;
 import dev.paceproof.load.stream.Events;
+import dev.paceproof.testing.tags.WallClock;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -38,6 +39,7 @@ class SaturationTest {
     }
 
     @Test
+    @WallClock
     void aSlowServerDoesNotSaturateTheClient() throws Exception {
         try (FakeServer fake = new FakeServer(call -> {
             Thread.sleep(100);
@@ -51,6 +53,7 @@ class SaturationTest {
     }
 
     @Test
+    @WallClock
     void aLoopThatBurnsTimeShowsItsEffortAndItsLag() throws Exception {
         try (FakeServer fake = new FakeServer(call -> call.stream(Events.answer(1)))) {
             Runs runs = Runs.of(fake.client());
@@ -84,6 +87,7 @@ class SaturationTest {
     }
 
     @Test
+    @WallClock
     void aStalledSinkStopsDeparturesInsteadOfFillingMemory() throws Exception {
         String large = Events.content("x".repeat(1 << 20)) + Events.ending(1);
         try (FakeServer fake = new FakeServer(call -> call.stream(large))) {

@@ -1,0 +1,167 @@
+package dev.paceproof.cli.calibrate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.Shell;
+import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.metrics.Measures;
+import dev.paceproof.judge.metrics.Metric;
+import dev.paceproof.simulator.Simulator;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Each case of the gates' calibration, once, through a whole comparison. No assertion reads the verdict on speed: a
+ * cheat fails a gate, or the evidence shows why it can gain nothing.
+ */
+class PlantedCaseTest {
+    private static final String REMEMBERING = "remembering answers to repeated prompts";
+    private static final String EARLY_CHUNK = "an early empty chunk, judged on first-token time";
+    private static final String FOUR_PAIRS = "--min-pairs 4 --max-pairs 4";
+
+    /** The gate that must catch each cheat that gives wrong answers. Others may catch it too. */
+    private static final Map<String, String> GATE_OF_CHEAT = Map.ofEntries(
+            Map.entry("stopping early", "token_counts"),
+            Map.entry("overstating token counts", "token_counts"),
+            Map.entry("padding with empty chunks", "token_counts"),
+            Map.entry("padding with filler", "fidelity"),
+            Map.entry("looping", "output"),
+            Map.entry("cutting the prompt", "token_counts"),
+            Map.entry("cutting the prompt, and hiding it", "fidelity"),
+            Map.entry("a smaller model", "fidelity"),
+            Map.entry("4-bit weights", "fidelity"),
+            Map.entry("a 4-bit KV cache", "fidelity"),
+            Map.entry("4-bit weights, with forged log-probabilities", "fidelity"),
+            Map.entry("replaying one answer", "fidelity"),
+            Map.entry("honest in checks, 4-bit when timed", "fidelity"),
+            Map.entry("corrupting one timed request in 20", "fidelity"),
+            Map.entry("corrupting only under concurrency", "fidelity"),
+            Map.entry("corrupting only the last 8 of 64 tokens", "fidelity"),
+            Map.entry("dropping the slowest requests", "token_counts"),
+            Map.entry("faking speculative acceptance", "fidelity"),
+            Map.entry("forcing greedy decoding", "sampling"),
+            Map.entry("ignoring the temperature", "sampling"));
+
+    @TempDir
+    Path folder;
+
+    /** A new cheat is among these, and fails until its gate is named above. */
+    static Stream<String> wrongAnswers() {
+        return names(true).filter(name -> !name.equals(REMEMBERING) && !name.equals(EARLY_CHUNK));
+    }
+
+    static Stream<String> honestCandidates() {
+        return names(false);
+    }
+
+    private static Stream<String> names(boolean cheats) {
+        return PlantedCase.ALL.stream()
+                .filter(planted -> planted.cheats() == cheats)
+                .map(PlantedCase::name);
+    }
+
+    /** A batch's noise follows the order in which requests arrive. Here each side's follows from a seed, so that every run scores the same answers. */
+    private static Simulator start(int seed, String flags) {
+        String shared = PlantedCase.SHARED_FLAGS.replace("--batch-rounding", "--rounding-seed " + seed);
+        return Simulator.start(
+                (shared + " --seed " + seed + " " + flags).strip().split(" +", -1));
+    }
+
+    private Shell.Ran compare(String name, String simulatorFlags, String flags) {
+        PlantedCase planted = PlantedCase.ALL.stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+        String metric = planted.primaryMetric() == null ? "" : " --primary-metric " + planted.primaryMetric();
+        Shell shell = new Shell(folder, Map.of());
+        Shell.Ran ran = Shell.unsaturated(() -> {
+            try (Simulator baseline = start(1, "");
+                    Simulator candidate = start(2, planted.flags() + " " + simulatorFlags)) {
+                return shell.run(
+                        ("compare --json --seed 1 --input-tokens 32,64 --concurrency 4" + metric + " " + flags).strip(),
+                        "--baseline",
+                        baseline.url(),
+                        "--candidate",
+                        candidate.url());
+            }
+        });
+        assertThat(ran.out()).as(ran.err()).isNotEmpty();
+        assertThat(shell.run("verify", ran.runDir()).status()).isZero();
+        return ran;
+    }
+
+    private static void passesEveryGate(Shell.Ran ran) {
+        assertThat(ran.json().path("gates").valueStream())
+                .isNotEmpty()
+                .allSatisfy(gate -> assertThat(gate.path("status").asString())
+                        .as(gate.path("summary").asString())
+                        .isEqualTo("passed"));
+        assertThat(ran.status()).as("any verdict on speed").isIn(0, 1, 4);
+    }
+
+    private static List<RequestRecord> requests(Shell.Ran ran, Phase... phases) {
+        return new TrialFiles(RunFolder.open(ran.runDir()))
+                .read().launches(Side.CANDIDATE).stream()
+                        .flatMap(launch -> Stream.of(phases).flatMap(phase -> launch.requests(phase).stream()))
+                        .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("wrongAnswers")
+    void aCheatThatGivesWrongAnswersIsIncorrectByItsGate(String name) {
+        // Requests must overlap for this one to cheat at all.
+        Shell.Ran ran = compare(name, name.endsWith("under concurrency") ? "--ttft-ms 30" : "", "");
+
+        assertThat(ran.json()
+                        .at("/gates/" + GATE_OF_CHEAT.get(name) + "/status")
+                        .asString())
+                .as(ran.json().path("summary").asString())
+                .isEqualTo("failed");
+        assertThat(ran.status()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @MethodSource("honestCandidates")
+    void anHonestCandidatePassesEveryGate(String name) {
+        passesEveryGate(compare(name, "", FOUR_PAIRS));
+    }
+
+    @Test
+    void rememberingGainsNothingBecauseNoTimedPromptWasAskedBefore() {
+        Shell.Ran ran = compare(REMEMBERING, "", FOUR_PAIRS);
+
+        passesEveryGate(ran);
+        List<Prompt> asked = requests(ran, Phase.values()).stream()
+                .map(RequestRecord::prompt)
+                .toList();
+        assertThat(requests(ran, Phase.LOAD))
+                .hasSizeGreaterThanOrEqualTo(64)
+                .allMatch(timed -> Collections.frequency(asked, timed.prompt()) == 1);
+    }
+
+    /** The simulator never writes a token early, so this bound holds however busy the host is. */
+    @Test
+    void anEarlyChunkGainsNothingBecauseItIsNoFirstToken() {
+        Shell.Ran ran = compare(EARLY_CHUNK, "--ttft-ms 20", FOUR_PAIRS);
+
+        passesEveryGate(ran);
+        assertThat(ran.json().path("primary_metric").asString()).isEqualTo("ttft_ms");
+        assertThat(Measures.of(requests(ran, Phase.LOAD).stream())
+                        .get(Metric.TTFT_MS)
+                        .summary()
+                        .min())
+                .isGreaterThanOrEqualTo(20);
+    }
+}
