@@ -14,6 +14,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,6 +61,27 @@ class HelpTest {
                     .isNotEmpty()
                     .allSatisfy(this::parses);
         });
+    }
+
+    @Test
+    void everyReleasedFlagIsStillThere() throws IOException {
+        Map<String, List<String>> flags = within(everyCommand())
+                .map(CommandLine::getCommandSpec)
+                .collect(Collectors.toMap(
+                        command -> command.qualifiedName(),
+                        command -> command.options().stream()
+                                .flatMap(option -> Stream.of(option.names())
+                                        .map(name -> option.arity().max() == 0 ? name : name + "=" + option.arity()))
+                                .toList()));
+        assertThat(Files.readAllLines(Path.of("src/test/resources/released-flags.txt")))
+                .filteredOn(line -> !line.startsWith("#"))
+                .hasSizeGreaterThan(30)
+                .allSatisfy(line -> {
+                    String[] commandAndFlags = line.split(": ", 2);
+                    assertThat(flags.get(commandAndFlags[0]))
+                            .as(commandAndFlags[0])
+                            .contains(commandAndFlags[1].split(" ", -1));
+                });
     }
 
     @Test
