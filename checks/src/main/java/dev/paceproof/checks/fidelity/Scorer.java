@@ -18,7 +18,8 @@ import java.util.Optional;
 public interface Scorer {
     /** The scorer that the engine's dialect promises. Nothing is sent; {@link #works} tries it. */
     static Optional<Scorer> of(Server server, Capabilities engine, Workload workload) {
-        ModelRoutes routes = new ModelRoutes(server, engine.model(), Duration.ofMillis(workload.timeoutMs()));
+        ModelRoutes routes =
+                new ModelRoutes(server, engine.model(), Duration.ofMillis(workload.timeoutMs()), /* scoring= */ true);
         return Dialects.of(engine).ranker(routes, workload.request()).flatMap(ranker -> switch (ranker) {
             case TokenRanker byIds ->
                 Dialects.tokenizer(server, engine)

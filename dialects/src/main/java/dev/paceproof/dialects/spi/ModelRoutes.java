@@ -6,8 +6,16 @@ import java.time.Duration;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A server's routes, as asked about one model. */
-public record ModelRoutes(ServerRoutes server, String model, Duration timeout) {
+/**
+ * A server's routes, as asked about one model.
+ *
+ * @param scoring whether they are a baseline's, asked to score: only those replies may hold any number of values
+ */
+public record ModelRoutes(ServerRoutes server, String model, Duration timeout, boolean scoring) {
+    public ModelRoutes(ServerRoutes server, String model, Duration timeout) {
+        this(server, model, timeout, false);
+    }
+
     public ObjectNode body() {
         return Json.MAPPER.createObjectNode().put("model", model);
     }
@@ -19,6 +27,6 @@ public record ModelRoutes(ServerRoutes server, String model, Duration timeout) {
             throw new IOException(
                     path + " answered HTTP " + reply.status() + ": " + ErrorText.tidy(ErrorText.inBody(reply.body())));
         }
-        return reply.json();
+        return scoring ? reply.jsonOfAnySize() : reply.json();
     }
 }
