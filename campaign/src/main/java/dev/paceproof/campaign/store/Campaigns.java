@@ -53,6 +53,15 @@ public record Campaigns(Handle handle, Instant now) {
                 .list();
     }
 
+    /** Those that may yet have a round: the open ones, and closed ones with a submission that has not settled. */
+    public List<Campaign> unsettled() {
+        return handle.select(
+                        "SELECT * FROM campaigns WHERE state = ? OR id IN (SELECT campaign_id FROM submissions WHERE settled_at IS NULL)",
+                        CampaignState.OPEN)
+                .mapTo(Campaign.class)
+                .list();
+    }
+
     public void setOpening(String id, boolean opening, @Nullable String problem) {
         handle.execute("UPDATE campaigns SET opening = ?, problem = ? WHERE id = ?", opening, problem, id);
     }

@@ -14,6 +14,7 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.judge.result.RoundResult;
+import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,6 +52,17 @@ public record Storage(Database database, BlobStore blobs, Path folder, Home home
 
     public Manifest manifest(Campaign campaign) throws IOException {
         return Json.MAPPER.readValue(blobs.get(requireNonNull(campaign.manifestHash())), Manifest.class);
+    }
+
+    /** A release that lacks an open campaign's judge would make every round of it void, so it must not serve at all. */
+    public void requireJudges(RuleSets versions) {
+        for (Campaign campaign : database.read(tables -> tables.campaigns().unsettled())) {
+            try {
+                versions.require(manifest(campaign).judgeVersion(), "The campaign " + campaign.id());
+            } catch (IOException _) {
+                // A lost manifest stops only its own campaign, whose stages report it.
+            }
+        }
     }
 
     public Optional<RoundResult> result(RoundRow round) throws IOException {

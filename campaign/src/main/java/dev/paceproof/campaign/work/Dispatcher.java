@@ -32,6 +32,10 @@ public interface Dispatcher {
 
     Builder.Built build(Ticket ticket, BuildJob job, Path log) throws Rejection, IOException, InterruptedException;
 
-    /** Gives a finished trial. The folder is for its evidence, its private logs and whatever else it needs. */
-    RunFolder trial(Ticket ticket, TrialSpec spec, Path folder) throws IOException, InterruptedException;
+    /**
+     * Gives a finished trial, run under that version of the judge. The folder is for its evidence, its private logs and
+     * whatever else it needs.
+     */
+    RunFolder trial(Ticket ticket, TrialSpec spec, int judgeVersion, Path folder)
+            throws IOException, InterruptedException;
 }

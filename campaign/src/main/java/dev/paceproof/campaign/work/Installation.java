@@ -12,6 +12,7 @@ import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.input.TextFiles;
+import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -79,17 +80,18 @@ public record Installation(Storage storage, SigningKey key, String token, FileCh
                 throw new InputException(
                         tokenFile(home) + " holds too short a token. Delete it, and a new one is made.");
             }
-            return new Installation(
-                    new Storage(
-                            stores.database() == null
-                                    ? Database.sqlite(sqliteFile(home), clock)
-                                    : Database.postgres(stores.database(), clock),
-                            requireNonNullElse(stores.blobs(), ownBlobs(home)),
-                            folder,
-                            home),
-                    SigningKey.read(keyFile),
-                    token,
-                    lock);
+            SigningKey key = SigningKey.read(keyFile);
+            Database database = stores.database() == null
+                    ? Database.sqlite(sqliteFile(home), clock)
+                    : Database.postgres(stores.database(), clock);
+            Storage storage = new Storage(database, requireNonNullElse(stores.blobs(), ownBlobs(home)), folder, home);
+            try {
+                storage.requireJudges(RuleSets.RELEASED);
+            } catch (RuntimeException e) {
+                database.close();
+                throw e;
+            }
+            return new Installation(storage, key, token, lock);
         } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;

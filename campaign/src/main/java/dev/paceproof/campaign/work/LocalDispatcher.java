@@ -9,6 +9,7 @@ import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.source.Commit;
 import dev.paceproof.engine.source.Tree;
+import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.RunIndex;
@@ -55,14 +56,21 @@ public record LocalDispatcher(Home home, Jail jail, InstantSource clock, Consume
 
     /** It is listed in its folder and not among the local runs, since a running round's prompts are secret. */
     @Override
-    public RunFolder trial(Ticket ticket, TrialSpec spec, Path folder) throws IOException, InterruptedException {
+    public RunFolder trial(Ticket ticket, TrialSpec spec, int judgeVersion, Path folder)
+            throws IOException, InterruptedException {
         Trials trials = new Trials(home, new RunIndex(folder.resolve("index")), clock, this, !jail.sandboxed());
         Path evidence = folder.resolve("evidence");
         if (Files.exists(evidence.resolve("blocks"))) {
-            return trials.resume(RunFolder.open(evidence), false, _ -> spec).folder();
+            try {
+                return trials.resume(RunFolder.open(evidence), false, _ -> spec).folder();
+            } catch (InputException e) {
+                // An upgrade may have changed the host or a side's identity, which is no reason to make the round void.
+                notes.accept(ticket.title() + " starts anew. " + e.getMessage());
+            }
         }
         StateFiles.deleteTree(evidence);
-        return trials.run(spec, null, evidence, RunHeader.ownVersion(), _ -> {}).folder();
+        return trials.run(spec, judgeVersion, null, evidence, RunHeader.ownVersion(), _ -> {})
+                .folder();
     }
 
     @Override

@@ -99,12 +99,13 @@ record Opening(StageContext shop) {
                                 ? " was built before."
                                 : " was built in " + Format.duration(built.durationMs()) + "."));
         TrialSpec control = Control.spec(file.spec(), label -> shop.side(file, label, built.image(), built.image()));
-        RunFolder run = shop.dispatcher().trial(ticket("control", campaign), control, scratch.resolve("control"));
+        int judgeVersion = RuleSets.RELEASED.latest().version();
+        RunFolder run =
+                shop.dispatcher().trial(ticket("control", campaign), control, judgeVersion, scratch.resolve("control"));
         new Control(new TrialFiles(run).read()).failure().ifPresent(why -> {
             throw new InputException("The baseline fails its own gates or ceilings. " + why);
         });
-        return new Manifest(
-                RunHeader.FORMAT, RuleSets.RELEASED.latest().version(), built.toolchain(), built.image(), terms);
+        return new Manifest(RunHeader.FORMAT, judgeVersion, built.toolchain(), built.image(), terms);
     }
 
     /** A draft can be opened again after it has failed, so no ticket is used twice. */

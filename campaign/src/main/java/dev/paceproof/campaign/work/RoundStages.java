@@ -116,6 +116,7 @@ record RoundStages(StageContext shop) {
                                     campaign.rules().hardware(),
                                     "Round " + round.ordinal() + " of " + campaign.name()),
                             spec(campaign, round, entries),
+                            shop.storage().manifest(campaign).judgeVersion(),
                             folder);
             // From the evidence, whatever whoever ran it made of it.
             RoundResult result = new RoundJudgement(new TrialFiles(run).read()).result();

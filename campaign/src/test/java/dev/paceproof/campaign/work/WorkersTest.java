@@ -19,17 +19,20 @@ import dev.paceproof.campaign.manifest.Bundle;
 import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.manifest.Manifest;
 import dev.paceproof.campaign.store.Campaign;
+import dev.paceproof.campaign.store.Details;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
+import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,6 +62,8 @@ class WorkersTest implements Dispatcher {
     private boolean away;
     private final Set<String> tickets = new HashSet<>();
     private final List<List<String>> trials = new ArrayList<>();
+    private final List<Integer> judges = new ArrayList<>();
+    private int judgeVersion = 1;
     private Repo repo;
     private Installation installation;
     private Storage storage;
@@ -95,7 +100,8 @@ class WorkersTest implements Dispatcher {
     }
 
     @Override
-    public RunFolder trial(Ticket ticket, TrialSpec spec, Path place) throws IOException {
+    public RunFolder trial(Ticket ticket, TrialSpec spec, int judge, Path place) throws IOException {
+        judges.add(judge);
         trials.add(spec.sides().stream().skip(1).map(Side::name).toList());
         throw new IOException("the host is gone");
     }
@@ -118,7 +124,7 @@ class WorkersTest implements Dispatcher {
         String hash = storage.blobs()
                 .put(Json.pretty(new Manifest(
                                 1,
-                                1,
+                                judgeVersion,
                                 "tools",
                                 "oci:/layout@sha256:0",
                                 Manifest.Terms.of(storage.campaignFile(draft.bundle(), draft.weights()), repo.home())))
@@ -342,6 +348,43 @@ class WorkersTest implements Dispatcher {
         Files.writeString(folder.resolve("m.gguf"), "other weights");
 
         assertThat(worked(submit(patch(1))).faults()).isOne();
+    }
+
+    @Test
+    void eachCampaignsRoundsAskForTheJudgeOfItsOwnManifest() throws Exception {
+        String first = submit(patch(1));
+        worked(first);
+        judgeVersion = 99;
+        campaign = opened(variant("size: 2", "size: 1"));
+        worked(submit(patch(1)));
+        assertThat(judges).containsOnly(99);
+
+        judges.clear();
+        after(Duration.ofHours(1), first);
+        assertThat(judges).containsOnly(1);
+    }
+
+    @Test
+    void aReleaseThatLacksACampaignsJudgeDoesNotServeUntilThatCampaignHasSettled() throws Exception {
+        judgeVersion = 99;
+        campaign = opened(repo.file());
+        String id = submit(patch(1));
+        new Operator(storage).close(campaign.id());
+        assertThatThrownBy(() -> storage.requireJudges(RuleSets.RELEASED))
+                .hasMessageContaining(campaign.id() + " needs version 99");
+        storage.database()
+                .write(tables -> tables.submissions()
+                        .append(
+                                tables.submissions().get(id),
+                                Stage.REJECTED,
+                                new Details.Ended(Reason.BANNED, "", null)));
+        storage.requireJudges(RuleSets.RELEASED);
+
+        campaign = opened(repo.file());
+        installation.close();
+        assertThatThrownBy(() -> Installation.open(repo.home(), () -> now))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(campaign.id() + " needs version 99");
     }
 
     @Test

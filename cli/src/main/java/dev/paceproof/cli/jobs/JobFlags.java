@@ -12,6 +12,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
@@ -59,15 +60,24 @@ final class JobFlags {
 
     /** Gives the exit status. The consumer lays the job's own flags over the file. */
     int run(Context context, Job job, @Nullable Path file, Consumer<Settings> ownFlags) throws InterruptedException {
-        return run(context, job, file, ownFlags, UnaryOperator.identity());
+        return run(
+                context,
+                job,
+                file,
+                ownFlags,
+                UnaryOperator.identity(),
+                RuleSets.RELEASED.latest().version());
     }
 
     /** A patch that the gates would reject is not built, and exits as {@code preflight} does. */
     int rehearse(Context context, Path file, Path patch) throws IOException, InterruptedException {
         Rehearsal rehearsal = new Rehearsal(context, file, patch, sandbox.unsandboxedAllowed);
+        int judgeVersion = rehearsal.judgeVersion();
         Optional<Preflight> rejected = rehearsal.rejection();
         rejected.ifPresent(result -> context.show(output.json, result, () -> PreflightPage.of(result)));
-        return rejected.isPresent() ? 3 : run(context, Job.ROUND, file, _ -> {}, rehearsal::withCandidate);
+        return rejected.isPresent()
+                ? 3
+                : run(context, Job.ROUND, file, _ -> {}, rehearsal::withCandidate, judgeVersion);
     }
 
     private int run(
@@ -75,7 +85,8 @@ final class JobFlags {
             Job job,
             @Nullable Path file,
             Consumer<Settings> ownFlags,
-            UnaryOperator<TrialSpec> complete)
+            UnaryOperator<TrialSpec> complete,
+            int judgeVersion)
             throws InterruptedException {
         if (fleet == null && server.given()) {
             throw new InputException(
@@ -97,7 +108,7 @@ final class JobFlags {
         if (fleet != null) {
             String hardware = CampaignReader.fleetName(Value.ofFlag("--fleet", fleet));
             return new SentJob(context, server.client(context, true), output.out, output.json)
-                    .run(spec, hardware, dryRun);
+                    .run(spec, judgeVersion, hardware, dryRun);
         }
         TrialSession session = new TrialSession(context, sandbox.unsandboxedAllowed);
         if (dryRun) {
@@ -105,6 +116,6 @@ final class JobFlags {
             context.show(output.json, plan, () -> PlanPage.of(plan));
             return 0;
         }
-        return session.conclude(session.run(spec, file, output.out, !output.json), output.json);
+        return session.conclude(session.run(spec, judgeVersion, file, output.out, !output.json), output.json);
     }
 }

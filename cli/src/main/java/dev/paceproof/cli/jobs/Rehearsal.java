@@ -8,6 +8,7 @@ import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,6 +33,14 @@ record Rehearsal(Context context, Path file, Path patch, boolean unsandboxedAllo
                         context.home(),
                         () -> Jail.require(context.home(), unsandboxedAllowed)))
                 .filter(result -> !result.accepted());
+    }
+
+    /** A fetched campaign's own, and otherwise the one that a campaign would open with. */
+    int judgeVersion() {
+        return FetchedCampaign.at(file)
+                .map(fetched -> RuleSets.RELEASED.require(fetched.manifest().judgeVersion(), file.toString()))
+                .orElseGet(RuleSets.RELEASED::latest)
+                .version();
     }
 
     private void tell(String opening, List<String> places) {

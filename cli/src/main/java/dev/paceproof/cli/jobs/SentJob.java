@@ -36,10 +36,10 @@ public record SentJob(
     }
 
     /** Gives the exit status. A signal cancels the job, so that a stopped script holds no host. */
-    int run(TrialSpec spec, String hardware, boolean dryRun) throws InterruptedException {
+    int run(TrialSpec spec, int judgeVersion, String hardware, boolean dryRun) throws InterruptedException {
         byte[] parcel;
         try {
-            parcel = TrialParcel.ofJob(spec).pack(context.home());
+            parcel = TrialParcel.ofJob(spec, judgeVersion).pack(context.home());
         } catch (IOException e) {
             throw new InputException("The job cannot be packed for the fleet: " + e.getMessage(), e);
         }

@@ -14,6 +14,7 @@ import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.trial.jobs.TrialPlan;
 import dev.paceproof.trial.jobs.Trials;
@@ -48,10 +49,15 @@ public final class TrialSession implements Progress {
     /** With {@code show} false, nothing is printed on standard output. */
     public RunFolder run(TrialSpec spec, @Nullable Path specFile, @Nullable Path out, boolean show)
             throws InterruptedException {
+        return run(spec, RuleSets.RELEASED.latest().version(), specFile, out, show);
+    }
+
+    RunFolder run(TrialSpec spec, int judgeVersion, @Nullable Path specFile, @Nullable Path out, boolean show)
+            throws InterruptedException {
         Log.conceal(Secrets.of(spec));
         return present(
                 show,
-                trials -> trials.run(spec, specFile, out, Context.version(), started -> {
+                trials -> trials.run(spec, judgeVersion, specFile, out, Context.version(), started -> {
                     folder = started.root();
                     note(opening(spec) + ". Evidence: " + folder);
                 }));

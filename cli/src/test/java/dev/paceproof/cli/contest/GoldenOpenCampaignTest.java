@@ -19,6 +19,7 @@ import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.testing.tags.RealService;
 import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -97,6 +98,14 @@ class GoldenOpenCampaignTest {
             assertThat(rehearsed.checks()).as(plan.err()).isEqualTo(ran.checks());
             assertThat(rehearsed.policy()).isEqualTo(ran.policy());
             assertThat(rehearsed.workload().traffic().requests()).isEqualTo(9);
+
+            Path manifest = folder.resolve("fetched/manifest.json");
+            Files.writeString(
+                    manifest,
+                    Json.pretty(Json.MAPPER.readTree(manifest).asObject().put("judge_version", 99)));
+            assertThat(shell.run("compare --dry-run --patch " + patch, folder.resolve("fetched/campaign.json"))
+                            .err())
+                    .contains("needs version 99 of the judge");
         }
     }
 }

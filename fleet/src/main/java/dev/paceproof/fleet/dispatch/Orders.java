@@ -24,9 +24,28 @@ import org.slf4j.LoggerFactory;
 record Orders(Temporal temporal, BlobStore exchange, Duration lostAfter) {
     private static final Logger LOG = LoggerFactory.getLogger(Orders.class);
 
+    /** Starts a trial. Its title names a later judge, since older workers of its class leave it waiting. */
+    void start(Dispatcher.Ticket ticket, Order.Kind kind, int judgeVersion, byte[] parcel) throws IOException {
+        String title = ticket.title() + (judgeVersion > 1 ? " (needs judge " + judgeVersion + ")" : "");
+        start(
+                ticket,
+                new Order(kind, ticket.hardware(), title, exchange.put(parcel), lostAfter.toMillis(), judgeVersion));
+    }
+
+    void startBuild(Dispatcher.Ticket ticket, byte[] parcel) throws IOException {
+        start(
+                ticket,
+                new Order(
+                        Order.Kind.BUILD,
+                        ticket.hardware(),
+                        ticket.title(),
+                        exchange.put(parcel),
+                        lostAfter.toMillis(),
+                        null));
+    }
+
     /** An order whose id is running, or has succeeded, is left as it is: that is what makes a restart safe. */
-    void start(Dispatcher.Ticket ticket, Order.Kind kind, byte[] parcel) throws IOException {
-        Order order = new Order(kind, ticket.hardware(), ticket.title(), exchange.put(parcel), lostAfter.toMillis());
+    private void start(Dispatcher.Ticket ticket, Order order) {
         OrderWorkflow workflow = temporal.client()
                 .newWorkflowStub(
                         OrderWorkflow.class,
@@ -44,7 +63,7 @@ record Orders(Temporal temporal, BlobStore exchange, Duration lostAfter) {
                 return e.getExecution();
             }
         });
-        LOG.info("Order {} is queued for the class {}: {}", ticket.id(), ticket.hardware(), ticket.title());
+        LOG.info("Order {} is queued for the class {}: {}", ticket.id(), order.hardware(), order.title());
     }
 
     /** Blocks until the order has ended. */
@@ -73,8 +92,7 @@ record Orders(Temporal temporal, BlobStore exchange, Duration lostAfter) {
     }
 
     /** Blocks, and gives what the worker sent back. */
-    byte[] run(Dispatcher.Ticket ticket, Order.Kind kind, byte[] parcel) throws IOException {
-        start(ticket, kind, parcel);
+    byte[] await(Dispatcher.Ticket ticket) throws IOException {
         return returned(receipt(ticket.id()));
     }
 }

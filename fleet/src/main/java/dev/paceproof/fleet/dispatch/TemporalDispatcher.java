@@ -61,8 +61,8 @@ record TemporalDispatcher(Orders orders, String repository, Home home) implement
 
     private BuildParcel.Answer answer(Ticket ticket, BuildParcel parcel, Path log)
             throws Rejection, IOException, InterruptedException {
-        BuildParcel.Answer answer = Json.MAPPER.readValue(
-                orders.run(ticket, Order.Kind.BUILD, parcel.pack(home)), BuildParcel.Answer.class);
+        orders.startBuild(ticket, parcel.pack(home));
+        BuildParcel.Answer answer = Json.MAPPER.readValue(orders.await(ticket), BuildParcel.Answer.class);
         StateFiles.replace(log, answer.log());
         if (answer.reason() == null) {
             return answer;
@@ -74,9 +74,12 @@ record TemporalDispatcher(Orders orders, String repository, Home home) implement
     }
 
     @Override
-    public RunFolder trial(Ticket ticket, TrialSpec spec, Path folder) throws IOException, InterruptedException {
-        byte[] sent = TrialParcel.ofCampaign(spec, repository, home).pack(home);
-        byte[] returned = orders.run(ticket, Order.Kind.ROUND, sent);
+    public RunFolder trial(Ticket ticket, TrialSpec spec, int judgeVersion, Path folder)
+            throws IOException, InterruptedException {
+        byte[] sent =
+                TrialParcel.ofCampaign(spec, judgeVersion, repository, home).pack(home);
+        orders.start(ticket, Order.Kind.ROUND, judgeVersion, sent);
+        byte[] returned = orders.await(ticket);
         StateFiles.deleteTree(folder);
         return TrialReturn.open(returned, sent, folder, home);
     }

@@ -19,6 +19,7 @@ import dev.paceproof.fleet.temporal.OrderWorkflow;
 import dev.paceproof.fleet.temporal.Queues;
 import dev.paceproof.fleet.temporal.Temporal;
 import dev.paceproof.fleet.temporal.TemporalAddress;
+import dev.paceproof.judge.rules.RuleSets;
 import io.temporal.worker.WorkerFactory;
 import java.io.IOException;
 import java.time.Duration;
@@ -70,17 +71,25 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
 
     @Override
     public FleetTask send(String hardware, boolean dryRun, byte[] parcel) throws IOException {
-        TrialSpec spec;
+        TrialParcel sent;
         try (Scratch scratch = Scratch.create(home)) {
-            spec = TrialParcel.read(parcel, scratch.root()).spec();
+            sent = TrialParcel.read(parcel, scratch.root());
         } catch (IOException e) {
             throw new Refusal(
                     Refusal.Code.BAD_REQUEST, "The body is not a job as --fleet packs one: " + e.getMessage() + ".");
         }
+        if (RuleSets.RELEASED.find(sent.judgeVersion()).isEmpty()) {
+            throw new Refusal(
+                    Refusal.Code.BAD_REQUEST,
+                    "The job needs version " + sent.judgeVersion()
+                            + " of the judge, which the server's release lacks. Upgrade the server.");
+        }
+        TrialSpec spec = sent.spec();
         String id = FleetTask.JOB + Database.newId();
         orders.start(
                 new Dispatcher.Ticket(id, hardware, Job.of(spec).kind() + " " + Format.quoted(spec.name())),
                 dryRun ? Order.Kind.DRY_RUN : Order.Kind.JOB,
+                sent.judgeVersion(),
                 parcel);
         return job(id);
     }

@@ -26,13 +26,19 @@ import java.util.TreeMap;
  * A trial. Its dataset, patches and commits go with it. Its programs and weights are too large to, and must be at the
  * same paths on the worker.
  *
+ * @param judgeVersion a parcel of the first release has none, and means 1
  * @param weightHashes by path, where the sender vouches for them
  */
-public record TrialParcel(TrialSpec spec, SortedMap<String, String> weightHashes) {
+public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, String> weightHashes) {
     private static final String FILE = "trial.json";
 
+    public TrialParcel {
+        judgeVersion = judgeVersion == 0 ? 1 : judgeVersion;
+    }
+
     /** A campaign's. Its weights are links in the server's folder, and its older images may name the server's layout. */
-    public static TrialParcel ofCampaign(TrialSpec spec, String repository, Home home) throws IOException {
+    public static TrialParcel ofCampaign(TrialSpec spec, int judgeVersion, String repository, Home home)
+            throws IOException {
         SortedMap<String, String> hashes = new TreeMap<>();
         SpecPlaces places = new SpecPlaces(spec)
                 .images(image -> image.startsWith(Image.LAYOUT) ? repository + "@" + Image.digestOf(image) : image)
@@ -41,11 +47,11 @@ public record TrialParcel(TrialSpec spec, SortedMap<String, String> weightHashes
                     hashes.put(path.toString(), new Fingerprints(home).hash(path));
                     return path.toString();
                 });
-        return new TrialParcel(places.spec(), hashes);
+        return new TrialParcel(places.spec(), judgeVersion, hashes);
     }
 
     /** An operator's own job. */
-    public static TrialParcel ofJob(TrialSpec spec) {
+    public static TrialParcel ofJob(TrialSpec spec, int judgeVersion) {
         spec.sides().stream().filter(side -> !side.launched()).findFirst().ifPresent(side -> {
             throw new InputException(
                     side.name()
@@ -56,7 +62,7 @@ public record TrialParcel(TrialSpec spec, SortedMap<String, String> weightHashes
             throw new InputException(
                     "This job holds a secret, which would be stored on its way to a worker. Set it in the worker's environment, which engines inherit.");
         }
-        return new TrialParcel(spec, new TreeMap<>());
+        return new TrialParcel(spec, judgeVersion, new TreeMap<>());
     }
 
     /** A repository's address may hold a password, and does not travel. */
@@ -74,7 +80,8 @@ public record TrialParcel(TrialSpec spec, SortedMap<String, String> weightHashes
             SpecPlaces places = new SpecPlaces(spec)
                     .files(path -> attach(Path.of(path), scratch))
                     .sources(new Sources(home, scratch.root())::attach);
-            Json.MAPPER.writeValue(scratch.root().resolve(FILE), new TrialParcel(places.spec(), weightHashes));
+            Json.MAPPER.writeValue(
+                    scratch.root().resolve(FILE), new TrialParcel(places.spec(), judgeVersion, weightHashes));
             return Archives.pack(scratch.root());
         }
     }
@@ -102,8 +109,8 @@ public record TrialParcel(TrialSpec spec, SortedMap<String, String> weightHashes
         }
     }
 
-    /** Gives the spec as it runs on this host, for as long as the folder stays. */
-    public static TrialSpec unpack(byte[] parcel, Path folder, Home home) throws IOException, InterruptedException {
+    /** Gives the trial as it runs on this host, for as long as the folder stays. */
+    public static TrialParcel unpack(byte[] parcel, Path folder, Home home) throws IOException, InterruptedException {
         TrialParcel sent = read(parcel, folder);
         for (Map.Entry<String, String> weight : sent.weightHashes().entrySet()) {
             Path path = Path.of(weight.getKey());
@@ -111,10 +118,11 @@ public record TrialParcel(TrialSpec spec, SortedMap<String, String> weightHashes
                 throw new IOException("this host does not have the campaign's weights at " + path);
             }
         }
-        return new SpecPlaces(sent.spec())
+        TrialSpec spec = new SpecPlaces(sent.spec())
                 .files(name -> folder.resolve(name).toString())
                 .directories(path -> Files.isDirectory(Path.of(path)) ? path : folder.toString())
                 .sources(new Sources(home, folder)::restore)
                 .spec();
+        return new TrialParcel(spec, sent.judgeVersion(), sent.weightHashes());
     }
 }

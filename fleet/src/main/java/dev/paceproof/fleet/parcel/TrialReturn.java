@@ -64,8 +64,9 @@ public final class TrialReturn {
         TrialSpec spec = sent.spec();
         TrialSpec ran = run.read(RunFolder.SPEC, TrialSpec.class);
         RunHeader header = run.header();
-        if (header.judgeVersion() != RuleSets.RELEASED.latest().version()) {
-            throw refusal("It is of judge version " + header.judgeVersion() + ". Run one release on every host.");
+        if (header.judgeVersion() != sent.judgeVersion()) {
+            throw refusal("It is of judge version " + header.judgeVersion() + ", and " + sent.judgeVersion()
+                    + " was asked for.");
         }
         if (!header.kind().equals(Job.of(spec).kind())
                 || !Objects.equals(header.seed(), spec.seed())

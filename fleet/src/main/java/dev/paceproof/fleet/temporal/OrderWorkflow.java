@@ -25,7 +25,7 @@ public interface OrderWorkflow {
             HostActivity host = Workflow.newActivityStub(
                     HostActivity.class,
                     ActivityOptions.newBuilder()
-                            .setTaskQueue(Queues.of(order.role(), order.hardware()))
+                            .setTaskQueue(Queues.of(order))
                             .setStartToCloseTimeout(Duration.ofDays(14))
                             .setHeartbeatTimeout(Duration.ofMillis(order.lostAfterMs()))
                             .setRetryOptions(RetryOptions.newBuilder()

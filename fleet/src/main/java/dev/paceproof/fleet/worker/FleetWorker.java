@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.api.fleet.FleetTask;
 import dev.paceproof.api.fleet.Role;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.work.Threads;
@@ -12,7 +11,6 @@ import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.evidence.identity.Secrets;
-import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.fleet.temporal.AsideWorkflow;
 import dev.paceproof.fleet.temporal.HostActivity;
@@ -21,6 +19,7 @@ import dev.paceproof.fleet.temporal.Queues;
 import dev.paceproof.fleet.temporal.Receipt;
 import dev.paceproof.fleet.temporal.Temporal;
 import dev.paceproof.fleet.temporal.WorkerName;
+import dev.paceproof.judge.rules.RuleSets;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
@@ -37,14 +36,13 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Serves one hardware class, one order at a time.
  *
- * <p>Builds and trials have a queue each. While the host has work, or is set aside, it stops polling both. A poll that
+ * <p>Builds have a queue, and so have the trials of each version of the judge that this release has. While the host has work, or is set aside, it stops polling them all. A poll that
  * was already under way can still bring one more order, which is declined and so goes to another host.
  */
 public final class FleetWorker implements HostActivity, AutoCloseable {
@@ -65,7 +63,8 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
 
     private final Setup setup;
 
-    private final WorkerHealth fitness;
+    private final WorkerHealth health;
+    private final OrderHandler handler;
     private final WorkerFactory presence;
     private final WorkerFactory work;
     private final Semaphore turn = new Semaphore(1);
@@ -73,7 +72,22 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
     public FleetWorker(Setup setup) {
         this.setup = setup;
         Temporal temporal = setup.temporal();
-        fitness = new WorkerHealth(temporal, setup.name(), setup.control(), setup.home(), setup.clock());
+        String name = setup.name().name();
+        Retry retry = new Retry(Duration.ofSeconds(2));
+        health = new WorkerHealth(
+                name,
+                progress -> setup.control().failure(setup.home(), setup.clock(), progress),
+                setup.control().every(),
+                new AsideMark.InTemporal(temporal, setup.name()),
+                retry,
+                setup.clock());
+        handler = new OrderHandler(
+                name,
+                setup.exchange(),
+                health,
+                retry,
+                (order, id, parcel, progress) ->
+                        new OrderExecutor(setup.home(), setup.jail(), setup.clock(), progress).run(order, id, parcel));
         presence = WorkerFactory.newInstance(temporal.client());
         work = WorkerFactory.newInstance(temporal.client());
     }
@@ -82,14 +96,14 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
     public void serve() throws IOException, InterruptedException {
         Scratch.sweep(setup.home());
         if (setup.name().roles().contains(Role.TRIALS)) {
-            fitness.check(new Heartbeats(setup.log()));
+            health.check(new Heartbeats(setup.log()));
         }
         presence.newWorker(Queues.HOSTS, Temporal.forWorkflows())
                 .registerWorkflowImplementationTypes(AsideWorkflow.Steps.class);
         presence.start();
-        for (Role role : setup.name().roles()) {
+        for (String queue : Queues.servedBy(setup.name(), RuleSets.RELEASED)) {
             Worker poller = work.newWorker(
-                    Queues.of(role, setup.name().hardware()),
+                    queue,
                     WorkerOptions.newBuilder()
                             .setMaxConcurrentActivityExecutionSize(1)
                             .setMaxConcurrentActivityTaskPollers(1)
@@ -107,9 +121,9 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
                         + setup.name().hardware() + ".");
         while (true) {
             Thread.sleep(BEAT);
-            if (fitness.aside() && fitness.checkDue() && turn.tryAcquire()) {
+            if (health.aside() && health.checkDue() && turn.tryAcquire()) {
                 try {
-                    fitness.check(new Heartbeats(setup.log()));
+                    health.check(new Heartbeats(setup.log()));
                 } finally {
                     endTurn();
                 }
@@ -120,13 +134,13 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
     /** The two steps are one, or a new turn's suspension could fall between them and be undone. */
     private synchronized void endTurn() {
         turn.release();
-        if (!fitness.aside()) {
+        if (!health.aside()) {
             work.resumePolling();
         }
     }
 
     private synchronized boolean beginTurn() {
-        boolean mine = !fitness.aside() && turn.tryAcquire();
+        boolean mine = !health.aside() && turn.tryAcquire();
         if (mine) {
             work.suspendPolling();
         }
@@ -137,12 +151,12 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
     public Receipt carryOut(Order order) {
         Heartbeats beats = new Heartbeats(setup.log());
         if (!beginTurn()) {
-            return receipt(Receipt.Status.DECLINED, null, null, beats);
+            return handler.declined(beats);
         }
         ActivityExecutionContext context = Activity.getExecutionContext();
         String id = requireNonNull(context.getInfo().getWorkflowId());
         setup.log().accept(id + ": " + order.title());
-        FutureTask<Receipt> task = new FutureTask<>(() -> attempt(order, id, beats));
+        FutureTask<Receipt> task = new FutureTask<>(() -> handler.handle(order, id, beats));
         Thread thread = Thread.ofPlatform().daemon().name(id).start(task);
         try {
             do {
@@ -164,37 +178,6 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
             Threads.stop(List.of(thread));
             endTurn();
         }
-    }
-
-    private Receipt attempt(Order order, String id, Heartbeats beats) throws IOException, InterruptedException {
-        if (order.role() == Role.TRIALS && fitness.checkDue() && !fitness.check(beats)) {
-            return receipt(Receipt.Status.DECLINED, null, null, beats);
-        }
-        byte[] parcel = Retry.until(beats, () -> setup.exchange().get(order.parcel()));
-        OrderExecutor.Done done;
-        try {
-            done = new OrderExecutor(setup.home(), setup.jail(), setup.clock(), beats).run(order, id, parcel);
-        } catch (InputException e) {
-            Threads.requireRunning();
-            // A campaign has passed on some host, so what it lacks here is this host's fault.
-            if (!id.startsWith(FleetTask.JOB)) {
-                throw e;
-            }
-            return receipt(Receipt.Status.REFUSED, null, e.getMessage(), beats);
-        }
-        // A stop can look like a failure of whatever was running.
-        Threads.requireRunning();
-        String returned = Retry.until(beats, () -> setup.exchange().put(done.parcel()));
-        return receipt(
-                done.doubtful() && !fitness.check(beats) ? Receipt.Status.HOST_FAILED : Receipt.Status.DONE,
-                returned,
-                null,
-                beats);
-    }
-
-    private Receipt receipt(
-            Receipt.Status status, @Nullable String parcel, @Nullable String problem, Heartbeats beats) {
-        return new Receipt(status, setup.name().name(), parcel, problem, beats.beat());
     }
 
     @Override

@@ -103,14 +103,21 @@ record OrderExecutor(Home home, Jail jail, InstantSource clock, Progress progres
     }
 
     /** It always starts anew: blocks from two hosts could not be compared, and half a trial is never sent. */
-    private Done trial(TrialSpec spec, boolean dryRun, Scratch scratch) throws IOException, InterruptedException {
+    private Done trial(TrialParcel sent, boolean dryRun, Scratch scratch) throws IOException, InterruptedException {
+        TrialSpec spec = sent.spec();
         Path out = scratch.folder("out");
         Trials trials = new Trials(home, new RunIndex(scratch.root().resolve("index")), clock, progress, false);
         if (dryRun) {
             Files.writeString(out.resolve(TrialReturn.PLAN), Json.pretty(trials.plan(spec, null)));
             return new Done(Archives.pack(out), false);
         }
-        JsonNode result = trials.run(spec, null, out.resolve(TrialReturn.EVIDENCE), RunHeader.ownVersion(), _ -> {})
+        JsonNode result = trials.run(
+                        spec,
+                        sent.judgeVersion(),
+                        null,
+                        out.resolve(TrialReturn.EVIDENCE),
+                        RunHeader.ownVersion(),
+                        _ -> {})
                 .folder()
                 .read(RunFolder.RESULT, JsonNode.class);
         Set<String> untrusted = Set.of(Json.word(Verdict.INVALID), Json.word(RoundResult.Outcome.VOID));

@@ -8,18 +8,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Waits for a service that is away, so that hours of work are not lost to a minute's outage. */
-final class Retry {
+record Retry(Duration pause) {
     private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
-
-    private static final Duration PAUSE = Duration.ofSeconds(2);
 
     interface Call<T> {
         T make() throws IOException;
     }
 
-    private Retry() {}
-
-    static <T> T until(Progress progress, Call<T> call) throws IOException, InterruptedException {
+    <T> T until(Progress progress, Call<T> call) throws IOException, InterruptedException {
         for (boolean told = false; ; told = true) {
             try {
                 return call.make();
@@ -28,7 +24,7 @@ final class Retry {
                     LOG.warn("A service is away.", e);
                     progress.note(e.getMessage() + " (it will be tried again)");
                 }
-                Thread.sleep(PAUSE);
+                Thread.sleep(pause);
             }
         }
     }

@@ -28,6 +28,7 @@ class TrialReturnTest {
 
     private RunFolder run;
     private TrialSpec spec;
+    private int judgeVersion = 1;
     private final SortedMap<String, String> weights = new TreeMap<>();
 
     @BeforeEach
@@ -48,7 +49,7 @@ class TrialReturnTest {
         Home home = new Home(folder.resolve("home"));
         return TrialReturn.open(
                 Archives.pack(folder.resolve("out")),
-                new TrialParcel(spec, weights).pack(home),
+                new TrialParcel(spec, judgeVersion, weights).pack(home),
                 folder.resolve("in"),
                 home);
     }
@@ -94,6 +95,13 @@ class TrialReturnTest {
                 spec.sides().getLast().named(Side.BASELINE),
                 spec.sides().getFirst().named(Side.CANDIDATE)));
         assertThatThrownBy(this::open).hasMessageContaining("another trial");
+    }
+
+    @Test
+    void anotherJudgeThanTheOneAskedForIsRefused() {
+        judgeVersion = 2;
+
+        assertThatThrownBy(this::open).hasMessageContaining("judge version 1, and 2 was asked for");
     }
 
     @Test
