@@ -1,13 +1,13 @@
 package dev.paceproof.cli.calibrate;
 
+import dev.paceproof.cli.calibrate.simulated.AblationCalibration;
+import dev.paceproof.cli.calibrate.simulated.JudgeCalibration;
 import dev.paceproof.cli.demo.Examples;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.StatusLine;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.spec.input.Value;
-import dev.paceproof.trial.calibration.AblationCalibration;
-import dev.paceproof.trial.calibration.JudgeCalibration;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

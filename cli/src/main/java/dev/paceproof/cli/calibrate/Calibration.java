@@ -1,7 +1,7 @@
 package dev.paceproof.cli.calibrate;
 
-import dev.paceproof.trial.calibration.AblationCalibration;
-import dev.paceproof.trial.calibration.JudgeCalibration;
+import dev.paceproof.cli.calibrate.simulated.AblationCalibration;
+import dev.paceproof.cli.calibrate.simulated.JudgeCalibration;
 import java.util.List;
 
 /** The figures of the parts that were run; the other lists are empty. */

@@ -3,13 +3,13 @@ package dev.paceproof.cli.demo;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.paceproof.cli.demo.kit.DemoKit;
+import dev.paceproof.cli.demo.kit.DemoUnavailableException;
 import dev.paceproof.cli.jobs.TrialSession;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
 import dev.paceproof.cli.setup.Resources;
-import dev.paceproof.engine.demo.DemoKit;
-import dev.paceproof.engine.demo.DemoUnavailableException;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunFolder;

@@ -3,9 +3,9 @@ package dev.paceproof.cli.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
-import dev.paceproof.engine.demo.DemoKit;
-import dev.paceproof.engine.demo.DemoUnavailableException;
-import dev.paceproof.engine.demo.SetupProgress;
+import dev.paceproof.cli.demo.kit.DemoKit;
+import dev.paceproof.cli.demo.kit.DemoUnavailableException;
+import dev.paceproof.cli.demo.kit.SetupProgress;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.ShellWords;

@@ -1,5 +1,5 @@
 /** Gets the real engine and the small real model that the demo compares. */
 @NullMarked
-package dev.paceproof.engine.demo;
+package dev.paceproof.cli.demo.kit;
 
 import org.jspecify.annotations.NullMarked;

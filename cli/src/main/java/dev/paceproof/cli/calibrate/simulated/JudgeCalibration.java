@@ -1,4 +1,4 @@
-package dev.paceproof.trial.calibration;
+package dev.paceproof.cli.calibrate.simulated;
 
 import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Policy;

@@ -1,4 +1,4 @@
-package dev.paceproof.engine.demo;
+package dev.paceproof.cli.demo.kit;
 
 /** Hears how the set-up goes. Nothing is reported for a step that is already done. */
 public interface SetupProgress {

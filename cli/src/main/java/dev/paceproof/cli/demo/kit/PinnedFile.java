@@ -1,4 +1,4 @@
-package dev.paceproof.engine.demo;
+package dev.paceproof.cli.demo.kit;
 
 import dev.paceproof.evidence.run.Sha256;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.paceproof.engine.demo;
+package dev.paceproof.cli.demo.kit;
 
 /** The demo cannot be set up here. The message gives the cause, and the one line to run. */
 public final class DemoUnavailableException extends RuntimeException {

@@ -1,11 +1,10 @@
-package dev.paceproof.engine.demo;
+package dev.paceproof.cli.demo.kit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paceproof.engine.home.Home;
-import dev.paceproof.engine.process.Fixtures;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.evidence.input.InputException;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
@@ -53,8 +53,8 @@ class DemoKitTest {
     }
 
     private void installLlama(String quantizer) throws IOException {
-        Fixtures.script(folder.resolve("bin/llama-server"), "");
-        Fixtures.script(folder.resolve("bin/llama-quantize"), quantizer);
+        script(folder.resolve("bin/llama-server"), "");
+        script(folder.resolve("bin/llama-quantize"), quantizer);
     }
 
     @Test
@@ -90,8 +90,8 @@ class DemoKitTest {
                 .isInstanceOf(DemoUnavailableException.class)
                 .hasMessageEndingWith(Programs.CONDA_INSTALL_LINE);
 
-        Path program = Fixtures.script(folder.resolve("program"), "echo > \"$3\"");
-        Fixtures.script(
+        Path program = script(folder.resolve("program"), "echo > \"$3\"");
+        script(
                 folder.resolve("bin/micromamba"),
                 "mkdir -p \"$5/bin\"; for p in server quantize; do cp '" + program + "' \"$5/bin/llama-$p\"; done");
         prepare(gguf(Q8_0));
@@ -110,5 +110,11 @@ class DemoKitTest {
                     .isInstanceOf(InputException.class)
                     .hasMessageContaining("--model");
         }
+    }
+
+    private static Path script(Path file, String body) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, "#!/bin/sh\n" + body + "\n");
+        return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-xr-x"));
     }
 }

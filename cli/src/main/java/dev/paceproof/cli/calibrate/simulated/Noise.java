@@ -1,4 +1,4 @@
-package dev.paceproof.trial.calibration;
+package dev.paceproof.cli.calibrate.simulated;
 
 import java.util.Random;
 import java.util.function.DoubleSupplier;

@@ -1,4 +1,4 @@
-package dev.paceproof.engine.demo;
+package dev.paceproof.cli.demo.kit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

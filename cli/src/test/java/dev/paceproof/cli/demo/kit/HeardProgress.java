@@ -1,4 +1,4 @@
-package dev.paceproof.engine.demo;
+package dev.paceproof.cli.demo.kit;
 
 import java.util.ArrayList;
 import java.util.List;
