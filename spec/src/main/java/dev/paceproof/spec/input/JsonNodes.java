@@ -30,7 +30,8 @@ final class JsonNodes {
             String line = e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr();
             String problem =
                     e.getOriginalMessage().replaceAll("(?s)( \\((start marker|for \\w+ starting) at|: enable `).*", "");
-            throw new InputException(file + line + ": not valid JSON: " + problem, e);
+            throw new InputException(
+                    file + line + ": not valid JSON: " + problem + ". Check the quotes, commas and brackets there.", e);
         }
     }
 

@@ -45,6 +45,9 @@ public final class Settings {
 
     /** Errors give the name, and relative paths start at the folder. */
     public static Settings ofText(String text, String name, Path folder) {
+        if (text.stripLeading().startsWith("```")) {
+            throw new InputException(name + " starts with a Markdown fence. Remove the lines of ``` around the text.");
+        }
         boolean json = name.toLowerCase(Locale.ROOT).endsWith(".json")
                 || text.stripLeading().matches("(?s)\\{\\s*\".*");
         return new Settings(json ? JsonNodes.parse(text, name) : YamlNodes.parse(tidy(text), name), folder);

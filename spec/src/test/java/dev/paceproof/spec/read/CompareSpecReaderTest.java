@@ -149,6 +149,14 @@ class CompareSpecReaderTest {
     }
 
     @Test
+    void namesTheFixForAMarkdownFenceOrBrokenJson() {
+        assertThatThrownBy(() -> read("```yaml\n" + SPEC + "```\n"))
+                .hasMessageContaining("spec.yaml starts with a Markdown fence. Remove");
+        assertThatThrownBy(() -> read("{\n\"name\": NaN}"))
+                .hasMessageContainingAll("spec.yaml:2: not valid JSON", "Check the quotes");
+    }
+
+    @Test
     void refusesAHugeOrEmptyFile() {
         assertThatThrownBy(() -> read("#".repeat(Settings.FILE_LIMIT_BYTES + 1)))
                 .hasMessageContaining("limit of 1024 KiB");
