@@ -40,6 +40,7 @@ class SnapshotTest {
 
     private static final Set<String> ADDED_LATER = Set.of("reason_codes", "traits");
 
+    private static final List<CaseList.Case> CASES = CaseList.all();
     private static final Map<String, JsonNode> SNAPSHOT = read();
 
     private static Map<String, JsonNode> read() {
@@ -56,11 +57,14 @@ class SnapshotTest {
         }
     }
 
+    @Test
+    void everyCaseOfTheSnapshotIsStillRun() {
+        assertThat(CASES.stream().map(CaseList.Case::name).toList()).isEqualTo(List.copyOf(SNAPSHOT.keySet()));
+    }
+
     @TestFactory
     Stream<DynamicTest> everyCaseIsJudgedAsItWas() {
-        List<CaseList.Case> cases = CaseList.all();
-        assertThat(cases.stream().map(CaseList.Case::name).toList()).isEqualTo(List.copyOf(SNAPSHOT.keySet()));
-        return cases.stream()
+        return CASES.stream()
                 .map(each -> DynamicTest.dynamicTest(
                         each.name(),
                         () -> assertThat(differences(SNAPSHOT.get(each.name()), each.judged()))
@@ -75,6 +79,9 @@ class SnapshotTest {
     }
 
     private static void compare(String path, JsonNode pinned, JsonNode now, boolean prose, List<String> found) {
+        if (pinned.equals(now)) {
+            return;
+        }
         if (pinned.isObject() && now.isObject()) {
             Set<String> keys = new LinkedHashSet<>(pinned.propertyNames());
             now.propertyNames().stream()
@@ -86,7 +93,7 @@ class SnapshotTest {
             for (int i = 0; i < pinned.size(); i++) {
                 compare(path + "/" + i, pinned.get(i), now.get(i), prose, found);
             }
-        } else if (!pinned.equals(now) && !(prose && !EXACT_PROSE && pinned.isString() && now.isString())) {
+        } else if (!(prose && !EXACT_PROSE && pinned.isString() && now.isString())) {
             found.add(path + " was " + (pinned.isMissingNode() ? "absent" : pinned) + ", and is "
                     + (now.isMissingNode() ? "absent" : now));
         }

@@ -3,6 +3,7 @@ package dev.paceproof.judge.stats;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,6 +16,13 @@ class BetTest {
     void needsSixSuspectsInARow() {
         assertThat(bet.fails(Collections.nCopies(5, true))).isFalse();
         assertThat(bet.fails(Collections.nCopies(6, true))).isTrue();
+    }
+
+    @Test
+    void reachingTheThresholdExactlyEndsTheBet() {
+        Bet once = new Bet(4, 0.5, 4);
+        assertThat(once.fails(List.of(true))).isTrue();
+        assertThat(once.peak(List.of(true, true))).isEqualTo(4);
     }
 
     @Test
