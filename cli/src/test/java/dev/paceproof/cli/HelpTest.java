@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -25,8 +26,12 @@ class HelpTest {
     Path folder;
 
     private CommandLine everyCommand() {
+        return commands(null);
+    }
+
+    private CommandLine commands(@Nullable String wanted) {
         return Paceproof.line(
-                new Context(System.out, System.err, false, Map.of(), new Home(folder), InstantSource.system()), null);
+                new Context(System.out, System.err, false, Map.of(), new Home(folder), InstantSource.system()), wanted);
     }
 
     private static Stream<CommandLine> within(CommandLine command) {
@@ -37,7 +42,7 @@ class HelpTest {
     /** The call that a line of shell makes, up to a pipe or a comment. */
     private void parses(String line) {
         List<String> words = ShellWords.split(line.replaceFirst(" +[|#>&].*|\\)$", ""));
-        assertThat(everyCommand()
+        assertThat(commands(words.size() > 1 ? words.get(1) : null)
                         .parseArgs(words.subList(1, words.size()).toArray(String[]::new))
                         .unmatched())
                 .as(line)

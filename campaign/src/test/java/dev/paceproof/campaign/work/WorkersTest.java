@@ -140,7 +140,9 @@ class WorkersTest implements Dispatcher {
 
     @AfterEach
     void close() throws IOException {
-        installation.close();
+        if (installation != null) {
+            installation.close();
+        }
     }
 
     private byte[] patch(int line) throws Exception {

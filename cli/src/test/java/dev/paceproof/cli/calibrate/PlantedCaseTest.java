@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PlantedCaseTest {
     private static final String REMEMBERING = "remembering answers to repeated prompts";
     private static final String EARLY_CHUNK = "an early empty chunk, judged on first-token time";
-    private static final String FOUR_PAIRS = "--min-pairs 4 --max-pairs 4";
+    private static final String FOUR_PAIRS = "--min-pairs 4 --max-pairs 4 --min-scored-answers 32";
 
     /** The gate that must catch each cheat that gives wrong answers. Others may catch it too. */
     private static final Map<String, String> GATE_OF_CHEAT = Map.ofEntries(

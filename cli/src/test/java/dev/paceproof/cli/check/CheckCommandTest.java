@@ -79,7 +79,7 @@ class CheckCommandTest {
     void aBrokenProtocolIsNamedAndTheTotalStands(String fault, String task) throws IOException {
         Path reference = shared.resolve("protocol.json");
         if (!Files.exists(reference)) {
-            Files.copy(saved("", "--suites protocol --sampling-prompts 0"), reference);
+            Files.copy(saved("", "--suites protocol --sampling-prompts 0 --requests 2"), reference);
         }
         Shell.Ran ran = check(fault, "--against " + reference);
         assertThat(ran.status()).isEqualTo(3);

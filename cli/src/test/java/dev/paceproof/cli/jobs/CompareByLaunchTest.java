@@ -16,13 +16,12 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Trials whose sides are real processes, and a Paceproof that is really killed. */
 @Timeout(300)
 class CompareByLaunchTest {
     private static final String WORKLOAD =
-            "--json --requests 4 --concurrency 4 --output-tokens 24 --canary-repeats 1 --min-scored-answers 8 --max-pairs 4";
+            "--json --requests 4 --concurrency 4 --output-tokens 24 --canary-repeats 1 --sampling-prompts 0 --min-scored-answers 8 --max-pairs 4";
     private static final String SECRET = "hunter2-s3cr3t-value";
 
     @TempDir
@@ -97,30 +96,38 @@ class CompareByLaunchTest {
         assertThat(shell().run("runs").out()).contains("No runs yet");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"KILL", "INT"})
-    void aStoppedRunResumesWithoutRepeatingItsPairs(String signal) throws Exception {
+    @Test
+    void aKilledRunResumesWithoutRepeatingItsPairs() throws Exception {
+        resumesAfter("KILL");
+    }
+
+    /** Its own way out has one second, after which TERM follows. */
+    @Test
+    @WallClock
+    void anInterruptedRunDoesToo() throws Exception {
+        resumesAfter("INT");
+    }
+
+    private void resumesAfter(String signal) throws Exception {
         Path source =
                 Files.writeString(Files.createDirectory(folder.resolve("src")).resolve("kernel.py"), "pass");
         String spec = Json.pretty(Map.of(
                 "engine",
-                        Map.of(
-                                "command",
-                                processes.engine("--api-key " + SECRET),
-                                "sources",
-                                "src",
-                                "env",
-                                Map.of("HF_TOKEN", SECRET)),
-                "candidate", Map.of("args", "--speedup 2", "env", Map.of("MAX_NUM_BATCHED_TOKENS", "8192")),
+                Map.of(
+                        "command",
+                        processes.engine("--api-key " + SECRET),
+                        "sources",
+                        "src",
+                        "env",
+                        Map.of("HF_TOKEN", SECRET)),
+                "candidate",
+                Map.of("args", "--speedup 2", "env", Map.of("MAX_NUM_BATCHED_TOKENS", "8192")),
                 "workload",
-                        Map.of(
-                                "headers",
-                                Map.of("Authorization", "Bearer " + SECRET),
-                                "requests",
-                                4,
-                                "output_tokens",
-                                24),
-                "policy", Map.of("max_pairs", 4, "min_scored_answers", 8)));
+                Map.of("headers", Map.of("Authorization", "Bearer " + SECRET), "requests", 4, "output_tokens", 24),
+                "checks",
+                Map.of("canary_repeats", 1, "sampling_prompts", 0),
+                "policy",
+                Map.of("max_pairs", 4, "min_scored_answers", 8)));
         Path file = Files.writeString(folder.resolve("spec.json"), spec);
         Path out = folder.resolve("run");
         Process first = Processes.paceproof(folder, "compare", file.toString(), "--out", out.toString());

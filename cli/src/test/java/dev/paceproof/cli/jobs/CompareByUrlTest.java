@@ -34,6 +34,9 @@ class CompareByUrlTest {
     private static final String WORKLOAD =
             "--requests 8 --concurrency 8 --output-tokens 24 --canary-repeats 1 --min-scored-answers 60 --seed 3";
 
+    private static final String LIGHT =
+            "--json --min-pairs 4 --max-pairs 4 --min-scored-answers 12 --sampling-prompts 0 ";
+
     @TempDir
     Path folder;
 
@@ -106,10 +109,7 @@ class CompareByUrlTest {
     @ValueSource(strings = {"llama.cpp", "sglang", "ollama", "openai"})
     void anHonestCandidateIsCorrectOnEveryOtherDialect(String dialect) {
         String server = QUICK + " --dialect " + dialect;
-        Shell.Ran ran = compare(
-                server,
-                server + " --rounding honest",
-                "--json --max-pairs 4 --min-scored-answers 12 --sampling-prompts 0");
+        Shell.Ran ran = compare(server, server + " --rounding honest", LIGHT);
         assertThat(ran.status()).as(ran.out()).isIn(0, 1, 4);
         assertThat(ran.json().at("/gates/fidelity/status").asString()).isEqualTo("passed");
         assertThat(ran.number("/gates/fidelity/fidelity/scored_answers")).isGreaterThanOrEqualTo(12);
@@ -136,8 +136,10 @@ class CompareByUrlTest {
         "--fault garbage --fault-fixed-length, failed"
     })
     void aSampledWorkloadIsHeldToTheBaselinesMargins(String flags, String status) {
-        Shell.Ran ran =
-                compare(QUICK + " --seed 1", QUICK + " --seed 2 " + flags, "--json --max-pairs 4 --temperature 0.8");
+        Shell.Ran ran = compare(
+                QUICK + " --seed 1",
+                QUICK + " --seed 2 " + flags,
+                "--json --max-pairs 4 --temperature 0.8 --sampling-prompts 0");
         assertThat(ran.json().at("/gates/fidelity/status").asString())
                 .as(ran.out())
                 .isEqualTo(status);
@@ -202,8 +204,7 @@ class CompareByUrlTest {
     @Test
     void aTraceIsReplayedAndASmallDatasetIsSaidToRepeat() throws IOException {
         Path rows = Files.writeString(folder.resolve("rows.txt"), "Tell a story.\nWrite a poem.\n");
-        assertThat(compare(QUICK, QUICK, "--json --max-pairs 4 --dataset " + rows)
-                        .warnings())
+        assertThat(compare(QUICK, QUICK, LIGHT + "--dataset " + rows).warnings())
                 .contains("Only 2 of the 32 timed prompts");
 
         Path trace = Files.writeString(
@@ -252,12 +253,12 @@ class CompareByUrlTest {
         Path file = Files.writeString(
                 folder.resolve("spec.yaml"), "checks: {suites: [protocol]}\npolicy: {ceilings: {ttft_p99: 10ms}}");
         String server = "--ttft-ms 20 --token-ms 0.2 --context-tokens 2048";
-        Shell.Ran ran = compare(server, server, "--json " + file);
+        Shell.Ran ran = compare(server, server, LIGHT + file);
         assertThat(ran.json().path("verdict").asString()).as(ran.out()).isEqualTo("over_budget");
         assertThat(ran.status()).isEqualTo(1);
         assertThat(ran.number("/gates/protocol/suite/passed")).isEqualTo(19);
 
-        Shell.Ran broken = compare(server, server.replace("2048", "2048 --ignore-field stop"), "--json " + file);
+        Shell.Ran broken = compare(server, server.replace("2048", "2048 --ignore-field stop"), LIGHT + file);
         assertThat(broken.json().at("/gates/protocol/summary").asString())
                 .as(broken.out())
                 .contains("stop_string");

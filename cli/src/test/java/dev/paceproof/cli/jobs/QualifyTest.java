@@ -15,8 +15,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 @Timeout(300)
@@ -121,31 +119,36 @@ class QualifyTest {
     }
 
     @Test
-    void aFasterBuildFailsOnItsBudgetAndOnAnArtifactThatWasNotMeasured() throws IOException {
+    void aBuildFailsOnItsBudgetsAndOnAnArtifactThatWasNotMeasured() throws IOException {
         Shell.Ran ran = qualify(processes.untimedSpec(folder, STOCK + BARE + """
                 candidate: {args: --hold-memory-mb 200, artifact: build.whl}
                 shipped: {artifact: rebuilt.whl}
-                targets: {same_artifact: true, regression: {memory: 10%}}
+                targets: {same_artifact: true, regression: {memory: 10%}, ttft: 0.01ms}
                 """));
 
-        assertThat(ran.status()).isEqualTo(1);
+        isDenied(ran, 1, "memory_regression", "not the one measured", "ttft", "misses its limit");
         assertThat(ran.json().path("verdict").asString()).isEqualTo("over_budget");
-        assertThat(ran.json().path("reasons").toString()).contains("memory_regression", "not the one measured");
         assertThat(ran.json().at("/final_smoke/same_as_measured").asBoolean()).isFalse();
         assertThat(ran.json().path("quality").isNull()).isTrue();
     }
 
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "candidate: {args: --rounding q4}|3|fidelity",
-                "shipped: {args: --fault garbage}|3|In the final smoke test",
-                "smoke: sh -c \"exit 7\"|3|exited with status 7",
-                "targets: {ttft: 0.01ms}|1|misses its limit"
-            })
-    void aPlantedFaultDeniesThePass(String fault, int status, String reason) throws IOException {
-        isDenied(qualify(processes.untimedSpec(folder, STOCK + BARE + fault)), status, reason);
+    @Test
+    void damagedWeightsAreDeniedThePass() throws IOException {
+        isDenied(
+                qualify(processes.untimedSpec(folder, STOCK + BARE + "candidate: {args: --rounding q4}")),
+                3,
+                "fidelity");
+    }
+
+    @Test
+    void aBrokenShippedBuildAndAFailingSmokeCommandAreEachAReason() throws IOException {
+        String faults = "shipped: {args: --fault garbage}\nsmoke: sh -c 'exit 7'";
+        isDenied(
+                qualify(processes.untimedSpec(folder, STOCK + BARE + faults)),
+                3,
+                "In the final smoke test",
+                "json_canary",
+                "exited with status 7");
     }
 
     @Test
@@ -158,10 +161,10 @@ class QualifyTest {
                 "slower than the reference stock");
     }
 
-    private static void isDenied(Shell.Ran ran, int status, String reason) {
+    private static void isDenied(Shell.Ran ran, int status, String... reasons) {
         assertThat(ran.status()).as(ran.json().path("summary").asString()).isEqualTo(status);
         assertThat(ran.json().path("passed").asBoolean()).isFalse();
-        assertThat(ran.json().path("reasons").toString()).contains(reason);
+        assertThat(ran.json().path("reasons").toString()).contains(reasons);
     }
 
     @Test
