@@ -8,12 +8,12 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.simulator.SimulateCommand;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Simulators and Paceproofs as real processes. */
@@ -21,9 +21,13 @@ public final class Processes {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
     /** All that the simulator needs. Two hundred jars to search would cost a fifth of each start. */
-    static final List<String> SIMULATOR_CLASSES = Stream.of(CLASS_PATH.split(":", -1))
-            .filter(Pattern.compile("paceproof-simulator|/simulator/target/|jackson|picocli")
-                    .asPredicate())
+    static final List<String> SIMULATOR_CLASSES = Stream.of(
+                    SimulateCommand.class, picocli.CommandLine.class, tools.jackson.core.JsonParser.class)
+            .map(type -> Path.of(URI.create(type.getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toString()))
+                    .toString())
             .toList();
 
     /** Marks one test's engines, so that it can look for them and for no others. */

@@ -147,7 +147,7 @@ class QualifyTest {
                 qualify(processes.untimedSpec(folder, STOCK + BARE + faults)),
                 3,
                 "In the final smoke test",
-                "json_canary",
+                "the json canary",
                 "exited with status 7");
     }
 
