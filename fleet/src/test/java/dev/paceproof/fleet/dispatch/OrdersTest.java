@@ -74,7 +74,10 @@ class OrdersTest {
                         .containsExactly(FleetTask.State.QUEUED, 1, "Round 1 (needs judge 2)");
 
                 workers.add(worker(
-                        temporal, "new", first, new RuleSet(2, first.stopping(), first.timing(), first.gates())));
+                        temporal,
+                        "new",
+                        first,
+                        new RuleSet(2, first.stopping(), first.timing(), first.gates(), first.procedures())));
                 assertThat(orders.receipt("later").worker()).isEqualTo("new");
             } finally {
                 workers.forEach(WorkerFactory::shutdownNow);

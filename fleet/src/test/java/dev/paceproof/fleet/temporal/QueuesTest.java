@@ -42,7 +42,8 @@ class QueuesTest {
     void onlyAWorkerThatHasATrialsJudgeIsOfferedIt() {
         RuleSet first = RuleSets.JUDGE_1;
         RuleSets older = new RuleSets(List.of(first));
-        RuleSets newer = new RuleSets(List.of(first, new RuleSet(2, first.stopping(), first.timing(), first.gates())));
+        RuleSets newer = new RuleSets(
+                List.of(first, new RuleSet(2, first.stopping(), first.timing(), first.gates(), first.procedures())));
         Order later = CONVERTER.fromPayload(CONVERTER.toPayload(round(2)).orElseThrow(), Order.class, Order.class);
 
         assertThat(Queues.servedBy(WORKER, older)).containsExactly("paceproof-builds-h100", Queues.of(round(1)));

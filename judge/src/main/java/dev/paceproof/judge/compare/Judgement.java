@@ -61,7 +61,7 @@ public final class Judgement {
         this.evidence = evidence;
         this.rules = rules;
         policy = evidence.spec().policy();
-        sides = Comparison.of(evidence);
+        sides = Comparison.of(evidence, rules.gates());
         withScreen = sides.pairs();
         pairs = withScreen.stream().filter(pair -> !pair.screened()).toList();
         troubles = sides.failures();

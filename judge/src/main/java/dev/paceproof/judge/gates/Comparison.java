@@ -22,20 +22,22 @@ public record Comparison(
         LaunchFailures failures) {
 
     /** The pairs include a screen. */
-    public static Comparison of(TrialEvidence evidence) {
+    public static Comparison of(TrialEvidence evidence, GateSet gates) {
         List<LaunchPair> pairs = LaunchPair.allOf(evidence);
         return of(
                 evidence,
                 pairs,
-                pairs.stream().flatMap(pair -> pair.answersUnderLoad().stream()).toList());
+                pairs.stream().flatMap(pair -> pair.answersUnderLoad().stream()).toList(),
+                gates.sample(evidence, pairs));
     }
 
     /** For a check, which has answers to compare and no pairs of launches. */
     public static Comparison ofAnswers(TrialEvidence evidence, List<AnswerPair> answers) {
-        return of(evidence, List.of(), answers);
+        return of(evidence, List.of(), answers, new ScoredSample(evidence, List.of(), List.of()));
     }
 
-    private static Comparison of(TrialEvidence evidence, List<LaunchPair> pairs, List<AnswerPair> answers) {
+    private static Comparison of(
+            TrialEvidence evidence, List<LaunchPair> pairs, List<AnswerPair> answers, ScoredSample sample) {
         TrialSpec spec = evidence.spec();
         // A check has one side, which stands for its reference too.
         Side baseline = spec.sides().getFirst().named(Side.BASELINE);
@@ -43,7 +45,7 @@ public record Comparison(
                 evidence,
                 pairs,
                 answers,
-                new ScoredSample(evidence, pairs),
+                sample,
                 new SideLoad(baseline, pairs),
                 new SideLoad(spec.side(Side.CANDIDATE), pairs),
                 new LaunchFailures(evidence));

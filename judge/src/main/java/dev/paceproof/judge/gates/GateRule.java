@@ -1,8 +1,11 @@
 package dev.paceproof.judge.gates;
 
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.suite.Suite;
 import dev.paceproof.evidence.suite.Task;
+import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.GateId;
 import java.util.LinkedHashMap;
@@ -16,8 +19,21 @@ import java.util.function.Function;
  * One way to judge one kind of gate. A version of the judge lists its rules, and shares those that did not change.
  *
  * @param judge gives each outcome by its gate's name, and none where the gate does not apply
+ * @param toScore the answers of a pair that it needs the baseline to score, beyond the drawn sample
  */
-public record GateRule(GateId id, Need need, Function<Comparison, SequencedMap<String, Gate>> judge) {
+public record GateRule(
+        GateId id,
+        Need need,
+        Function<Comparison, SequencedMap<String, Gate>> judge,
+        BiFunction<TrialSpec, LaunchPair, List<AnswerPair>> toScore) {
+
+    public GateRule(GateId id, Need need, Function<Comparison, SequencedMap<String, Gate>> judge) {
+        this(id, need, judge, (_, _) -> List.of());
+    }
+
+    public GateRule scoring(BiFunction<TrialSpec, LaunchPair, List<AnswerPair>> answers) {
+        return new GateRule(id, need, judge, answers);
+    }
 
     /** What a verdict needs of a gate. */
     public enum Need {

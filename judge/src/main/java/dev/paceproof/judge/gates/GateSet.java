@@ -1,5 +1,8 @@
 package dev.paceproof.judge.gates;
 
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.pairs.ScoredSample;
 import dev.paceproof.judge.verdict.GateId;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +34,17 @@ public record GateSet(
     /** The rule of one kind for a server that is held to nothing. */
     public GateRule alone(GateId kind) {
         return alone.stream().filter(rule -> rule.id() == kind).findFirst().orElseThrow();
+    }
+
+    /** What the baseline has scored and must still score, for these gates. */
+    public ScoredSample sample(TrialEvidence evidence, List<LaunchPair> pairs) {
+        return new ScoredSample(
+                evidence,
+                pairs,
+                pairs.stream()
+                        .flatMap(pair -> comparison.stream()
+                                .flatMap(rule -> rule.toScore().apply(evidence.spec(), pair).stream()))
+                        .toList());
     }
 
     /** With this rule in place of the comparison's rule of the same kind, or after the others if there is none. */

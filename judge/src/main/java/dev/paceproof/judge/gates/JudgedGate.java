@@ -28,7 +28,7 @@ public record JudgedGate(String name, GateId id, GateRule.Need need, Gate outcom
 
     /** Whether a pass needs it, and does not have it. */
     public boolean lacking() {
-        return need == GateRule.Need.PASS && !outcome.hasPassed();
+        return need == GateRule.Need.PASS && !outcome.hasPassed() && !outcome.excused();
     }
 
     /** For a gate that did not pass. */

@@ -9,6 +9,7 @@ import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,12 +47,14 @@ public final class ScoredSample {
     private final Map<Key, AnswerScore> scores = new HashMap<>();
     private final List<AnswerPair> answers;
     private final List<AnswerPair> extras;
+    private final List<AnswerPair> askedFor;
     private final @Nullable ScoringMethod method;
     private final boolean needsScores;
     private final boolean sampled;
 
-    /** The pairs may include one whose block is still open. */
-    public ScoredSample(TrialEvidence evidence, List<LaunchPair> pairs) {
+    /** The pairs may include one whose block is still open. The answers that gates ask for are scored after the drawn ones. */
+    public ScoredSample(TrialEvidence evidence, List<LaunchPair> pairs, List<AnswerPair> askedFor) {
+        this.askedFor = askedFor;
         Policy policy = evidence.spec().policy();
         List<LaunchRecord> baseline = Stream.concat(
                         evidence.launches(Side.BASELINE).stream(),
@@ -113,8 +116,10 @@ public final class ScoredSample {
 
     /** What the next launch of the baseline must score. Identical answers need no score: their margins are equal. */
     public List<AnswerPair> unscored() {
-        return Stream.concat(answers.stream(), extras.stream())
-                .filter(pair -> needsScores && !pair.identical() && score(pair).isEmpty())
+        Set<Key> listed = new HashSet<>();
+        return Stream.of(answers, extras, askedFor)
+                .flatMap(List::stream)
+                .filter(pair -> needsScores && !pair.identical() && score(pair).isEmpty() && listed.add(Key.of(pair)))
                 .toList();
     }
 }

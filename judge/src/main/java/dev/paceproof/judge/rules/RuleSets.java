@@ -3,17 +3,34 @@ package dev.paceproof.judge.rules;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.gates.GatesOfJudge1;
+import dev.paceproof.judge.gates.GatesOfJudge2;
 import dev.paceproof.judge.speed.AnytimeStopping;
 import dev.paceproof.judge.speed.EqualWork;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The versions of the judge that there are, oldest first. */
 public record RuleSets(List<RuleSet> all) {
-    public static final RuleSet JUDGE_1 = new RuleSet(1, new AnytimeStopping(), EqualWork::times, GatesOfJudge1.ALL);
+    public static final RuleSet JUDGE_1 =
+            new RuleSet(1, new AnytimeStopping(), EqualWork::times, GatesOfJudge1.ALL, Set.of());
+
+    public static final RuleSet JUDGE_2 = new RuleSet(
+            2,
+            JUDGE_1.stopping(),
+            JUDGE_1.timing(),
+            GatesOfJudge2.ALL,
+            Set.of(
+                    Procedure.CHECKS_PAST_REASONING,
+                    Procedure.SAME_REQUEST_FIELDS,
+                    Procedure.NEUTRAL_PENALTIES,
+                    Procedure.SCORING_ACROSS_MARKS,
+                    Procedure.COVERAGE_PASS,
+                    Procedure.SAMPLED_LOAD_CHECKS,
+                    Procedure.DAMAGE_FIGURES));
 
     /** Those of this release. */
-    public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1));
+    public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2));
 
     /** The one that a new run or a new campaign gets. */
     public RuleSet latest() {

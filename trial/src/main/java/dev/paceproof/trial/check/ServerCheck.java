@@ -77,7 +77,7 @@ public final class ServerCheck {
         long startNs = machine.clock().nanoTime();
         BlockPlan plan = BlockPlan.check(header.seed());
         machine.launch(
-                LaunchContext.of(spec, files, home, clock, reference),
+                LaunchContext.of(spec, RuleSets.RELEASED.latest(), files, home, clock, reference),
                 new LaunchRequest(side, fingerprint, plan, null, (_, _) -> List.of(), doing));
         long elapsedMs = (machine.clock().nanoTime() - startNs) / 1_000_000;
         files.closeBlock(plan.block(), plan.attempt(), new BlockRecord(false, plan.order(), elapsedMs, elapsedMs));

@@ -171,7 +171,15 @@ public final class Trials {
                 files.folder(),
                 new TrialLoop(
                                 machine,
-                                LaunchContext.of(spec, files, home, clock, null),
+                                LaunchContext.of(
+                                        spec,
+                                        versions.require(
+                                                files.folder().header().judgeVersion(),
+                                                files.folder().root().toString()),
+                                        files,
+                                        home,
+                                        clock,
+                                        null),
                                 evidence -> BlockPlanners.of(evidence, versions),
                                 progress)
                         .run());

@@ -5,6 +5,7 @@ import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.Reference;
 import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.rules.RuleSet;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +15,24 @@ import org.jspecify.annotations.Nullable;
  * @param spec with its secrets, unlike the one in the evidence
  */
 public record LaunchContext(
-        TrialSpec spec, TrialFiles files, Home home, InstantSource clock, BlockPrompts prompts, Secrets secrets) {
+        TrialSpec spec,
+        RuleSet rules,
+        TrialFiles files,
+        Home home,
+        InstantSource clock,
+        BlockPrompts prompts,
+        Secrets secrets) {
 
     /** With a reference, its prompts are asked again. */
     public static LaunchContext of(
-            TrialSpec spec, TrialFiles files, Home home, InstantSource clock, @Nullable Reference reference) {
+            TrialSpec spec,
+            RuleSet rules,
+            TrialFiles files,
+            Home home,
+            InstantSource clock,
+            @Nullable Reference reference) {
 
         return new LaunchContext(
-                spec, files, home, clock, new BlockPrompts(spec, files.folder(), reference), Secrets.of(spec));
+                spec, rules, files, home, clock, new BlockPrompts(spec, files.folder(), reference), Secrets.of(spec));
     }
 }

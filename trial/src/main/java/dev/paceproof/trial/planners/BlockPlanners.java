@@ -11,7 +11,6 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.pairs.LaunchPair;
-import dev.paceproof.judge.pairs.ScoredSample;
 import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.PairTimes;
@@ -34,8 +33,8 @@ public final class BlockPlanners {
         };
     }
 
-    static List<AnswerPair> unscored(TrialEvidence twoSides) {
-        return new ScoredSample(twoSides, LaunchPair.allOf(twoSides)).unscored();
+    static List<AnswerPair> unscored(TrialEvidence twoSides, RuleSet rules) {
+        return rules.gates().sample(twoSides, LaunchPair.allOf(twoSides)).unscored();
     }
 
     /** The mean time of one launch in the blocks of a purpose, or else in all; zero before the first. */

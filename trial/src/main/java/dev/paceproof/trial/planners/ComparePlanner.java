@@ -56,7 +56,7 @@ final class ComparePlanner implements BlockPlanner {
 
     @Override
     public List<AnswerPair> unscored(String side) {
-        return BlockPlanners.unscored(evidence);
+        return BlockPlanners.unscored(evidence, rules);
     }
 
     @Override

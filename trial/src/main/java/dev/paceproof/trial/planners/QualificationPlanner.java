@@ -100,7 +100,7 @@ final class QualificationPlanner implements BlockPlanner {
     @Override
     public List<AnswerPair> unscored(String side) {
         return side.equals(Side.CANDIDATE)
-                ? BlockPlanners.unscored(new TwoSides(evidence, evidence.spec().baselineName(), side).compared())
+                ? BlockPlanners.unscored(new TwoSides(evidence, evidence.spec().baselineName(), side).compared(), rules)
                 : List.of();
     }
 

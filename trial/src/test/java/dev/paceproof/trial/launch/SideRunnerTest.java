@@ -17,6 +17,7 @@ import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.testing.planted.PlantedTrial;
 import java.io.IOException;
 import java.net.URI;
@@ -113,7 +114,12 @@ class SideRunnerTest {
         TrialFiles files = new TrialFiles(RunFolder.create(folder, start.header(), start.spec()));
         return new SideRunner(
                         LaunchContext.of(
-                                start.spec(), files, new Home(folder), InstantSource.fixed(Instant.EPOCH), null),
+                                start.spec(),
+                                RuleSets.JUDGE_1,
+                                files,
+                                new Home(folder),
+                                InstantSource.fixed(Instant.EPOCH),
+                                null),
                         launcher,
                         new LaunchRequest(
                                 start.spec().side(Side.CANDIDATE),

@@ -1,0 +1,23 @@
+package dev.paceproof.judge.gates;
+
+/** The gates of version 2: those of version 1, with these in their place or after them. They are frozen. */
+public final class GatesOfJudge2 {
+    public static final GateSet ALL = gates();
+
+    private GatesOfJudge2() {}
+
+    private static GateSet gates() {
+        GateSet gates = GatesOfJudge1.ALL;
+        // No gate passes on nothing.
+
+        // An answer's text is what its ids spell.
+
+        // Sampled loads.
+
+        // The coverage pass.
+
+        // Both sides got the same requests.
+
+        return gates;
+    }
+}

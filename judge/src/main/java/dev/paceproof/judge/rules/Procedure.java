@@ -1,0 +1,28 @@
+package dev.paceproof.judge.rules;
+
+/**
+ * Something that a trial does, beyond what judge 1 asks of it, so that a version's gates have their evidence. The trial
+ * asks its run's rule set, so a resumed run and an open campaign go on as they began.
+ */
+public enum Procedure {
+    /** A model's reasoning is noticed, and checks switch it off or leave room for it. */
+    CHECKS_PAST_REASONING,
+
+    /** Every side is sent only the fields that all of them take. */
+    SAME_REQUEST_FIELDS,
+
+    /** Penalties that the workload does not set are sent as neutral, so that a model's own defaults do not apply. */
+    NEUTRAL_PENALTIES,
+
+    /** Answers are scored across their reasoning marks, after the prompt as the engine rendered it. */
+    SCORING_ACROSS_MARKS,
+
+    /** Each side answers an untimed pass of prompts that the workload may lack. */
+    COVERAGE_PASS,
+
+    /** A sampled load is scored token by token, and repeated greedily. */
+    SAMPLED_LOAD_CHECKS,
+
+    /** Each side repeats part of the load with log-probabilities, for the figures on damage. */
+    DAMAGE_FIGURES
+}

@@ -1,0 +1,4 @@
+package dev.paceproof.judge.verdict;
+
+/** What the test of the sampled tokens saw. */
+public record SamplerFigures(long tokens) {}
