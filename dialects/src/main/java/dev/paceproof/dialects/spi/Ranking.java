@@ -24,6 +24,10 @@ public record Ranking(List<Entry> top, double emittedLogprob) {
         }
     }
 
+    public boolean lists(int id) {
+        return top.stream().anyMatch(entry -> entry.id() == id);
+    }
+
     public static Ranking of(Stream<Entry> listed, int emitted) throws IOException {
         List<Entry> top = listed.sorted(
                         Comparator.comparingDouble(Entry::logprob).reversed())

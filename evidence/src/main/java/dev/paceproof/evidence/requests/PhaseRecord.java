@@ -1,6 +1,11 @@
 package dev.paceproof.evidence.requests;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.util.List;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 
 /**
  * One stretch of load on one server.
@@ -8,5 +13,30 @@ import java.util.SortedMap;
  * @param durationUs from the phase's start to the end of its last request
  * @param serverCounters how far each of the server's Prometheus counters, sums and counts moved, summed over labels;
  *     empty where it publishes none
+ * @param asked the requests that had other options than the workload's
  */
-public record PhaseRecord(long durationUs, ClientHealth client, SortedMap<String, Double> serverCounters) {}
+public record PhaseRecord(
+        long durationUs,
+        ClientHealth client,
+        SortedMap<String, Double> serverCounters,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Asked> asked) {
+    public PhaseRecord(long durationUs, ClientHealth client, SortedMap<String, Double> serverCounters) {
+        this(durationUs, client, serverCounters, List.of());
+    }
+
+    public PhaseRecord with(List<Asked> ranges) {
+        return new PhaseRecord(durationUs, client, serverCounters, ranges);
+    }
+
+    /** This stretch and the next as one. The client's health is that of a stretch which strained it, if one did. */
+    public PhaseRecord then(PhaseRecord next) {
+        PhaseRecord strained = client.saturated() ? this : next;
+        return new PhaseRecord(
+                durationUs + next.durationUs,
+                strained.client,
+                strained.serverCounters,
+                Stream.concat(asked.stream(), next.asked.stream()).toList());
+    }
+}

@@ -1,5 +1,6 @@
 package dev.paceproof.evidence.trial;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +31,19 @@ public record AnswerScore(
      *     emitted; a lower bound where that token was too unlikely to be listed
      * @param recount the length of the answer's text by the baseline's tokenizer; null where that is not known
      * @param excerpt the candidate's tokens around its largest margin
+     * @param details null under judge 1
      */
-    public record Scored(double[] margins, @Nullable Integer recount, List<Token> excerpt) {}
+    public record Scored(
+            double[] margins,
+            @Nullable Integer recount,
+            List<Token> excerpt,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            AnswerDetails details) {
+        public Scored(double[] margins, @Nullable Integer recount, List<Token> excerpt) {
+            this(margins, recount, excerpt, null);
+        }
+    }
 
     /** An emitted token beside the baseline's best one. Positions count from 0. */
     public record Token(int position, String text, String best, double margin) {}

@@ -1,14 +1,30 @@
 package dev.paceproof.evidence.trial;
 
+import dev.paceproof.evidence.requests.Asked;
+import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A launch with the requests of each phase that ended, in the order of the plan. */
 public record Launch(LaunchRecord record, Map<Phase, List<RequestRecord>> phases) {
     public List<RequestRecord> requests(Phase phase) {
         return phases.getOrDefault(phase, List.of());
+    }
+
+    /** What one request carried, where that is not the workload's options. */
+    public @Nullable RequestOptions options(Phase phase, long index) {
+        PhaseRecord ended = record.phases().get(phase);
+        return ended == null
+                ? null
+                : ended.asked().stream()
+                        .filter(asked -> asked.firstIndex() <= index && index <= asked.lastIndex())
+                        .map(Asked::options)
+                        .findFirst()
+                        .orElse(null);
     }
 
     public String side() {

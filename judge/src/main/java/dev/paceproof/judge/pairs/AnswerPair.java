@@ -3,16 +3,35 @@ package dev.paceproof.judge.pairs;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Chunks;
 import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.judge.verdict.Divergence;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Both sides' completed answers to the same prompt. */
-public record AnswerPair(int block, Phase phase, RequestRecord baseline, RequestRecord candidate) {
+/**
+ * Both sides' completed answers to the same prompt.
+ *
+ * @param options what the baseline's request carried; null where that is the workload's options
+ */
+public record AnswerPair(
+        int block,
+        Phase phase,
+        RequestRecord baseline,
+        RequestRecord candidate,
+        @Nullable RequestOptions options) {
     private static final Pattern FIRST_WORD = Pattern.compile("(?s)\\s*\\S{0,8}");
+
+    public AnswerPair(int block, Phase phase, RequestRecord baseline, RequestRecord candidate) {
+        this(block, phase, baseline, candidate, null);
+    }
+
+    public RequestOptions askedWith(RequestOptions workload) {
+        return options == null ? workload : options;
+    }
 
     public boolean identical() {
         return baseline.output().equals(candidate.output());

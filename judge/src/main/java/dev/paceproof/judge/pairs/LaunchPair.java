@@ -55,7 +55,7 @@ public record LaunchPair(int block, String first, Launch baseline, Launch candid
                     && own.completed()
                     && other.completed()
                     && own.prompt().equals(other.prompt())) {
-                pairs.add(new AnswerPair(block, phase, own, other));
+                pairs.add(new AnswerPair(block, phase, own, other, baseline.options(phase, own.index())));
             }
         }
         return pairs;

@@ -6,6 +6,7 @@ import dev.paceproof.checks.suite.TaskRunner;
 import dev.paceproof.engine.sandbox.PythonSandbox;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.Asked;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.ClientHealth;
 import dev.paceproof.evidence.requests.PhaseRecord;
@@ -23,6 +24,7 @@ import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.run.LoadRunner;
 import dev.paceproof.load.run.RunOptions;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -113,6 +115,39 @@ final class PhaseRunner {
     void inParts(Phase phase, List<RequestPlan> plans, RequestOptions request)
             throws LaunchFailed, InterruptedException {
         run(phase, plans, request, 0, _ -> {});
+    }
+
+    /**
+     * Adds a plan's requests to a phase, and returns them in order. Their indexes are a range that the phase has not used. A
+     * failed request ends the plan, and what it means is for the caller to say.
+     */
+    List<RequestRecord> append(Phase phase, RequestPlan plan, RequestOptions request, int logprobs)
+            throws InterruptedException {
+        doing.accept(Json.word(phase).replace('_', ' '));
+        List<RequestRecord> answers = new ArrayList<>();
+        RunOptions options = new RunOptions(Duration.ofMillis(workload.timeoutMs()), true, true, logprobs, false, 0);
+        PhaseRecord part;
+        try (plan;
+                RequestLog log = new RequestLog(
+                        new FileOutputStream(ledger.file(phase.fileName()).toFile(), /* append= */ true))) {
+            part = LoadRunner.run(server, engine, request, plan, options, answer -> keep(answer, log, answers));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        answers.sort(Comparator.comparingLong(RequestRecord::index));
+        ledger.phases.merge(phase, part.with(asked(request, answers)), PhaseRecord::then);
+        List<RequestRecord> all = ledger.requests.computeIfAbsent(phase, _ -> new ArrayList<>());
+        all.addAll(answers);
+        all.sort(Comparator.comparingLong(RequestRecord::index));
+        ledger.requestsNs += part.durationUs() * 1000;
+        ledger.save();
+        return answers;
+    }
+
+    private List<Asked> asked(RequestOptions request, List<RequestRecord> inOrder) {
+        return inOrder.isEmpty() || request.equals(workload.request())
+                ? List.of()
+                : List.of(Asked.of(inOrder.getFirst().index(), inOrder.getLast().index(), request, workload.request()));
     }
 
     /** Records a request that was sent before there were phases. Its time is already in the start-up's. */
@@ -210,17 +245,7 @@ final class PhaseRunner {
         }
         answers.sort(Comparator.comparingLong(RequestRecord::index));
         answers.forEach(grade);
-        PhaseRecord strained = parts.stream()
-                .filter(part -> part.client().saturated())
-                .findFirst()
-                .orElse(parts.getLast());
-        close(
-                phase,
-                new PhaseRecord(
-                        parts.stream().mapToLong(PhaseRecord::durationUs).sum(),
-                        strained.client(),
-                        strained.serverCounters()),
-                answers);
+        close(phase, parts.stream().reduce(PhaseRecord::then).orElseThrow().with(asked(request, answers)), answers);
         for (RequestRecord answer : answers) {
             if (!answer.completed() && (!tolerant || failuresLeft-- == 0)) {
                 throw new LaunchFailed(
