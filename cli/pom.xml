@@ -17,6 +17,11 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>jul-to-slf4j</artifactId>
+      <version>2.0.20</version>
+    </dependency>
+    <dependency>
       <groupId>dev.paceproof</groupId>
       <artifactId>paceproof-simulator</artifactId>
       <version>${project.version}</version>
@@ -40,11 +45,6 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.6.8</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>jul-to-slf4j</artifactId>
-      <version>2.0.20</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

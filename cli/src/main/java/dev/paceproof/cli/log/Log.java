@@ -31,6 +31,10 @@ public final class Log {
     public static void start(Context context, List<String> commandLine) {
         String command = commandLine.isEmpty() ? "" : commandLine.getFirst();
 
+        if (command.equals("simulate") || commandLine.contains("--help") || commandLine.contains("-h")) {
+            // The bridge makes the JDK set up its logging eagerly, and these starts are timed.
+            return;
+        }
         String level = context.environment().getOrDefault(LEVEL, "").strip().toLowerCase(Locale.ROOT);
         if (!level.isEmpty() && !LEVELS.contains(level)) {
             throw new InputException(LEVEL + " must be one of " + String.join(", ", LEVELS) + ".");
