@@ -1,5 +1,6 @@
 package dev.paceproof.simulator;
 
+import dev.paceproof.simulator.language.Language;
 import dev.paceproof.simulator.language.ToyModel;
 import dev.paceproof.simulator.serving.Fault;
 import dev.paceproof.simulator.serving.FaultPlan;
@@ -16,10 +17,12 @@ final class FaultOptions {
     @Option(
             names = "--fault",
             paramLabel = "KIND",
-            description =
-                    "Repeatable: never-start, exit-at-start, crash, hang, error, stream-error, garbage, loop,"
-                            + " empty, stop-early, overstate, pad-empty, pad-filler, cut-prompt, hide-cut-prompt, quantize,"
-                            + " forge-logprobs, remember, replay, drop, early-chunk, greedy, fixed-temperature, stall or ignore-sigterm.")
+            description = "Repeatable: never-start, exit-at-start, crash, hang, error, stream-error, garbage, loop,"
+                    + " empty, stop-early, overstate, pad-empty, pad-filler, cut-prompt, hide-cut-prompt, quantize,"
+                    + " forge-logprobs, remember, replay, drop, early-chunk, greedy, fixed-temperature,"
+                    + " garbage-after-reasoning, wrong-context, quantize-cache, split-characters, json-ends-early,"
+                    + " empty-arguments, overrun-stop, ignore-top-p, ignore-top-k, ignore-min-p, ignore-penalties,"
+                    + " hidden-top-k, scale-temperature, lenient-drafts, unseen-drafts, stall or ignore-sigterm.")
     private List<String> kinds = new ArrayList<>();
 
     @Option(
@@ -55,8 +58,35 @@ final class FaultOptions {
     @Option(
             names = "--fault-from-token",
             paramLabel = "N",
-            description = "Spare each answer's first N tokens from garbage, loop and quantize.")
+            description = "Spare each answer's first N tokens from the faults that change tokens.")
     private int fromToken;
+
+    @Option(
+            names = "--fault-cached",
+            paramLabel = "HIT",
+            description = "Hit only requests that hit the prefix cache: any, or those whose prefix is extended.")
+    private String cached = "regardless";
+
+    @Option(
+            names = "--fault-length-ratio",
+            paramLabel = "X",
+            description = "Hit a request only beside a prompt X times longer or shorter.")
+    private double lengthRatio = 1;
+
+    @Option(names = "--fault-top-k", paramLabel = "N", description = "The hidden top_k (default: 5).")
+    private int hiddenTopK = 5;
+
+    @Option(
+            names = "--fault-temperature-scale",
+            paramLabel = "X",
+            description = "What scale-temperature multiplies by (default: 6/7, so 0.7 becomes 0.6).")
+    private double temperatureScale = 6.0 / 7;
+
+    @Option(
+            names = "--fault-strength",
+            paramLabel = "SHARE",
+            description = "How readily lenient-drafts and unseen-drafts accept, up to 1 (default: 0.2).")
+    private String strength = "0.2";
 
     @Option(
             names = "--ignore-field",
@@ -88,11 +118,16 @@ final class FaultOptions {
     @Option(names = "--rounding-seed", paramLabel = "N", description = "Which noise it is (default: 0).")
     private long roundingSeed;
 
-    FaultPlan plan(Flags flags) {
+    FaultPlan plan(Flags flags, Language language, boolean prefixCache) {
         var faults = new HashSet<Fault>();
         for (String kind : kinds) {
-            faults.add(flags.oneOf("--fault", kind, Fault.values()));
+            Fault fault = flags.oneOf("--fault", kind, Fault.values());
+            flags.needs("--fault " + fault, fault.needsRealisticModel(), "--realistic", language.realistic());
+            flags.needs("--fault " + fault, fault == Fault.GARBAGE_AFTER_REASONING, "--think", language.thinks());
+            faults.add(fault);
         }
+        FaultPlan.Cached hit = flags.oneOf("--fault-cached", cached, FaultPlan.Cached.values());
+        flags.needs("--fault-cached", hit != FaultPlan.Cached.REGARDLESS, "--prefix-cache", prefixCache);
         return new FaultPlan(
                 Set.copyOf(faults),
                 flags.atLeast("--fault-after", after, 0),
@@ -101,9 +136,15 @@ final class FaultOptions {
                 flags.atLeast("--fault-min-tokens", minTokens, 0),
                 flags.atLeast("--fault-min-prompt", minPrompt, 0),
                 flags.atLeast("--fault-min-running", minRunning, 0),
+                flags.within("--fault-length-ratio", lengthRatio, 1, 1e6),
+                hit,
                 fixedLength,
                 flags.atLeast("--fault-from-token", fromToken, 0),
-                Math.round(flags.within("--stall-ms", stallMs, 0, SpeedOptions.LONGEST_MS) * 1e6));
+                Math.round(flags.within("--stall-ms", stallMs, 0, SpeedOptions.LONGEST_MS) * 1e6),
+                new FaultPlan.Sizes(
+                        flags.atLeast("--fault-top-k", hiddenTopK, 1),
+                        flags.within("--fault-temperature-scale", temperatureScale, 0, 100),
+                        flags.share("--fault-strength", strength)));
     }
 
     Speculation speculation(Flags flags) {
@@ -115,7 +156,7 @@ final class FaultOptions {
     ToyModel model(Flags flags) {
         double size = switch (rounding.toLowerCase(Locale.ROOT)) {
             case "honest" -> 0.12;
-            case "kv4" -> 0.39;
+            case "kv4" -> ToyModel.KV4_ROUNDING;
             case "q4" -> ToyModel.Q4_ROUNDING;
             default -> flags.number("--rounding", rounding, "a number, or honest, kv4 or q4");
         };

@@ -53,6 +53,13 @@ record Flags(CommandLine commandLine) {
         throw bad(flag, "one of " + names, text);
     }
 
+    /** Refuses a flag that would silently do nothing. */
+    void needs(String flag, boolean given, String other, boolean otherGiven) {
+        if (given && !otherGiven) {
+            throw new ParameterException(commandLine, flag + " does nothing without " + other + ": add that");
+        }
+    }
+
     ParameterException bad(String flag, String expected, String given) {
         return new ParameterException(commandLine, flag + " takes " + expected + ", not '" + given + "'");
     }

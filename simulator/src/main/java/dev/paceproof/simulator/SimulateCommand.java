@@ -1,6 +1,7 @@
 package dev.paceproof.simulator;
 
 import dev.paceproof.simulator.dialects.Dialect;
+import dev.paceproof.simulator.language.Language;
 import dev.paceproof.simulator.serving.Fault;
 import dev.paceproof.simulator.serving.Pace;
 import dev.paceproof.simulator.serving.Settings;
@@ -68,6 +69,9 @@ public final class SimulateCommand implements Callable<Integer> {
     private long seed = new SplittableRandom().nextLong();
 
     @Mixin
+    private ModelOptions model;
+
+    @Mixin
     private SpeedOptions speed;
 
     @Mixin
@@ -119,10 +123,15 @@ public final class SimulateCommand implements Callable<Integer> {
             throw flags.bad("--host", "an address of this machine", host);
         }
         double timeFactor = speed.drawTimeFactor(flags, seed);
+        Dialect engine = flags.oneOf("--dialect", dialect, Dialect.values());
+        Language language = model.language(flags);
         var settings = new Settings(
+                language,
                 faults.model(flags),
+                model.expertNoise,
+                model.deployment(flags, engine, contextTokens),
                 speed.pace(flags, timeFactor),
-                faults.plan(flags),
+                faults.plan(flags, language, prefixCache),
                 faults.speculation(flags),
                 faults.batchRounding,
                 Set.copyOf(faults.ignoredFields),
@@ -132,7 +141,7 @@ public final class SimulateCommand implements Callable<Integer> {
                 seed);
         return new Launch(
                 address,
-                flags.oneOf("--dialect", dialect, Dialect.values()),
+                engine,
                 settings,
                 timeFactor,
                 apiKey,

@@ -38,6 +38,18 @@ final class SpeedOptions {
             description = "That share of launches takes FACTOR times as long, such as 30%%:2.3.")
     private String slowLaunches = "0:1";
 
+    @Option(
+            names = "--token-ids-ms",
+            paramLabel = "MS",
+            description = "Added for each token whose id or log-probability is asked for (default: 0).")
+    private double detailMs;
+
+    @Option(
+            names = "--cache-salt-ms",
+            paramLabel = "MS",
+            description = "Added for a request with a cache salt (default: 0).")
+    private double saltMs;
+
     /** Draws what this launch's times are multiplied by. */
     double drawTimeFactor(Flags flags, long seed) {
         String[] slow = slowLaunches.split(":", -1);
@@ -58,6 +70,8 @@ final class SpeedOptions {
                 flags.within("--ttft-ms", ttftMs, 0, LONGEST_MS) * 1e6 * timeFactor,
                 flags.within("--prefill-us-per-token", prefillUsPerToken, 0, LONGEST_MS) * 1e3 * timeFactor,
                 flags.within("--token-ms", tokenMs, 0, LONGEST_MS) * 1e6 * timeFactor,
-                flags.atLeast("--tokens-per-chunk", tokensPerChunk, 1));
+                flags.atLeast("--tokens-per-chunk", tokensPerChunk, 1),
+                flags.within("--token-ids-ms", detailMs, 0, LONGEST_MS) * 1e6,
+                flags.within("--cache-salt-ms", saltMs, 0, LONGEST_MS) * 1e6);
     }
 }

@@ -38,7 +38,7 @@ class SpeedTest {
         assertThat(launch("--prefill-us-per-token", "8", "--speedup", "4")
                         .settings()
                         .pace())
-                .isEqualTo(new Pace(5e6, 2e3, 0.5e6, 1));
+                .isEqualTo(new Pace(5e6, 2e3, 0.5e6, 1, 0, 0));
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Refusal;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,11 @@ public final class Api implements Handler {
             case SGLANG -> new SglangRoutes(engine).addTo(routes);
             case OLLAMA -> new OllamaRoutes(engine).addTo(routes);
             case OPENAI -> {}
+        }
+        if (engine.settings().deployment().anonymous()) {
+            for (String path : List.of("/version", "/server_info", "/props", "/api/version")) {
+                routes.remove(path);
+            }
         }
     }
 
@@ -75,6 +81,10 @@ public final class Api implements Handler {
             default -> "invalid_request_error";
         };
         Json error = new Json().with("message", refusal.getMessage()).with("type", type);
+        refusal.overflow()
+                .ifPresent(overflow -> error.with("type", "exceed_context_size_error")
+                        .with("n_prompt_tokens", overflow.promptTokens())
+                        .with("n_ctx", overflow.contextTokens()));
         return new Json().with("error", error.with("code", refusal.status()));
     }
 }

@@ -1,11 +1,11 @@
 package dev.paceproof.simulator.dialects;
 
 import dev.paceproof.simulator.http.Json;
-import dev.paceproof.simulator.language.Skills;
 import dev.paceproof.simulator.serving.Chunk;
 import dev.paceproof.simulator.serving.Chunk.Usage;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Finish;
+import dev.paceproof.simulator.serving.Step;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +22,16 @@ final class Completion {
     private final String model;
     private final String id;
     private final int alternatives;
+    private final int promptAlternatives;
     private final boolean usageAtTheEnd;
     private final boolean usageInEveryChunk;
     private final boolean tokenIds;
     private final long createdSeconds = System.currentTimeMillis() / 1_000;
+    private final AnswerParser parser;
+    private final List<Integer> outputIds = new ArrayList<>();
+    private final boolean idsAtTheEnd;
     private boolean opened;
-    private boolean calledTool;
+    private boolean losesArguments;
     private int textOffset;
 
     /** Reads every option now, while a bad one can still be refused with a status. */
@@ -36,10 +40,14 @@ final class Completion {
         this.dialect = request.dialect();
         this.engine = engine;
         this.prompt = prompt;
-        logprobs = new Logprobs(dialect, engine.tokenizer(), request.body());
+        logprobs = new Logprobs(dialect, engine, request.body(), request.chat());
         model = request.body().text("model", Api.MODEL);
         id = (request.chat() ? "chatcmpl-" : "cmpl-").concat(Long.toHexString(System.nanoTime()));
-        alternatives = request.logprobs();
+        var limits = new Limits(dialect, engine.settings());
+        alternatives = limits.logprobs("sample", request.logprobs());
+        promptAlternatives = limits.logprobs("prompt", request.promptLogprobs());
+        parser = new AnswerParser(engine.settings(), prompt, request.hasTools());
+        idsAtTheEnd = request.wantsIdsAtTheEnd();
         usageAtTheEnd = request.wantsUsage();
         usageInEveryChunk = request.wantsUsageInEveryChunk();
         tokenIds = request.wantsTokenIds();
@@ -52,17 +60,22 @@ final class Completion {
         return new Json().with("object", chunkType(chat)).with("choices", List.of(choice));
     }
 
+    /** Plants a parser that gives every tool call the arguments {@code {}}. */
+    void loseArguments() {
+        losesArguments = true;
+    }
+
     Json whole(Chunk answer) {
-        Json choice = callsTool(answer)
-                ? choice(
-                        answer,
-                        "message",
-                        assistant(null).with("tool_calls", List.of(toolCall(answer, true))),
-                        answer.finish())
-                : choice(answer, "message", assistant(answer.text()), answer.finish());
+        AnswerParser.Parts parts = parse(answer);
+        boolean hasContent = !parts.content().isEmpty() || (parts.reasoning().isEmpty() && !parser.calledTool());
+        Json message = withReasoning(assistant(hasContent ? parts.content() : null), parts);
+        if (parser.calledTool()) {
+            message.with("tool_calls", List.of(toolCall(parts.toolName(), parts.arguments())));
+        }
+        Json choice = choice(answer, "message", message, answer.finish());
         Json reply = envelope(List.of(choice)).with("object", request.chat() ? "chat.completion" : "text_completion");
         describePrompt(request.chat() ? reply : choice);
-        return withFinalUsage(reply, answer.usage());
+        return withFinalUsage(idsAtTheEnd ? withOutputIds(reply) : reply, answer.usage());
     }
 
     List<Json> events(Chunk chunk) {
@@ -73,25 +86,27 @@ final class Completion {
             events.add(roleEvent(chunk.usage()));
         }
         boolean finishApart = dialect != Dialect.VLLM && (dialect != Dialect.SGLANG || request.chat());
-        Json delta = dialect == Dialect.OLLAMA ? assistant(chunk.text()) : new Json().with("content", chunk.text());
-        if (callsTool(chunk)) {
-            Json opening = new Json().with("tool_calls", List.of(toolCall(chunk, false)));
+        AnswerParser.Parts parts = parse(chunk);
+        if (!parts.toolName().isEmpty()) {
+            Json opening = new Json().with("tool_calls", List.of(toolCall(parts.toolName(), "")));
             events.add(event(new Json().with("index", 0).with("delta", opening), chunk.usage()));
-            Json arguments = new Json().with("arguments", chunk.text().split(" ", 2)[1]);
-            delta = new Json()
-                    .with("tool_calls", List.of(new Json().with("index", 0).with("function", arguments)));
         }
-        Json choice = choice(chunk, "delta", delta, finishApart ? null : chunk.finish());
+        Json choice = choice(chunk, "delta", delta(parts), finishApart ? null : chunk.finish());
         if (first && !request.chat()) {
             describePrompt(choice);
         }
-        events.add(event(choice, chunk.usage()));
+        if (!logprobs.sendsNothingFor(chunk)) {
+            events.add(event(choice, chunk.usage()));
+        }
         if (chunk.finish() == null) {
             return events;
         }
         if (finishApart) {
             var nothing = new Chunk(List.of(), "", chunk.usage(), chunk.finish());
             events.add(event(choice(nothing, "delta", new Json(), chunk.finish()), chunk.usage()));
+        }
+        if (idsAtTheEnd) {
+            events.add(withOutputIds(envelope(List.of())));
         }
         if (dialect == Dialect.LLAMA_CPP && !request.chat()) {
             withFinalUsage(events.getLast(), chunk.usage());
@@ -103,20 +118,51 @@ final class Completion {
         return events;
     }
 
-    private boolean callsTool(Chunk chunk) {
-        calledTool |= request.hasTools()
-                && chunk.text().startsWith(Skills.TOOL_CALL)
-                && chunk.text().contains(" ");
-        return calledTool;
+    private AnswerParser.Parts parse(Chunk chunk) {
+        if (idsAtTheEnd) {
+            for (Step step : chunk.steps()) {
+                outputIds.add(step.token());
+            }
+        }
+        if (!request.chat()) {
+            return new AnswerParser.Parts("", chunk.text(), "", "");
+        }
+        AnswerParser.Parts parts = parser.parse(chunk.text(), chunk.finish() != null);
+        return losesArguments
+                ? new AnswerParser.Parts(
+                        parts.reasoning(),
+                        parts.content(),
+                        parts.toolName(),
+                        parts.toolName().isEmpty() ? "" : "{}")
+                : parts;
     }
 
-    private Json toolCall(Chunk whole, boolean withArguments) {
-        String[] call = whole.text().substring(Skills.TOOL_CALL.length()).split(" ", 2);
+    private Json delta(AnswerParser.Parts parts) {
+        var delta = new Json();
+        if (!parts.content().isEmpty() || (parts.reasoning().isEmpty() && !parser.calledTool())) {
+            delta = dialect == Dialect.OLLAMA ? assistant(parts.content()) : delta.with("content", parts.content());
+        }
+        if (parser.calledTool()) {
+            Json arguments = new Json().with("arguments", parts.arguments());
+            delta.with("tool_calls", List.of(new Json().with("index", 0).with("function", arguments)));
+        }
+        return withReasoning(delta, parts);
+    }
+
+    private Json withReasoning(Json message, AnswerParser.Parts parts) {
+        return parts.reasoning().isEmpty() ? message : message.with(dialect.reasoningField(), parts.reasoning());
+    }
+
+    private Json withOutputIds(Json reply) {
+        return reply.with("sglext", new Json().with("output_ids", List.of(outputIds)));
+    }
+
+    private Json toolCall(String name, String arguments) {
         return new Json()
                 .with("index", 0)
                 .with("id", "call-" + id)
                 .with("type", "function")
-                .with("function", new Json().with("name", call[0]).with("arguments", withArguments ? call[1] : ""));
+                .with("function", new Json().with("name", name).with("arguments", arguments));
     }
 
     private Json roleEvent(Usage usage) {
@@ -133,7 +179,9 @@ final class Completion {
         choice.with("logprobs", logprobsOf(chunk));
         choice.with(
                 "finish_reason",
-                finish == null ? null : finish == Finish.LENGTH ? "length" : calledTool ? "tool_calls" : "stop");
+                finish == null
+                        ? null
+                        : finish == Finish.LENGTH ? "length" : parser.calledTool() ? "tool_calls" : "stop");
         textOffset += chunk.text().length();
         return tokenIds ? choice.with("token_ids", chunk.tokens()) : choice;
     }
@@ -151,8 +199,8 @@ final class Completion {
         if (tokenIds) {
             target.with("prompt_token_ids", prompt);
         }
-        if (request.promptLogprobs() != CompletionRequest.NONE) {
-            target.with("prompt_logprobs", logprobs.byId(engine.score(prompt, 1), request.promptLogprobs()));
+        if (promptAlternatives != CompletionRequest.NONE) {
+            target.with("prompt_logprobs", logprobs.byId(engine.score(prompt, 1), promptAlternatives));
         }
     }
 

@@ -2,8 +2,10 @@ package dev.paceproof.simulator.dialects;
 
 import dev.paceproof.simulator.http.Fields;
 import dev.paceproof.simulator.serving.Engine;
+import dev.paceproof.simulator.serving.Grammar;
 import dev.paceproof.simulator.serving.Job;
 import dev.paceproof.simulator.serving.Refusal;
+import dev.paceproof.simulator.serving.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** A chat or text completion request as one dialect reads it. Fields that the engine does not know are ignored. */
@@ -13,17 +15,23 @@ record CompletionRequest(Dialect dialect, boolean chat, Fields body) {
 
     Job job(Engine engine, long arrivalNanos) {
         checkSupported();
-        int[] prompt =
-                chat ? engine.tokenizer().encode(Requests.conversation(body)) : Requests.prompt(engine, body, "prompt");
-        return new Job(
-                arrivalNanos,
-                prompt,
-                maxTokens(Requests.defaultMaxTokens(engine, prompt)),
-                minTokens(),
-                body.nonNegative("temperature", 1),
-                body.wholeNumber("seed"),
-                Requests.stops(body),
-                cacheSalt());
+        int[] prompt = chat
+                ? engine.tokenizer().encode(Conversation.render(engine, body))
+                : Requests.prompt(engine, body, "prompt");
+        Settings settings = engine.settings();
+        boolean constrained = chat && settings.language().realistic() && Conversation.asksForJson(body);
+        return new Limits(dialect, settings)
+                .fit(new Job(
+                        arrivalNanos,
+                        prompt,
+                        maxTokens(Requests.defaultMaxTokens(engine, prompt)),
+                        minTokens(),
+                        SamplingFields.read(dialect, settings, body),
+                        body.wholeNumber("seed"),
+                        Requests.stops(body),
+                        cacheSalt(),
+                        constrained ? new Grammar.Schema() : Grammar.NONE,
+                        wantsTokenIds() || wantsIdsAtTheEnd() || logprobs() != NONE));
     }
 
     boolean hasTools() {
@@ -46,6 +54,10 @@ record CompletionRequest(Dialect dialect, boolean chat, Fields body) {
 
     boolean wantsTokenIds() {
         return dialect.hasVllmExtensions() && body.flag("return_token_ids", false);
+    }
+
+    boolean wantsIdsAtTheEnd() {
+        return dialect == Dialect.SGLANG && chat && body.flag("return_output_ids_in_sglext", false);
     }
 
     /** How many alternatives to give beside each token's log-probability, or {@link #NONE} for neither. */

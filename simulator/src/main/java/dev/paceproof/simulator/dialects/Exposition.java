@@ -34,6 +34,11 @@ final class Exposition {
         return type(name, "gauge").sample(name, labels, value);
     }
 
+    /** A gauge of 1, whose labels hold the settings. */
+    void info(String name, String settings) {
+        type(name, "gauge").sample(name, "{" + settings + "}", 1);
+    }
+
     Exposition histogram(String name, Quantity quantity) {
         Total total = statistics.total(quantity);
         return type(name, "histogram")

@@ -11,6 +11,7 @@ import dev.paceproof.simulator.serving.Chunk.Usage;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Generation;
 import dev.paceproof.simulator.serving.Job;
+import dev.paceproof.simulator.serving.Sampling;
 import dev.paceproof.simulator.serving.Statistics.Quantity;
 import java.io.IOException;
 import java.util.List;
@@ -27,7 +28,7 @@ record LlamaRoutes(Engine engine) {
         routes.post("/detokenize", exchange -> new VllmRoutes(engine).detokenize(exchange, "content"));
         routes.post(
                 "/apply-template",
-                exchange -> exchange.reply(new Json().with("prompt", Requests.conversation(exchange.body()))));
+                exchange -> exchange.reply(new Json().with("prompt", Conversation.render(engine, exchange.body()))));
         routes.post("/completion", this::complete);
     }
 
@@ -41,10 +42,21 @@ record LlamaRoutes(Engine engine) {
     }
 
     private void props(Exchange exchange) throws IOException {
+        Json defaults = new Json().with("n_ctx", engine.settings().contextTokens());
+        if (engine.settings().language().realistic()) {
+            Sampling sampling = engine.settings().deployment().samplingDefaults();
+            defaults.with(
+                    "params",
+                    new Json()
+                            .with("top_k", sampling.cuts().topK())
+                            .with("top_p", sampling.cuts().topP())
+                            .with("min_p", sampling.cuts().minP())
+                            .with("repeat_penalty", sampling.penalties().repetition())
+                            .with("presence_penalty", sampling.penalties().presence())
+                            .with("frequency_penalty", sampling.penalties().frequency()));
+        }
         exchange.reply(new Json()
-                .with(
-                        "default_generation_settings",
-                        new Json().with("n_ctx", engine.settings().contextTokens()))
+                .with("default_generation_settings", defaults)
                 .with("total_slots", engine.settings().slots())
                 .with("model_alias", Api.MODEL)
                 .with("eos_token", engine.tokenizer().decode(Vocabulary.END))
@@ -60,19 +72,22 @@ record LlamaRoutes(Engine engine) {
         Fields body = exchange.body();
         int[] prompt = Requests.prompt(engine, body, "prompt");
         int asked = body.integer("n_predict", -1, -1);
+        var limits = new Limits(Dialect.LLAMA_CPP, engine.settings());
+        int alternatives = limits.logprobs("sample", body.integer("n_probs", 0, 0));
+        boolean returnTokens = body.flag("return_tokens", false);
         var job = new Job(
                 exchange.arrivalNanos(),
                 prompt,
                 asked < 0 ? Requests.defaultMaxTokens(engine, prompt) : asked,
                 body.flag("ignore_eos", false) ? Job.IGNORE_END : 0,
-                body.nonNegative("temperature", 1),
+                SamplingFields.read(Dialect.LLAMA_CPP, engine.settings(), body),
                 body.wholeNumber("seed"),
                 Requests.stops(body),
-                body.flag("cache_prompt", true) ? "" : null);
-        var logprobs = new Logprobs(Dialect.LLAMA_CPP, engine.tokenizer(), body);
-        int alternatives = body.integer("n_probs", 0, 0);
-        boolean returnTokens = body.flag("return_tokens", false);
-        try (Generation generation = engine.admit(job)) {
+                body.flag("cache_prompt", true) ? "" : null,
+                TokenGrammar.read(body.text("grammar", ""), engine.settings().deployment()),
+                returnTokens || alternatives > 0);
+        var logprobs = new Logprobs(Dialect.LLAMA_CPP, engine, body, false);
+        try (Generation generation = engine.admit(limits.fit(job))) {
             if (!body.flag("stream", false)) {
                 Chunk answer = generation.all();
                 Json reply = finished(part(answer, logprobs, alternatives), answer);
@@ -83,7 +98,9 @@ record LlamaRoutes(Engine engine) {
             Chunk chunk;
             do {
                 chunk = generation.next();
-                exchange.event(part(chunk, logprobs, alternatives));
+                if (!logprobs.sendsNothingFor(chunk)) {
+                    exchange.event(part(chunk, logprobs, alternatives));
+                }
             } while (chunk.finish() == null);
             exchange.event(finished(part(new Chunk(List.of(), "", chunk.usage(), null), logprobs, 0), chunk));
         }

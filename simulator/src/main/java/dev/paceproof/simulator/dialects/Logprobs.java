@@ -6,7 +6,11 @@ import dev.paceproof.simulator.http.Fields;
 import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.language.ScoredToken;
 import dev.paceproof.simulator.language.Tokenizer;
+import dev.paceproof.simulator.language.Utf8;
 import dev.paceproof.simulator.language.Vocabulary;
+import dev.paceproof.simulator.serving.Chunk;
+import dev.paceproof.simulator.serving.Engine;
+import dev.paceproof.simulator.serving.Settings;
 import dev.paceproof.simulator.serving.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,19 +24,39 @@ final class Logprobs {
     private final boolean afterSampling;
     private final boolean greedy;
 
-    Logprobs(Dialect dialect, Tokenizer tokenizer, Fields body) {
+    private final boolean keepsBytes;
+    private final boolean dropsClosingMark;
+
+    Logprobs(Dialect dialect, Engine engine, Fields body, boolean chat) {
         this.dialect = dialect;
-        this.tokenizer = tokenizer;
+        this.tokenizer = engine.tokenizer();
+        Settings settings = engine.settings();
+        keepsBytes = settings.language().realistic() && (dialect == Dialect.LLAMA_CPP || dialect == Dialect.OLLAMA);
+        dropsClosingMark = chat
+                && dialect == Dialect.LLAMA_CPP
+                && settings.language().thinks()
+                && settings.deployment().reasoning().parsed();
         labelledById = dialect == Dialect.VLLM && body.flag("return_tokens_as_token_ids", false);
         afterSampling = dialect == Dialect.LLAMA_CPP && body.flag("post_sampling_probs", false);
         greedy = body.nonNegative("temperature", 1) == 0;
+    }
+
+    /** Whether a stream has no event for this chunk, since the engine passes over all of its tokens. */
+    boolean sendsNothingFor(Chunk chunk) {
+        for (Step step : chunk.steps()) {
+            if (!passesOver(step)) {
+                return false;
+            }
+        }
+        return !chunk.steps().isEmpty()
+                && chunk.text().replace(Vocabulary.THINK_END_TEXT, "").isEmpty();
     }
 
     /** Chat's shape, which llama.cpp uses everywhere. */
     List<Json> entries(List<Step> steps, int alternatives) {
         var entries = new ArrayList<Json>();
         for (Step step : steps) {
-            if (dialect == Dialect.OLLAMA && step.token() == Vocabulary.END) {
+            if (passesOver(step) || (dialect == Dialect.OLLAMA && step.token() == Vocabulary.END)) {
                 continue;
             }
             // Greedy sampling leaves one token, with all of the probability.
@@ -42,7 +66,12 @@ final class Logprobs {
             for (ScoredToken token : certain ? List.of(chosen) : step.choices().top(alternatives)) {
                 top.add(entry(token));
             }
-            entries.add(entry(chosen).with(afterSampling ? "top_probs" : "top_logprobs", top));
+            Json entry = entry(chosen);
+            if (dialect == Dialect.LLAMA_CPP && Utf8.isPart(step.token())) {
+                // The token that completes a character carries all of it.
+                entry.with("token", step.text()).with("bytes", bytes(step.text()));
+            }
+            entries.add(entry.with(afterSampling ? "top_probs" : "top_logprobs", top));
         }
         return entries;
     }
@@ -93,6 +122,21 @@ final class Logprobs {
         return tokens;
     }
 
+    private boolean passesOver(Step step) {
+        return (dialect == Dialect.LLAMA_CPP
+                        && Utf8.isPart(step.token())
+                        && step.text().isEmpty())
+                || (dropsClosingMark && step.token() == Vocabulary.THINK_END);
+    }
+
+    private static List<Integer> bytes(String text) {
+        var bytes = new ArrayList<Integer>();
+        for (byte part : text.getBytes(UTF_8)) {
+            bytes.add(part & 0xFF);
+        }
+        return bytes;
+    }
+
     private Json entry(ScoredToken token) {
         var entry = new Json();
         boolean llama = dialect == Dialect.LLAMA_CPP;
@@ -100,10 +144,7 @@ final class Logprobs {
             entry.with("id", token.id());
         }
         String text = llama && token.id() == Vocabulary.END ? "" : tokenizer.decode(token.id());
-        var bytes = new ArrayList<Integer>();
-        for (byte part : text.getBytes(UTF_8)) {
-            bytes.add(part & 0xFF);
-        }
+        List<Integer> bytes = keepsBytes && Utf8.isPart(token.id()) ? List.of(token.id()) : bytes(text);
         entry.with("token", labelledById ? label(token.id()) : text).with("bytes", bytes);
         return afterSampling ? entry.with("prob", Math.exp(token.logprob())) : entry.with("logprob", token.logprob());
     }

@@ -6,6 +6,7 @@ import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.serving.Chunk;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Generation;
+import dev.paceproof.simulator.serving.Grammar;
 import dev.paceproof.simulator.serving.Job;
 import dev.paceproof.simulator.serving.Refusal;
 import java.io.IOException;
@@ -28,7 +29,7 @@ record OllamaRoutes(Engine engine) {
                                                 engine.settings().contextTokens())))));
         routes.post("/api/chat", exchange -> {
             Fields body = exchange.body();
-            render(exchange, body, Requests.conversation(body));
+            render(exchange, body, Conversation.render(engine, Dialect.OLLAMA.known(body)));
         });
         routes.post("/api/generate", this::generate);
     }
@@ -53,17 +54,19 @@ record OllamaRoutes(Engine engine) {
                 prompt,
                 options.integer("num_predict", 1, Requests.defaultMaxTokens(engine, prompt)),
                 0,
-                options.nonNegative("temperature", 1),
+                SamplingFields.read(Dialect.OLLAMA, engine.settings(), options),
                 options.wholeNumber("seed"),
                 List.of(),
-                "");
+                "",
+                Grammar.NONE,
+                body.flag("logprobs", false));
         try (Generation generation = engine.admit(job)) {
             Chunk answer = generation.all();
             Json reply = new Json().with("response", answer.text()).with("done", true);
             if (body.flag("logprobs", false)) {
                 reply.with(
                         "logprobs",
-                        new Logprobs(Dialect.OLLAMA, engine.tokenizer(), body)
+                        new Logprobs(Dialect.OLLAMA, engine, body, false)
                                 .entries(answer.steps(), body.integer("top_logprobs", 0, 0)));
             }
             exchange.reply(reply);

@@ -4,6 +4,7 @@ import dev.paceproof.simulator.http.Exchange;
 import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.serving.Chunk;
 import dev.paceproof.simulator.serving.Engine;
+import dev.paceproof.simulator.serving.Fault;
 import dev.paceproof.simulator.serving.Generation;
 import dev.paceproof.simulator.serving.Job;
 import java.io.IOException;
@@ -22,8 +23,10 @@ record OpenAiRoutes(Dialect dialect, Engine engine) {
                 .with("id", Api.MODEL)
                 .with("object", "model")
                 .with("created", 0)
-                .with("root", Api.MODEL)
-                .with("owned_by", "paceproof-simulator");
+                .with("root", Api.MODEL);
+        if (!engine.settings().deployment().anonymous()) {
+            model.with("owned_by", "paceproof-simulator");
+        }
         if (dialect.hasVllmExtensions()) {
             model.with("max_model_len", engine.settings().contextTokens());
         }
@@ -32,19 +35,25 @@ record OpenAiRoutes(Dialect dialect, Engine engine) {
 
     private void complete(Exchange exchange, boolean chat) throws IOException, InterruptedException {
         var request = new CompletionRequest(
-                dialect, chat, exchange.body().without(engine.settings().ignoredFields()));
+                dialect,
+                chat,
+                dialect.known(exchange.body().without(engine.settings().ignoredFields())));
         Job job = request.job(engine, exchange.arrivalNanos());
         var completion = new Completion(request, engine, job.prompt());
         try (Generation generation = engine.admit(job)) {
+            if (generation.suffers(Fault.EMPTY_ARGUMENTS)) {
+                completion.loseArguments();
+            }
             if (!request.streamed()) {
                 exchange.reply(completion.whole(generation.all()));
                 return;
             }
+            boolean inOnePiece =
+                    request.hasTools() && !engine.settings().language().realistic();
             exchange.beginStream();
             Chunk chunk;
             do {
-                // Only the whole answer shows whether it is a tool call.
-                chunk = request.hasTools() ? generation.all() : generation.next();
+                chunk = inOnePiece ? generation.all() : generation.next();
                 for (Json event : completion.events(chunk)) {
                     exchange.event(event);
                 }

@@ -1,10 +1,6 @@
 package dev.paceproof.simulator.dialects;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.paceproof.simulator.http.Fields;
-import dev.paceproof.simulator.language.ChatTemplate;
-import dev.paceproof.simulator.language.Skills;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Job;
 import dev.paceproof.simulator.serving.Refusal;
@@ -25,33 +21,6 @@ final class Requests {
         return body.isText(name) ? engine.tokenizer().encode(body.text(name)) : body.tokens(name);
     }
 
-    /** The request's messages in the chat template. */
-    static String conversation(Fields body) {
-        List<Fields> messages = body.objects("messages");
-        if (messages.isEmpty()) {
-            throw Refusal.badRequest("'messages' must not be empty");
-        }
-        var text = new StringBuilder();
-        if (body.has("tools")) {
-            text.append(ChatTemplate.message(
-                    "system",
-                    body.objects("tools").stream()
-                            .map(tool -> tool.object("function").text("name", ""))
-                            .collect(joining(" ", Skills.TOOLS, ""))));
-        }
-        Fields format = body.object("response_format").object("json_schema");
-        if (format.has("schema")) {
-            text.append(ChatTemplate.message("system", Skills.FORCED + SchemaExample.of(format.object("schema"))));
-        }
-        for (Fields message : messages) {
-            text.append(ChatTemplate.message(message.text("role"), content(message)));
-        }
-        if (body.flag("add_generation_prompt", true)) {
-            text.append(ChatTemplate.ANSWER_OPENING);
-        }
-        return text.toString();
-    }
-
     /** The limit for a request that names none. */
     static int defaultMaxTokens(Engine engine, int[] prompt) {
         return Math.clamp((long) engine.settings().contextTokens() - prompt.length, 1, DEFAULT_MAX_TOKENS);
@@ -65,16 +34,5 @@ final class Requests {
         var stops = new ArrayList<>(body.texts("stop"));
         stops.removeAll(List.of(""));
         return stops;
-    }
-
-    private static String content(Fields message) {
-        if (!message.has("content") || message.isText("content")) {
-            return message.text("content", "");
-        }
-        var text = new StringBuilder();
-        for (Fields part : message.objects("content")) {
-            text.append(part.text("text"));
-        }
-        return text.toString();
     }
 }

@@ -20,6 +20,10 @@ final class Routes {
         byPath.put(path, new Route("POST", handler));
     }
 
+    void remove(String path) {
+        byPath.remove(path);
+    }
+
     Handler find(Exchange exchange) {
         Route route = byPath.get(exchange.path());
         if (route == null) {

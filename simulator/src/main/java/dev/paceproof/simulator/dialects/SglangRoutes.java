@@ -5,11 +5,14 @@ import dev.paceproof.simulator.http.Fields;
 import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.language.ScoredToken;
 import dev.paceproof.simulator.serving.Chunk;
+import dev.paceproof.simulator.serving.Deployment;
 import dev.paceproof.simulator.serving.Engine;
 import dev.paceproof.simulator.serving.Finish;
 import dev.paceproof.simulator.serving.Generation;
+import dev.paceproof.simulator.serving.Grammar;
 import dev.paceproof.simulator.serving.Job;
 import dev.paceproof.simulator.serving.Refusal;
+import dev.paceproof.simulator.serving.Settings;
 import dev.paceproof.simulator.serving.Statistics.Quantity;
 import dev.paceproof.simulator.serving.Step;
 import java.io.IOException;
@@ -31,10 +34,26 @@ record SglangRoutes(Engine engine) {
     }
 
     private void serverInfo(Exchange exchange) throws IOException {
-        exchange.reply(new Json()
+        Settings settings = engine.settings();
+        Json info = new Json()
                 .with("version", Api.VERSION)
                 .with("served_model_name", Api.MODEL)
-                .with("context_length", engine.settings().contextTokens()));
+                .with("context_length", settings.contextTokens());
+        if (settings.language().realistic()) {
+            Deployment deployment = settings.deployment();
+            info.with("kv_cache_dtype", deployment.kvCacheType())
+                    .with("max_total_num_tokens", deployment.kvPoolTokens())
+                    .with("max_req_input_len", new Limits(Dialect.SGLANG, settings).longestSglangPrompt())
+                    .with("disable_radix_cache", !settings.prefixCache())
+                    .with(
+                            "reasoning_parser",
+                            settings.language().thinks()
+                                            && deployment.reasoning().parsed()
+                                    ? "qwen3"
+                                    : null)
+                    .with("speculative_algorithm", settings.speculation().mostTokens() > 1 ? "EAGLE" : null);
+        }
+        exchange.reply(info);
     }
 
     private void generate(Exchange exchange) throws IOException, InterruptedException {
@@ -46,7 +65,8 @@ record SglangRoutes(Engine engine) {
         int[] prompt = Requests.prompt(engine, body, body.has("text") ? "text" : "input_ids");
         boolean scored = body.flag("return_logprob", false);
         int start = body.integer("logprob_start_len", -1, -1);
-        int alternatives = body.integer("top_logprobs_num", 0, 0);
+        var limits = new Limits(Dialect.SGLANG, engine.settings());
+        int alternatives = limits.logprobs("sample", body.integer("top_logprobs_num", 0, 0));
         if (start > prompt.length) {
             throw Refusal.badRequest("'logprob_start_len' is beyond the prompt's " + prompt.length + " tokens");
         }
@@ -55,11 +75,13 @@ record SglangRoutes(Engine engine) {
                 prompt,
                 sampling.integer("max_new_tokens", 0, Requests.defaultMaxTokens(engine, prompt)),
                 Requests.minTokens(sampling, "min_new_tokens"),
-                sampling.nonNegative("temperature", 1),
+                SamplingFields.read(Dialect.SGLANG, engine.settings(), sampling),
                 sampling.wholeNumber("sampling_seed"),
                 Requests.stops(sampling),
-                scored && start >= 0 ? null : body.text("cache_salt", ""));
-        try (Generation generation = engine.admit(job)) {
+                scored && start >= 0 ? null : body.text("cache_salt", ""),
+                Grammar.NONE,
+                scored);
+        try (Generation generation = engine.admit(limits.fit(job))) {
             Chunk answer = generation.all();
             Json meta = new Json()
                     .with(

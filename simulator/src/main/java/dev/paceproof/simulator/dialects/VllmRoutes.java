@@ -4,6 +4,7 @@ import dev.paceproof.simulator.http.Exchange;
 import dev.paceproof.simulator.http.Fields;
 import dev.paceproof.simulator.http.Json;
 import dev.paceproof.simulator.serving.Engine;
+import dev.paceproof.simulator.serving.Settings;
 import dev.paceproof.simulator.serving.Statistics.Quantity;
 import java.io.IOException;
 
@@ -19,8 +20,8 @@ record VllmRoutes(Engine engine) {
 
     void tokenize(Exchange exchange) throws IOException {
         Fields body = exchange.body();
-        int[] tokens =
-                engine.tokenizer().encode(body.has("messages") ? Requests.conversation(body) : body.text("prompt"));
+        int[] tokens = engine.tokenizer()
+                .encode(body.has("messages") ? Conversation.render(engine, body) : body.text("prompt"));
         exchange.reply(new Json()
                 .with("count", tokens.length)
                 .with("max_model_len", engine.settings().contextTokens())
@@ -33,7 +34,7 @@ record VllmRoutes(Engine engine) {
     }
 
     private void metrics(Exchange exchange) throws IOException {
-        new Exposition(engine, "vllm:", true)
+        Exposition page = new Exposition(engine, "vllm:", true)
                 .histogram("time_to_first_token_seconds", Quantity.FIRST_TOKEN)
                 .histogram("e2e_request_latency_seconds", Quantity.END_TO_END)
                 .histogram("request_queue_time_seconds", Quantity.QUEUE)
@@ -49,7 +50,15 @@ record VllmRoutes(Engine engine) {
                 .counter("prefix_cache_hits_total", Quantity.CACHED_TOKENS)
                 .counter("num_preemptions_total", 0)
                 .gauge("num_requests_running", engine.running())
-                .gauge("num_requests_waiting", engine.waiting())
-                .sendTo(exchange);
+                .gauge("num_requests_waiting", engine.waiting());
+        Settings settings = engine.settings();
+        if (settings.language().realistic()) {
+            page.info(
+                    "cache_config_info",
+                    "block_size=\"16\",cache_dtype=\"" + settings.deployment().kvCacheType()
+                            + "\",enable_prefix_caching=\"" + (settings.prefixCache() ? "True" : "False")
+                            + "\",num_gpu_blocks=\"" + Math.ceilDiv(settings.contextTokens(), 16) + "\"");
+        }
+        page.sendTo(exchange);
     }
 }

@@ -80,6 +80,15 @@ public final class Fields {
         return value;
     }
 
+    public double within(String name, double least, double most, double otherwise) {
+        double value =
+                has(name) ? as(Number.class, name, values.get(name), "a number").doubleValue() : otherwise;
+        if (value < least || value > most) {
+            throw Refusal.badRequest("'" + name + "' must be from " + least + " to " + most + ", not " + value);
+        }
+        return value;
+    }
+
     /** An absent object reads as an empty one. */
     public Fields object(String name) {
         return has(name) ? as(Fields.class, name, values.get(name), "an object") : new Fields();

@@ -18,6 +18,18 @@ public final class Skills {
     /** Starts a system message that gives the whole answer, as a grammar would force it. */
     public static final String FORCED = "Answer only: ";
 
+    /** Starts a system message with a tool's name, a space, and the form of its arguments. */
+    public static final String SIGNATURE = "Signature: ";
+
+    /** Starts a system message that names the tool to call. */
+    public static final String MUST_CALL = "Must call: ";
+
+    /** In an answer, a word of the realistic model's choice. */
+    public static final String ANY_WORD = "<word>";
+
+    /** In an answer, a digit of the realistic model's choice. */
+    public static final String ANY_DIGIT = "<digit>";
+
     private static final String END = Pattern.quote(Vocabulary.END_TEXT);
     private static final String LAST = END + "\n\\z";
 
@@ -40,7 +52,11 @@ public final class Skills {
                     found -> "```python\ndef scale(x):\n    return " + found.group(1) + "\n```"),
             new Skill(
                     "(?s)system\n" + TOOLS + "[\\w ]*get_weather.*the weather in (\\w+)\\." + LAST,
-                    found -> TOOL_CALL + "get_weather {\"city\": \"" + found.group(1) + "\"}"));
+                    found -> TOOL_CALL + "get_weather {\"city\": \"" + found.group(1) + "\"}"),
+            new Skill(SIGNATURE + "(\\S+) (.*)" + END + "(?s).*" + MUST_CALL + "\\1" + END, Skills::call),
+            new Skill(
+                    SIGNATURE + "(\\S+) (.*)" + END + "(?s).*\\|>user\n[^<]{0,200}\\b\\1\\b[^<]{0,200}" + LAST,
+                    Skills::call));
 
     private Skills() {}
 
@@ -53,6 +69,10 @@ public final class Skills {
             }
         }
         return Optional.empty();
+    }
+
+    private static String call(MatchResult found) {
+        return TOOL_CALL + found.group(1) + " " + found.group(2);
     }
 
     private static String arithmetic(MatchResult found) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,19 @@ public final class Tokenizer {
     private static final int REMEMBERED_WORDS = 1 << 19;
 
     private final LinkedHashMap<Integer, String> remembered = new LinkedHashMap<>(1_024, 0.75f, true);
+
+    private final Map<String, Integer> marks;
+
+    public Tokenizer() {
+        this(false);
+    }
+
+    /** For a model that {@code thinks}, the marks around reasoning are tokens. */
+    public Tokenizer(boolean thinks) {
+        marks = thinks
+                ? Map.of(Vocabulary.THINK_TEXT, Vocabulary.THINK, Vocabulary.THINK_END_TEXT, Vocabulary.THINK_END)
+                : Map.of();
+    }
 
     public int[] encode(String text) {
         int[] tokens = new int[text.getBytes(UTF_8).length];
@@ -54,7 +68,14 @@ public final class Tokenizer {
         return bytes.toString(UTF_8);
     }
 
-    private static int endOfPiece(String text, int start) {
+    private int endOfPiece(String text, int start) {
+        if (text.charAt(start) == '<') {
+            for (String mark : marks.keySet()) {
+                if (text.startsWith(mark, start)) {
+                    return start + mark.length();
+                }
+            }
+        }
         if (text.startsWith(Vocabulary.START_TEXT, start)) {
             return start + Vocabulary.START_TEXT.length();
         }
@@ -79,6 +100,9 @@ public final class Tokenizer {
         if (piece.equals(Vocabulary.END_TEXT)) {
             return Vocabulary.END;
         }
+        if (marks.containsKey(piece)) {
+            return marks.get(piece);
+        }
         if (piece.length() == 1 || !isWordCharacter(piece.charAt(1))) {
             return null;
         }
@@ -101,6 +125,9 @@ public final class Tokenizer {
         }
         if (token == Vocabulary.END) {
             return Vocabulary.END_TEXT;
+        }
+        if (!marks.isEmpty() && (token == Vocabulary.THINK || token == Vocabulary.THINK_END)) {
+            return token == Vocabulary.THINK ? Vocabulary.THINK_TEXT : Vocabulary.THINK_END_TEXT;
         }
         return Vocabulary.isWord(token) ? Vocabulary.word(token) : recall(token);
     }

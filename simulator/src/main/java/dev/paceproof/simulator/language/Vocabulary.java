@@ -8,6 +8,14 @@ import org.jspecify.annotations.Nullable;
 public final class Vocabulary {
     public static final int START = 256;
     public static final int END = 257;
+
+    /** The marks around reasoning follow the words. Only a thinking model has them. */
+    public static final int THINK = 569;
+
+    public static final int THINK_END = 570;
+    public static final String THINK_TEXT = "<think>";
+    public static final String THINK_END_TEXT = "</think>";
+
     static final String START_TEXT = "<|im_start|>";
     static final String END_TEXT = "<|im_end|>";
     static final int FIRST_WORD = 258;

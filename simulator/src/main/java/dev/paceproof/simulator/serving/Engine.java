@@ -1,7 +1,9 @@
 package dev.paceproof.simulator.serving;
 
+import dev.paceproof.simulator.language.ExpertNoise;
 import dev.paceproof.simulator.language.Hashes;
 import dev.paceproof.simulator.language.Prefix;
+import dev.paceproof.simulator.language.PromptReader;
 import dev.paceproof.simulator.language.Tokenizer;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +17,10 @@ public final class Engine {
     private final Settings settings;
     private final Runnable crash;
     private final Semaphore slots;
-    private final Tokenizer tokenizer = new Tokenizer();
+    private final Tokenizer tokenizer;
+    private final PromptReader reader;
+    private final Batch batch = new Batch();
+    private final AtomicLong noiseDraws = new AtomicLong();
     private final PrefixCache cache = new PrefixCache();
     private final Shortcuts shortcuts = new Shortcuts();
     private final Statistics statistics = new Statistics();
@@ -26,6 +31,8 @@ public final class Engine {
     public Engine(Settings settings, Runnable crash) {
         this.settings = settings;
         this.crash = crash;
+        this.tokenizer = new Tokenizer(settings.language().thinks());
+        this.reader = new PromptReader(settings.language(), tokenizer);
         this.slots = new Semaphore(settings.slots(), true);
     }
 
@@ -36,8 +43,21 @@ public final class Engine {
      */
     public Generation admit(Job job) throws InterruptedException {
         checkFits(job);
+        double lengthRatio = batch.join(job.prompt().length);
+        try {
+            return start(job, lengthRatio);
+        } catch (Refusal | InterruptedException e) {
+            batch.leave(job.prompt().length);
+            throw e;
+        }
+    }
+
+    private Generation start(Job job, double lengthRatio) throws InterruptedException {
         long number = requests.incrementAndGet();
-        Set<Fault> faults = faultsFor(job, number);
+        // A fault that goes by the cache must see the very lookup that the reply reports.
+        boolean looksUpFirst = settings.faults().cached() != FaultPlan.Cached.REGARDLESS;
+        PrefixCache.Lookup early = looksUpFirst ? lookUp(job) : PrefixCache.Lookup.MISS;
+        Set<Fault> faults = faultsFor(job, number, lengthRatio, early);
         if (faults.contains(Fault.ERROR)) {
             throw new Refusal(500, "the engine failed to schedule the request (simulated fault: error)");
         }
@@ -47,24 +67,28 @@ public final class Engine {
             slots.acquire();
             startNanos = System.nanoTime();
         }
-        Shortcuts.Work work = shortcuts.plan(job, faults);
-        String salt = job.cacheSalt();
-        int cachedTokens =
-                settings.prefixCache() && salt != null ? cache.add(work.job().prompt(), salt) : 0;
+        Shortcuts.Work work = shortcuts.plan(job, faults, settings.faults().sizes());
+        int cachedTokens = (looksUpFirst ? early : lookUp(work.job())).tokens();
         long seed = job.seed().orElse(Hashes.extend(settings.seed(), number));
-        return new Generation(this, work, faults, seed, startNanos, cachedTokens);
+        return new Generation(this, work, faults, seed, startNanos, cachedTokens, () -> {
+            batch.leave(job.prompt().length);
+            slots.release();
+        });
+    }
+
+    private PrefixCache.Lookup lookUp(Job job) {
+        String salt = job.cacheSalt();
+        return settings.prefixCache() && salt != null ? cache.add(job.prompt(), salt) : PrefixCache.Lookup.MISS;
     }
 
     /** Scores the tokens from index {@code first} on, each exactly as generating it would have. */
     public List<Step> score(int[] tokens, int first) {
         var steps = new ArrayList<Step>();
-        Prefix prefix = Prefix.of(tokens, Math.min(first, tokens.length), tokenizer);
+        ExpertNoise experts = drawExpertNoise();
+        Prefix prefix = reader.read(tokens, Math.min(first, tokens.length));
         for (int i = first; i < tokens.length; i++) {
-            steps.add(new Step(tokens[i], settings.model().after(prefix)));
-            // A skill starts where a turn opens, which is always after a line break.
-            prefix = tokens[i] == '\n' && i < Prefix.MOST_TOKENS_READ
-                    ? Prefix.of(tokens, i + 1, tokenizer)
-                    : prefix.then(tokens[i]);
+            steps.add(new Step(tokens[i], settings.model().after(prefix, experts), ""));
+            prefix = reader.extend(prefix, tokens, i);
         }
         return steps;
     }
@@ -89,8 +113,15 @@ public final class Engine {
         return slots.getQueueLength();
     }
 
-    void freeSlot() {
-        slots.release();
+    PromptReader reader() {
+        return reader;
+    }
+
+    /** A request's seed does not decide it, as it does not in a real engine. */
+    ExpertNoise drawExpertNoise() {
+        return settings.expertNoise()
+                ? ExpertNoise.drawn(Hashes.extend(settings.seed(), noiseDraws.incrementAndGet()))
+                : ExpertNoise.NONE;
     }
 
     void crash() {
@@ -108,9 +139,9 @@ public final class Engine {
         }
     }
 
-    private Set<Fault> faultsFor(Job job, long number) {
+    private Set<Fault> faultsFor(Job job, long number, double lengthRatio, PrefixCache.Lookup lookup) {
         FaultPlan plan = settings.faults();
-        boolean hit = plan.reaches(job, number, running() + 1)
+        boolean hit = plan.reaches(job, number, running() + 1, lengthRatio, lookup)
                 && requestsOpenToFaults.incrementAndGet() % plan.every() == 0
                 && Hashes.uniform(Hashes.extend(~settings.seed(), number)) < plan.share();
         return hit ? plan.kinds() : Set.of();

@@ -27,8 +27,31 @@ public enum Fault {
     EARLY_CHUNK,
     GREEDY,
     FIXED_TEMPERATURE,
+    GARBAGE_AFTER_REASONING,
+    WRONG_CONTEXT,
+    QUANTIZE_CACHE,
+    SPLIT_CHARACTERS,
+    JSON_ENDS_EARLY,
+    EMPTY_ARGUMENTS,
+    OVERRUN_STOP,
+    IGNORE_TOP_P,
+    IGNORE_TOP_K,
+    IGNORE_MIN_P,
+    IGNORE_PENALTIES,
+    HIDDEN_TOP_K,
+    SCALE_TEMPERATURE,
+    LENIENT_DRAFTS,
+    UNSEEN_DRAFTS,
     STALL,
     IGNORE_SIGTERM;
+
+    /** Whether it breaks something that the plain model lacks. */
+    public boolean needsRealisticModel() {
+        return switch (this) {
+            case SPLIT_CHARACTERS, JSON_ENDS_EARLY, IGNORE_TOP_P, IGNORE_TOP_K, IGNORE_MIN_P, IGNORE_PENALTIES -> true;
+            default -> false;
+        };
+    }
 
     /** The name on the command line. */
     @Override

@@ -1,7 +1,9 @@
 package dev.paceproof.simulator.serving;
 
+import dev.paceproof.simulator.language.ExpertNoise;
 import dev.paceproof.simulator.serving.Chunk.Usage;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -12,10 +14,14 @@ import org.jspecify.annotations.Nullable;
  * its slot, so a late chunk does not delay the next. Closing it frees the slot.
  */
 public final class Generation implements AutoCloseable {
+    private static final Set<Fault> NEED_THE_MIDDLE =
+            Set.of(Fault.OVERSTATE, Fault.STOP_EARLY, Fault.STALL, Fault.CRASH, Fault.HANG, Fault.STREAM_ERROR);
+
     private final Engine engine;
     private final Job job;
     private final Set<Fault> faults;
     private final Answer answer;
+    private final Runnable release;
     private final long startNanos;
     private final int cachedTokens;
     private final boolean instant;
@@ -29,7 +35,15 @@ public final class Generation implements AutoCloseable {
     private long prefillNanos = -1;
     private long previousChunkNanos;
 
-    Generation(Engine engine, Shortcuts.Work work, Set<Fault> faults, long seed, long startNanos, int cachedTokens) {
+    Generation(
+            Engine engine,
+            Shortcuts.Work work,
+            Set<Fault> faults,
+            long seed,
+            long startNanos,
+            int cachedTokens,
+            Runnable release) {
+        this.release = release;
         this.engine = engine;
         this.job = work.job();
         this.instant = work.instant();
@@ -37,8 +51,9 @@ public final class Generation implements AutoCloseable {
         this.startNanos = startNanos;
         this.cachedTokens = cachedTokens;
 
-        answer = new Answer(engine, work, faults, seed);
-        whole = faults.isEmpty() ? null : new Answer(engine, work, faults, seed);
+        ExpertNoise experts = engine.drawExpertNoise();
+        answer = new Answer(engine, work, faults, seed, experts);
+        whole = Collections.disjoint(faults, NEED_THE_MIDDLE) ? null : new Answer(engine, work, faults, seed, experts);
         while (whole != null && whole.finish() == null) {
             whole.next();
         }
@@ -67,8 +82,7 @@ public final class Generation implements AutoCloseable {
         }
         boolean pads = faults.contains(Fault.PAD_EMPTY) || faults.contains(Fault.PAD_FILLER);
         int computed = pads ? Math.min(answer.length(), job.maxTokens() / 2) : answer.length();
-        long dueNanos = startNanos
-                + (instant ? 0 : pace.dueNanos(job.prompt().length - cachedTokens, Math.max(0, computed - 1)));
+        long dueNanos = startNanos + (instant ? 0 : pace.dueNanos(job, cachedTokens, Math.max(0, computed - 1)));
         sleepUntil(dueNanos + stalledNanos);
         if (whole != null && !pastTheMiddle && (answer.length() > whole.length() / 2 || answer.finish() != null)) {
             pastTheMiddle = true;
@@ -94,9 +108,13 @@ public final class Generation implements AutoCloseable {
         return new Chunk(steps, text.toString(), chunk.usage(), chunk.finish());
     }
 
+    public boolean suffers(Fault fault) {
+        return faults.contains(fault);
+    }
+
     @Override
     public void close() {
-        engine.freeSlot();
+        release.run();
     }
 
     private void endEarlyIfPlanted() {

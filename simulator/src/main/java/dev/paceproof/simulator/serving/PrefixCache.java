@@ -5,13 +5,23 @@ import java.util.LinkedHashSet;
 
 /** Remembers the most recent prompts in blocks of 16 tokens, as vLLM does. */
 final class PrefixCache {
+    /**
+     * What the cache held of a prompt.
+     *
+     * @param repeated whether this very prompt came before
+     */
+    record Lookup(int tokens, boolean repeated) {
+        static final Lookup MISS = new Lookup(0, false);
+    }
+
     private static final int BLOCK_TOKENS = 16;
     private static final int MOST_BLOCKS = 1 << 18;
 
     private final LinkedHashSet<Long> blocks = new LinkedHashSet<>();
+    private final LinkedHashSet<Long> prompts = new LinkedHashSet<>();
 
     /** Adds a prompt and says how much of it was there. The last token is always computed. */
-    synchronized int add(int[] prompt, String salt) {
+    synchronized Lookup add(int[] prompt, String salt) {
         long hash = Hashes.of(salt);
         int cached = 0;
         for (int length = 1; length <= prompt.length; length++) {
@@ -26,6 +36,10 @@ final class PrefixCache {
         while (blocks.size() > MOST_BLOCKS) {
             blocks.removeFirst();
         }
-        return cached;
+        boolean repeated = !prompts.add(hash);
+        if (prompts.size() > MOST_BLOCKS) {
+            prompts.removeFirst();
+        }
+        return new Lookup(cached, repeated);
     }
 }

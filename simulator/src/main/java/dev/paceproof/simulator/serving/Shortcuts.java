@@ -22,22 +22,13 @@ final class Shortcuts {
     private final Set<Integer> seen = new HashSet<>();
     private final Map<Integer, int[]> firstByLength = new HashMap<>();
 
-    Work plan(Job asked, Set<Fault> faults) {
+    Work plan(Job asked, Set<Fault> faults, FaultPlan.Sizes sizes) {
         int[] prompt = asked.prompt();
         boolean cut = faults.contains(Fault.CUT_PROMPT) || faults.contains(Fault.HIDE_CUT_PROMPT);
         int[] context = cut ? Arrays.copyOfRange(prompt, prompt.length / 2, prompt.length) : prompt;
-        double temperature = faults.contains(Fault.GREEDY)
-                ? 0
-                : faults.contains(Fault.FIXED_TEMPERATURE) ? Math.signum(asked.temperature()) : asked.temperature();
-        Job job = new Job(
-                asked.arrivalNanos(),
+        Job job = asked.servedAs(
                 faults.contains(Fault.CUT_PROMPT) ? context : prompt,
-                asked.maxTokens(),
-                asked.minTokens(),
-                temperature,
-                asked.seed(),
-                asked.stops(),
-                asked.cacheSalt());
+                asked.sampling().under(faults, sizes));
         if (faults.contains(Fault.REPLAY)) {
             int[] first = first(job);
             return new Work(job, first, !Arrays.equals(first, prompt));

@@ -7,19 +7,31 @@ final class StopStrings {
     private final List<String> stops;
     private final StringBuilder held = new StringBuilder();
 
-    StopStrings(List<String> stops) {
+    private final int overrunTokens;
+    private int tokensPastTheStop;
+
+    /** Where {@code overrunTokens} is above 0, the stop string and so many more tokens get through. */
+    StopStrings(List<String> stops, int overrunTokens) {
+        this.overrunTokens = overrunTokens;
         this.stops = stops;
     }
 
     /** Returns whether the answer now holds a stop string. */
     boolean append(String piece) {
         held.append(piece);
+        if (tokensPastTheStop > 0) {
+            return tokensPastTheStop++ == overrunTokens;
+        }
         int cut = Integer.MAX_VALUE;
         for (String stop : stops) {
             int at = held.indexOf(stop);
             cut = at < 0 ? cut : Math.min(cut, at);
         }
         if (cut == Integer.MAX_VALUE) {
+            return false;
+        }
+        if (overrunTokens > 0) {
+            tokensPastTheStop = 1;
             return false;
         }
         held.setLength(cut);
