@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
         name = "ablate",
         description = "Screens many variants against one baseline, and gives fresh pairs to the best.",
         footer = {
-            "%nExit status: 0 with a winner; 1 without; 2 a wrong call; 5 invalid, or Paceproof failed.",
+            "%nExit status: 0 with a winner; 1 without; 2 a wrong call; 5 Paceproof itself failed.",
             "%nExample:",
             "  paceproof ablate flags.yaml --dry-run"
         })

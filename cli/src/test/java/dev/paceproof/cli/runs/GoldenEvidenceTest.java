@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Golden;
 import dev.paceproof.cli.Shell;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.Seals;
 import dev.paceproof.simulator.Simulator;
 import dev.paceproof.testing.services.Browser;
 import dev.paceproof.testing.tags.RealService;
@@ -12,11 +15,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /** Evidence as each version wrote it. */
 class GoldenEvidenceTest {
@@ -50,6 +57,41 @@ class GoldenEvidenceTest {
         assertThat(verified.status()).as(verified.out()).isZero();
         assertThat(verified.json().path("verdict").stringValue(null)).isEqualTo(verdict);
         assertThat(shell().run("report", run).status()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "faster, '', {}",
+        "faster, /speedup, '\"9.9\"'",
+        "faster, /pair_results/3,",
+        "damaged, /gates/fidelity,",
+        "damaged, /reasons, []",
+        "ablation, /winner_command, '\"rm -r x\"'",
+        "qualification, /targets, {}",
+        "check, /gates, {}",
+        "bench, /errors,"
+    })
+    void aResultThatWasChangedAndSealedAgainDoesNotVerify(String name, String pointer, String value)
+            throws IOException {
+        RunFolder run = RunFolder.open(unpack(name));
+        JsonNode result = run.read(RunFolder.RESULT, JsonNode.class);
+        JsonPointer place = JsonPointer.compile(pointer);
+        assertThat(result.at(place).isMissingNode()).isFalse();
+        if (pointer.isEmpty()) {
+            result = Json.MAPPER.readTree(value);
+        } else if (result.at(place.head()) instanceof ArrayNode list) {
+            list.remove(place.last().getMatchingIndex());
+        } else if (value == null) {
+            result.at(place.head()).asObject().remove(place.last().getMatchingProperty());
+        } else {
+            result.at(place.head()).asObject().set(place.last().getMatchingProperty(), Json.MAPPER.readTree(value));
+        }
+        List<String> seals = Files.readAllLines(run.root().resolve(Seals.FILE));
+        Files.write(run.root().resolve(Seals.FILE), seals.subList(0, seals.size() - 1));
+        run.finish(result);
+        Shell.Ran verified = shell().run("verify --json", run.root());
+        assertThat(verified.status()).isEqualTo(3);
+        assertThat(verified.json().at("/problems/0").asString()).startsWith("result.json has ");
     }
 
     @Test

@@ -54,11 +54,8 @@ public record AblationResult(
 
     @Override
     public int exitStatus() {
-        return switch (outcome) {
-            case WINNER -> 0;
-            case NO_WINNER, SCREENED, UNFINISHED -> 1;
-            case INVALID -> Verdict.INVALID.exitStatus();
-        };
+        // Scripts rely on 1 for every other ablation with no winner, an invalid one included.
+        return winner != null ? 0 : reasonCodes.contains(Code.OWN_FAILURE) ? Verdict.INVALID.exitStatus() : 1;
     }
 
     @Override

@@ -55,7 +55,7 @@ public final class Trials {
     private final Progress progress;
     private final Machine machine;
     private final SideBuilds builds;
-    private final RuleSets versions = RuleSets.RELEASED;
+    private final RuleSets versions;
 
     public Trials(Home home, InstantSource clock, Progress progress) {
         this(home, new RunIndex(home.runs()), clock, progress, false);
@@ -63,16 +63,18 @@ public final class Trials {
 
     /** Runs are listed in the index given. Sides from source are refused where there is no sandbox, unless that is allowed. */
     public Trials(Home home, RunIndex runs, InstantSource clock, Progress progress, boolean unsandboxedAllowed) {
-        this(new LocalMachine(home), home, runs, clock, progress, unsandboxedAllowed);
+        this(new LocalMachine(home), RuleSets.RELEASED, home, runs, clock, progress, unsandboxedAllowed);
     }
 
     Trials(
             Machine machine,
+            RuleSets versions,
             Home home,
             RunIndex runs,
             InstantSource clock,
             Progress progress,
             boolean unsandboxedAllowed) {
+        this.versions = versions;
         builds = new SideBuilds(home, progress, unsandboxedAllowed);
         this.home = home;
         this.runs = runs;

@@ -33,7 +33,9 @@ final class FakeTrial implements Progress {
     final PlantedTrial planted;
     final FakeMachine machine;
     final List<String> notes = new ArrayList<>();
-    final Trials trials;
+    Trials trials;
+    private RuleSets versions;
+    private final Path home;
     Path specFile;
     RunFolder folder;
 
@@ -54,8 +56,16 @@ final class FakeTrial implements Progress {
         planted.spec.minScoredAnswers = 12;
         planted.spec.finalists = 1;
         machine = new FakeMachine(planted);
+        this.home = home;
+        install(new RuleSets(List.of(RuleSets.JUDGE_1)));
+    }
+
+    /** From now on, the trials are those of a release that has these versions of the judge. */
+    void install(RuleSets release) {
+        versions = release;
         trials = new Trials(
                 machine,
+                release,
                 new Home(home),
                 new RunIndex(home.resolve("runs")),
                 InstantSource.fixed(Instant.EPOCH),
@@ -97,7 +107,7 @@ final class FakeTrial implements Progress {
         assertThat(folder.finished()).isTrue();
         assertThat(folder.seals().problems()).isEmpty();
         assertThat(folder.seals().unsealed("blocks")).isEmpty();
-        assertThat(Json.MAPPER.readTree(Json.pretty(BlockPlanners.of(new TrialFiles(folder).read(), RuleSets.RELEASED)
+        assertThat(Json.MAPPER.readTree(Json.pretty(BlockPlanners.of(new TrialFiles(folder).read(), versions)
                         .result())))
                 .isEqualTo(result);
         return result;
