@@ -13,6 +13,15 @@ public enum Phase {
     LOAD,
     /** More of the same load, so that a small workload gives enough answers to score. */
     TOP_UP,
+    /** A sampled load's prompts again, decoded greedily, since greedy answers show damage in far fewer tokens. */
+    GREEDY_LOAD,
+
+    /** Some of the load's prompts again, greedily and with log-probabilities, for the figures on damage. */
+    DAMAGE,
+
+    /** The same once more, on the baseline alone, which shows how far it differs from itself. */
+    DAMAGE_REPEAT,
+
     CHAT_WARMUP,
     /** Natural prompts, one at a time, whose answers end where the model ends them. */
     CHAT,

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,7 +55,7 @@ class JudgeVersionTest {
     }
 
     private static RuleSets upgraded(StoppingRule stopping, GateSet gates) {
-        return new RuleSets(List.of(FIRST, new RuleSet(NEXT, stopping, FIRST.timing(), gates)));
+        return new RuleSets(List.of(FIRST, new RuleSet(NEXT, stopping, FIRST.timing(), gates, Set.of())));
     }
 
     private static RuleSets withAGateThatAlwaysFails() {
