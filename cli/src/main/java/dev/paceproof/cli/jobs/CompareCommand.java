@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
         name = "compare",
         description = "Compares a candidate with a baseline, and gives a verdict.",
         footer = {
-            "%nExit status: 0 faster or not slower; 1 slower, equivalent or over budget; 2 a wrong call;",
+            "%nExit status: 0 faster, not slower or correct; 1 slower, equivalent or over budget; 2 a wrong call;",
             "3 incorrect; 4 inconclusive; 5 invalid.",
             "%nExample:",
             "  paceproof compare --baseline 'llama-server -m a.gguf --port {port} -t 1' \\",

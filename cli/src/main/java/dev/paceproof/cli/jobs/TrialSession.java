@@ -142,7 +142,7 @@ public final class TrialSession implements Progress {
         String name = Format.quoted(spec.name());
         String pairs = spec.policy().minPairs() + " to " + spec.policy().maxPairs() + " pairs";
         return switch (Job.of(spec)) {
-            case COMPARE -> "Comparing " + name + ": " + pairs;
+            case COMPARE -> "Comparing " + name + ": " + (spec.policy().untimed() ? "one pair, untimed" : pairs);
             case ABLATE, ROUND ->
                 "Ablating " + name + ": " + Format.counted(spec.sides().size() - 1, "variant");
             case QUALIFY -> "Qualifying " + name + ": " + pairs + ", then starts and a smoke test";

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param minPairs even, and at least {@link #FEWEST_PAIRS}; so is {@code maxPairs}
  * @param lossyBudget under {@code lossy}, the mean margin that a candidate may add to the baseline's
  * @param maxFailed how many requests under load a candidate may fail in one launch, at a penalty
+ * @param untimed whether only correctness is judged; both numbers of pairs are then 1
+ * @param damageBudget set only under {@code lossy}
  */
 public record Policy(
         PrimaryMetric primaryMetric,
@@ -22,7 +24,7 @@ public record Policy(
         int minScoredAnswers,
         double lossyBudget,
         Ceilings ceilings,
-        int maxFailed) {
+        int maxFailed, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean untimed, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageBudget damageBudget) {
 
     /** The interval is unbounded with fewer. */
     public static final int FEWEST_PAIRS = 4;
@@ -55,7 +57,7 @@ public record Policy(
     public static Policy defaults(Requirement require) {
         Ceilings none = new Ceilings(new Ceilings.Latency(null, null), new TreeMap<>(), null, null, null);
         return new Policy(
-                PrimaryMetric.DURATION_S, require, 0.01, 0.05, 6, 20, null, Fidelity.NUMERICAL, 90, 0, none, 0);
+                PrimaryMetric.DURATION_S, require, 0.01, 0.05, 6, 20, null, Fidelity.NUMERICAL, 90, 0, none, 0, false, null);
     }
 
     /** How many answers of each pair are scored, so that the first decision has enough. */
@@ -75,7 +77,6 @@ public record Policy(
                 fidelity,
                 minScoredAnswers,
                 lossyBudget,
-                others,
-                maxFailed);
+                others, maxFailed, untimed, damageBudget);
     }
 }

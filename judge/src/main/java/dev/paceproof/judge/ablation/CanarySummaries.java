@@ -28,7 +28,7 @@ final class CanarySummaries {
         }
         CanaryFigures.Mismatch first = figures.firstMismatch();
         return new CanarySummary(
-                gate.hasPassed(),
+                gate.excused() ? null : gate.hasPassed(),
                 figures.answers(),
                 figures.mismatches(),
                 first == null ? null : find(judgement.evidence(), id, first));

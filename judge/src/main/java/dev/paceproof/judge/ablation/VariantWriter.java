@@ -123,7 +123,7 @@ final class VariantWriter {
                 facts.stamp(),
                 verdict(),
                 Finding.sentences(outcome.reasons()),
-                Finding.codes(outcome.reasons()),
+                Finding.codes(outcome.reasons()), judgement.untested(), judgement.damage(),
                 rank,
                 score,
                 estimate().scoreInterval(),
@@ -151,9 +151,7 @@ final class VariantWriter {
 
     private Map<String, VariantSummary.Status> gateStatus() {
         Map<String, VariantSummary.Status> status = new LinkedHashMap<>();
-        judgement
-                .gates()
-                .forEach((name, gate) -> status.put(
+        judgement.gatesThatApply().forEach((name, gate) -> status.put(
                         name,
                         gate.hasPassed()
                                 ? VariantSummary.Status.PASSED
@@ -169,7 +167,7 @@ final class VariantWriter {
                 .toList();
         List<String> skipped = named.apply(VariantSummary.Status.SKIPPED);
         boolean accepted = judgement.invalid().isEmpty()
-                && judgement.gates().values().stream().allMatch(Gate::hasPassed);
+                && judgement.gatesThatApply().values().stream().allMatch(Gate::hasPassed);
         return new VariantSummary.Decision(
                 accepted, accepted && skipped.isEmpty(), named.apply(VariantSummary.Status.FAILED), skipped);
     }

@@ -38,19 +38,17 @@ public final class CheckJudgement {
         List<JudgedGate> judged = reference == null
                 ? JudgedGate.allOf(rules.gates().alone(), Comparison.ofAnswers(evidence, List.of()))
                 : JudgedGate.allOf(rules.gates().againstReference(), beside(reference, evidence));
-        // A gate that did not run is named in the summary. Only a check that was not finished fails for that.
-        List<Finding> reasons = judged.stream()
-                .filter(gate -> gate.condemns() || (gate.id() == GateId.STABILITY && gate.lacking()))
+        List<Finding> reasons = judged.stream().filter(gate -> gate.condemns() || gate.lacking())
                 .map(JudgedGate::namedFinding)
                 .toList();
-        Map<String, Gate> gates = JudgedGate.byName(judged);
+        Optional<Scope> scope = rules.scope(judged); Map<String, Gate> gates = JudgedGate.byName(judged);
         Capabilities engine = evidence.engine(Side.CANDIDATE).orElse(null);
         Capabilities saved =
                 reference == null ? null : reference.launch().record().capabilities();
         boolean simulated = engine != null && engine.simulated();
         String summary = reasons.isEmpty()
                 ? "The server passes" + (reference == null ? "" : ", and matches the reference")
-                        + Sentences.inBrackets(Sentences.notRun(gates)) + "."
+                        + Sentences.inBrackets(Sentences.notRun(gates)) + "." + scope.map(Scope::sentences).orElse("")
                 : "The check fails: " + Sentences.asClause(reasons.getFirst().sentence());
         List<String> warnings = new ArrayList<>();
         if (engine != null && saved != null && !engine.model().equals(saved.model())) {
@@ -64,7 +62,7 @@ public final class CheckJudgement {
                 reasons.isEmpty(),
                 (simulated ? "Simulated: " : "") + summary,
                 Finding.sentences(reasons),
-                Finding.codes(reasons),
+                Finding.codes(reasons), scope.map(Scope::untested).orElse(null), scope.isPresent() ? 0 : null,
                 warnings,
                 simulated,
                 evidence.spec().side(Side.CANDIDATE).url().orElse(null),

@@ -41,9 +41,9 @@ final class Caveats {
         return Stream.of(
                         twoSpeeds(judgement, Side.BASELINE, PairTimes::baseline),
                         twoSpeeds(judgement, Side.CANDIDATE, PairTimes::candidate),
-                        busyHost(judgement),
+                        busyHost(judgement).filter(_ -> !judgement.policy.untimed()),
                         cachedTokens(judgement),
-                        urls(judgement.evidence.spec()),
+                        urls(judgement.evidence.spec()).filter(_ -> !judgement.policy.untimed()),
                         counted(
                                 timed,
                                 pair -> pair.baseline().outputTokens()

@@ -164,7 +164,19 @@ public final class Judgement {
         return withScreen;
     }
 
-    public List<String> warnings() {
+    /** Null under a version that does not state it. */
+public @Nullable List<Untested> untested() { return rules.scope(judged).map(Scope::untested).orElse(null); }
+
+/** What "correct" covers, to follow a sentence that says it. It may be empty. */
+public String scope() { return rules.scope(judged).map(Scope::sentences).orElse(""); }
+
+/** Null under a version that does not measure it. */
+public @Nullable DamageFigures damage() { return rules.asks(Procedure.DAMAGE_FIGURES) ? Damage.of(sides) : null; }
+
+/** The gates that a spec asks for, and those others that had something to judge. */
+public Map<String, Gate> gatesThatApply() { Set<GateId> askedFor = EnumSet.of(GateId.CANARY, GateId.SUITE, GateId.SAMPLING, GateId.TOKEN_COUNTS, GateId.CEILINGS); return JudgedGate.byName(judged.stream().filter(gate -> askedFor.contains(gate.id()) || !gate.outcome().excused()).toList()); }
+
+public List<String> warnings() {
         return Caveats.warnings(this);
     }
 
@@ -184,7 +196,8 @@ public final class Judgement {
 
     private void decide() {
         List<Finding> failed = failed();
-        for (LaunchPair pair : pairs) {
+        if (policy.untimed()) { invalid.removeIf(finding -> finding.code() == Code.CLIENT_SATURATED); }
+for (LaunchPair pair : policy.untimed() ? List.<LaunchPair>of() : pairs) {
             Optional<PairTimes> measured = rules.timing().times(pair, policy.primaryMetric());
             if (measured.isEmpty()) {
                 // A candidate that is already incorrect, with empty answers say, must not void its own trial.
@@ -216,7 +229,7 @@ public final class Judgement {
             // The score must be that of the balanced pairs on which the verdict rests.
             times.removeLast();
         }
-        Optional<Verdict> speed = rules.stopping().look(times, policy, outOfTime);
+        Optional<Verdict> speed = policy.untimed() ? untimedVerdict() : rules.stopping().look(times, policy, outOfTime);
         boolean overBudget = brokenCeilings().isPresent() && times.size() >= policy.minPairs() && times.size() % 2 == 0;
         List<Finding> missing = missing();
         if (speed.isEmpty() && !overBudget) {
@@ -237,7 +250,10 @@ public final class Judgement {
         }
     }
 
-    private void conclude(Verdict reached, List<Finding> because) {
+    /** With nothing to time, one pair gives all the answers, and only the gates can stand in the way. */
+private Optional<Verdict> untimedVerdict() { return pairs.isEmpty() ? Optional.of(Verdict.INCONCLUSIVE).filter(_ -> evidence.outOfTime()) : Optional.of(Verdict.CORRECT); }
+
+private void conclude(Verdict reached, List<Finding> because) {
         verdict = reached;
         reasons.addAll(because);
     }

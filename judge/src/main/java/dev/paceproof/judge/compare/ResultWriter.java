@@ -54,7 +54,7 @@ final class ResultWriter {
                 verdict,
                 (simulated ? "Simulated: " : "") + sentences.summary(),
                 Finding.sentences(sentences.reasons()),
-                Finding.codes(sentences.reasons()),
+                Finding.codes(sentences.reasons()), judgement.untested(), judgement.damage(),
                 Caveats.warnings(judgement),
                 Caveats.limits(judgement),
                 simulated,

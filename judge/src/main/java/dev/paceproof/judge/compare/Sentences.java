@@ -42,10 +42,10 @@ public final class Sentences {
         return switch (judgement.verdict()) {
             case INVALID -> "The trial cannot be trusted: " + firstReason();
             case INCORRECT -> "The candidate is incorrect: " + firstReason();
-            case OVER_BUDGET -> "The candidate is correct but over budget" + proviso() + ": " + firstReason();
-            case FASTER -> correctAnd("faster");
+            case OVER_BUDGET -> "The candidate is correct but over budget" + proviso() + ": " + firstReason() + judgement.scope(); case FASTER -> correctAnd("faster");
             case NOT_SLOWER -> correctAnd("not slower by more than " + Format.percent(policy.tolerance()));
-            case SLOWER -> correctAnd("slower");
+            case CORRECT -> "The candidate is correct, and was not timed" + proviso() + "." + judgement.scope();
+case SLOWER -> correctAnd("slower");
             case EQUIVALENT -> correctAnd("as fast as the baseline, within " + Format.percent(policy.tolerance()));
             case INCONCLUSIVE ->
                 "The budget ended after " + Format.counted(judgement.times.size(), "pair") + " without a decision"
@@ -67,9 +67,9 @@ public final class Sentences {
             case SLOWER -> "lies below -" + (policy.require() == Policy.Requirement.NOT_SLOWER ? tolerance : gain);
             case EQUIVALENT -> "lies inside ±" + tolerance;
             case INCONCLUSIVE -> "is too wide to decide";
-            case INVALID, INCORRECT, OVER_BUDGET -> "";
+            case INVALID, INCORRECT, OVER_BUDGET, CORRECT -> "";
         };
-        if (!where.isEmpty()) {
+        if (!where.isEmpty() && !policy.untimed()) {
             reasons.add(
                     interval == null
                             ? new Finding(
@@ -86,8 +86,7 @@ public final class Sentences {
     private String correctAnd(String speed) {
         double score = requireNonNull(last).runningScore();
         return "The candidate is correct and " + speed + ": it takes " + Format.percent(Math.abs(score))
-                + (score >= 0 ? " less" : " more") + " time, which is " + Format.times(1 / (1 - score)) + " the speed"
-                + proviso() + ".";
+                + (score >= 0 ? " less" : " more") + " time, which is " + Format.times(1 / (1 - score)) + " the speed" + proviso() + "." + judgement.scope();
     }
 
     /** A check that did not run is never passed over in silence. */
@@ -96,7 +95,7 @@ public final class Sentences {
     }
 
     static List<String> provisos(Judgement judgement) {
-        List<String> parts = notRun(judgement.gates);
+        List<String> parts = notRun(judgement.gatesThatApply());
         if (judgement.sample.method() == ScoringMethod.TEXT && judgement.policy.fidelity() != Policy.Fidelity.EXACT) {
             parts.add("fidelity was checked on text alone");
         }

@@ -31,7 +31,14 @@ public record GateRule(
         this(id, need, judge, (_, _) -> List.of());
     }
 
-    public GateRule scoring(BiFunction<TrialSpec, LaunchPair, List<AnswerPair>> answers) {
+    /** Changes one outcome of a rule. */
+interface Revision { Gate of(Comparison sides, String name, Gate outcome); }
+
+GateRule then(Revision revision) { return new GateRule(id, need, sides -> { SequencedMap<String, Gate> gates = judge.apply(sides); gates.replaceAll((name, gate) -> revision.of(sides, name, gate)); return gates; }, toScore); }
+
+GateRule needing(Need other) { return new GateRule(id, other, judge, toScore); }
+
+public GateRule scoring(BiFunction<TrialSpec, LaunchPair, List<AnswerPair>> answers) {
         return new GateRule(id, need, judge, answers);
     }
 

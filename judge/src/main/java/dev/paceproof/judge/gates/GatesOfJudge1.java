@@ -48,8 +48,7 @@ public final class GatesOfJudge1 {
                             Need.BUDGET,
                             sides ->
                                     CeilingGate.judge(sides.policy().ceilings(), sides.baseline(), sides.candidate()))),
-            List.of(
-                    SERVER_STABILITY,
+            ofCheck(
                     GateRule.eachCanary(Need.PASS, (sides, canary) -> CanaryGate.judgeAlone(sides.evidence(), canary)),
                     always(
                             GateId.OUTPUT,
@@ -64,8 +63,7 @@ public final class GatesOfJudge1 {
                             Need.NO_FAILURE,
                             _ -> Gate.notRun(
                                     "There is no reference. Record one with --save, and give it with --against."))),
-            List.of(
-                    SERVER_STABILITY,
+            ofCheck(
                     CANARIES,
                     OUTPUT,
                     TOKEN_COUNTS,
@@ -93,9 +91,10 @@ public final class GatesOfJudge1 {
                         : Optional.empty());
     }
 
-    private static Gate fidelity(Comparison sides) {
-        boolean steady = sides.checks().canaries().stream()
-                .anyMatch(canary -> CanaryGate.baselineIsSteady(sides.evidence(), canary.id()));
-        return FidelityGate.judge(sides.policy(), sides.answersUnderLoad(), sides.sample(), steady);
-    }
+    private static Gate fidelity(Comparison sides) { return FidelityGate.judge(sides.policy(), sides.answersUnderLoad(), sides.sample(), baselineIsSteady(sides)); }
+
+static boolean baselineIsSteady(Comparison sides) { return sides.checks().canaries().stream().anyMatch(canary -> CanaryGate.baselineIsSteady(sides.evidence(), canary.id())); }
+
+/** A check fails for a gate that did not run only if it was not finished. It names the others. */
+private static List<GateRule> ofCheck(GateRule... others) { return Stream.concat(Stream.of(SERVER_STABILITY), Stream.of(others).map(rule -> rule.needing(Need.NO_FAILURE))).toList(); }
 }

@@ -9,6 +9,7 @@ public final class GatesOfJudge2 {
     private static GateSet gates() {
         GateSet gates = GatesOfJudge1.ALL;
         // No gate passes on nothing.
+gates = gates.withEach(NoEmptyPass::of).withEach(rule -> rule.id() == GateId.MATCH ? rule.needing(GateRule.Need.PASS) : rule).with(GreedyFidelityGate.RULE).with(DamageBudgetGate.RULE);
 
         // An answer's text is what its ids spell.
 

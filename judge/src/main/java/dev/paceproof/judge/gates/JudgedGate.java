@@ -17,7 +17,8 @@ public record JudgedGate(String name, GateId id, GateRule.Need need, Gate outcom
     /** The outcomes as a result holds them. */
     public static Map<String, Gate> byName(List<JudgedGate> gates) {
         Map<String, Gate> outcomes = new LinkedHashMap<>();
-        gates.forEach(gate -> outcomes.put(gate.name, gate.outcome));
+        // A user's suite or canary may have had its name before a later version's gate did.
+gates.forEach(gate -> outcomes.put(outcomes.containsKey(gate.name) ? "(" + gate.name + ")" : gate.name, gate.outcome));
         return outcomes;
     }
 

@@ -74,7 +74,7 @@ final class SamplingGate {
                 + Format.percent(side.hot().rate()) + " at 1";
     }
 
-    private static Optional<String> fault(SamplingFigures side) {
+    static Optional<String> fault(SamplingFigures side) {
         if (side.hot().departures() == 0) {
             return Optional.of("decodes greedily whatever the temperature");
         }

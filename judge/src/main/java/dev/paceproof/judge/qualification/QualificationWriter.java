@@ -70,7 +70,7 @@ final class QualificationWriter {
                 conclusion.verdict(),
                 (evidence.simulated() ? "Simulated: " : "") + summary(),
                 Finding.sentences(conclusion.reasons()),
-                Finding.codes(conclusion.reasons()),
+                Finding.codes(conclusion.reasons()), judgement.held.untested(), judgement.held.damage(),
                 warnings(),
                 passed() ? judgement.held.limits() : List.of(),
                 evidence.simulated(),
@@ -166,7 +166,7 @@ final class QualificationWriter {
                 + (judgement.targets.isEmpty()
                         ? ""
                         : "meets " + Format.counted(judgement.targets.size(), "target") + ", ")
-                + "and " + speed + Sentences.inBrackets(provisos) + "."
+                + "and " + speed + Sentences.inBrackets(provisos) + "." + judgement.held.scope()
                 + judgement.otherArtifact().map(note -> " " + note).orElse("");
     }
 

@@ -85,7 +85,7 @@ record SmokeJudgement(FinalSmoke result, List<JudgedGate> gates) {
         FinalSmoke result = new FinalSmoke(
                 gates.values().stream().anyMatch(Gate::hasFailed)
                         ? CheckOutcome.Status.FAILED
-                        : gates.values().stream().allMatch(Gate::hasPassed)
+                        : judged.stream().noneMatch(JudgedGate::lacking)
                                 ? CheckOutcome.Status.PASSED
                                 : CheckOutcome.Status.NOT_RUN,
                 artifact,

@@ -36,6 +36,7 @@ public record AblationResult(
         @FreeText String summary,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
+@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
         @FreeText List<String> warnings,
         @FreeText List<String> limits,
         boolean simulated,

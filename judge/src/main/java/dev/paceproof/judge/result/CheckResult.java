@@ -27,6 +27,7 @@ public record CheckResult(
         @FreeText String summary,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
+@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer launches,
         @FreeText List<String> warnings,
         boolean simulated,
         @Nullable String url,

@@ -50,6 +50,7 @@ public record QualificationResult(
         @FreeText String summary,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
+@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
         @FreeText List<String> warnings,
         @FreeText List<String> limits,
         boolean simulated,

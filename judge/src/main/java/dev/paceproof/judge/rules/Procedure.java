@@ -24,5 +24,8 @@ public enum Procedure {
     SAMPLED_LOAD_CHECKS,
 
     /** Each side repeats part of the load with log-probabilities, for the figures on damage. */
-    DAMAGE_FIGURES
+    DAMAGE_FIGURES,
+
+/** The result lists what was not tested, and its sentence says what "correct" covers. */
+STATED_SCOPE
 }

@@ -12,7 +12,10 @@ import java.util.Set;
  */
 public record RuleSet(int version, StoppingRule stopping, TimingRule timing, GateSet gates, Set<Procedure> procedures) {
 
-    public boolean asks(Procedure procedure) {
+    /** Nothing under a version that does not state it. */
+public Optional<Scope> scope(List<JudgedGate> judged) { return asks(Procedure.STATED_SCOPE) ? Optional.of(Scope.of(judged)) : Optional.empty(); }
+
+public boolean asks(Procedure procedure) {
         return procedures.contains(procedure);
     }
 }

@@ -40,7 +40,7 @@ public enum Code {
     COVERAGE_NOT_RUN,
     SAME_REQUESTS_FAILED,
     SAME_REQUESTS_NOT_RUN,
-    MATCH_FAILED,
+    DAMAGE_FAILED, DAMAGE_NOT_RUN, MATCH_FAILED,
     MATCH_NOT_RUN,
     FIRST_ANSWER_FAILED,
     FIRST_ANSWER_NOT_RUN,
@@ -75,7 +75,7 @@ public enum Code {
             case SLOWER -> SLOWER;
             case EQUIVALENT -> EQUIVALENT;
             case INCONCLUSIVE -> SPEED_UNDECIDED;
-            case INVALID, INCORRECT, OVER_BUDGET ->
+            case INVALID, INCORRECT, OVER_BUDGET, CORRECT ->
                 throw new IllegalArgumentException(verdict + " is no verdict on speed.");
         };
     }

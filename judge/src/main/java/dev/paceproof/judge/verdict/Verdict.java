@@ -9,7 +9,9 @@ public enum Verdict {
     NOT_SLOWER(0),
     SLOWER(1),
     EQUIVALENT(1),
-    INCONCLUSIVE(4);
+    INCONCLUSIVE(4),
+/** Of a comparison that times nothing. */
+CORRECT(0);
 
     private final int exitStatus;
 

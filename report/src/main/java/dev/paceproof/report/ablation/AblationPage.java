@@ -86,7 +86,7 @@ public final class AblationPage {
         parts.addAll(effects());
         Optional.ofNullable(result.winnerCommand())
                 .ifPresent(command -> parts.add(new Part.Command("The winner's command line", command)));
-        parts.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+        parts.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits())); parts.addAll(ScopeParts.untested(result.untested()));
         return parts;
     }
 

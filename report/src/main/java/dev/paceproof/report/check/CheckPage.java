@@ -19,7 +19,7 @@ public final class CheckPage {
         summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         summary.addAll(GateParts.failure(result.gates()));
         summary.addAll(GateParts.list("Gates", result.gates()));
-        summary.addAll(GateParts.suites(result.gates()));
+        summary.addAll(ScopeParts.untested(result.untested())); summary.addAll(GateParts.suites(result.gates()));
 
         CheckResult.Origin reference = result.reference();
         List<Part> details = new ArrayList<>(GateParts.details(result.gates()));

@@ -35,7 +35,9 @@ public final class ComparePage {
                             .skip(result.verdict() == Verdict.INVALID ? 1 : 0)
                             .toList()));
         }
-        summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
+        boolean damageFirst = judgement.policy().untimed() || judgement.policy().fidelity() == Policy.Fidelity.LOSSY;
+summary.addAll(ScopeParts.damage(damageFirst ? result.damage() : null));
+summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
         summary.addAll(TrialParts.failures(result.failures()));
         summary.addAll(GateParts.failure(result.gates()));
@@ -44,7 +46,7 @@ public final class ComparePage {
             summary.add(CompareTables.sides(result));
         }
         summary.addAll(GateParts.list("Gates", result.gates()));
-        summary.addAll(GateParts.suites(result.gates()));
+        summary.addAll(ScopeParts.untested(result.untested())); summary.addAll(GateParts.suites(result.gates()));
         summary.add(new Part.Heading("What differs"));
         summary.add(TrialParts.differences(result.differences(), Side.BASELINE, Side.CANDIDATE));
 
@@ -54,7 +56,7 @@ public final class ComparePage {
                 TrialParts.tone(result.verdict()),
                 result.summary(),
                 summary,
-                details(result, header, digest));
+                Stream.concat(ScopeParts.damage(damageFirst ? null : result.damage()).stream(), details(result, header, digest).stream()).toList());
     }
 
     private static Part tiles(CompareResult result) {

@@ -78,7 +78,7 @@ public final class QualificationPage {
         }
         parts.add(new Part.Heading("What this is bound to"));
         parts.add(new Part.Table(List.of("what", "value"), binding(), false));
-        parts.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+        parts.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits())); parts.addAll(ScopeParts.damage(result.damage())); parts.addAll(ScopeParts.untested(result.untested()));
         return parts;
     }
 

@@ -39,7 +39,7 @@ public final class RoundPage {
                                     .toList())
                             .toList(),
                     false));
-            summary.add(chart(result, UnaryOperator.identity()));
+            summary.add(chart(result, UnaryOperator.identity())); summary.addAll(ScopeParts.untested(result.untested()));
             result.entries().forEach((label, entry) -> {
                 details.add(new Part.Heading("Entry " + label));
                 details.addAll(entry(result, entry));

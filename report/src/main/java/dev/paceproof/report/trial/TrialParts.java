@@ -28,7 +28,7 @@ public final class TrialParts {
 
     public static Page.Tone tone(Verdict verdict) {
         return switch (verdict) {
-            case FASTER, NOT_SLOWER -> Page.Tone.GOOD;
+            case FASTER, NOT_SLOWER, CORRECT -> Page.Tone.GOOD;
             case EQUIVALENT -> Page.Tone.NEUTRAL;
             case INCONCLUSIVE, INVALID -> Page.Tone.WARNING;
             case INCORRECT, OVER_BUDGET, SLOWER -> Page.Tone.BAD;

@@ -37,6 +37,9 @@ public record JobReader(Job job) {
             applyDefaults(root, Key.Use.CAMPAIGN);
         }
         TrialSpec shared = withoutSides(settings, root, environment, timedTrace);
+Section policy = root.section(PolicyKeys.SECTION);
+if (shared.policy().untimed() && job != Job.COMPARE) { throw policy.get(PolicyKeys.TIMING).orElseThrow().error("is for a comparison, since this job decides by speed. Remove it, or use `paceproof compare`."); }
+policy.section(PolicyKeys.DAMAGE).get(PolicyKeys.MAX_ACCURACY_DROP).filter(_ -> shared.checks().suites().stream().noneMatch(suite -> suite.kind() == Suite.Kind.QUALITY)).ifPresent(value -> { throw value.error("cannot be measured with no quality suite. Add --suites quality (checks.suites), or remove it."); });
         return switch (job) {
             case COMPARE ->
                 shared.withSides(Stream.of(JobKeys.BASELINE, JobKeys.CANDIDATE)

@@ -42,7 +42,10 @@ public final class PlantedAnswer {
     public CheckOutcome.Status grade = CheckOutcome.Status.PASSED;
     /** What the baseline finds if it scores this answer. Positions beyond the array have a margin of 0. */
     public double[] margins = new double[0];
-    /** When set, each token comes with log-probabilities, in which its {@link #runnerUp} is this far behind. */
+    /** When set, the scorer gives margins for only this many tokens. */
+public @Nullable Integer scoredTokens;
+
+/** When set, each token comes with log-probabilities, in which its {@link #runnerUp} is this far behind. */
     public @Nullable Double runnerUpMargin;
 
     public double firstTokenMs;
@@ -133,7 +136,7 @@ public final class PlantedAnswer {
     }
 
     AnswerScore.Scored scored(boolean recounted) {
-        double[] all = Arrays.copyOf(margins, words.size());
+        double[] all = Arrays.copyOf(margins, requireNonNullElse(scoredTokens, words.size()));
         List<AnswerScore.Token> excerpt = IntStream.range(0, all.length)
                 .filter(i -> all[i] > 0)
                 .limit(2)

@@ -75,7 +75,7 @@ public final class PlantedSpec {
     public Policy.Fidelity fidelity = Policy.Fidelity.NUMERICAL;
     public int minScoredAnswers = 90;
     public double lossyBudget;
-    public int maxFailed;
+    public int maxFailed; public boolean untimed; public @Nullable DamageBudget damageBudget;
     public ScoringMethod scoringMethod = ScoringMethod.PROMPT_LOGPROBS;
 
     public @Nullable Double ttftP99Ms;
@@ -224,8 +224,7 @@ public final class PlantedSpec {
                         tierCeilings,
                         memoryBytes,
                         gpuMemoryBytes,
-                        startupMs),
-                maxFailed);
+                        startupMs), maxFailed, untimed, damageBudget);
     }
 
     private JobPlan round(List<String> names) {

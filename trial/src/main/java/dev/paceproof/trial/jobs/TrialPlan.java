@@ -76,7 +76,7 @@ public record TrialPlan(
                 null,
                 true,
                 masked,
-                seed == null || job != Job.COMPARE
+                seed == null || job != Job.COMPARE || masked.policy().untimed()
                         ? null
                         : IntStream.range(0, masked.policy().minPairs())
                                 .mapToObj(pair -> LaunchOrder.of(seed, pair).getFirst())

@@ -75,7 +75,7 @@ public record BlockPlan(
                 order,
                 bare.seed,
                 topUp(evidence.spec(), soFar.sample().answers().size()),
-                pairs == 1,
+                pairs == (evidence.spec().policy().untimed() ? 0 : 1),
                 pairs < evidence.spec().policy().minPairs(),
                 bare.start);
     }

@@ -49,13 +49,15 @@ final class ComparePlanner implements BlockPlanner {
         }
         int pairs = judgement.pairs().size();
         return new Run(
-                BlockPlan.pair(evidence, LaunchOrder.of(evidence.header().seed(), pairs), judgement),
+                BlockPlan.pair(evidence, order(pairs), judgement),
                 "pair " + (pairs + 1),
                 pace::timeLeft);
     }
 
-    @Override
-    public List<AnswerPair> unscored(String side) {
+    /** With one pair there is no drift to cancel, and what the baseline shows decides what both sides are asked. */
+private List<String> order(int pairs) { return evidence.spec().policy().untimed() ? List.of(Side.BASELINE, Side.CANDIDATE) : LaunchOrder.of(evidence.header().seed(), pairs); }
+
+@Override public List<AnswerPair> unscored(String side) {
         return BlockPlanners.unscored(evidence, rules);
     }
 

@@ -34,6 +34,7 @@ public record VariantSummary(
         VariantVerdict verdict,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
+@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
         @Nullable Integer rank,
         @Nullable Double score,
         @Nullable List<Double> scoreInterval,
