@@ -49,8 +49,13 @@ record Client(URI url, Runnable stop) implements AutoCloseable {
     }
 
     static String textOf(List<JsonNode> events) {
+        return joined(events, "/content");
+    }
+
+    /** What the deltas hold at this path, end to end. */
+    static String joined(List<JsonNode> events, String path) {
         return events.stream()
-                .map(event -> event.at("/choices/0/delta/content").stringValue(""))
+                .map(event -> event.at("/choices/0/delta" + path).stringValue(""))
                 .map(text -> requireNonNullElse(text, ""))
                 .collect(joining());
     }
