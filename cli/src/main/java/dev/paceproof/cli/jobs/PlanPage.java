@@ -40,9 +40,13 @@ final class PlanPage {
                                 + Format.counted(policy.minScoredAnswers(), "answer") + " or more; "
                                 + Format.counted(plan.topUpRequests(), "untimed request") + " top up a launch"),
                 List.of("primary metric", Json.word(policy.primaryMetric())),
-                List.of("decision", policy.untimed() ? "by the gates alone" : "require " + Json.word(policy.require()) + "; minimum gain "
-                                + Format.percent(policy.minGain()) + ", tolerance "
-                                + Format.percent(policy.tolerance())),
+                List.of(
+                        "decision",
+                        policy.untimed()
+                                ? "by the gates alone"
+                                : "require " + Json.word(policy.require()) + "; minimum gain "
+                                        + Format.percent(policy.minGain()) + ", tolerance "
+                                        + Format.percent(policy.tolerance())),
                 List.of("time", time(plan))));
         rows.addAll(rows.size() - 1, ownSteps(spec));
         parts.add(new Part.Table(List.of("step", "plan"), rows, false));
@@ -52,7 +56,9 @@ final class PlanPage {
                 plan.knownFailures().stream()
                         .map(TrialPlan.KnownFailure::sentence)
                         .toList()));
-        String pairs = policy.untimed() ? "take one untimed pair" : "take " + policy.minPairs() + " to " + policy.maxPairs() + " pairs";
+        String pairs = policy.untimed()
+                ? "take one untimed pair"
+                : "take " + policy.minPairs() + " to " + policy.maxPairs() + " pairs";
         return new Page(
                 spec.name(),
                 "dry run",

@@ -39,7 +39,8 @@ public final class KeyFlags {
     /** The other flags of {@code policy} and {@code checks}, which only a trial has. */
     public static KeyFlags ofPolicy() {
         List<Key<?>> keys = new ArrayList<>(PolicyKeys.SECTION.keys());
-        keys.addAll(PolicyKeys.DAMAGE_KEYS); keys.addAll(ChecksKeys.SECTION.keys());
+        keys.addAll(PolicyKeys.DAMAGE_KEYS);
+        keys.addAll(ChecksKeys.SECTION.keys());
         keys.removeAll(checkKeys());
         return new KeyFlags(keys);
     }

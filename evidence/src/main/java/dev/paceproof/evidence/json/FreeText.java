@@ -36,6 +36,11 @@ public @interface FreeText {
                             : value);
         }
 
+        @Override
+        public boolean isEmpty(SerializationContext context, Object value) {
+            return value instanceof List<?> list && list.isEmpty();
+        }
+
         private static @Nullable Object replaced(@Nullable Object value, String placeholder) {
             return switch (value) {
                 case null -> null;

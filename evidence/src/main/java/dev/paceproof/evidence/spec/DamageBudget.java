@@ -1,5 +1,7 @@
 package dev.paceproof.evidence.spec;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * How much damage a lossy candidate may show. Null sets no limit. Shares are fractions.
  *
@@ -7,4 +9,8 @@ package dev.paceproof.evidence.spec;
  * @param maxKlDivergence in nats a token
  * @param maxAccuracyDrop the share of the quality tasks that it may lose, net of those that it gains
  */
-public record DamageBudget(@Nullable Double minTop1Agreement, @Nullable Double maxMeanMargin, @Nullable Double maxKlDivergence, @Nullable Double maxAccuracyDrop) {}
+public record DamageBudget(
+        @Nullable Double minTop1Agreement,
+        @Nullable Double maxMeanMargin,
+        @Nullable Double maxKlDivergence,
+        @Nullable Double maxAccuracyDrop) {}

@@ -1,5 +1,6 @@
 package dev.paceproof.evidence.spec;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,9 @@ public record Policy(
         int minScoredAnswers,
         double lossyBudget,
         Ceilings ceilings,
-        int maxFailed, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean untimed, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageBudget damageBudget) {
+        int maxFailed,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean untimed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageBudget damageBudget) {
 
     /** The interval is unbounded with fewer. */
     public static final int FEWEST_PAIRS = 4;
@@ -57,7 +60,20 @@ public record Policy(
     public static Policy defaults(Requirement require) {
         Ceilings none = new Ceilings(new Ceilings.Latency(null, null), new TreeMap<>(), null, null, null);
         return new Policy(
-                PrimaryMetric.DURATION_S, require, 0.01, 0.05, 6, 20, null, Fidelity.NUMERICAL, 90, 0, none, 0, false, null);
+                PrimaryMetric.DURATION_S,
+                require,
+                0.01,
+                0.05,
+                6,
+                20,
+                null,
+                Fidelity.NUMERICAL,
+                90,
+                0,
+                none,
+                0,
+                false,
+                null);
     }
 
     /** How many answers of each pair are scored, so that the first decision has enough. */
@@ -77,6 +93,9 @@ public record Policy(
                 fidelity,
                 minScoredAnswers,
                 lossyBudget,
-                others, maxFailed, untimed, damageBudget);
+                others,
+                maxFailed,
+                untimed,
+                damageBudget);
     }
 }

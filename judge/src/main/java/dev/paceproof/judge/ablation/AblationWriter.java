@@ -75,7 +75,8 @@ final class AblationWriter {
                 winner == null ? null : winner.command(),
                 (evidence.simulated() ? "Simulated: " : "") + summary(outcome),
                 Finding.sentences(reasons()),
-                Finding.codes(reasons()), (winner != null ? winner : best()).untested(),
+                Finding.codes(reasons()),
+                (winner != null ? winner : best()).untested(),
                 warnings(),
                 limits(),
                 evidence.simulated(),
@@ -153,11 +154,13 @@ final class AblationWriter {
             case WINNER ->
                 Format.quoted(requireNonNull(winner).label()) + " is correct and faster: it takes "
                         + Format.percent(requireNonNull(winner.score())) + " less time than the baseline, which is "
-                        + Format.times(requireNonNull(winner.speedup())) + " the speed" + proviso(winner) + "." + judgement.entrant(winner.label()).judgement().scope();
+                        + Format.times(requireNonNull(winner.speedup())) + " the speed" + proviso(winner) + "."
+                        + judgement.entrant(winner.label()).judgement().scope();
             case SCREENED ->
                 "Screened only, so there is no winner. " + Format.quoted(best().label())
                         + " leads with a screened score of " + Format.percent(requireNonNull(best().screenedScore()))
-                        + ", from one launch" + proviso(best()) + "." + judgement.entrant(best().label()).judgement().scope();
+                        + ", from one launch" + proviso(best()) + "."
+                        + judgement.entrant(best().label()).judgement().scope();
             case NO_WINNER ->
                 evidence.outOfTime()
                         ? "The time budget ended before a variant was shown to be faster."

@@ -123,7 +123,9 @@ final class VariantWriter {
                 facts.stamp(),
                 verdict(),
                 Finding.sentences(outcome.reasons()),
-                Finding.codes(outcome.reasons()), judgement.untested(), judgement.damage(),
+                Finding.codes(outcome.reasons()),
+                judgement.untested(),
+                judgement.damage(),
                 rank,
                 score,
                 estimate().scoreInterval(),
@@ -151,7 +153,9 @@ final class VariantWriter {
 
     private Map<String, VariantSummary.Status> gateStatus() {
         Map<String, VariantSummary.Status> status = new LinkedHashMap<>();
-        judgement.gatesThatApply().forEach((name, gate) -> status.put(
+        judgement
+                .gatesThatApply()
+                .forEach((name, gate) -> status.put(
                         name,
                         gate.hasPassed()
                                 ? VariantSummary.Status.PASSED

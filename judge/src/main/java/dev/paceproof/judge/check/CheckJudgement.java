@@ -9,13 +9,13 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Sentences;
 import dev.paceproof.judge.gates.Comparison;
 import dev.paceproof.judge.gates.JudgedGate;
+import dev.paceproof.judge.gates.Scope;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.result.CheckResult;
 import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Gate;
-import dev.paceproof.judge.verdict.GateId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,17 +38,20 @@ public final class CheckJudgement {
         List<JudgedGate> judged = reference == null
                 ? JudgedGate.allOf(rules.gates().alone(), Comparison.ofAnswers(evidence, List.of()))
                 : JudgedGate.allOf(rules.gates().againstReference(), beside(reference, evidence));
-        List<Finding> reasons = judged.stream().filter(gate -> gate.condemns() || gate.lacking())
+        List<Finding> reasons = judged.stream()
+                .filter(gate -> gate.condemns() || gate.lacking())
                 .map(JudgedGate::namedFinding)
                 .toList();
-        Optional<Scope> scope = rules.scope(judged); Map<String, Gate> gates = JudgedGate.byName(judged);
+        Optional<Scope> scope = rules.scope(judged);
+        Map<String, Gate> gates = JudgedGate.byName(judged);
         Capabilities engine = evidence.engine(Side.CANDIDATE).orElse(null);
         Capabilities saved =
                 reference == null ? null : reference.launch().record().capabilities();
         boolean simulated = engine != null && engine.simulated();
         String summary = reasons.isEmpty()
                 ? "The server passes" + (reference == null ? "" : ", and matches the reference")
-                        + Sentences.inBrackets(Sentences.notRun(gates)) + "." + scope.map(Scope::sentences).orElse("")
+                        + Sentences.inBrackets(Sentences.notRun(gates)) + "."
+                        + scope.map(Scope::sentences).orElse("")
                 : "The check fails: " + Sentences.asClause(reasons.getFirst().sentence());
         List<String> warnings = new ArrayList<>();
         if (engine != null && saved != null && !engine.model().equals(saved.model())) {
@@ -62,7 +65,9 @@ public final class CheckJudgement {
                 reasons.isEmpty(),
                 (simulated ? "Simulated: " : "") + summary,
                 Finding.sentences(reasons),
-                Finding.codes(reasons), scope.map(Scope::untested).orElse(null), scope.isPresent() ? 0 : null,
+                Finding.codes(reasons),
+                scope.map(Scope::untested).orElse(null),
+                scope.isPresent() ? 0 : null,
                 warnings,
                 simulated,
                 evidence.spec().side(Side.CANDIDATE).url().orElse(null),

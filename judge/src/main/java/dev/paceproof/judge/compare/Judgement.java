@@ -5,25 +5,33 @@ import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.gates.Comparison;
+import dev.paceproof.judge.gates.Damage;
 import dev.paceproof.judge.gates.GateRule;
 import dev.paceproof.judge.gates.JudgedGate;
 import dev.paceproof.judge.gates.LaunchFailures;
+import dev.paceproof.judge.gates.Scope;
 import dev.paceproof.judge.metrics.Measures;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.pairs.ScoredSample;
 import dev.paceproof.judge.pairs.SideLoad;
 import dev.paceproof.judge.result.CompareResult;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.GateId;
+import dev.paceproof.judge.verdict.Untested;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -165,18 +173,30 @@ public final class Judgement {
     }
 
     /** Null under a version that does not state it. */
-public @Nullable List<Untested> untested() { return rules.scope(judged).map(Scope::untested).orElse(null); }
+    public @Nullable List<Untested> untested() {
+        return rules.scope(judged).map(Scope::untested).orElse(null);
+    }
 
-/** What "correct" covers, to follow a sentence that says it. It may be empty. */
-public String scope() { return rules.scope(judged).map(Scope::sentences).orElse(""); }
+    /** What "correct" covers, to follow a sentence that says it. It may be empty. */
+    public String scope() {
+        return rules.scope(judged).map(Scope::sentences).orElse("");
+    }
 
-/** Null under a version that does not measure it. */
-public @Nullable DamageFigures damage() { return rules.asks(Procedure.DAMAGE_FIGURES) ? Damage.of(sides) : null; }
+    /** Null under a version that does not measure it. */
+    public @Nullable DamageFigures damage() {
+        return rules.asks(Procedure.DAMAGE_FIGURES) ? Damage.of(sides) : null;
+    }
 
-/** The gates that a spec asks for, and those others that had something to judge. */
-public Map<String, Gate> gatesThatApply() { Set<GateId> askedFor = EnumSet.of(GateId.CANARY, GateId.SUITE, GateId.SAMPLING, GateId.TOKEN_COUNTS, GateId.CEILINGS); return JudgedGate.byName(judged.stream().filter(gate -> askedFor.contains(gate.id()) || !gate.outcome().excused()).toList()); }
+    /** The gates that a spec asks for, and those others that had something to judge. */
+    public Map<String, Gate> gatesThatApply() {
+        Set<GateId> askedFor =
+                EnumSet.of(GateId.CANARY, GateId.SUITE, GateId.SAMPLING, GateId.TOKEN_COUNTS, GateId.CEILINGS);
+        return JudgedGate.byName(judged.stream()
+                .filter(gate -> askedFor.contains(gate.id()) || !gate.outcome().excused())
+                .toList());
+    }
 
-public List<String> warnings() {
+    public List<String> warnings() {
         return Caveats.warnings(this);
     }
 
@@ -196,8 +216,10 @@ public List<String> warnings() {
 
     private void decide() {
         List<Finding> failed = failed();
-        if (policy.untimed()) { invalid.removeIf(finding -> finding.code() == Code.CLIENT_SATURATED); }
-for (LaunchPair pair : policy.untimed() ? List.<LaunchPair>of() : pairs) {
+        if (policy.untimed()) {
+            invalid.removeIf(finding -> finding.code() == Code.CLIENT_SATURATED);
+        }
+        for (LaunchPair pair : policy.untimed() ? List.<LaunchPair>of() : pairs) {
             Optional<PairTimes> measured = rules.timing().times(pair, policy.primaryMetric());
             if (measured.isEmpty()) {
                 // A candidate that is already incorrect, with empty answers say, must not void its own trial.
@@ -229,7 +251,8 @@ for (LaunchPair pair : policy.untimed() ? List.<LaunchPair>of() : pairs) {
             // The score must be that of the balanced pairs on which the verdict rests.
             times.removeLast();
         }
-        Optional<Verdict> speed = policy.untimed() ? untimedVerdict() : rules.stopping().look(times, policy, outOfTime);
+        Optional<Verdict> speed =
+                policy.untimed() ? untimedVerdict() : rules.stopping().look(times, policy, outOfTime);
         boolean overBudget = brokenCeilings().isPresent() && times.size() >= policy.minPairs() && times.size() % 2 == 0;
         List<Finding> missing = missing();
         if (speed.isEmpty() && !overBudget) {
@@ -251,9 +274,13 @@ for (LaunchPair pair : policy.untimed() ? List.<LaunchPair>of() : pairs) {
     }
 
     /** With nothing to time, one pair gives all the answers, and only the gates can stand in the way. */
-private Optional<Verdict> untimedVerdict() { return pairs.isEmpty() ? Optional.of(Verdict.INCONCLUSIVE).filter(_ -> evidence.outOfTime()) : Optional.of(Verdict.CORRECT); }
+    private Optional<Verdict> untimedVerdict() {
+        return pairs.isEmpty()
+                ? Optional.of(Verdict.INCONCLUSIVE).filter(_ -> evidence.outOfTime())
+                : Optional.of(Verdict.CORRECT);
+    }
 
-private void conclude(Verdict reached, List<Finding> because) {
+    private void conclude(Verdict reached, List<Finding> because) {
         verdict = reached;
         reasons.addAll(because);
     }

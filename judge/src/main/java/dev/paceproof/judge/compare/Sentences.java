@@ -42,10 +42,12 @@ public final class Sentences {
         return switch (judgement.verdict()) {
             case INVALID -> "The trial cannot be trusted: " + firstReason();
             case INCORRECT -> "The candidate is incorrect: " + firstReason();
-            case OVER_BUDGET -> "The candidate is correct but over budget" + proviso() + ": " + firstReason() + judgement.scope(); case FASTER -> correctAnd("faster");
+            case OVER_BUDGET ->
+                "The candidate is correct but over budget" + proviso() + ": " + firstReason() + judgement.scope();
+            case FASTER -> correctAnd("faster");
             case NOT_SLOWER -> correctAnd("not slower by more than " + Format.percent(policy.tolerance()));
             case CORRECT -> "The candidate is correct, and was not timed" + proviso() + "." + judgement.scope();
-case SLOWER -> correctAnd("slower");
+            case SLOWER -> correctAnd("slower");
             case EQUIVALENT -> correctAnd("as fast as the baseline, within " + Format.percent(policy.tolerance()));
             case INCONCLUSIVE ->
                 "The budget ended after " + Format.counted(judgement.times.size(), "pair") + " without a decision"
@@ -86,7 +88,8 @@ case SLOWER -> correctAnd("slower");
     private String correctAnd(String speed) {
         double score = requireNonNull(last).runningScore();
         return "The candidate is correct and " + speed + ": it takes " + Format.percent(Math.abs(score))
-                + (score >= 0 ? " less" : " more") + " time, which is " + Format.times(1 / (1 - score)) + " the speed" + proviso() + "." + judgement.scope();
+                + (score >= 0 ? " less" : " more") + " time, which is " + Format.times(1 / (1 - score)) + " the speed"
+                + proviso() + "." + judgement.scope();
     }
 
     /** A check that did not run is never passed over in silence. */

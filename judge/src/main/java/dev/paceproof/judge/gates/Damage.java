@@ -1,27 +1,66 @@
 package dev.paceproof.judge.gates;
 
-import dev.paceproof.judge.verdict.DamageFigures.Estimate;
-import dev.paceproof.judge.stats.PooledMean.Group;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.TokenChoice;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.suite.Suite;
+import dev.paceproof.evidence.suite.Task;
+import dev.paceproof.evidence.trial.AnswerScore;
 import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.stats.PooledMean;
+import dev.paceproof.judge.stats.PooledMean.Group;
+import dev.paceproof.judge.verdict.DamageFigures;
+import dev.paceproof.judge.verdict.DamageFigures.Estimate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Measures how far a candidate's output lies from the baseline's, for someone who must decide whether that is acceptable. */
 public final class Damage {
     private Damage() {}
 
     public static DamageFigures of(Comparison sides) {
         return new DamageFigures(
-            overTokens(sides, margin -> margin > 0 ? 0 : 1, 1),
-            overTokens(sides, margin -> margin, Double.POSITIVE_INFINITY),
-            divergence(sides), accuracy(sides));
+                overTokens(sides, margin -> margin > 0 ? 0 : 1, 1),
+                overTokens(sides, margin -> margin, Double.POSITIVE_INFINITY),
+                divergence(sides),
+                accuracy(sides));
     }
 
     /** An answer that is the same on both sides is not scored, and counts as the baseline's best throughout. */
-    private static DamageFigures.@Nullable Measure overTokens(Comparison sides, DoubleUnaryOperator ofMargin, double highest) {
+    private static DamageFigures.@Nullable Measure overTokens(
+            Comparison sides, DoubleUnaryOperator ofMargin, double highest) {
         ScoringMethod method = sides.sample().method();
-        if (method == null || method == ScoringMethod.TEXT) { return null; }
-        Function<Function<AnswerScore, AnswerScore.Scored>, @Nullable Estimate> over = side -> estimate(GreedyFidelityGate.greedyAnswers(sides).stream().map(pair -> {
-            double[] margins = pair.identical() ? new double[GreedyFidelityGate.sharedTokens(pair)] : sides.sample().score(pair).map(side).map(AnswerScore.Scored::margins).orElse(new double[0]);
-            return new Group(Arrays.stream(margins).map(ofMargin).reduce(0, Double::sum), margins.length);
-        }).toList(), 0, highest);
+        if (method == null || method == ScoringMethod.TEXT) {
+            return null;
+        }
+        Function<Function<AnswerScore, AnswerScore.Scored>, @Nullable Estimate> over = side -> estimate(
+                GreedyFidelityGate.greedyAnswers(sides).stream()
+                        .map(pair -> {
+                            double[] margins = pair.identical()
+                                    ? new double[GreedyFidelityGate.sharedTokens(pair)]
+                                    : sides.sample()
+                                            .score(pair)
+                                            .map(side)
+                                            .map(AnswerScore.Scored::margins)
+                                            .orElse(new double[0]);
+                            return new Group(
+                                    Arrays.stream(margins).map(ofMargin).reduce(0, Double::sum), margins.length);
+                        })
+                        .toList(),
+                0,
+                highest);
         return measure(over.apply(AnswerScore::candidate), over.apply(AnswerScore::baseline));
     }
 
@@ -29,12 +68,16 @@ public final class Damage {
         List<Group> candidate = new ArrayList<>();
         List<Group> baseline = new ArrayList<>();
         for (LaunchPair pair : sides.pairs()) {
-            pair.answers(Phase.DAMAGE).forEach(answer -> candidate.add(divergence(answer.baseline(), answer.candidate())));
+            pair.answers(Phase.DAMAGE)
+                    .forEach(answer -> candidate.add(divergence(answer.baseline(), answer.candidate())));
             for (RequestRecord again : pair.baseline().requests(Phase.DAMAGE_REPEAT)) {
-                pair.baseline().requests(Phase.DAMAGE).stream().filter(first -> first.index() == again.index()).forEach(first -> baseline.add(divergence(first, again)));
+                pair.baseline().requests(Phase.DAMAGE).stream()
+                        .filter(first -> first.index() == again.index())
+                        .forEach(first -> baseline.add(divergence(first, again)));
             }
         }
-        return measure(estimate(candidate, 0, Double.POSITIVE_INFINITY), estimate(baseline, 0, Double.POSITIVE_INFINITY));
+        return measure(
+                estimate(candidate, 0, Double.POSITIVE_INFINITY), estimate(baseline, 0, Double.POSITIVE_INFINITY));
     }
 
     /** Over the positions where both answers have the same text behind them: up to the first that differs, and that one. */
@@ -48,7 +91,9 @@ public final class Damage {
                 sum += divergence(probabilities(own.get(i)), probabilities(theirs.get(i)));
                 count++;
             }
-            if (!own.get(i).text().equals(theirs.get(i).text())) { break; }
+            if (!own.get(i).text().equals(theirs.get(i).text())) {
+                break;
+            }
         }
         return new Group(sum, count);
     }
@@ -77,7 +122,9 @@ public final class Damage {
     /** Tokens with the same text, as pieces of characters have, count as one. */
     private static SortedMap<String, Double> probabilities(TokenChoice position) {
         SortedMap<String, Double> byText = new TreeMap<>();
-        position.top().forEach(token -> byText.merge(token.text(), StrictMath.exp(Math.min(0, token.logprob())), Double::sum));
+        position.top()
+                .forEach(
+                        token -> byText.merge(token.text(), StrictMath.exp(Math.min(0, token.logprob())), Double::sum));
         return byText;
     }
 
@@ -99,14 +146,22 @@ public final class Damage {
             }
         }
         int tasks = differences.size();
-        if (baselinePasses == 0) { return null; }
-        // Agresti and Min's half a task in each of the four outcomes, so that sides which never disagree still get an interval.
+        if (baselinePasses == 0) {
+            return null;
+        }
+        // Agresti and Min's half a task in each of the four outcomes, so that sides which never disagree still get an
+        // interval.
         double lost = differences.stream().filter(task -> task.sum() < 0).count() + 0.5;
         double gained = differences.stream().filter(task -> task.sum() > 0).count() + 0.5;
         double centre = (gained - lost) / (tasks + 2);
         double half = 1.96 * Math.sqrt(gained + lost - (gained - lost) * centre) / (tasks + 2);
-        return new DamageFigures.Accuracy(candidatePasses / (double) tasks, baselinePasses / (double) tasks,
-            new Estimate((candidatePasses - baselinePasses) / (double) tasks, List.of(Math.max(-1, centre - half), Math.min(1, centre + half)), tasks));
+        return new DamageFigures.Accuracy(
+                candidatePasses / (double) tasks,
+                baselinePasses / (double) tasks,
+                new Estimate(
+                        (candidatePasses - baselinePasses) / (double) tasks,
+                        List.of(Math.max(-1, centre - half), Math.min(1, centre + half)),
+                        tasks));
     }
 
     private static DamageFigures.@Nullable Measure measure(@Nullable Estimate candidate, @Nullable Estimate baseline) {
@@ -116,6 +171,15 @@ public final class Damage {
     private static @Nullable Estimate estimate(List<Group> answers, double lowest, double highest) {
         PooledMean pooled = new PooledMean(answers);
         double mean = pooled.mean();
-        return pooled.count() == 0 ? null : new Estimate(mean, pooled.halfWidth().stream().mapToObj(half -> List.of(Math.max(lowest, mean - half), Math.min(highest, mean + half))).findFirst().orElse(null), pooled.count());
+        return pooled.count() == 0
+                ? null
+                : new Estimate(
+                        mean,
+                        pooled.halfWidth().stream()
+                                .mapToObj(
+                                        half -> List.of(Math.max(lowest, mean - half), Math.min(highest, mean + half)))
+                                .findFirst()
+                                .orElse(null),
+                        pooled.count());
     }
 }

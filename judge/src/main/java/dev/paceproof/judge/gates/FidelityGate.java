@@ -55,12 +55,14 @@ final class FidelityGate {
             return Gate.notRun(
                     "The baseline offers nothing to score with, and sampled texts cannot be compared. Compare at a temperature of 0.");
         }
-        return withoutMargins(policy, answers, sample, steadyBaseline); }
+        return withoutMargins(policy, answers, sample, steadyBaseline);
+    }
 
-/** For greedy answers, under {@code exact} or on a baseline that cannot score. */
-static Gate withoutMargins(Policy policy, List<AnswerPair> answers, ScoredSample sample, boolean steadyBaseline) {
-FidelityGate gate = new FidelityGate(policy, sample); boolean exact = policy.fidelity() == Policy.Fidelity.EXACT;
-if (!steadyBaseline) {
+    /** For greedy answers, under {@code exact} or on a baseline that cannot score. */
+    static Gate withoutMargins(Policy policy, List<AnswerPair> answers, ScoredSample sample, boolean steadyBaseline) {
+        FidelityGate gate = new FidelityGate(policy, sample);
+        boolean exact = policy.fidelity() == Policy.Fidelity.EXACT;
+        if (!steadyBaseline) {
             return Gate.notRun(
                     "The baseline answers the same prompt differently each time, so texts cannot be compared. Make it decode greedily.");
         }

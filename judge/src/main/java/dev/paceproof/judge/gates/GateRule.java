@@ -32,13 +32,27 @@ public record GateRule(
     }
 
     /** Changes one outcome of a rule. */
-interface Revision { Gate of(Comparison sides, String name, Gate outcome); }
+    interface Revision {
+        Gate of(Comparison sides, String name, Gate outcome);
+    }
 
-GateRule then(Revision revision) { return new GateRule(id, need, sides -> { SequencedMap<String, Gate> gates = judge.apply(sides); gates.replaceAll((name, gate) -> revision.of(sides, name, gate)); return gates; }, toScore); }
+    GateRule then(Revision revision) {
+        return new GateRule(
+                id,
+                need,
+                sides -> {
+                    SequencedMap<String, Gate> gates = judge.apply(sides);
+                    gates.replaceAll((name, gate) -> revision.of(sides, name, gate));
+                    return gates;
+                },
+                toScore);
+    }
 
-GateRule needing(Need other) { return new GateRule(id, other, judge, toScore); }
+    GateRule needing(Need other) {
+        return new GateRule(id, other, judge, toScore);
+    }
 
-public GateRule scoring(BiFunction<TrialSpec, LaunchPair, List<AnswerPair>> answers) {
+    public GateRule scoring(BiFunction<TrialSpec, LaunchPair, List<AnswerPair>> answers) {
         return new GateRule(id, need, judge, answers);
     }
 

@@ -7,6 +7,7 @@ import dev.paceproof.judge.verdict.GateId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * One version's gates.
@@ -48,9 +49,16 @@ public record GateSet(
     }
 
     /** With each rule of a comparison and of a check changed. */
-GateSet withEach(UnaryOperator<GateRule> change) { return new GateSet(comparison.stream().map(change).toList(), alone.stream().map(change).toList(), againstReference.stream().map(change).toList(), firstAnswer, worthScoringNow); }
+    GateSet withEach(UnaryOperator<GateRule> change) {
+        return new GateSet(
+                comparison.stream().map(change).toList(),
+                alone.stream().map(change).toList(),
+                againstReference.stream().map(change).toList(),
+                firstAnswer,
+                worthScoringNow);
+    }
 
-/** With this rule in place of the comparison's rule of the same kind, or after the others if there is none. */
+    /** With this rule in place of the comparison's rule of the same kind, or after the others if there is none. */
     public GateSet with(GateRule rule) {
         List<GateRule> rules = new ArrayList<>(comparison);
         rules.replaceAll(old -> old.id() == rule.id() ? rule : old);

@@ -9,6 +9,7 @@ import dev.paceproof.judge.verdict.GateId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The gates of version 1, in the order that a result lists them. They are frozen. */
 public final class GatesOfJudge1 {
@@ -91,10 +92,18 @@ public final class GatesOfJudge1 {
                         : Optional.empty());
     }
 
-    private static Gate fidelity(Comparison sides) { return FidelityGate.judge(sides.policy(), sides.answersUnderLoad(), sides.sample(), baselineIsSteady(sides)); }
+    private static Gate fidelity(Comparison sides) {
+        return FidelityGate.judge(sides.policy(), sides.answersUnderLoad(), sides.sample(), baselineIsSteady(sides));
+    }
 
-static boolean baselineIsSteady(Comparison sides) { return sides.checks().canaries().stream().anyMatch(canary -> CanaryGate.baselineIsSteady(sides.evidence(), canary.id())); }
+    static boolean baselineIsSteady(Comparison sides) {
+        return sides.checks().canaries().stream()
+                .anyMatch(canary -> CanaryGate.baselineIsSteady(sides.evidence(), canary.id()));
+    }
 
-/** A check fails for a gate that did not run only if it was not finished. It names the others. */
-private static List<GateRule> ofCheck(GateRule... others) { return Stream.concat(Stream.of(SERVER_STABILITY), Stream.of(others).map(rule -> rule.needing(Need.NO_FAILURE))).toList(); }
+    /** A check fails for a gate that did not run only if it was not finished. It names the others. */
+    private static List<GateRule> ofCheck(GateRule... others) {
+        return Stream.concat(Stream.of(SERVER_STABILITY), Stream.of(others).map(rule -> rule.needing(Need.NO_FAILURE)))
+                .toList();
+    }
 }

@@ -1,5 +1,7 @@
 package dev.paceproof.judge.gates;
 
+import dev.paceproof.judge.verdict.GateId;
+
 /** The gates of version 2: those of version 1, with these in their place or after them. They are frozen. */
 public final class GatesOfJudge2 {
     public static final GateSet ALL = gates();
@@ -9,7 +11,10 @@ public final class GatesOfJudge2 {
     private static GateSet gates() {
         GateSet gates = GatesOfJudge1.ALL;
         // No gate passes on nothing.
-gates = gates.withEach(NoEmptyPass::of).withEach(rule -> rule.id() == GateId.MATCH ? rule.needing(GateRule.Need.PASS) : rule).with(GreedyFidelityGate.RULE).with(DamageBudgetGate.RULE);
+        gates = gates.withEach(NoEmptyPass::of)
+                .withEach(rule -> rule.id() == GateId.MATCH ? rule.needing(GateRule.Need.PASS) : rule)
+                .with(GreedyFidelityGate.RULE)
+                .with(DamageBudgetGate.RULE);
 
         // An answer's text is what its ids spell.
 

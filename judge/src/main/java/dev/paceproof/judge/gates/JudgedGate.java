@@ -18,7 +18,8 @@ public record JudgedGate(String name, GateId id, GateRule.Need need, Gate outcom
     public static Map<String, Gate> byName(List<JudgedGate> gates) {
         Map<String, Gate> outcomes = new LinkedHashMap<>();
         // A user's suite or canary may have had its name before a later version's gate did.
-gates.forEach(gate -> outcomes.put(outcomes.containsKey(gate.name) ? "(" + gate.name + ")" : gate.name, gate.outcome));
+        gates.forEach(gate ->
+                outcomes.put(outcomes.containsKey(gate.name) ? "(" + gate.name + ")" : gate.name, gate.outcome));
         return outcomes;
     }
 

@@ -2,6 +2,7 @@ package dev.paceproof.judge.result;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
@@ -13,6 +14,7 @@ import dev.paceproof.judge.result.bench.LoadSummary;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.TimeSpent;
+import dev.paceproof.judge.verdict.Untested;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +38,7 @@ public record AblationResult(
         @FreeText String summary,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
         @FreeText List<String> warnings,
         @FreeText List<String> limits,
         boolean simulated,

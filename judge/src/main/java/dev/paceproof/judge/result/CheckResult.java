@@ -1,11 +1,13 @@
 package dev.paceproof.judge.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.Untested;
 import dev.paceproof.judge.verdict.Verdict;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +29,8 @@ public record CheckResult(
         @FreeText String summary,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer launches,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer launches,
         @FreeText List<String> warnings,
         boolean simulated,
         @Nullable String url,

@@ -1,16 +1,19 @@
 package dev.paceproof.judge.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.PairResult;
 import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.SideResult;
 import dev.paceproof.judge.verdict.TimeSpent;
+import dev.paceproof.judge.verdict.Untested;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +39,8 @@ public record CompareResult(
         @FreeText String summary,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
         @FreeText List<String> warnings,
         @FreeText List<String> limits,
         boolean simulated,

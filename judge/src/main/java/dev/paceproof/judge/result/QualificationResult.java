@@ -1,5 +1,6 @@
 package dev.paceproof.judge.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
@@ -18,10 +19,12 @@ import dev.paceproof.judge.result.qualification.SuiteSection;
 import dev.paceproof.judge.result.qualification.TargetCheck;
 import dev.paceproof.judge.result.qualification.ThroughputSection;
 import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.TimeSpent;
+import dev.paceproof.judge.verdict.Untested;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +53,8 @@ public record QualificationResult(
         @FreeText String summary,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
         @FreeText List<String> warnings,
         @FreeText List<String> limits,
         boolean simulated,

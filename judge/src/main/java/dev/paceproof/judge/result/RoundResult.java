@@ -1,5 +1,6 @@
 package dev.paceproof.judge.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
@@ -10,6 +11,7 @@ import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.TimeSpent;
+import dev.paceproof.judge.verdict.Untested;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +33,7 @@ public record RoundResult(
         @FreeText String summary,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
         @FreeText List<String> warnings,
         boolean simulated,
         boolean finished,
@@ -79,7 +81,10 @@ public record RoundResult(
             Standing standing,
             @FreeText List<String> reasons,
             @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            List<Untested> untested,
+
             @Nullable Duel finals,
             @Nullable Duel confirmation,
             long failedRequests,

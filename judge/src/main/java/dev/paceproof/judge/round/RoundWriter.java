@@ -59,7 +59,12 @@ final class RoundWriter {
                                 ? "The leader keeps the lead: no challenger was shown to beat it."
                                 : leader + " takes the lead. It beat the "
                                         + (judgement.incumbent().isPresent() ? "leader" : "baseline")
-                                        + " beyond noise, and again on fresh pairs." + judgement.screen.entrant(leader).judgement().scope();
+                                        + " beyond noise, and again on fresh pairs."
+                                        + judgement
+                                                .screen
+                                                .entrant(leader)
+                                                .judgement()
+                                                .scope();
         };
         return new RoundResult(
                 evidence.header().format(),
@@ -69,7 +74,10 @@ final class RoundWriter {
                 outcome,
                 (evidence.simulated() ? "Simulated: " : "") + summary,
                 Finding.sentences(voidReasons),
-                Finding.codes(voidReasons), leader == null ? ablation.untested() : requireNonNull(ablation.variants().get(leader)).untested(),
+                Finding.codes(voidReasons),
+                leader == null
+                        ? ablation.untested()
+                        : requireNonNull(ablation.variants().get(leader)).untested(),
                 ablation.warnings(),
                 evidence.simulated(),
                 evidence.ending() != null,
@@ -109,7 +117,8 @@ final class RoundWriter {
                         || variant.verdict() == VariantVerdict.OVER_BUDGET,
                 standing,
                 variant.reasons(),
-                variant.reasonCodes(), variant.untested(),
+                variant.reasonCodes(),
+                variant.untested(),
                 duel(finals, judgement.finals().verdict(finals), round.seats()),
                 challenger ? duel(judgement.duel(label, Purpose.CONFIRM), judgement.confirmation(label), 1) : null,
                 evidence.launches(label).stream()

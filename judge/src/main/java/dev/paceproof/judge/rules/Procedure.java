@@ -26,6 +26,6 @@ public enum Procedure {
     /** Each side repeats part of the load with log-probabilities, for the figures on damage. */
     DAMAGE_FIGURES,
 
-/** The result lists what was not tested, and its sentence says what "correct" covers. */
-STATED_SCOPE
+    /** The result lists what was not tested, and its sentence says what "correct" covers. */
+    STATED_SCOPE
 }

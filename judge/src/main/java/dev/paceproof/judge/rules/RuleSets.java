@@ -27,7 +27,8 @@ public record RuleSets(List<RuleSet> all) {
                     Procedure.SCORING_ACROSS_MARKS,
                     Procedure.COVERAGE_PASS,
                     Procedure.SAMPLED_LOAD_CHECKS,
-                    Procedure.DAMAGE_FIGURES, Procedure.STATED_SCOPE));
+                    Procedure.DAMAGE_FIGURES,
+                    Procedure.STATED_SCOPE));
 
     /** Those of this release. */
     public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2));

@@ -1,5 +1,8 @@
 package dev.paceproof.judge.verdict;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How far the candidate's greedy output lies from the baseline's. What could not be measured is null.
  *
@@ -8,7 +11,11 @@ package dev.paceproof.judge.verdict;
  * @param klDivergence of the next token's distribution from the baseline's, over the likeliest tokens, in nats
  * @param taskAccuracy over the quality suites
  */
-public record DamageFigures(@Nullable Measure top1Agreement, @Nullable Measure meanMargin, @Nullable Measure klDivergence, @Nullable Accuracy taskAccuracy) {
+public record DamageFigures(
+        @Nullable Measure top1Agreement,
+        @Nullable Measure meanMargin,
+        @Nullable Measure klDivergence,
+        @Nullable Accuracy taskAccuracy) {
 
     /** The baseline's is the same figure for the baseline against itself, which is the noise. */
     public record Measure(Estimate candidate, @Nullable Estimate baseline) {}

@@ -15,7 +15,8 @@ public record Untested(Behaviour code, @FreeText String reason) {
         MARGINS("log-probabilities"),
         AFTER_REASONING("answers after reasoning"),
         REFERENCE("agreement with a reference"),
-        CEILING("a ceiling"), DAMAGE_BUDGET("that the damage is within its budget beyond doubt"),
+        CEILING("a ceiling"),
+        DAMAGE_BUDGET("that the damage is within its budget beyond doubt"),
 
         SPELLING("text against token ids"),
 

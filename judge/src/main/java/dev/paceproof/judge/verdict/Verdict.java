@@ -10,8 +10,8 @@ public enum Verdict {
     SLOWER(1),
     EQUIVALENT(1),
     INCONCLUSIVE(4),
-/** Of a comparison that times nothing. */
-CORRECT(0);
+    /** Of a comparison that times nothing. */
+    CORRECT(0);
 
     private final int exitStatus;
 

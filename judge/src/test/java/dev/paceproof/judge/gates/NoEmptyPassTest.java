@@ -1,24 +1,57 @@
 package dev.paceproof.judge.gates;
 
-import dev.paceproof.evidence.trial.Phase;
-import dev.paceproof.judge.verdict.Untested.Behaviour;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.trial.CheckOutcome.Status;
+import dev.paceproof.judge.Judges;
+import dev.paceproof.judge.result.CheckResult;
+import dev.paceproof.judge.result.CompareResult;
+import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.Untested;
+import dev.paceproof.judge.verdict.Untested.Behaviour;
+import dev.paceproof.judge.verdict.Verdict;
+import dev.paceproof.testing.planted.PlantedAnswer;
+import dev.paceproof.testing.planted.PlantedSpec;
+import dev.paceproof.testing.planted.PlantedTrial;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Under judge 2, a pass rests on something. */
 class NoEmptyPassTest {
     private final PlantedTrial trial = PlantedTrial.compare();
 
-    NoEmptyPassTest() { trial.spec.judgeVersion = 2; trial.candidate().takes(0.8); }
+    NoEmptyPassTest() {
+        trial.spec.judgeVersion = 2;
+        trial.candidate().takes(0.8);
+    }
 
-    private static List<Behaviour> untested(List<Untested> list) { return list.stream().map(Untested::code).toList(); }
+    private static List<Behaviour> untested(List<Untested> list) {
+        return list.stream().map(Untested::code).toList();
+    }
 
     @Test
     void anHonestTrialCountsWhatEachGateExaminedAndSaysWhatItCovers() {
         CompareResult result = Judges.compare(trial);
         assertThat(result.verdict()).isEqualTo(Verdict.FASTER);
-        assertThat(result.gates().values()).filteredOn(Gate::hasPassed).isNotEmpty().allMatch(gate -> gate.examined().count() > 0);
-        assertThat(result.gates().get("fidelity").examined()).isEqualTo(new Gate.Examined(90 * PlantedSpec.TOKENS, Gate.Unit.TOKENS));
-        assertThat(result.summary()).contains("That covers greedy answers under load (512 tokens in)").contains("Not tested: ");
-        assertThat(untested(result.untested())).contains(Behaviour.SUITE, Behaviour.RIDERS).doesNotContain(Behaviour.CANARY, Behaviour.AFTER_REASONING);
+        assertThat(result.gates().values())
+                .filteredOn(Gate::hasPassed)
+                .isNotEmpty()
+                .allMatch(gate -> gate.examined().count() > 0);
+        assertThat(result.gates().get("fidelity").examined())
+                .isEqualTo(new Gate.Examined(90 * PlantedSpec.TOKENS, Gate.Unit.TOKENS));
+        assertThat(result.summary())
+                .contains("That covers greedy answers under load (512 tokens in)")
+                .contains("Not tested: ");
+        assertThat(untested(result.untested()))
+                .contains(Behaviour.SUITE, Behaviour.RIDERS)
+                .doesNotContain(Behaviour.CANARY, Behaviour.AFTER_REASONING);
     }
 
     @ParameterizedTest
@@ -35,13 +68,17 @@ class NoEmptyPassTest {
     @ParameterizedTest
     @CsvSource({"9, FASTER", "4, INVALID", "1, INCORRECT"})
     void tooManySuspectsAreNoPassThoughTheBetIsNotLost(int every, Verdict verdict) {
-        trial.candidate().timedAnswers(number -> number % every == 0, answer -> answer.partAfter(3).withMargins(0, 0, 0, 1));
+        trial.candidate()
+                .timedAnswers(
+                        number -> number % every == 0,
+                        answer -> answer.partAfter(3).withMargins(0, 0, 0, 1));
         assertThat(Judges.compare(trial).verdict()).isEqualTo(verdict);
     }
 
     @Test
     void aBaselineThatIsFarFromItsOwnAnswersExcusesNothing() {
-        double[] wide = DoubleStream.generate(() -> 0.8).limit(PlantedSpec.TOKENS).toArray();
+        double[] wide =
+                DoubleStream.generate(() -> 0.8).limit(PlantedSpec.TOKENS).toArray();
         trial.sides().forEach(side -> side.timedAnswers(answer -> answer.withMargins(wide)));
         trial.candidate().timedAnswers(answer -> answer.partAfter(3));
         assertThat(Judges.compare(trial).reasonCodes()).containsExactly(Code.FIDELITY_NOT_RUN);
@@ -56,8 +93,16 @@ class NoEmptyPassTest {
             noisy.spec.judgeVersion = judge;
             noisy.spec.seed = seed;
             Random random = new Random(Seeds.derive(seed, "noise"));
-            noisy.baseline().timedAnswers(answer -> answer.withMargins(random.doubles(PlantedSpec.TOKENS).map(draw -> draw < 0.04 ? 0.6 : 0).toArray()));
-            noisy.candidate().takes(0.8).timedAnswers(answer -> answer.partAfter(3).withMargins(random.doubles(PlantedSpec.TOKENS).map(draw -> draw < candidateRate ? 0.6 : 0).toArray()));
+            noisy.baseline()
+                    .timedAnswers(answer -> answer.withMargins(random.doubles(PlantedSpec.TOKENS)
+                            .map(draw -> draw < 0.04 ? 0.6 : 0)
+                            .toArray()));
+            noisy.candidate()
+                    .takes(0.8)
+                    .timedAnswers(answer -> answer.partAfter(3)
+                            .withMargins(random.doubles(PlantedSpec.TOKENS)
+                                    .map(draw -> draw < candidateRate ? 0.6 : 0)
+                                    .toArray()));
             reached += Judges.compare(noisy).verdict() == verdict ? 1 : 0;
         }
         // Judge 1 fails such an honest candidate now and then.
@@ -71,7 +116,8 @@ class NoEmptyPassTest {
         trial.sides().forEach(side -> side.answers(_ -> true, PlantedAnswer::gradeWrong));
         CompareResult result = Judges.compare(trial);
         assertThat(result.verdict()).isEqualTo(Verdict.FASTER);
-        assertThat(Stream.of("quality", "json_canary", "riders").map(result.gates()::get)).allMatch(gate -> gate.status() == Status.NOT_RUN && gate.excused());
+        assertThat(Stream.of("quality", "json_canary", "riders").map(result.gates()::get))
+                .allMatch(gate -> gate.status() == Status.NOT_RUN && gate.excused());
         assertThat(untested(result.untested())).contains(Behaviour.SUITE, Behaviour.CANARY, Behaviour.RIDERS);
         assertThat(result.damage().taskAccuracy()).isNull();
     }
@@ -89,7 +135,8 @@ class NoEmptyPassTest {
         trial.sides().forEach(side -> side.timedAnswers(answer -> answer.reasoningChunks = reasoningTokens));
         CompareResult result = Judges.compare(trial);
         assertThat(result.verdict()).isEqualTo(Verdict.FASTER);
-        assertThat(untested(result.untested()).contains(Behaviour.AFTER_REASONING)).isEqualTo(listed);
+        assertThat(untested(result.untested()).contains(Behaviour.AFTER_REASONING))
+                .isEqualTo(listed);
     }
 
     @ParameterizedTest

@@ -12,6 +12,7 @@ import dev.paceproof.judge.result.ablation.VariantSummary;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.report.chart.IntervalChart;
 import dev.paceproof.report.gates.GateParts;
+import dev.paceproof.report.gates.ScopeParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.report.trial.TrialParts;
@@ -86,7 +87,8 @@ public final class AblationPage {
         parts.addAll(effects());
         Optional.ofNullable(result.winnerCommand())
                 .ifPresent(command -> parts.add(new Part.Command("The winner's command line", command)));
-        parts.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits())); parts.addAll(ScopeParts.untested(result.untested()));
+        parts.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+        parts.addAll(ScopeParts.untested(result.untested()));
         return parts;
     }
 

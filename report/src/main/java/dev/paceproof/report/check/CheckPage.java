@@ -3,6 +3,7 @@ package dev.paceproof.report.check;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.judge.result.CheckResult;
 import dev.paceproof.report.gates.GateParts;
+import dev.paceproof.report.gates.ScopeParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.report.trial.TrialParts;
@@ -19,7 +20,8 @@ public final class CheckPage {
         summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         summary.addAll(GateParts.failure(result.gates()));
         summary.addAll(GateParts.list("Gates", result.gates()));
-        summary.addAll(ScopeParts.untested(result.untested())); summary.addAll(GateParts.suites(result.gates()));
+        summary.addAll(ScopeParts.untested(result.untested()));
+        summary.addAll(GateParts.suites(result.gates()));
 
         CheckResult.Origin reference = result.reference();
         List<Part> details = new ArrayList<>(GateParts.details(result.gates()));

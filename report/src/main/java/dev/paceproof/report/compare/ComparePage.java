@@ -3,17 +3,20 @@ package dev.paceproof.report.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.run.RunHeader;
+import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.gates.GateParts;
+import dev.paceproof.report.gates.ScopeParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out a comparison's result. */
@@ -36,8 +39,8 @@ public final class ComparePage {
                             .toList()));
         }
         boolean damageFirst = judgement.policy().untimed() || judgement.policy().fidelity() == Policy.Fidelity.LOSSY;
-summary.addAll(ScopeParts.damage(damageFirst ? result.damage() : null));
-summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
+        summary.addAll(ScopeParts.damage(damageFirst ? result.damage() : null));
+        summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
         summary.addAll(TrialParts.failures(result.failures()));
         summary.addAll(GateParts.failure(result.gates()));
@@ -46,7 +49,8 @@ summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
             summary.add(CompareTables.sides(result));
         }
         summary.addAll(GateParts.list("Gates", result.gates()));
-        summary.addAll(ScopeParts.untested(result.untested())); summary.addAll(GateParts.suites(result.gates()));
+        summary.addAll(ScopeParts.untested(result.untested()));
+        summary.addAll(GateParts.suites(result.gates()));
         summary.add(new Part.Heading("What differs"));
         summary.add(TrialParts.differences(result.differences(), Side.BASELINE, Side.CANDIDATE));
 
@@ -56,7 +60,10 @@ summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
                 TrialParts.tone(result.verdict()),
                 result.summary(),
                 summary,
-                Stream.concat(ScopeParts.damage(damageFirst ? null : result.damage()).stream(), details(result, header, digest).stream()).toList());
+                Stream.concat(
+                                ScopeParts.damage(damageFirst ? null : result.damage()).stream(),
+                                details(result, header, digest).stream())
+                        .toList());
     }
 
     private static Part tiles(CompareResult result) {

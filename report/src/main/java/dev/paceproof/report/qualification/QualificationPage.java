@@ -14,6 +14,7 @@ import dev.paceproof.judge.result.qualification.Headline;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.chart.IntervalChart;
 import dev.paceproof.report.gates.GateParts;
+import dev.paceproof.report.gates.ScopeParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.report.trial.TrialParts;
@@ -78,7 +79,9 @@ public final class QualificationPage {
         }
         parts.add(new Part.Heading("What this is bound to"));
         parts.add(new Part.Table(List.of("what", "value"), binding(), false));
-        parts.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits())); parts.addAll(ScopeParts.damage(result.damage())); parts.addAll(ScopeParts.untested(result.untested()));
+        parts.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+        parts.addAll(ScopeParts.damage(result.damage()));
+        parts.addAll(ScopeParts.untested(result.untested()));
         return parts;
     }
 

@@ -9,6 +9,7 @@ import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.IntervalChart;
 import dev.paceproof.report.gates.GateParts;
+import dev.paceproof.report.gates.ScopeParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.report.trial.TrialParts;
@@ -39,7 +40,8 @@ public final class RoundPage {
                                     .toList())
                             .toList(),
                     false));
-            summary.add(chart(result, UnaryOperator.identity())); summary.addAll(ScopeParts.untested(result.untested()));
+            summary.add(chart(result, UnaryOperator.identity()));
+            summary.addAll(ScopeParts.untested(result.untested()));
             result.entries().forEach((label, entry) -> {
                 details.add(new Part.Heading("Entry " + label));
                 details.addAll(entry(result, entry));

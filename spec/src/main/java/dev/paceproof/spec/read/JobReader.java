@@ -7,6 +7,7 @@ import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Prompts;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.suite.Suite;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Settings;
@@ -37,9 +38,20 @@ public record JobReader(Job job) {
             applyDefaults(root, Key.Use.CAMPAIGN);
         }
         TrialSpec shared = withoutSides(settings, root, environment, timedTrace);
-Section policy = root.section(PolicyKeys.SECTION);
-if (shared.policy().untimed() && job != Job.COMPARE) { throw policy.get(PolicyKeys.TIMING).orElseThrow().error("is for a comparison, since this job decides by speed. Remove it, or use `paceproof compare`."); }
-policy.section(PolicyKeys.DAMAGE).get(PolicyKeys.MAX_ACCURACY_DROP).filter(_ -> shared.checks().suites().stream().noneMatch(suite -> suite.kind() == Suite.Kind.QUALITY)).ifPresent(value -> { throw value.error("cannot be measured with no quality suite. Add --suites quality (checks.suites), or remove it."); });
+        Section policy = root.section(PolicyKeys.SECTION);
+        if (shared.policy().untimed() && job != Job.COMPARE) {
+            throw policy.get(PolicyKeys.TIMING)
+                    .orElseThrow()
+                    .error(
+                            "is for a comparison, since this job decides by speed. Remove it, or use `paceproof compare`.");
+        }
+        policy.section(PolicyKeys.DAMAGE)
+                .get(PolicyKeys.MAX_ACCURACY_DROP)
+                .filter(_ -> shared.checks().suites().stream().noneMatch(suite -> suite.kind() == Suite.Kind.QUALITY))
+                .ifPresent(value -> {
+                    throw value.error(
+                            "cannot be measured with no quality suite. Add --suites quality (checks.suites), or remove it.");
+                });
         return switch (job) {
             case COMPARE ->
                 shared.withSides(Stream.of(JobKeys.BASELINE, JobKeys.CANDIDATE)

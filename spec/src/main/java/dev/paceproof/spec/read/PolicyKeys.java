@@ -1,11 +1,13 @@
 package dev.paceproof.spec.read;
 
 import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.spec.input.Flag;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.KeyGroup;
 import dev.paceproof.spec.input.Type;
 import dev.paceproof.spec.input.Units;
 import dev.paceproof.spec.input.Value;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -91,16 +93,34 @@ public final class PolicyKeys {
     static final Key<Double> STARTUP =
             CEILINGS.add(Key.of("startup", new Type.Latency(), "The median time from launch to the first answer."));
 
-    public static final Key<Boolean> TIMING = SECTION.add(Key.of("timing", new Type.YesOrNo(), "False judges correctness and damage alone, in one pair.").details("Only a comparison takes it. See [damage](damage.md).").byDefault(true).flag(Flag.off("--no-timing", "Only compare's gates and figures on damage. The verdict is correct or incorrect.")));
+    public static final Key<Boolean> TIMING =
+            SECTION.add(Key.of("timing", new Type.YesOrNo(), "False judges correctness and damage alone, in one pair.")
+                    .details("Only a comparison takes it. See [damage](damage.md).")
+                    .byDefault(true)
+                    .flag(Flag.off(
+                            "--no-timing",
+                            "Only compare's gates and figures on damage. The verdict is correct or incorrect.")));
 
-static final KeyGroup DAMAGE = SECTION.section("damage", "The most damage that lossy fidelity allows.");
-static final Key<Double> MIN_TOP1_AGREEMENT = DAMAGE.add(Key.of("min_top1_agreement", new Type.Share(1), "Under lossy, the share of tokens that must be the baseline's best.").flag("PERCENT"));
-static final Key<Double> MAX_MEAN_MARGIN = DAMAGE.add(Key.of("max_mean_margin", new Type.Decimal(0, 100), "Under lossy, the highest mean margin, in nats a token.").flag("X"));
-static final Key<Double> MAX_KL = DAMAGE.add(Key.of("max_kl", new Type.Decimal(0, 100), "Under lossy, the highest KL divergence, in nats a token.").flag("X"));
-static final Key<Double> MAX_ACCURACY_DROP = DAMAGE.add(Key.of("max_accuracy_drop", new Type.Share(1), "Under lossy, the share of quality tasks that may be lost.").flag("PERCENT"));
+    static final KeyGroup DAMAGE = SECTION.section("damage", "The most damage that lossy fidelity allows.");
+    static final Key<Double> MIN_TOP1_AGREEMENT = DAMAGE.add(Key.of(
+                    "min_top1_agreement",
+                    new Type.Share(1),
+                    "Under lossy, the share of tokens that must be the baseline's best.")
+            .flag("PERCENT"));
+    static final Key<Double> MAX_MEAN_MARGIN = DAMAGE.add(Key.of(
+                    "max_mean_margin",
+                    new Type.Decimal(0, 100),
+                    "Under lossy, the highest mean margin, in nats a token.")
+            .flag("X"));
+    static final Key<Double> MAX_KL = DAMAGE.add(
+            Key.of("max_kl", new Type.Decimal(0, 100), "Under lossy, the highest KL divergence, in nats a token.")
+                    .flag("X"));
+    static final Key<Double> MAX_ACCURACY_DROP = DAMAGE.add(
+            Key.of("max_accuracy_drop", new Type.Share(1), "Under lossy, the share of quality tasks that may be lost.")
+                    .flag("PERCENT"));
 
-/** The keys that limit damage, for their flags. */
-public static final List<Key<?>> DAMAGE_KEYS = List.copyOf(DAMAGE.keys());
+    /** The keys that limit damage, for their flags. */
+    public static final List<Key<?>> DAMAGE_KEYS = List.copyOf(DAMAGE.keys());
 
-private PolicyKeys() {}
+    private PolicyKeys() {}
 }

@@ -1,6 +1,7 @@
 package dev.paceproof.spec.read;
 
 import dev.paceproof.evidence.spec.Ceilings;
+import dev.paceproof.evidence.spec.DamageBudget;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Prompts;
 import dev.paceproof.evidence.spec.Traffic;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code policy} section. */
 final class PolicyReader {
@@ -34,22 +37,54 @@ final class PolicyReader {
         Policy.Fidelity fidelity = section.read(PolicyKeys.FIDELITY);
         double lossyBudget = section.read(PolicyKeys.LOSSY_BUDGET);
         boolean untimed = !section.read(PolicyKeys.TIMING);
-if (untimed) { Stream.of(PolicyKeys.MIN_PAIRS, PolicyKeys.MAX_PAIRS, PolicyKeys.REQUIRE, PolicyKeys.MIN_GAIN, PolicyKeys.TOLERANCE, PolicyKeys.PRIMARY_METRIC).flatMap(key -> section.flag(key).stream()).findFirst().ifPresent(value -> { throw value.error("has no effect when nothing is timed. Leave it out, or leave out --no-timing."); }); }
-return new Policy(
+        if (untimed) {
+            Stream.of(
+                            PolicyKeys.MIN_PAIRS,
+                            PolicyKeys.MAX_PAIRS,
+                            PolicyKeys.REQUIRE,
+                            PolicyKeys.MIN_GAIN,
+                            PolicyKeys.TOLERANCE,
+                            PolicyKeys.PRIMARY_METRIC)
+                    .flatMap(key -> section.flag(key).stream())
+                    .findFirst()
+                    .ifPresent(value -> {
+                        throw value.error(
+                                "has no effect when nothing is timed. Leave it out, or leave out --no-timing.");
+                    });
+        }
+        return new Policy(
                 primaryMetric(section, workload.traffic()),
                 section.read(PolicyKeys.REQUIRE),
                 section.read(PolicyKeys.MIN_GAIN),
                 section.read(PolicyKeys.TOLERANCE),
-                untimed ? 1 : minPairs, untimed ? 1 : maxPairs, section.orNull(PolicyKeys.MAX_TIME),
+                untimed ? 1 : minPairs,
+                untimed ? 1 : maxPairs,
+                section.orNull(PolicyKeys.MAX_TIME),
                 fidelity,
                 section.read(PolicyKeys.MIN_SCORED_ANSWERS),
                 fidelity == Policy.Fidelity.LOSSY ? lossyBudget : 0,
-                untimed ? usual.ceilings() : ceilings(section.section(PolicyKeys.CEILINGS), workload.prompts()), section.read(PolicyKeys.MAX_FAILED), untimed, damageBudget(section.section(PolicyKeys.DAMAGE), fidelity)); }
+                untimed ? usual.ceilings() : ceilings(section.section(PolicyKeys.CEILINGS), workload.prompts()),
+                section.read(PolicyKeys.MAX_FAILED),
+                untimed,
+                damageBudget(section.section(PolicyKeys.DAMAGE), fidelity));
+    }
 
-private static @Nullable DamageBudget damageBudget(Section section, Policy.Fidelity fidelity) {
-Optional<Value> any = PolicyKeys.DAMAGE_KEYS.stream().flatMap(key -> section.get(key).stream()).findFirst();
-if (any.isPresent() && fidelity != Policy.Fidelity.LOSSY) { throw any.get().error("is a budget for lossy fidelity. Add --fidelity lossy (policy.fidelity), or remove it."); }
-return any.isEmpty() ? null : new DamageBudget(section.orNull(PolicyKeys.MIN_TOP1_AGREEMENT), section.orNull(PolicyKeys.MAX_MEAN_MARGIN), section.orNull(PolicyKeys.MAX_KL), section.orNull(PolicyKeys.MAX_ACCURACY_DROP)); }
+    private static @Nullable DamageBudget damageBudget(Section section, Policy.Fidelity fidelity) {
+        Optional<Value> any = PolicyKeys.DAMAGE_KEYS.stream()
+                .flatMap(key -> section.get(key).stream())
+                .findFirst();
+        if (any.isPresent() && fidelity != Policy.Fidelity.LOSSY) {
+            throw any.get()
+                    .error("is a budget for lossy fidelity. Add --fidelity lossy (policy.fidelity), or remove it.");
+        }
+        return any.isEmpty()
+                ? null
+                : new DamageBudget(
+                        section.orNull(PolicyKeys.MIN_TOP1_AGREEMENT),
+                        section.orNull(PolicyKeys.MAX_MEAN_MARGIN),
+                        section.orNull(PolicyKeys.MAX_KL),
+                        section.orNull(PolicyKeys.MAX_ACCURACY_DROP));
+    }
 
     /** Too few pairs pass here, since {@link #read} can say how many this trial needs. */
     static int maxPairs(Value value) {

@@ -43,9 +43,9 @@ public final class PlantedAnswer {
     /** What the baseline finds if it scores this answer. Positions beyond the array have a margin of 0. */
     public double[] margins = new double[0];
     /** When set, the scorer gives margins for only this many tokens. */
-public @Nullable Integer scoredTokens;
+    public @Nullable Integer scoredTokens;
 
-/** When set, each token comes with log-probabilities, in which its {@link #runnerUp} is this far behind. */
+    /** When set, each token comes with log-probabilities, in which its {@link #runnerUp} is this far behind. */
     public @Nullable Double runnerUpMargin;
 
     public double firstTokenMs;

@@ -5,6 +5,7 @@ import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.evidence.spec.Ceilings;
 import dev.paceproof.evidence.spec.Checks;
+import dev.paceproof.evidence.spec.DamageBudget;
 import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Prompts;
@@ -75,7 +76,9 @@ public final class PlantedSpec {
     public Policy.Fidelity fidelity = Policy.Fidelity.NUMERICAL;
     public int minScoredAnswers = 90;
     public double lossyBudget;
-    public int maxFailed; public boolean untimed; public @Nullable DamageBudget damageBudget;
+    public int maxFailed;
+    public boolean untimed;
+    public @Nullable DamageBudget damageBudget;
     public ScoringMethod scoringMethod = ScoringMethod.PROMPT_LOGPROBS;
 
     public @Nullable Double ttftP99Ms;
@@ -224,7 +227,10 @@ public final class PlantedSpec {
                         tierCeilings,
                         memoryBytes,
                         gpuMemoryBytes,
-                        startupMs), maxFailed, untimed, damageBudget);
+                        startupMs),
+                maxFailed,
+                untimed,
+                damageBudget);
     }
 
     private JobPlan round(List<String> names) {

@@ -1,6 +1,22 @@
 package dev.paceproof.trial.launch;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paceproof.checks.canary.Canaries;
+import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.Phase;
+import dev.paceproof.judge.rules.Procedure;
+import dev.paceproof.load.plan.ListPlan;
+import dev.paceproof.load.plan.PlannedRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Asks some of a launch's prompts again with log-probabilities, from which the KL divergence between the sides is measured. */
 final class DamageRequests {
     private static final int PROMPTS = 24;
@@ -14,9 +30,24 @@ final class DamageRequests {
     static void send(LaunchContext context, PhaseRunner phases, LaunchRecorder recorder) throws InterruptedException {
         TrialSpec spec = context.spec();
         boolean wanted = spec.policy().untimed() || spec.policy().fidelity() == Policy.Fidelity.LOSSY;
-        if (!context.rules().asks(Procedure.DAMAGE_FIGURES) || !wanted || !requireNonNull(recorder.capabilities).logprobs()) { return; }
-        List<RequestRecord> asked = Stream.of(Phase.LOAD, Phase.TOP_UP).flatMap(phase -> recorder.requests.getOrDefault(phase, List.of()).stream()).limit(PROMPTS).toList();
-        List<PlannedRequest> requests = IntStream.range(0, asked.size()).mapToObj(i -> new PlannedRequest(i, asked.get(i).tier(), asked.get(i).prompt(), Math.min(MOST_TOKENS, asked.get(i).maxTokens()), null, null)).toList();
+        if (!context.rules().asks(Procedure.DAMAGE_FIGURES)
+                || !wanted
+                || !requireNonNull(recorder.capabilities).logprobs()) {
+            return;
+        }
+        List<RequestRecord> asked = Stream.of(Phase.LOAD, Phase.TOP_UP)
+                .flatMap(phase -> recorder.requests.getOrDefault(phase, List.of()).stream())
+                .limit(PROMPTS)
+                .toList();
+        List<PlannedRequest> requests = IntStream.range(0, asked.size())
+                .mapToObj(i -> new PlannedRequest(
+                        i,
+                        asked.get(i).tier(),
+                        asked.get(i).prompt(),
+                        Math.min(MOST_TOKENS, asked.get(i).maxTokens()),
+                        null,
+                        null))
+                .toList();
         RequestOptions greedy = spec.workload().request().forCheck(spec.workload().request().stream(), 0, Map.of());
         int slots = requireNonNullElse(spec.workload().traffic().concurrency(), 1);
         phases.append(Phase.DAMAGE, new ListPlan(requests, slots), greedy, Canaries.TOP_LOGPROBS);

@@ -202,7 +202,8 @@ public final class SideRunner {
         // Engines start workers as load arrives, so the tree is only whole now.
         List<ProcessIdentity> grown = engine.processes();
         ledger.processes = grown.size() > ledger.processes.size() ? grown : ledger.processes;
-        if (plan.longChecks()) { DamageRequests.send(site, phases, ledger);
+        if (plan.longChecks()) {
+            DamageRequests.send(site, phases, ledger);
             phases.sampling(plan.seed());
             phases.suites(_ -> true);
         }

@@ -48,16 +48,18 @@ final class ComparePlanner implements BlockPlanner {
             return new Run(BlockPlan.next(evidence, Purpose.SCORING, List.of(Side.BASELINE)), "scoring launch");
         }
         int pairs = judgement.pairs().size();
-        return new Run(
-                BlockPlan.pair(evidence, order(pairs), judgement),
-                "pair " + (pairs + 1),
-                pace::timeLeft);
+        return new Run(BlockPlan.pair(evidence, order(pairs), judgement), "pair " + (pairs + 1), pace::timeLeft);
     }
 
     /** With one pair there is no drift to cancel, and what the baseline shows decides what both sides are asked. */
-private List<String> order(int pairs) { return evidence.spec().policy().untimed() ? List.of(Side.BASELINE, Side.CANDIDATE) : LaunchOrder.of(evidence.header().seed(), pairs); }
+    private List<String> order(int pairs) {
+        return evidence.spec().policy().untimed()
+                ? List.of(Side.BASELINE, Side.CANDIDATE)
+                : LaunchOrder.of(evidence.header().seed(), pairs);
+    }
 
-@Override public List<AnswerPair> unscored(String side) {
+    @Override
+    public List<AnswerPair> unscored(String side) {
         return BlockPlanners.unscored(evidence, rules);
     }
 

@@ -2,13 +2,16 @@ package dev.paceproof.judge.result.ablation;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.judge.result.bench.LoadSummary;
 import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.SideFailure;
+import dev.paceproof.judge.verdict.Untested;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,8 @@ public record VariantSummary(
         VariantVerdict verdict,
         @FreeText List<String> reasons,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
         @Nullable Integer rank,
         @Nullable Double score,
         @Nullable List<Double> scoreInterval,
