@@ -24,6 +24,8 @@ public record DamageFigures(
     public record Accuracy(double candidate, double baseline, Estimate difference) {}
 
     /**
+     * One figure.
+     *
      * @param interval 95%; null from a single answer
      * @param count of the tokens, or of the tasks
      */
