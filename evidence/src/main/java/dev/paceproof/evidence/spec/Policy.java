@@ -63,6 +63,11 @@ public record Policy(
         return Math.ceilDiv(minScoredAnswers, minPairs);
     }
 
+    /** How many tokens a sampled load is topped up to, for the test of the sampler. */
+    public long sampledTokens() {
+        return 100L * minScoredAnswers;
+    }
+
     public Policy with(Ceilings others) {
         return new Policy(
                 primaryMetric,

@@ -43,6 +43,13 @@ public record RequestOptions(
         return new RequestOptions(api, path, streamed, checkTemperature, null, null, false, headers, body);
     }
 
+    /** The same in all but the temperature. */
+    public RequestOptions greedy() {
+        SortedMap<String, JsonNode> body = new TreeMap<>(extraBody);
+        body.remove("temperature");
+        return new RequestOptions(api, path, stream, 0.0, topP, topK, fixedLength, headers, body);
+    }
+
     public enum Api {
         CHAT,
         COMPLETIONS

@@ -241,6 +241,12 @@ public final class Planner {
                         textSeed);
     }
 
+    /** The first of the timed requests again, with no schedule: this many or more, and enough to fill the slots. */
+    public RequestPlan repeated(long seed, int requests) {
+        int slots = new Slots(workload.traffic()).expectedPeak();
+        return new RepeatPlan(timed(seed), untimed(seed, requests), requests, slots);
+    }
+
     /**
      * Stories of one shape, whatever the workload's own prompts are.
      *

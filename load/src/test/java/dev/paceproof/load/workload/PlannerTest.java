@@ -97,6 +97,44 @@ class PlannerTest {
     }
 
     @Test
+    void aRepeatHasTheTimedPromptsFillsTheSlotsAndGoesOnToOthers() {
+        Planner planner = planner(stories(0, 1, new Tier(40, 1), new Tier(50, 9)), Traffic.closed(10, 4));
+        List<String> timed = texts(planner.timed(1));
+        assertThat(texts(planner.repeated(1, 6))).isEqualTo(timed.subList(0, 6));
+        assertThat(texts(planner.repeated(1, 1))).isEqualTo(timed.subList(0, 4));
+        assertThat(texts(planner.repeated(1, 15)))
+                .hasSize(15)
+                .doesNotHaveDuplicates()
+                .containsAll(timed);
+        assertThat(all(planner.repeated(1, 15)))
+                .extracting(PlannedRequest::index)
+                .doesNotHaveDuplicates();
+        assertThat(planner.repeated(1, 6).slots(0, 0)).isEqualTo(4);
+    }
+
+    @Test
+    void aRepeatKeepsConversationsWholeAndTheirPrefixesShared() {
+        Planner planner =
+                planner(stories(0, 3, new Tier(40, 1)), Traffic.closed(12, 2)).withScriptedHistory();
+        RequestPlan repeat = planner.repeated(1, 4);
+        assertThat(repeat.sharesPrefixes()).isTrue();
+        List<PlannedRequest> openers = all(repeat);
+        assertThat(openers).extracting(PlannedRequest::index).containsExactly(0L, 3L);
+        PlannedRequest last =
+                openers.getFirst().followUp().after("one").followUp().after("two");
+        assertThat(last.index()).isEqualTo(2);
+        assertThat(last.followUp()).isNull();
+        assertThat(last.prompt())
+                .isEqualTo(planner.timed(1)
+                        .next()
+                        .followUp()
+                        .after("a")
+                        .followUp()
+                        .after("b")
+                        .prompt());
+    }
+
+    @Test
     void spreadLengthsStayWithinTheirShare() {
         Prompts prompts = new Prompts(List.of(new Tier(100, 1)), 10, true, 0.2, 0, 1, 1, null, null);
         List<PlannedRequest> requests =

@@ -13,6 +13,7 @@ import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.trial.launch.BlockPlan;
 import java.util.List;
@@ -59,7 +60,7 @@ public record TrialPlan(
     /** No engine starts, answers its canaries and serves a workload in less. */
     private static final long SHORTEST_LAUNCH_MS = 250;
 
-    static TrialPlan of(Job job, TrialSpec masked, TrialIdentity identity, RunIndex runs) {
+    static TrialPlan of(Job job, RuleSet rules, TrialSpec masked, TrialIdentity identity, RunIndex runs) {
         History history = History.of(runs, masked, identity);
         Long pairMs = job == Job.COMPARE ? history.pairMs().orElse(null) : null;
         Long launchMs = history.launchMs(job).orElse(null);
@@ -81,7 +82,9 @@ public record TrialPlan(
                         : IntStream.range(0, masked.policy().minPairs())
                                 .mapToObj(pair -> LaunchOrder.of(seed, pair).getFirst())
                                 .toList(),
-                job == Job.ABLATE || job == Job.ROUND ? BlockPlan.screenTopUp(masked) : BlockPlan.topUp(masked, 0),
+                job == Job.ABLATE || job == Job.ROUND
+                        ? BlockPlan.screenTopUp(masked, rules)
+                        : BlockPlan.firstTopUp(masked, rules),
                 BlockPlan.riders(masked),
                 launches.fewest(),
                 launches.most(),

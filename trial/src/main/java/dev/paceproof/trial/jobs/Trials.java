@@ -88,7 +88,8 @@ public final class Trials {
         requirePrograms(spec);
         builds.check(spec);
 
-        TrialPlan plan = TrialPlan.of(Job.of(spec), Secrets.mask(spec, spec.seed()), identify(spec, specFile), runs);
+        TrialPlan plan = TrialPlan.of(
+                Job.of(spec), versions.latest(), Secrets.mask(spec, spec.seed()), identify(spec, specFile), runs);
         plan.requireEnoughTime();
         return plan;
     }

@@ -15,6 +15,7 @@ import dev.paceproof.evidence.trial.Attempt;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.rules.RuleSet;
 import java.util.List;
 
 /**
@@ -22,6 +23,7 @@ import java.util.List;
  *
  * @param seed of its prompts and arrivals; fresh for each attempt, since a server behind a URL remembers the last
  * @param topUp untimed requests that bring the answers to score up to this pair's share
+ * @param greedyRepeats how many prompts of a sampled load are asked again greedily, at the least
  * @param longChecks whether sampling and the suites run
  * @param chatAndGrid whether a qualification's chat and throughput grid do
  * @param start what a qualification's launches start from
@@ -33,6 +35,7 @@ public record BlockPlan(
         List<String> order,
         long seed,
         int topUp,
+        int greedyRepeats,
         boolean longChecks,
         boolean chatAndGrid,
         StartState start) {
@@ -58,6 +61,7 @@ public record BlockPlan(
                 order,
                 Seeds.derive(evidence.header().seed(), "block", block, attempt),
                 0,
+                0,
                 false,
                 false,
                 StartState.STEADY);
@@ -67,6 +71,7 @@ public record BlockPlan(
     public static BlockPlan pair(TrialEvidence evidence, List<String> order, Judgement soFar) {
         BlockPlan bare = next(evidence, Purpose.PAIR, order);
         int pairs = soFar.pairs().size();
+        SampledLoad sampled = SampledLoad.ofPair(evidence.spec(), soFar.rules(), soFar.pairs());
         // Cheap checks first: the long ones wait for the second pair, since broken output ends a trial in the first.
         return new BlockPlan(
                 bare.block,
@@ -74,14 +79,17 @@ public record BlockPlan(
                 Purpose.PAIR,
                 order,
                 bare.seed,
-                topUp(evidence.spec(), soFar.sample().answers().size()),
+                Math.max(
+                        topUp(evidence.spec(), soFar.sample().answers().size()),
+                        beyondLoad(evidence.spec(), sampled.sampledAnswers())),
+                sampled.greedyAnswers(),
                 pairs == 1,
                 pairs < evidence.spec().policy().minPairs(),
                 bare.start);
     }
 
     /** Every screen has the same prompts. The baseline's last one repeats only the timed load. */
-    public static BlockPlan screen(TrialEvidence evidence, String side, boolean checked) {
+    public static BlockPlan screen(TrialEvidence evidence, RuleSet rules, String side, boolean checked) {
         BlockPlan bare = next(evidence, Purpose.SCREEN, List.of(side));
         return new BlockPlan(
                 bare.block,
@@ -89,18 +97,20 @@ public record BlockPlan(
                 Purpose.SCREEN,
                 bare.order,
                 Seeds.derive(evidence.header().seed(), "screen"),
-                checked ? screenTopUp(evidence.spec()) : 0,
+                checked ? screenTopUp(evidence.spec(), rules) : 0,
+                checked ? SampledLoad.ofScreen(evidence.spec(), rules).greedyAnswers() : 0,
                 checked,
                 false,
                 bare.start);
     }
 
     public BlockPlan from(StartState state) {
-        return new BlockPlan(block, attempt, purpose, order, seed, topUp, longChecks, chatAndGrid, state);
+        return new BlockPlan(
+                block, attempt, purpose, order, seed, topUp, greedyRepeats, longChecks, chatAndGrid, state);
     }
 
     public static BlockPlan check(long seed) {
-        return new BlockPlan(1, 1, Purpose.CHECK, List.of(Side.CANDIDATE), seed, 0, true, false, StartState.STEADY);
+        return new BlockPlan(1, 1, Purpose.CHECK, List.of(Side.CANDIDATE), seed, 0, 0, true, false, StartState.STEADY);
     }
 
     public static int topUp(TrialSpec spec, int sampledSoFar) {
@@ -110,9 +120,20 @@ public record BlockPlan(
                 Math.min(policy.scoredAnswersPerPair(), policy.minScoredAnswers() - sampledSoFar) + policy.maxFailed());
     }
 
+    /** That of a trial's first pair. */
+    public static int firstTopUp(TrialSpec spec, RuleSet rules) {
+        return Math.max(
+                topUp(spec, 0),
+                beyondLoad(spec, SampledLoad.ofPair(spec, rules, List.of()).sampledAnswers()));
+    }
+
     /** A screen gives all the answers that a pass needs. */
-    public static int screenTopUp(TrialSpec spec) {
-        return beyondLoad(spec, spec.policy().minScoredAnswers() + spec.policy().maxFailed());
+    public static int screenTopUp(TrialSpec spec, RuleSet rules) {
+        return beyondLoad(
+                spec,
+                Math.max(
+                        spec.policy().minScoredAnswers() + spec.policy().maxFailed(),
+                        SampledLoad.ofScreen(spec, rules).sampledAnswers()));
     }
 
     private static int beyondLoad(TrialSpec spec, int wanted) {

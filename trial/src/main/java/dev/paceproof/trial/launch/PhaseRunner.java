@@ -222,7 +222,8 @@ final class PhaseRunner {
         String name = Json.word(phase).replace('_', ' ');
         doing.accept(name);
         List<RequestRecord> answers = new ArrayList<>();
-        boolean tolerant = Set.of(Phase.WARMUP, Phase.LOAD, Phase.TOP_UP).contains(phase);
+        boolean tolerant = Set.of(Phase.WARMUP, Phase.LOAD, Phase.TOP_UP, Phase.GREEDY_LOAD)
+                .contains(phase);
         RunOptions options = new RunOptions(
                 Duration.ofMillis(workload.timeoutMs()),
                 true,

@@ -191,6 +191,12 @@ public final class SideRunner {
         if (plan.topUp() > 0) {
             phases.load(Phase.TOP_UP, planner.untimed(plan.seed(), plan.topUp()));
         }
+        if (plan.greedyRepeats() > 0) {
+            phases.inParts(
+                    Phase.GREEDY_LOAD,
+                    List.of(planner.repeated(plan.seed(), plan.greedyRepeats())),
+                    spec.workload().request().greedy());
+        }
         if (ledger.release != null) {
             ledger.release.afterLoad(phases, planner);
         }
