@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -118,7 +119,8 @@ class PlannerTest {
                 planner(stories(0, 3, new Tier(40, 1)), Traffic.closed(12, 2)).withScriptedHistory();
         RequestPlan repeat = planner.repeated(1, 4);
         assertThat(repeat.sharesPrefixes()).isTrue();
-        List<PlannedRequest> openers = all(repeat);
+        List<PlannedRequest> openers =
+                Stream.generate(repeat::next).takeWhile(Objects::nonNull).toList();
         assertThat(openers).extracting(PlannedRequest::index).containsExactly(0L, 3L);
         PlannedRequest last =
                 openers.getFirst().followUp().after("one").followUp().after("two");

@@ -2,6 +2,7 @@ package dev.paceproof.trial.launch;
 
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
@@ -50,7 +51,7 @@ record SampledLoad(int sampledAnswers, int greedyAnswers) {
                 ? new SampledLoad(
                         answers(
                                 policy,
-                                policy.sampledTokens(),
+                                (double) policy.sampledTokens(),
                                 spec.workload().prompts().outputTokens(),
                                 policy.minScoredAnswers()),
                         policy.minScoredAnswers() + policy.maxFailed())

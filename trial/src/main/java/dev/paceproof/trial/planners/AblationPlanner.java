@@ -32,7 +32,7 @@ final class AblationPlanner implements BlockPlanner {
     private static final int LAUNCHES_TO_WRAP_UP = 2;
 
     private final TrialEvidence evidence;
-    private final RuleSet rules;
+
     private final AblationJudgement judgement;
     private final int variants;
     private final Supplier<AblationJudgement.Step> steps;
@@ -40,20 +40,17 @@ final class AblationPlanner implements BlockPlanner {
 
     static BlockPlanner ofAblation(TrialEvidence evidence, RuleSet rules) {
         AblationJudgement judgement = new AblationJudgement(evidence, rules);
-        return new AblationPlanner(rules, judgement, judgement::step, judgement::result);
+        return new AblationPlanner(judgement, judgement::step, judgement::result);
     }
 
     static BlockPlanner ofRound(TrialEvidence evidence, RuleSet rules) {
         RoundJudgement judgement = new RoundJudgement(evidence, rules);
-        return new AblationPlanner(rules, judgement.screen(), judgement::step, judgement::result);
+        return new AblationPlanner(judgement.screen(), judgement::step, judgement::result);
     }
 
     private AblationPlanner(
-            RuleSet rules,
-            AblationJudgement judgement,
-            Supplier<AblationJudgement.Step> steps,
-            Supplier<RunResult> result) {
-        this.rules = rules;
+            AblationJudgement judgement, Supplier<AblationJudgement.Step> steps, Supplier<RunResult> result) {
+
         this.judgement = judgement;
         this.steps = steps;
         this.result = result;
@@ -112,7 +109,10 @@ final class AblationPlanner implements BlockPlanner {
                 ? ""
                 : "; " + Format.duration((waiting + 1) * BlockPlanners.launchMs(evidence, Purpose.SCREEN))
                         + " of screening left";
-        return new Run(BlockPlan.screen(evidence, rules, step.sides().getFirst(), waiting > 0), "screen", _ -> left);
+        return new Run(
+                BlockPlan.screen(evidence, judgement.rules(), step.sides().getFirst(), waiting > 0),
+                "screen",
+                _ -> left);
     }
 
     @Override
