@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -94,6 +95,45 @@ class PlannerTest {
                 .hasSize(70)
                 .doesNotHaveDuplicates();
         assertThat(all(planner.warmup(1))).extracting(PlannedRequest::tier).contains("40", "50");
+    }
+
+    @Test
+    void aRepeatHasTheTimedPromptsFillsTheSlotsAndGoesOnToOthers() {
+        Planner planner = planner(stories(0, 1, new Tier(40, 1), new Tier(50, 9)), Traffic.closed(10, 4));
+        List<String> timed = texts(planner.timed(1));
+        assertThat(texts(planner.repeated(1, 6))).isEqualTo(timed.subList(0, 6));
+        assertThat(texts(planner.repeated(1, 1))).isEqualTo(timed.subList(0, 4));
+        assertThat(texts(planner.repeated(1, 15)))
+                .hasSize(15)
+                .doesNotHaveDuplicates()
+                .containsAll(timed);
+        assertThat(all(planner.repeated(1, 15)))
+                .extracting(PlannedRequest::index)
+                .doesNotHaveDuplicates();
+        assertThat(planner.repeated(1, 6).slots(0, 0)).isEqualTo(4);
+    }
+
+    @Test
+    void aRepeatKeepsConversationsWholeAndTheirPrefixesShared() {
+        Planner planner =
+                planner(stories(0, 3, new Tier(40, 1)), Traffic.closed(12, 2)).withScriptedHistory();
+        RequestPlan repeat = planner.repeated(1, 4);
+        assertThat(repeat.sharesPrefixes()).isTrue();
+        List<PlannedRequest> openers =
+                Stream.generate(repeat::next).takeWhile(Objects::nonNull).toList();
+        assertThat(openers).extracting(PlannedRequest::index).containsExactly(0L, 3L);
+        PlannedRequest last =
+                openers.getFirst().followUp().after("one").followUp().after("two");
+        assertThat(last.index()).isEqualTo(2);
+        assertThat(last.followUp()).isNull();
+        assertThat(last.prompt())
+                .isEqualTo(planner.timed(1)
+                        .next()
+                        .followUp()
+                        .after("a")
+                        .followUp()
+                        .after("b")
+                        .prompt());
     }
 
     @Test

@@ -32,6 +32,7 @@ final class AblationPlanner implements BlockPlanner {
     private static final int LAUNCHES_TO_WRAP_UP = 2;
 
     private final TrialEvidence evidence;
+
     private final AblationJudgement judgement;
     private final int variants;
     private final Supplier<AblationJudgement.Step> steps;
@@ -49,6 +50,7 @@ final class AblationPlanner implements BlockPlanner {
 
     private AblationPlanner(
             AblationJudgement judgement, Supplier<AblationJudgement.Step> steps, Supplier<RunResult> result) {
+
         this.judgement = judgement;
         this.steps = steps;
         this.result = result;
@@ -107,7 +109,10 @@ final class AblationPlanner implements BlockPlanner {
                 ? ""
                 : "; " + Format.duration((waiting + 1) * BlockPlanners.launchMs(evidence, Purpose.SCREEN))
                         + " of screening left";
-        return new Run(BlockPlan.screen(evidence, step.sides().getFirst(), waiting > 0), "screen", _ -> left);
+        return new Run(
+                BlockPlan.screen(evidence, judgement.rules(), step.sides().getFirst(), waiting > 0),
+                "screen",
+                _ -> left);
     }
 
     @Override
