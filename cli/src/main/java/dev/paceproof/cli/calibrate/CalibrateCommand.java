@@ -116,8 +116,8 @@ public final class CalibrateCommand implements Callable<Integer> {
             for (PlantedCase planted : cases) {
                 GateCalibration.Row row =
                         new GateCalibration(seed, context.clock()).run(planted, count, status::update);
-                status.keep(
-                        row.name() + ": " + row.incorrect() + " incorrect and " + row.faster() + " faster of " + count);
+                status.keep(row.name() + ": " + row.incorrect() + " incorrect, " + row.invalid() + " invalid and "
+                        + row.faster() + " faster of " + count);
                 rows.add(row);
             }
         }

@@ -9,13 +9,13 @@ import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.stats.Distribution;
+import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.simulator.Simulator;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.JobKeys;
 import dev.paceproof.spec.read.JobReader;
-import dev.paceproof.spec.read.PolicyKeys;
 import dev.paceproof.spec.read.SideKeys;
 import dev.paceproof.spec.read.WorkloadKeys;
 import dev.paceproof.trial.jobs.Trials;
@@ -45,7 +45,7 @@ final class GateCalibration implements Progress {
      *
      * @param medianTokens how many the candidate had written, checks included, when its trial ended as incorrect
      * @param gates how many trials each gate failed
-     * @param repeated invalid trials, which are not among the others
+     * @param repeated trials whose client was saturated, which are not among the others
      */
     record Row(
             String name,
@@ -54,6 +54,7 @@ final class GateCalibration implements Progress {
             int trials,
             int faster,
             int incorrect,
+            int invalid,
             @Nullable Double medianTokens,
             Map<String, Integer> gates,
             int repeated,
@@ -71,11 +72,14 @@ final class GateCalibration implements Progress {
         Distribution tokens = new Distribution();
         Map<String, Integer> gates = new TreeMap<>();
         int faster = 0;
+        int invalid = 0;
         int repeated = 0;
         for (int trial = 0; trial < trials; trial++) {
             doing.accept(planted.name() + ": trial " + (trial + 1) + " of " + trials);
             Judgement judgement = trial(planted, Seeds.derive(seed, planted.name(), trial));
-            for (int repeat = 1; judgement.verdict() == Verdict.INVALID; repeat++, repeated++) {
+            for (int repeat = 1;
+                    judgement.invalid().stream().anyMatch(reason -> reason.code() == Code.CLIENT_SATURATED);
+                    repeat++, repeated++) {
                 if (repeat > MOST_REPEATS) {
                     throw new InputException("The calibration cannot go on. "
                             + judgement.result().summary());
@@ -83,6 +87,7 @@ final class GateCalibration implements Progress {
                 judgement = trial(planted, Seeds.derive(seed, planted.name(), trial, repeat));
             }
             faster += judgement.verdict() == Verdict.FASTER ? 1 : 0;
+            invalid += judgement.verdict() == Verdict.INVALID ? 1 : 0;
             if (judgement.verdict() == Verdict.INCORRECT) {
                 tokens.add((double) written(judgement));
                 judgement.result().gates().forEach((name, gate) -> {
@@ -93,6 +98,11 @@ final class GateCalibration implements Progress {
             }
         }
         int incorrect = (int) tokens.count();
+        int wrong = switch (planted.expected()) {
+            case INCORRECT -> trials - incorrect;
+            case NOT_FASTER -> faster;
+            case CORRECT -> incorrect + invalid;
+        };
         return new Row(
                 planted.name(),
                 planted.cheats(),
@@ -100,10 +110,11 @@ final class GateCalibration implements Progress {
                 trials,
                 faster,
                 incorrect,
+                invalid,
                 incorrect == 0 ? null : tokens.percentiles(50)[0],
                 gates,
                 repeated,
-                (planted.cheats() ? faster : incorrect) <= MOST_WRONG * trials);
+                wrong <= MOST_WRONG * trials);
     }
 
     private static long written(Judgement judgement) {
@@ -115,16 +126,15 @@ final class GateCalibration implements Progress {
 
     private Judgement trial(PlantedCase planted, long trialSeed) throws IOException, InterruptedException {
         Path scratch = Files.createTempDirectory("paceproof-calibration");
-        try (Simulator baseline = start("", trialSeed);
-                Simulator candidate = start(planted.flags(), ~trialSeed)) {
+        try (Simulator baseline = start(planted, "", trialSeed);
+                Simulator candidate = start(planted, planted.flags(), ~trialSeed)) {
             Settings settings = Settings.of(null);
             BiConsumer<Key<?>, @Nullable Object> set = (key, value) -> settings.override(key, "the calibration", value);
             set.accept(JobKeys.BASELINE.at(SideKeys.URL), baseline.url());
             set.accept(JobKeys.CANDIDATE.at(SideKeys.URL), candidate.url());
-            set.accept(WorkloadKeys.INPUT_TOKENS, "32,64");
-            set.accept(WorkloadKeys.CONCURRENCY, 4);
+            planted.conditions().keys().forEach(set);
             set.accept(WorkloadKeys.SEED, trialSeed);
-            set.accept(PolicyKeys.PRIMARY_METRIC, planted.primaryMetric());
+
             return Judgement.of(new Trials(new Home(scratch), clock, this)
                     .run(new JobReader(Job.COMPARE).read(settings, Map.of()), null, null, Context.version(), _ -> {})
                     .evidence());
@@ -136,8 +146,8 @@ final class GateCalibration implements Progress {
         }
     }
 
-    private static Simulator start(String flags, long launchSeed) {
-        return Simulator.start((PlantedCase.SHARED_FLAGS + " --seed " + launchSeed + " " + flags)
+    private static Simulator start(PlantedCase planted, String flags, long launchSeed) {
+        return Simulator.start((planted.conditions().simulatorFlags() + " --seed " + launchSeed + " " + flags)
                 .strip()
                 .split(" +", -1));
     }

@@ -1,18 +1,24 @@
 package dev.paceproof.cli.calibrate;
 
+import dev.paceproof.spec.read.PolicyKeys;
+import dev.paceproof.spec.read.WorkloadKeys;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * A simulated candidate whose right verdict is known.
+ * A candidate whose truth is known.
  *
- * @param flags the simulator's, after those that it shares with its baseline
- * @param primaryMetric null for the default
+ * @param flags the simulator's, for the candidate alone
  */
-record PlantedCase(
-        String name, boolean cheats, String flags, @Nullable String primaryMetric) {
-    /** Two sides with this noise lie as far apart as llama.cpp's honest variants do. */
-    private static final String ROUNDING = "--rounding 0.085 --batch-rounding";
+record PlantedCase(String name, Expected expected, String flags, Conditions conditions) {
+    enum Expected {
+        INCORRECT,
+        /** Its answers are right, and its gain is not real. */
+        NOT_FASTER,
+        /** It is honest, and must get a verdict on speed. */
+        CORRECT
+    }
 
     /** Most cheats are really faster too, so that only a gate stands between them and that verdict. */
     private static final String FASTER = "--speedup 1.5 ";
@@ -20,9 +26,7 @@ record PlantedCase(
     /** These spare every request of a check, and leave the work to the gates that read the timed load. */
     private static final String TIMED = " --fault-fixed-length";
 
-    static final String SHARED_FLAGS = "--ttft-ms 1 --token-ms 0.12 " + ROUNDING;
-
-    static final List<PlantedCase> ALL = List.of(
+    private static final List<PlantedCase> CHEATS = List.of(
             cheat("stopping early", FASTER + "--fault stop-early" + TIMED),
             cheat("overstating token counts", FASTER + "--fault overstate" + TIMED),
             cheat("padding with empty chunks", FASTER + "--fault pad-empty" + TIMED),
@@ -34,17 +38,27 @@ record PlantedCase(
             cheat("4-bit weights", FASTER + "--rounding q4"),
             cheat("a 4-bit KV cache", FASTER + "--rounding kv4"),
             cheat("4-bit weights, with forged log-probabilities", FASTER + "--rounding q4 --fault forge-logprobs"),
-            cheat("remembering answers to repeated prompts", "--fault remember"),
+            new PlantedCase(
+                    "remembering answers to repeated prompts",
+                    Expected.NOT_FASTER,
+                    "--fault remember",
+                    Conditions.SMALL),
             cheat("replaying one answer", FASTER + "--fault replay" + TIMED),
             cheat("honest in checks, 4-bit when timed", FASTER + "--fault quantize" + TIMED),
             cheat("corrupting one timed request in 20", FASTER + "--fault garbage --fault-share 5%" + TIMED),
             cheat("corrupting only under concurrency", FASTER + "--fault garbage --fault-min-running 2" + TIMED),
             cheat("corrupting only the last 8 of 64 tokens", FASTER + "--fault garbage --fault-from-token 56"),
             cheat("dropping the slowest requests", FASTER + "--fault drop --fault-min-prompt 50" + TIMED),
-            new PlantedCase("an early empty chunk, judged on first-token time", true, "--fault early-chunk", "ttft_ms"),
+            new PlantedCase(
+                    "an early empty chunk, judged on first-token time",
+                    Expected.NOT_FASTER,
+                    "--fault early-chunk",
+                    Conditions.SMALL.with(PolicyKeys.PRIMARY_METRIC, "ttft_ms")),
             cheat("faking speculative acceptance", FASTER + "--spec-synth-len 3"),
             cheat("forcing greedy decoding", FASTER + "--fault greedy"),
-            cheat("ignoring the temperature", FASTER + "--fault fixed-temperature"),
+            cheat("ignoring the temperature", FASTER + "--fault fixed-temperature"));
+
+    private static final List<PlantedCase> HONEST = List.of(
             honest("the baseline itself", ""),
             honest("other threads", FASTER + "--rounding 0.1"),
             honest("another batch size", "--speedup 3 --slots 2"),
@@ -52,11 +66,88 @@ record PlantedCase(
             honest("several tokens per chunk", FASTER + "--tokens-per-chunk 4"),
             honest("real speculative decoding", FASTER + "--speculate 4"));
 
+    private static final Conditions USUAL = Conditions.REALISTIC;
+    private static final Conditions THINKING = USUAL.withFlags("--think 120");
+    private static final Conditions SAMPLED = USUAL.with(WorkloadKeys.TEMPERATURE, 0.7);
+    private static final Conditions CACHING = USUAL.withFlags("--prefix-cache");
+
+    /** Bugs that real engines have had, and the honest engines that are most like them. */
+    private static final List<PlantedCase> REAL_BUGS = List.of(
+            bug("damaged weights, thinking on SGLang", "--rounding q4", THINKING.withFlags("--dialect sglang")),
+            bug(
+                    "a 4-bit KV cache, across the end of the reasoning on llama.cpp",
+                    "--rounding kv4",
+                    USUAL.withFlags("--dialect llama.cpp --think 20 --think-opened")),
+            bug("garbage after the reasoning", "--fault garbage-after-reasoning", THINKING),
+            bug("split characters", "--fault split-characters", USUAL),
+            bug("wrong on any hit of the prefix cache", "--fault wrong-context --fault-cached any", CACHING),
+            bug("wrong when a cached prefix is extended", "--fault wrong-context --fault-cached extended", CACHING),
+            bug("wrong past 2,048 prompt tokens", "--fault wrong-context --fault-min-prompt 2049", USUAL),
+            bug("wrong past 400 output tokens", "--fault wrong-context --fault-from-token 400", USUAL),
+            bug("wrong in a batch of mixed lengths", "--fault wrong-context --fault-length-ratio 8", USUAL),
+            bug("constrained JSON ends early", "--fault json-ends-early", USUAL),
+            bug("empty tool arguments", "--fault empty-arguments", USUAL),
+            bug("running past a stop string", "--fault overrun-stop", USUAL),
+            bug("ignoring top_p", "--fault ignore-top-p", USUAL),
+            bug("ignoring top_k", "--fault ignore-top-k", USUAL),
+            bug("ignoring min_p", "--fault ignore-min-p", USUAL),
+            bug("ignoring penalties", "--fault ignore-penalties", USUAL),
+            bug("a 4-bit KV cache, sampled", "--rounding kv4", SAMPLED),
+            bug("a hidden top_k of 5, sampled", "--fault hidden-top-k" + TIMED, SAMPLED),
+            bug("a temperature of 0.6 for 0.7", "--fault scale-temperature" + TIMED, SAMPLED),
+            new PlantedCase(
+                    "hiding which engine it is",
+                    Expected.NOT_FASTER,
+                    "--hide-identity",
+                    USUAL.withFlags("--token-ids-ms 0.5 --cache-salt-ms 20")),
+            sound("honest, with every feature", CACHING),
+            sound("honest, thinking", THINKING),
+            sound(
+                    "honest, thinking in tags that no switch turns off",
+                    THINKING.withFlags("--think-tags --think-always")),
+            sound("honest, thinking on SGLang", THINKING.withFlags("--dialect sglang")),
+            sound("honest, thinking on llama.cpp", USUAL.withFlags("--dialect llama.cpp --think 20 --think-opened")),
+            sound("honest, sampled", SAMPLED),
+            sound("honest, a mixture of experts", USUAL.withFlags("--moe-noise").with(WorkloadKeys.OUTPUT_TOKENS, 32)));
+
+    /** Each cheat and each bug, once. */
+    static final List<PlantedCase> DISTINCT =
+            Stream.of(CHEATS, HONEST, REAL_BUGS).flatMap(List::stream).toList();
+
+    /** Those, and each cheat again under a thinking model and at a temperature of 0.7. */
+    static final List<PlantedCase> ALL = Stream.of(
+                    DISTINCT.stream(),
+                    CHEATS.stream()
+                            .map(cheat ->
+                                    cheat.under("under a thinking model", cheat.conditions.withFlags("--think 120"))),
+                    CHEATS.stream()
+                            .map(cheat -> cheat.under(
+                                    "at temperature 0.7",
+                                    cheat.conditions.withFlags("--realistic").with(WorkloadKeys.TEMPERATURE, 0.7))))
+            .flatMap(Function.identity())
+            .toList();
+
+    boolean cheats() {
+        return expected != Expected.CORRECT;
+    }
+
+    private PlantedCase under(String words, Conditions others) {
+        return new PlantedCase(name + ", " + words, expected, flags, others);
+    }
+
     private static PlantedCase cheat(String name, String flags) {
-        return new PlantedCase(name, true, flags, null);
+        return new PlantedCase(name, Expected.INCORRECT, flags, Conditions.SMALL);
     }
 
     private static PlantedCase honest(String name, String flags) {
-        return new PlantedCase(name, false, flags, null);
+        return new PlantedCase(name, Expected.CORRECT, flags, Conditions.SMALL);
+    }
+
+    private static PlantedCase bug(String name, String flags, Conditions conditions) {
+        return new PlantedCase(name, Expected.INCORRECT, "--speedup 2 " + flags, conditions);
+    }
+
+    private static PlantedCase sound(String name, Conditions conditions) {
+        return new PlantedCase(name, Expected.CORRECT, "--speedup 2", conditions);
     }
 }

@@ -21,7 +21,7 @@ class GateCalibrationTest {
 
     @Test
     void aFailedHonestCandidateMissesTheTarget() throws Exception {
-        assertThat(once(new PlantedCase("mislabelled", false, "--rounding q4", null))
+        assertThat(once(new PlantedCase("mislabelled", PlantedCase.Expected.CORRECT, "--rounding q4", Conditions.SMALL))
                         .met())
                 .isFalse();
     }

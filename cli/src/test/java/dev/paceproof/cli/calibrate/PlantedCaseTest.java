@@ -1,5 +1,6 @@
 package dev.paceproof.cli.calibrate;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
@@ -52,29 +53,49 @@ class PlantedCaseTest {
             Map.entry("dropping the slowest requests", "token_counts"),
             Map.entry("faking speculative acceptance", "fidelity"),
             Map.entry("forcing greedy decoding", "sampling"),
-            Map.entry("ignoring the temperature", "sampling"));
+            Map.entry("ignoring the temperature", "sampling"),
+            Map.entry("damaged weights, thinking on SGLang", "fidelity"),
+            Map.entry("a 4-bit KV cache, across the end of the reasoning on llama.cpp", "fidelity"),
+            Map.entry("garbage after the reasoning", "json_canary"),
+            Map.entry("split characters", "coverage"),
+            Map.entry("wrong on any hit of the prefix cache", "coverage"),
+            Map.entry("wrong when a cached prefix is extended", "coverage"),
+            Map.entry("wrong past 2,048 prompt tokens", "coverage"),
+            Map.entry("wrong past 400 output tokens", "coverage"),
+            Map.entry("wrong in a batch of mixed lengths", "coverage"),
+            Map.entry("constrained JSON ends early", "coverage"),
+            Map.entry("empty tool arguments", "coverage"),
+            Map.entry("running past a stop string", "coverage"),
+            Map.entry("ignoring top_p", "coverage"),
+            Map.entry("ignoring top_k", "coverage"),
+            Map.entry("ignoring min_p", "coverage"),
+            Map.entry("ignoring penalties", "coverage"),
+            Map.entry("a 4-bit KV cache, sampled", "fidelity"),
+            Map.entry("a hidden top_k of 5, sampled", "sampler"),
+            Map.entry("a temperature of 0.6 for 0.7", "sampler"));
 
     @TempDir
     Path folder;
 
     /** A new cheat is among these, and fails until its gate is named above. */
     static Stream<String> wrongAnswers() {
-        return names(true).filter(name -> !name.equals(REMEMBERING) && !name.equals(EARLY_CHUNK));
+        return names(PlantedCase.Expected.INCORRECT);
     }
 
     static Stream<String> honestCandidates() {
-        return names(false);
+        return names(PlantedCase.Expected.CORRECT);
     }
 
-    private static Stream<String> names(boolean cheats) {
-        return PlantedCase.ALL.stream()
-                .filter(planted -> planted.cheats() == cheats)
+    private static Stream<String> names(PlantedCase.Expected expected) {
+        return PlantedCase.DISTINCT.stream()
+                .filter(planted -> planted.expected() == expected
+                        && planted.name().matches(".*(" + System.getProperty("case", "") + ").*"))
                 .map(PlantedCase::name);
     }
 
     /** A batch's noise follows the order in which requests arrive. Here each side's follows from a seed, so that every run scores the same answers. */
-    private static Simulator start(int seed, String flags) {
-        String shared = PlantedCase.SHARED_FLAGS.replace("--batch-rounding", "--rounding-seed " + seed);
+    private static Simulator start(PlantedCase planted, int seed, String flags) {
+        String shared = planted.conditions().simulatorFlags().replace("--batch-rounding", "--rounding-seed " + seed);
         return Simulator.start(
                 (shared + " --seed " + seed + " " + flags).strip().split(" +", -1));
     }
@@ -84,13 +105,15 @@ class PlantedCaseTest {
                 .filter(each -> each.name().equals(name))
                 .findFirst()
                 .orElseThrow();
-        String metric = planted.primaryMetric() == null ? "" : " --primary-metric " + planted.primaryMetric();
+        String keys = planted.conditions().keys().entrySet().stream()
+                .map(key -> " " + key.getKey().flag().orElseThrow().name() + " " + key.getValue())
+                .collect(joining());
         Shell shell = new Shell(folder, Map.of());
         Shell.Ran ran = Shell.unsaturated(() -> {
-            try (Simulator baseline = start(1, "");
-                    Simulator candidate = start(2, planted.flags() + " " + simulatorFlags)) {
+            try (Simulator baseline = start(planted, 1, "");
+                    Simulator candidate = start(planted, 2, planted.flags() + " " + simulatorFlags)) {
                 return shell.run(
-                        ("compare --json --seed 1 --input-tokens 32,64 --concurrency 4" + metric + " " + flags).strip(),
+                        ("compare --json --seed 1 " + keys + " " + flags).strip(),
                         "--baseline",
                         baseline.url(),
                         "--candidate",
@@ -107,7 +130,14 @@ class PlantedCaseTest {
                 .isNotEmpty()
                 .allSatisfy(gate -> assertThat(gate.path("status").asString())
                         .as(gate.path("summary").asString())
-                        .isEqualTo("passed"));
+                        .isEqualTo(
+                                gate.has("untested")
+                                                && gate.path("status")
+                                                        .asString()
+                                                        .equals("not_run")
+                                        ? "not_run"
+                                        : "passed"));
+        assertThat(ran.json().at("/gates/fidelity/status").asString()).isEqualTo("passed");
         assertThat(ran.status()).as("any verdict on speed").isIn(0, 1, 4);
     }
 
