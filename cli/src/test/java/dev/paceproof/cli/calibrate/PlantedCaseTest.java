@@ -113,7 +113,7 @@ class PlantedCaseTest {
             try (Simulator baseline = start(planted, 1, "");
                     Simulator candidate = start(planted, 2, planted.flags() + " " + simulatorFlags)) {
                 return shell.run(
-                        ("compare --json --seed 1 " + keys + " " + flags).strip(),
+                        ("compare --json --seed 1" + keys + " " + flags).strip(),
                         "--baseline",
                         baseline.url(),
                         "--candidate",
