@@ -237,6 +237,9 @@ public final class Judgement {
             conclude(Verdict.INVALID, invalid);
         } else if (troubles.awaitsRepeat()) {
             step = Step.RUN_PAIR;
+        } else if (policy.untimed() && !sample.unscored().isEmpty() && evidence.ending() == null) {
+            // The figures on damage are what was asked for, also of a candidate that has failed a gate.
+            step = Step.SCORE;
         } else if (!failed.isEmpty()) {
             conclude(Verdict.INCORRECT, failed);
         } else {

@@ -10,6 +10,7 @@ import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.evidence.trial.AnswerScore;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.stats.PooledMean;
 import dev.paceproof.judge.stats.PooledMean.Group;
@@ -19,10 +20,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +48,12 @@ public final class Damage {
         if (method == null || method == ScoringMethod.TEXT) {
             return null;
         }
+        // In a block that is not wholly scored, the identical answers alone would flatter the candidate.
+        Set<Integer> unscored =
+                sides.sample().unscored().stream().map(AnswerPair::block).collect(Collectors.toSet());
         Function<Function<AnswerScore, AnswerScore.Scored>, @Nullable Estimate> over = side -> estimate(
                 GreedyFidelityGate.greedyAnswers(sides).stream()
+                        .filter(pair -> !unscored.contains(pair.block()))
                         .map(pair -> {
                             double[] margins = pair.identical()
                                     ? new double[GreedyFidelityGate.sharedTokens(pair)]

@@ -7,9 +7,11 @@ import dev.paceproof.evidence.spec.DamageBudget;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.judge.Judges;
 import dev.paceproof.judge.result.CompareResult;
+import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.testing.planted.PlantedAnswer;
+import dev.paceproof.testing.planted.PlantedSpec;
 import dev.paceproof.testing.planted.PlantedTrial;
 import java.util.Arrays;
 import java.util.List;
@@ -83,6 +85,17 @@ class DamageTest {
         assertThat(result.verdict()).isEqualTo(verdict);
         assertThat(result.launches()).isEqualTo(3);
         assertThat(result.score()).isNull();
+    }
+
+    @Test
+    void withNoTimingACandidateThatFailsAGateStillGetsItsFigures() {
+        trial.spec.untimed = true;
+        trial.spec.minPairs = 1;
+        trial.spec.maxPairs = 1;
+        trial.candidate().canaries(answer -> answer.say("other").gradeWrong());
+        CompareResult result = Judges.compare(trial);
+        assertThat(result.reasonCodes()).contains(Code.CANARY_FAILED);
+        assertThat(result.damage().top1Agreement().candidate().count()).isEqualTo(15 * PlantedSpec.TOKENS);
     }
 
     @Property(seed = "1", tries = 200)

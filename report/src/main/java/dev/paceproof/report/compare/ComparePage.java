@@ -49,7 +49,7 @@ public final class ComparePage {
             summary.add(CompareTables.sides(result));
         }
         summary.addAll(GateParts.list("Gates", result.gates()));
-        summary.addAll(ScopeParts.untested(result.untested()));
+        summary.addAll(ScopeParts.untested(result.verdict() == Verdict.INCORRECT ? null : result.untested()));
         summary.addAll(GateParts.suites(result.gates()));
         summary.add(new Part.Heading("What differs"));
         summary.add(TrialParts.differences(result.differences(), Side.BASELINE, Side.CANDIDATE));
