@@ -15,6 +15,7 @@ import dev.paceproof.load.http.Server;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -33,6 +34,7 @@ final class PromptSizer {
     private final Workload workload;
     private final TaskClient asker;
     private final @Nullable Integer givenContext;
+    private @Nullable Integer refusedAt;
 
     PromptSizer(
             Server server, Capabilities engine, Workload workload, TaskClient asker, @Nullable Integer givenContext) {
@@ -41,6 +43,15 @@ final class PromptSizer {
         this.workload = workload;
         this.asker = asker;
         this.givenContext = givenContext;
+    }
+
+    /** Whether a refusal names a limit below the one that prompts were sized to. They are sized to it from then on. */
+    boolean learnsLimit(String refusal) throws InterruptedException {
+        Integer context = context();
+        Optional<Integer> limit =
+                Dialects.of(engine).lengthLimit(refusal).filter(tokens -> context != null && tokens < context);
+        limit.ifPresent(tokens -> refusedAt = tokens);
+        return limit.isPresent();
     }
 
     Sized size(Task task, Task.Size size) throws CannotRun, IOException, InterruptedException {
@@ -69,6 +80,9 @@ final class PromptSizer {
     }
 
     private @Nullable Integer context() throws InterruptedException {
+        if (refusedAt != null) {
+            return refusedAt;
+        }
         if (givenContext != null) {
             return givenContext;
         }

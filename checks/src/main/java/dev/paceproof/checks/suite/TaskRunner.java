@@ -7,7 +7,9 @@ import dev.paceproof.checks.ask.TaskClient;
 import dev.paceproof.engine.sandbox.PythonSandbox;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.Thinking;
 import dev.paceproof.evidence.spec.Checks;
+import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.evidence.suite.Expectation;
 import dev.paceproof.evidence.suite.Suite;
@@ -36,6 +38,12 @@ public final class TaskRunner {
     private final WireGrader wire;
     private final int topLogprobs;
     private final @Nullable PythonSandbox sandbox;
+    private final Thinking thinking;
+
+    /** What a task's length limit gains, beyond the {@code reasoning_tokens} that it already has. */
+    private final int roomTokens;
+
+    private final boolean learnsLimits;
     private long asked;
     private int lostInARow;
 
@@ -47,9 +55,22 @@ public final class TaskRunner {
             Checks checks,
             int topLogprobs,
             @Nullable PythonSandbox sandbox) {
-        asker = new TaskClient(server, engine, workload);
+        thinking = Thinking.of(engine);
+        roomTokens = checks.reasoningTokens() > 0 ? 0 : thinking.briefLimit(0);
+        learnsLimits = engine.terms() != null;
+        RequestOptions brief = thinking.brief(workload.request());
+        asker = new TaskClient(
+                server,
+                engine,
+                new Workload(
+                        workload.model(),
+                        workload.prompts(),
+                        workload.traffic(),
+                        brief,
+                        workload.warmup(),
+                        workload.timeoutMs()));
         sizer = new PromptSizer(server, engine, workload, asker, checks.contextTokens());
-        wire = new WireGrader(server, engine, workload.request());
+        wire = new WireGrader(server, engine, brief);
         this.topLogprobs = topLogprobs;
         this.sandbox = sandbox;
     }
@@ -66,11 +87,26 @@ public final class TaskRunner {
             for (int i = 0; i < task.disconnects(); i++) {
                 asker.abandon(task, prompt.messages());
             }
-            Response response =
-                    asker.ask(asked++, task, prompt.messages(), task.maxTokens(), task.skill() ? topLogprobs : 0);
+            Response response = ask(task, prompt);
+            String refusal = response.record().error();
+            if (learnsLimits
+                    && size != null
+                    && refusal != null
+                    && !task.expect().wire().contains(Expectation.Wire.REFUSAL)
+                    && sizer.learnsLimit(refusal)) {
+                prompt = sizer.size(task, size);
+                response = ask(task, prompt);
+            }
             lostInARow = response.lost() ? lostInARow + 1 : 0;
             request = response.record();
             Optional<String> fault = fault(task, prompt, response);
+            if (fault.isPresent()
+                    && request.completed()
+                    && !thinking.answers()
+                    && thinking.endedInReasoning(request)
+                    && readsAnswer(task.expect())) {
+                throw new CannotRun(Thinking.NEVER_ANSWERS);
+            }
             status = fault.isEmpty() ? CheckOutcome.Status.PASSED : CheckOutcome.Status.FAILED;
             detail = fault.orElse("");
         } catch (CannotRun e) {
@@ -89,6 +125,24 @@ public final class TaskRunner {
                         status,
                         detail),
                 request);
+    }
+
+    private Response ask(Task task, PromptSizer.Sized prompt) throws InterruptedException {
+        Task.Size size = task.size();
+        // A task that tests a length or the context keeps its own limit.
+        boolean lengthMatters =
+                task.expect().wire().contains(Expectation.Wire.FULL_LENGTH) || (size != null && size.fromContext());
+        return asker.ask(
+                asked++,
+                task,
+                prompt.messages(),
+                task.maxTokens() + (lengthMatters ? 0 : roomTokens),
+                task.skill() ? topLogprobs : 0);
+    }
+
+    /** Whether passing needs more than the shape of a response. */
+    private static boolean readsAnswer(Expectation expect) {
+        return expect.wire().isEmpty() || expect.toolCall() != null;
     }
 
     private void requireMeans(Task task) throws CannotRun {
@@ -111,8 +165,8 @@ public final class TaskRunner {
             return Optional.ofNullable(answer.error());
         }
         Expectation.ToolCall call = expect.toolCall();
-        Optional<String> fault = TextGrader.fault(expect, answer.text())
-                .map(why -> why + ": " + Format.quoted(Format.shortened(answer.text(), 100)))
+        Optional<String> fault = TextGrader.fault(expect, thinking.answer(answer))
+                .map(why -> why + ": " + Format.quoted(Format.shortened(thinking.answer(answer), 100)))
                 .or(() -> call == null ? Optional.empty() : WireGrader.toolCall(call, response))
                 .or(() -> WireGrader.unless(
                         expect.finishReasons().isEmpty()
@@ -127,7 +181,7 @@ public final class TaskRunner {
         }
         try {
             return requireNonNull(sandbox)
-                    .fault(CodeFence.removed(answer.text()), assertions)
+                    .fault(CodeFence.removed(thinking.answer(answer)), assertions)
                     .map(why -> "its code fails: " + why);
         } catch (IOException e) {
             // It has been seen to work, so this is Paceproof's failure and no outcome of the task.

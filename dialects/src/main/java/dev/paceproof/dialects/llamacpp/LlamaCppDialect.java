@@ -5,11 +5,13 @@ import static java.util.Map.entry;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.LengthRefusal;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
 import dev.paceproof.dialects.spi.TokenDetails;
 import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.dialects.spi.Wishes;
+import dev.paceproof.evidence.requests.OptionalField;
 import dev.paceproof.evidence.requests.ServerCounter;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.requests.Traits.FixedLength;
@@ -19,6 +21,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -80,6 +83,23 @@ public final class LlamaCppDialect implements EngineDialect {
             Wishes.askForLogprobs(body, api, 1);
             body.put("post_sampling_probs", true);
         }
+    }
+
+    @Override
+    public Set<OptionalField> honouredFields(Api api) {
+        return Set.of(
+                OptionalField.CACHE_PROMPT,
+                OptionalField.PRESENCE_PENALTY,
+                OptionalField.FREQUENCY_PENALTY,
+                OptionalField.REPEAT_PENALTY,
+                OptionalField.TOP_K,
+                OptionalField.TOP_P,
+                OptionalField.MIN_P);
+    }
+
+    @Override
+    public Optional<Integer> lengthLimit(String refusal) {
+        return LengthRefusal.limitAfter(refusal, "(?:available|max) context size \\(");
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
 import dev.paceproof.dialects.spi.ServerRoutes;
 import dev.paceproof.dialects.spi.TokenDetails;
+import dev.paceproof.evidence.requests.OptionalField;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.requests.Traits.FixedLength;
 import dev.paceproof.evidence.spec.RequestOptions;
@@ -47,6 +48,12 @@ public final class OllamaDialect implements EngineDialect {
     @Override
     public Optional<TokenDetails> tokenDetails(Detected engine, RequestOptions options) {
         return Optional.of(new TokenDetails(false, options.api() == Api.CHAT && engine.atLeast(0, 12, 11)));
+    }
+
+    /** Its OpenAI routes cannot change the repeat penalty, {@code top_k} or {@code min_p}. */
+    @Override
+    public Set<OptionalField> honouredFields(Api api) {
+        return Set.of(OptionalField.PRESENCE_PENALTY, OptionalField.FREQUENCY_PENALTY, OptionalField.TOP_P);
     }
 
     @Override

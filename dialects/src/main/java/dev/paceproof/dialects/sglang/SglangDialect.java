@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.LengthRefusal;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
 import dev.paceproof.dialects.spi.RouteTokenizer;
@@ -75,6 +76,13 @@ public final class SglangDialect implements EngineDialect {
     @Override
     public Optional<TokenDetails> tokenDetails(Detected engine, RequestOptions options) {
         return Optional.of(new TokenDetails(!(options.api() == Api.CHAT && options.stream()), true));
+    }
+
+    /** Its longest prompt is also bound by its KV pool, which only a refusal tells. */
+    @Override
+    public Optional<Integer> lengthLimit(String refusal) {
+        return LengthRefusal.limitAfter(
+                refusal, LengthRefusal.USUAL, "maximum allowed length \\(", "model's context length \\(");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.paceproof.dialects.spi;
 
+import dev.paceproof.evidence.requests.OptionalField;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -48,6 +50,22 @@ public interface EngineDialect {
 
     /** Adds the engine's own fields to what a phase's requests share. The wishes are those that it can meet. */
     default void addRequestFields(ObjectNode body, Api api, Wishes wishes) {}
+
+    /** The penalties and filters that it acts on, and any cache switch but {@code cache_salt}. A trial tries each before it relies on it. */
+    default Set<OptionalField> honouredFields(Api api) {
+        return Set.of(
+                OptionalField.PRESENCE_PENALTY,
+                OptionalField.FREQUENCY_PENALTY,
+                OptionalField.REPETITION_PENALTY,
+                OptionalField.TOP_K,
+                OptionalField.TOP_P,
+                OptionalField.MIN_P);
+    }
+
+    /** The length in tokens that a refusal names as the server's limit. It may be less than the context, and a prompt must stay under it. */
+    default Optional<Integer> lengthLimit(String refusal) {
+        return LengthRefusal.limitAfter(refusal, LengthRefusal.USUAL);
+    }
 
     /** False for an engine that hangs up after an answer without saying so. */
     default boolean keepsConnections() {

@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.LengthRefusal;
 import dev.paceproof.dialects.spi.ServerRoutes;
 import dev.paceproof.evidence.requests.ServerCounter;
 import dev.paceproof.evidence.requests.Traits;
@@ -65,6 +66,11 @@ public final class TensorRtLlmDialect implements EngineDialect {
         return server.ownedBy("tensorrt_llm")
                 ? Optional.of(server.detected(server.versionAt("/version"), server.contextTokens()))
                 : Optional.empty();
+    }
+
+    @Override
+    public Optional<Integer> lengthLimit(String refusal) {
+        return LengthRefusal.limitAfter(refusal, LengthRefusal.USUAL, "max_(?:num_tokens|seq_len|input_len)`? \\(");
     }
 
     @Override

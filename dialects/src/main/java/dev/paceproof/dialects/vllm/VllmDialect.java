@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.LengthRefusal;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
 import dev.paceproof.dialects.spi.RouteTokenizer;
@@ -74,6 +75,12 @@ public final class VllmDialect implements EngineDialect {
     @Override
     public Optional<TokenDetails> tokenDetails(Detected engine, RequestOptions options) {
         return Optional.of(new TokenDetails(engine.atLeast(0, 10, 2), true));
+    }
+
+    @Override
+    public Optional<Integer> lengthLimit(String refusal) {
+        return LengthRefusal.limitAfter(
+                refusal, LengthRefusal.USUAL, "maximum model length of ", "context length is only ");
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.paceproof.evidence.requests;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param tokenIds whether streamed answers can carry token ids
  * @param logprobs whether answers can carry the likeliest tokens at each position
  * @param traits filled in from {@link FirstReleaseTraits} where the evidence has none
+ * @param terms how it is asked in a trial; null under judge 1, and in a bench
  */
 public record Capabilities(
         String dialect,
@@ -23,10 +25,42 @@ public record Capabilities(
         boolean tokenIds,
         boolean logprobs,
         boolean simulated,
-        Traits traits) {
+        Traits traits,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Terms terms) {
 
     public Capabilities {
         traits = requireNonNullElseGet(traits, () -> FirstReleaseTraits.of(dialect));
+    }
+
+    public Capabilities(
+            String dialect,
+            @Nullable String version,
+            String model,
+            @Nullable Integer contextTokens,
+            boolean tokenizer,
+            boolean tokenIds,
+            boolean logprobs,
+            boolean simulated,
+            Traits traits) {
+        this(dialect, version, model, contextTokens, tokenizer, tokenIds, logprobs, simulated, traits, null);
+    }
+
+    /** Asked on these terms. An engine that is not told to ignore its end token cannot be held to a fixed length. */
+    public Capabilities on(@Nullable Terms agreed) {
+        boolean released = agreed != null
+                && !agreed.sends(OptionalField.IGNORE_EOS)
+                && traits.keepsFixedLength() == Traits.FixedLength.YES;
+        Traits held = released
+                ? new Traits(
+                        traits.displayName(),
+                        traits.onlyRead(),
+                        Traits.FixedLength.UNKNOWN,
+                        traits.repeatPenaltyAllowance(),
+                        traits.fakeAcceptanceSwitches(),
+                        traits.counters())
+                : traits;
+        return new Capabilities(
+                dialect, version, model, contextTokens, tokenizer, tokenIds, logprobs, simulated, held, agreed);
     }
 
     /** As the first release recorded them, with no traits. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
  * @param serverCounters how far each of the server's Prometheus counters, sums and counts moved, summed over labels;
  *     empty where it publishes none
  * @param asked the requests that had other options than the workload's
+ * @param sent what Paceproof put in each request besides the prompt and the user's own fields; empty under judge 1
  */
 public record PhaseRecord(
         long durationUs,
@@ -21,13 +23,16 @@ public record PhaseRecord(
         SortedMap<String, Double> serverCounters,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<Asked> asked) {
+        List<Asked> asked,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        SortedMap<String, String> sent) {
     public PhaseRecord(long durationUs, ClientHealth client, SortedMap<String, Double> serverCounters) {
-        this(durationUs, client, serverCounters, List.of());
+        this(durationUs, client, serverCounters, List.of(), new TreeMap<>());
     }
 
     public PhaseRecord with(List<Asked> ranges) {
-        return new PhaseRecord(durationUs, client, serverCounters, ranges);
+        return new PhaseRecord(durationUs, client, serverCounters, ranges, sent);
     }
 
     /** This stretch and the next as one. The client's health is that of a stretch which strained it, if one did. */
@@ -37,6 +42,7 @@ public record PhaseRecord(
                 durationUs + next.durationUs,
                 strained.client,
                 strained.serverCounters,
-                Stream.concat(asked.stream(), next.asked.stream()).toList());
+                Stream.concat(asked.stream(), next.asked.stream()).toList(),
+                sent);
     }
 }

@@ -6,6 +6,7 @@ import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Qualification;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.TreeMap;
 
 /** How much of a launch its evidence may show. This is the one place that keeps a submitter's patch private. */
 public enum Disclosure {
@@ -26,6 +27,7 @@ public enum Disclosure {
             return launch;
         }
         Failure failure = launch.failure();
+        Survey survey = launch.survey();
         return new LaunchRecord(
                 launch.side(),
                 launch.startedAt(),
@@ -40,7 +42,8 @@ public enum Disclosure {
                 launch.telemetry(),
                 launch.times(),
                 launch.purpose(),
-                launch.observation());
+                launch.observation(),
+                survey == null ? null : new Survey(survey.habits(), new TreeMap<>()));
     }
 
     /** Where the engine of a launch writes its log. */

@@ -1,5 +1,6 @@
 package dev.paceproof.evidence.trial;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.identity.Telemetry;
 import dev.paceproof.evidence.requests.Capabilities;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param telemetry null until the engine has stopped
  * @param purpose null in evidence that has only pairs and scoring launches
  * @param observation set in a qualification
+ * @param survey null under judge 1
  */
 public record LaunchRecord(
         String side,
@@ -33,7 +35,8 @@ public record LaunchRecord(
         @Nullable Telemetry telemetry,
         Times times,
         @Nullable Purpose purpose,
-        @Nullable Observation observation) {
+        @Nullable Observation observation,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Survey survey) {
     /** Under another name, with other phases and scores. */
     LaunchRecord with(String name, SortedMap<Phase, PhaseRecord> ended, List<AnswerScore> kept) {
         return new LaunchRecord(
@@ -50,7 +53,8 @@ public record LaunchRecord(
                 telemetry,
                 times,
                 purpose,
-                observation);
+                observation,
+                survey);
     }
 
     /** Where the launch's time went: until its first answer, waiting on other requests, and scoring. */

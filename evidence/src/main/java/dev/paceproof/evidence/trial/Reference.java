@@ -80,7 +80,8 @@ public record Reference(RunHeader header, TrialSpec spec, Launch launch) {
                         null,
                         own.times(),
                         own.purpose(),
-                        null),
+                        null,
+                        own.survey()),
                 launch.phases());
     }
 }

@@ -10,12 +10,18 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.JsonBytes;
+import dev.paceproof.evidence.requests.OptionalField;
 import dev.paceproof.evidence.requests.Prompt;
+import dev.paceproof.evidence.requests.Terms;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.load.http.RequestHead;
 import dev.paceproof.load.http.Server;
+import java.util.Collections;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -35,6 +41,7 @@ public final class RequestEncoder {
     private final EngineDialect dialect;
     private final String lengthField;
     private final boolean salts;
+    private final SortedMap<String, String> sent = new TreeMap<>();
     // Not from the seed: a second run with the same seed must find nothing in the cache.
     private final String salt = UUID.randomUUID().toString();
     private final AtomicLong salted = new AtomicLong();
@@ -58,16 +65,58 @@ public final class RequestEncoder {
                 wishes.sharesPrefixes(),
                 wishes.tokenIds() && capabilities.tokenIds(),
                 capabilities.logprobs() ? wishes.topLogprobs() : 0);
-        this.salts = dialect.takesCacheSalt(options.api()) && !refused.test(CACHE_SALT);
+        Terms terms = capabilities.terms();
+        this.salts = terms != null
+                ? terms.sends(OptionalField.CACHE_SALT)
+                : dialect.takesCacheSalt(options.api()) && !refused.test(CACHE_SALT);
         this.head = server.postHead(
                 requireNonNullElse(options.path(), chat() ? "/v1/chat/completions" : "/v1/completions"),
                 options.headers());
         this.lengthField = refused.test(MAX_TOKENS) ? "max_completion_tokens" : MAX_TOKENS;
-        String object = sharedFields(refused).toString();
+        ObjectNode fields = sharedFields(
+                terms == null
+                        ? refused
+                        : field -> terms.fields().stream()
+                                .noneMatch(each -> each.word().equals(field)));
+        if (terms != null) {
+            noteSent(fields, terms);
+        }
+        String object = fields.toString();
         this.shared = object.substring(0, object.length() - 1).getBytes(UTF_8);
     }
 
+    /** Paceproof's own fields with their values, and how it connects. It is empty for a server that is asked on no terms. */
+    public SortedMap<String, String> sent() {
+        return Collections.unmodifiableSortedMap(sent);
+    }
+
+    private void noteSent(ObjectNode fields, Terms terms) {
+        fields.propertyStream()
+                .filter(field -> ours(field.getKey()) && !field.getKey().equals("model"))
+                .forEach(field -> sent.put(field.getKey(), field.getValue().toString()));
+        if (salts && ours(CACHE_SALT)) {
+            sent.put(CACHE_SALT, wishes.sharesPrefixes() ? "one for the phase" : "one for each request");
+        }
+        sent.put("(connections)", terms.reusesConnections() ? "reused" : "one for each request");
+    }
+
+    /** A cache switch goes to every side or to none. Penalties and filters are neutral, unless they are set. */
+    private void applyTerms(ObjectNode body, Terms terms) {
+        body.remove(OptionalField.CACHE_PROMPT.word());
+        if (terms.sends(OptionalField.CACHE_PROMPT)) {
+            body.put(OptionalField.CACHE_PROMPT.word(), wishes.sharesPrefixes());
+        }
+        Set<OptionalField> synonyms = Set.of(OptionalField.REPETITION_PENALTY, OptionalField.REPEAT_PENALTY);
+        boolean repetitionSet = synonyms.stream().anyMatch(field -> !ours(field.word()));
+        for (OptionalField field : terms.fields()) {
+            if (!body.hasNonNull(field.word()) && !(repetitionSet && synonyms.contains(field))) {
+                field.neutral().ifPresent(value -> body.set(field.word(), value));
+            }
+        }
+    }
+
     private ObjectNode sharedFields(Predicate<String> refused) {
+        Terms terms = capabilities.terms();
 
         ObjectNode body = Json.MAPPER
                 .createObjectNode()
@@ -75,7 +124,7 @@ public final class RequestEncoder {
                 .put("stream", options.stream());
         if (options.stream() && !refused.test(STREAM_OPTIONS)) {
             ObjectNode usage = body.putObject(STREAM_OPTIONS).put("include_usage", true);
-            if (dialect.streamsRunningUsage()) {
+            if (terms != null ? terms.runningUsage() : dialect.streamsRunningUsage()) {
                 usage.put("continuous_usage_stats", true);
             }
         }
@@ -91,6 +140,9 @@ public final class RequestEncoder {
             Wishes.askForLogprobs(body, options.api(), wishes.topLogprobs());
         }
         dialect.addRequestFields(body, options.api(), wishes);
+        if (terms != null) {
+            applyTerms(body, terms);
+        }
         options.extraBody().forEach(body::set);
         if (body.path("n").asInt(1) != 1) {
             throw new InputException("Paceproof times one answer to a request; remove n from the extra body fields.");

@@ -95,6 +95,6 @@ final class Phase {
         if (before.isPresent()) {
             Counters.scrape(server, metricsPath).ifPresent(after -> moved.putAll(after.since(before.get())));
         }
-        return new PhaseRecord(watch.lastEndedUs(), health, moved);
+        return new PhaseRecord(watch.lastEndedUs(), health, moved, List.of(), encoder.sent());
     }
 }

@@ -317,7 +317,8 @@ public final class PlantedLaunch {
                                         / 1000,
                                 10L * given.size()),
                         recordsPurpose ? purpose : null,
-                        spec.kind == PlantedSpec.Kind.QUALIFY ? observation(launched, started) : null),
+                        spec.kind == PlantedSpec.Kind.QUALIFY ? observation(launched, started) : null,
+                        null),
                 requests);
     }
 

@@ -21,6 +21,7 @@ public record LaunchContext(
         Home home,
         InstantSource clock,
         BlockPrompts prompts,
+        SharedTerms terms,
         Secrets secrets) {
 
     /** With a reference, its prompts are asked again. */
@@ -33,6 +34,13 @@ public record LaunchContext(
             @Nullable Reference reference) {
 
         return new LaunchContext(
-                spec, rules, files, home, clock, new BlockPrompts(spec, files.folder(), reference), Secrets.of(spec));
+                spec,
+                rules,
+                files,
+                home,
+                clock,
+                new BlockPrompts(spec, files.folder(), reference),
+                new SharedTerms(spec, reference),
+                Secrets.of(spec));
     }
 }

@@ -15,6 +15,7 @@ import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.LaunchRecord;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.evidence.trial.Survey;
 import dev.paceproof.evidence.trial.TrialFiles;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -46,6 +47,9 @@ final class LaunchRecorder {
 
     @Nullable
     Capabilities capabilities;
+
+    @Nullable
+    Survey survey;
 
     @Nullable
     ScoringMethod scoringMethod;
@@ -95,7 +99,8 @@ final class LaunchRecorder {
                         telemetry,
                         new LaunchRecord.Times(startupNs / 1_000_000, requestsNs / 1_000_000, scoringNs / 1_000_000),
                         plan.purpose(),
-                        release == null ? null : release.observation())),
+                        release == null ? null : release.observation(),
+                        survey)),
                 requests);
     }
 

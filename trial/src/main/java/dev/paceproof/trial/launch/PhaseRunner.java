@@ -12,6 +12,8 @@ import dev.paceproof.evidence.requests.ClientHealth;
 import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestLog;
 import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.Terms;
+import dev.paceproof.evidence.requests.Thinking;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.spec.Workload;
@@ -67,7 +69,7 @@ final class PhaseRunner {
         this.engine = engine;
         this.spec = spec;
         this.workload = spec.workload();
-        this.canaries = new Canaries(spec.checks().canaries());
+        this.canaries = new Canaries(spec.checks(), Thinking.of(engine));
         this.ledger = ledger;
         this.secrets = secrets;
         this.doing = doing;
@@ -79,7 +81,7 @@ final class PhaseRunner {
         run(
                 phase,
                 canaries.plan(spec.checks().canaryRepeats(), slots),
-                at(0),
+                canaries.options(at(0)),
                 topLogprobs,
                 answer -> ledger.checks.add(canaries.grade(phase, answer)));
     }
@@ -100,9 +102,20 @@ final class PhaseRunner {
     void sampling(long seed) throws LaunchFailed, InterruptedException {
         int prompts = spec.checks().samplingPrompts();
         if (prompts > 0) {
-            run(Phase.SAMPLING_GREEDY, SamplingPrompts.plan(seed, prompts), at(0), 0, _ -> {});
-            run(Phase.SAMPLING_COLD, SamplingPrompts.plan(seed, prompts), at(0.1), 0, _ -> {});
-            run(Phase.SAMPLING_HOT, SamplingPrompts.plan(seed, prompts), at(1), 0, _ -> {});
+            Thinking thinking = Thinking.of(engine);
+            run(
+                    Phase.SAMPLING_GREEDY,
+                    SamplingPrompts.plan(seed, prompts, thinking),
+                    thinking.brief(at(0)),
+                    0,
+                    _ -> {});
+            run(
+                    Phase.SAMPLING_COLD,
+                    SamplingPrompts.plan(seed, prompts, thinking),
+                    thinking.brief(at(0.1)),
+                    0,
+                    _ -> {});
+            run(Phase.SAMPLING_HOT, SamplingPrompts.plan(seed, prompts, thinking), thinking.brief(at(1)), 0, _ -> {});
         }
     }
 
@@ -207,6 +220,22 @@ final class PhaseRunner {
         ledger.save();
     }
 
+    /** Ids cost time, so whatever is timed, or must look as if it were, asks for them only if every side gives them alike. */
+    private boolean asksForIds(Phase phase) {
+        Terms terms = engine.terms();
+        return terms == null
+                || terms.tokenIds()
+                || !Set.of(
+                                Phase.WARMUP,
+                                Phase.LOAD,
+                                Phase.TOP_UP,
+                                Phase.CHAT_WARMUP,
+                                Phase.CHAT,
+                                Phase.THROUGHPUT_WARMUP,
+                                Phase.THROUGHPUT)
+                        .contains(phase);
+    }
+
     private RequestOptions at(double temperature) {
         return workload.request().forCheck(workload.request().stream(), temperature, Map.of());
     }
@@ -227,7 +256,7 @@ final class PhaseRunner {
         RunOptions options = new RunOptions(
                 Duration.ofMillis(workload.timeoutMs()),
                 true,
-                true,
+                asksForIds(phase),
                 logprobs,
                 phase == Phase.LOAD,
                 tolerant ? failuresLeft : 0);

@@ -78,7 +78,14 @@ final class QualificationLaunch {
         return new Readiness.Question(
                 natural(),
                 FIRST_PROMPT,
-                FIRST_ANSWER_TOKENS + site.spec().checks().reasoningTokens());
+                FIRST_ANSWER_TOKENS + site.spec().checks().reasoningTokens() + roomTokens());
+    }
+
+    /** What a user waits for is timed, so thinking stays on. */
+    private int roomTokens() {
+        return site.spec().checks().reasoningTokens() > 0
+                ? 0
+                : site.terms().thinking().roomTokens();
     }
 
     private RequestOptions natural() {
@@ -152,7 +159,7 @@ final class QualificationLaunch {
                                 i,
                                 Integer.toString(i % prompts.size()),
                                 Prompt.of(prompts.get(i % prompts.size())),
-                                plan.chat().maxTokens(),
+                                plan.chat().maxTokens() + roomTokens(),
                                 null,
                                 null))
                         .toList(),

@@ -8,6 +8,7 @@ import dev.paceproof.engine.launch.Launcher;
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.requests.Terms;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
@@ -19,7 +20,9 @@ import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.evidence.trial.Survey;
 import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.workload.Planner;
@@ -31,6 +34,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Takes one side through one launch: start, canaries, warm-up, timed load, canaries, long checks, scoring, stop. */
@@ -105,12 +109,17 @@ public final class SideRunner {
     }
 
     private void serve(Engine engine, Server server, Readiness.Ready ready) throws LaunchFailed, InterruptedException {
-        Capabilities capabilities = ready.capabilities();
+        Capabilities capabilities = settleTerms(server, ready.capabilities());
+        if (site.terms().outdated()) {
+            return;
+        }
         // A check's one server stands first too, so its answers can become a reference.
         boolean trusted = side.name().equals(spec.baselineName());
         PhaseRunner phases = new PhaseRunner(server, capabilities, spec, trusted, ledger, secrets, doing);
         if (ledger.release != null) {
-            ledger.release.answered(ready, phases);
+            // The first answer came before there were terms, and its repeat must be asked as it was.
+            ledger.release.answered(
+                    ready, new PhaseRunner(server, ready.capabilities(), spec, trusted, ledger, secrets, doing));
         }
         switch (plan.purpose()) {
             case PAIR, CONFIRM, SCREEN -> measure(engine, phases, fit(server, capabilities));
@@ -126,6 +135,22 @@ public final class SideRunner {
                         .contains(plan.purpose())) {
             score(Scorer.of(server, capabilities, spec.workload()));
         }
+    }
+
+    private Capabilities settleTerms(Server server, Capabilities probed) throws InterruptedException {
+        if (!site.rules().asks(Procedure.SAME_REQUEST_FIELDS) || !site.terms().apply()) {
+            return probed;
+        }
+        long startNs = System.nanoTime();
+        doing.accept("probing");
+        ledger.survey = new Survey(site.terms().learn(side.name(), server, probed), new TreeMap<>());
+        Terms terms = requireNonNull(site.terms().terms());
+        if (!terms.reusesConnections()) {
+            server.reuseNoConnection();
+        }
+        ledger.requestsNs += System.nanoTime() - startNs;
+        ledger.capabilities = probed.on(terms);
+        return ledger.capabilities;
     }
 
     private Readiness.Ready awaitReady(Engine engine, Server server, long startNs)

@@ -81,6 +81,11 @@ public final class TrialLoop {
                 return new BlockPlanner.End(
                         Ending.Reason.TIME_BUDGET, "The time budget ended during block " + plan.block() + ".");
             }
+            if (site.terms().outdated()) {
+                setAside(plan);
+                next = courses.apply(evidence).next(budget.leftMs());
+                continue;
+            }
             files.closeBlock(
                     plan.block(),
                     plan.attempt(),
@@ -93,6 +98,20 @@ public final class TrialLoop {
             next = course.next(budget.leftMs());
         }
         return (BlockPlanner.End) next;
+    }
+
+    /** Leaves the attempt unclosed, as a stopped run would. A failure in it still counts, and its answers do not. */
+    private void setAside(BlockPlan plan) {
+        for (Launch launch : files.readAttempt(
+                        plan.block(), plan.attempt(), site.spec().sides())
+                .launches()) {
+            if (launch.record().failure() == null) {
+                files.writeLaunch(plan.block(), plan.attempt(), site.terms().setAside(launch.record()));
+            }
+        }
+        files.sealLeftovers();
+        evidence = files.read();
+        progress.note("Block " + plan.block() + " begins again, so that every side is asked in the same way.");
     }
 
     private boolean launchInTime(BlockPlanner.Run run) throws InterruptedException {
@@ -111,6 +130,7 @@ public final class TrialLoop {
 
     private void launchSides(BlockPlanner.Run run) throws InterruptedException {
         site.prompts().beginBlock();
+        site.terms().beginBlock(evidence);
         List<Launch> done = new ArrayList<>();
         long startMs = budget.elapsedMs();
         String baseline = site.spec().baselineName();
@@ -140,6 +160,11 @@ public final class TrialLoop {
                 if (name.equals(baseline)) {
                     return;
                 }
+            } else {
+                site.terms().use();
+            }
+            if (site.terms().outdated()) {
+                return;
             }
         }
     }

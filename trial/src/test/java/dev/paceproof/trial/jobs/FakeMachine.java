@@ -145,6 +145,7 @@ final class FakeMachine implements Machine {
                 null,
                 whole.times(),
                 whole.purpose(),
-                whole.observation());
+                whole.observation(),
+                null);
     }
 }
