@@ -54,6 +54,20 @@ public final class Dialects {
                 .orElseThrow(() -> new IllegalArgumentException("no dialect is named " + engine.dialect()));
     }
 
+    /** With the ids that a stream can list at its end. A bench and judge 1 do not ask for those. */
+    public static Capabilities withIdsAtTheEnd(Capabilities engine) {
+        return new Capabilities(
+                engine.dialect(),
+                engine.version(),
+                engine.model(),
+                engine.contextTokens(),
+                engine.tokenizer(),
+                engine.tokenIds() || of(engine).givesIdsAtTheEnd(),
+                engine.logprobs(),
+                engine.simulated(),
+                engine.traits());
+    }
+
     /** Nothing unless probing found that it works. */
     public static Optional<Tokenizer> tokenizer(ServerRoutes server, Capabilities engine) {
         return engine.tokenizer()

@@ -1,6 +1,7 @@
 package dev.paceproof.checks.fidelity;
 
 import dev.paceproof.dialects.Dialects;
+import dev.paceproof.dialects.spi.EngineDialect;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.TextRanker;
 import dev.paceproof.dialects.spi.TokenRanker;
@@ -25,6 +26,22 @@ public interface Scorer {
                 Dialects.tokenizer(server, engine)
                         .map(tokenizer -> new TokenScorer(tokenizer, byIds, workload.request()));
             case TextRanker byText -> Optional.of(new TextScorer(byText));
+        });
+    }
+
+    /** The same for answers that may reason, and that were asked for in ways of their own. Each score has its details. */
+    static Optional<Scorer> acrossMarks(Server server, Capabilities engine, Workload workload, KnownTokens known) {
+        ModelRoutes routes =
+                new ModelRoutes(server, engine.model(), Duration.ofMillis(workload.timeoutMs()), /* scoring= */ true);
+        EngineDialect dialect = Dialects.of(engine);
+        if (dialect.ranker(routes, workload.request()).orElse(null) instanceof TextRanker byText) {
+            return Optional.of(new WholeTextScorer(byText, workload.request()));
+        }
+        return Dialects.tokenizer(server, engine).flatMap(tokenizer -> {
+            Lexicon lexicon = new Lexicon(tokenizer, known);
+            return dialect.answerRanker(routes, lexicon::piece)
+                    .map(ranker -> new WholeAnswerScorer(
+                            tokenizer, lexicon, ranker, workload.request(), engine.contextTokens()));
         });
     }
 

@@ -2,6 +2,7 @@ package dev.paceproof.dialects.llamacpp;
 
 import static java.util.Map.entry;
 
+import dev.paceproof.dialects.spi.AnswerRanker;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
@@ -110,6 +111,11 @@ public final class LlamaCppDialect implements EngineDialect {
     @Override
     public Optional<Tokenizer> tokenizer(ModelRoutes routes) {
         return Optional.of(new LlamaCppTokenizer(routes));
+    }
+
+    @Override
+    public Optional<AnswerRanker> answerRanker(ModelRoutes routes, AnswerRanker.Pieces pieces) {
+        return Optional.of(new GrammarRanker(routes, pieces));
     }
 
     @Override

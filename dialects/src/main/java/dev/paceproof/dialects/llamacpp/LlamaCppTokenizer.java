@@ -2,9 +2,6 @@ package dev.paceproof.dialects.llamacpp;
 
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.RouteTokenizer;
-import dev.paceproof.evidence.requests.Prompt;
-import dev.paceproof.evidence.spec.RequestOptions;
-import dev.paceproof.evidence.spec.RequestOptions.Api;
 import java.io.IOException;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,10 +15,10 @@ final class LlamaCppTokenizer extends RouteTokenizer {
     }
 
     @Override
-    public int[] promptIds(Prompt prompt, RequestOptions options) throws IOException, InterruptedException {
-        String text = options.api() == Api.CHAT
-                ? text("/apply-template", promptRequest(prompt, options), "prompt")
-                : prompt.text();
+    protected int[] render(ObjectNode request) throws IOException, InterruptedException {
+        String text = request.has("messages")
+                ? text("/apply-template", request, "prompt")
+                : request.path("prompt").asString("");
         return ids(withText(routes.body(), text).put("add_special", true));
     }
 

@@ -2,6 +2,7 @@ package dev.paceproof.dialects.ollama;
 
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.TextRanker;
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Chunks;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
@@ -115,9 +116,39 @@ record OllamaRanker(ModelRoutes routes, RequestOptions.Api api, double repeatPen
     }
 
     @Override
+    public List<String> likeliest(String text, int count) throws IOException, InterruptedException {
+        return continuation(text, count)
+                .valueStream()
+                .map(entry -> entry.path("token").asString(""))
+                .toList();
+    }
+
+    @Override
     public String render(Prompt prompt) throws IOException, InterruptedException {
+        return rendered(prompt, routes.body());
+    }
+
+    /** Its own API has other names for what its OpenAI routes take. */
+    @Override
+    public String render(Prompt prompt, RequestOptions options) throws IOException, InterruptedException {
+        ObjectNode fields = Json.MAPPER.valueToTree(options.extraBody());
+        ObjectNode body = routes.body();
+        if (fields.hasNonNull("tools")) {
+            body.set("tools", fields.get("tools"));
+        }
+        String effort = fields.at("/reasoning/effort")
+                .asString(fields.path("reasoning_effort").asString(""));
+        if (effort.equals("none")) {
+            body.put("think", false);
+        } else if (!effort.isEmpty()) {
+            body.put("think", effort);
+        }
+        return rendered(prompt, body);
+    }
+
+    private String rendered(Prompt prompt, ObjectNode body) throws IOException, InterruptedException {
         boolean chat = api == RequestOptions.Api.CHAT;
-        ObjectNode body = routes.body().put("stream", false).put("_debug_render_only", true);
+        body.put("stream", false).put("_debug_render_only", true);
         return routes.post(
                         chat ? "/api/chat" : "/api/generate",
                         chat ? body.putPOJO("messages", prompt.messages()) : body.put("prompt", prompt.text()))

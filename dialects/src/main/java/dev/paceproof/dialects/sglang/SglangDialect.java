@@ -2,10 +2,12 @@ package dev.paceproof.dialects.sglang;
 
 import static java.util.Map.entry;
 
+import dev.paceproof.dialects.spi.AnswerRanker;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
 import dev.paceproof.dialects.spi.LengthRefusal;
+import dev.paceproof.dialects.spi.ListLimit;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
 import dev.paceproof.dialects.spi.RouteTokenizer;
@@ -72,7 +74,7 @@ public final class SglangDialect implements EngineDialect {
         return Optional.of(server.detected(version, server.contextTokens()));
     }
 
-    /** It refuses to give ids in a streamed chat. */
+    /** It refuses to give ids with the chunks of a streamed chat. */
     @Override
     public Optional<TokenDetails> tokenDetails(Detected engine, RequestOptions options) {
         return Optional.of(new TokenDetails(!(options.api() == Api.CHAT && options.stream()), true));
@@ -98,7 +100,8 @@ public final class SglangDialect implements EngineDialect {
     @Override
     public void addRequestFields(ObjectNode body, Api api, Wishes wishes) {
         if (wishes.tokenIds()) {
-            body.put("return_token_ids", true);
+            boolean streamedChat = api == Api.CHAT && body.path("stream").asBoolean(false);
+            body.put(streamedChat ? "return_output_ids_in_sglext" : "return_token_ids", true);
         }
     }
 
@@ -115,6 +118,16 @@ public final class SglangDialect implements EngineDialect {
     @Override
     public Optional<Ranker> ranker(ModelRoutes routes, RequestOptions options) {
         return Optional.of(new SglangRanker(routes));
+    }
+
+    @Override
+    public Optional<AnswerRanker> answerRanker(ModelRoutes routes, AnswerRanker.Pieces pieces) {
+        return Optional.of(new SglangAnswerRanker(new SglangRanker(routes), new ListLimit()));
+    }
+
+    @Override
+    public boolean givesIdsAtTheEnd() {
+        return true;
     }
 
     @Override

@@ -16,12 +16,16 @@ import tools.jackson.databind.node.ObjectNode;
 record SglangRanker(ModelRoutes routes) implements TokenRanker {
     @Override
     public List<Ranking> rank(int[] tokens, int from) throws IOException, InterruptedException {
+        return rank(tokens, from, PROMPT_TOP);
+    }
+
+    List<Ranking> rank(int[] tokens, int from, int listed) throws IOException, InterruptedException {
         ObjectNode body = Json.MAPPER
                 .createObjectNode()
                 .putPOJO("input_ids", tokens)
                 .put("return_logprob", true)
                 .put("logprob_start_len", from - 1)
-                .put("top_logprobs_num", PROMPT_TOP);
+                .put("top_logprobs_num", listed);
         body.putObject("sampling_params").put("max_new_tokens", 0).put("temperature", 0);
         JsonNode meta = routes.post("/generate", body).path("meta_info");
         int count = tokens.length - from;

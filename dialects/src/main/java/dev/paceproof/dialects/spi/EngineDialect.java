@@ -87,6 +87,16 @@ public interface EngineDialect {
         return Optional.empty();
     }
 
+    /** The same for ids, after a prompt of any length and with whole distributions. It needs the tokenizer too. */
+    default Optional<AnswerRanker> answerRanker(ModelRoutes routes, AnswerRanker.Pieces pieces) {
+        return Optional.empty();
+    }
+
+    /** Whether a stream can list its ids in an event of their own at its end, where its chunks cannot carry them. */
+    default boolean givesIdsAtTheEnd() {
+        return false;
+    }
+
     /** The context length of a server that has answered a request, where probing could not learn it before. */
     default Optional<Integer> loadedContextTokens(ModelRoutes routes) throws InterruptedException {
         return Optional.empty();

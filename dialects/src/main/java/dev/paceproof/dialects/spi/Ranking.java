@@ -2,7 +2,9 @@ package dev.paceproof.dialects.spi;
 
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -22,6 +24,13 @@ public record Ranking(List<Entry> top, double emittedLogprob) {
         public static Entry of(int id, JsonNode logprob) {
             return new Entry(id, logprob.isNumber() ? Math.max(LOWEST_LOGPROB, logprob.doubleValue()) : LOWEST_LOGPROB);
         }
+    }
+
+    /** With each token once, and without one that is listed only because it was emitted. */
+    public Ranking limitedTo(int count) {
+        Set<Integer> seen = new HashSet<>();
+        return new Ranking(
+                top.stream().filter(entry -> seen.add(entry.id())).limit(count).toList(), emittedLogprob);
     }
 
     public boolean lists(int id) {

@@ -7,6 +7,7 @@ import dev.paceproof.evidence.spec.RequestOptions.Api;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,6 +21,16 @@ public class RouteTokenizer implements Tokenizer {
             "add_generation_prompt",
             "continue_final_message",
             "add_special_tokens");
+
+    /** Those that change it through the engine's own code. */
+    private static final List<String> RENDERING_FIELDS = List.of(
+            "reasoning_effort",
+            "reasoning",
+            "thinking",
+            "tool_choice",
+            "parallel_tool_calls",
+            "documents",
+            "response_format");
 
     private final ModelRoutes routes;
     private final String prefix;
@@ -36,8 +47,24 @@ public class RouteTokenizer implements Tokenizer {
     }
 
     @Override
-    public int[] promptIds(Prompt prompt, RequestOptions options) throws IOException, InterruptedException {
-        return ids(promptRequest(prompt, options));
+    public final int[] promptIds(Prompt prompt, RequestOptions options) throws IOException, InterruptedException {
+        return render(promptRequest(prompt, options));
+    }
+
+    @Override
+    public final int[] renderedIds(Prompt prompt, RequestOptions options) throws IOException, InterruptedException {
+        ObjectNode request = promptRequest(prompt, options);
+        if (options.api() == Api.CHAT) {
+            Stream.concat(RENDERING_FIELDS.stream(), Stream.of("messages"))
+                    .filter(options.extraBody()::containsKey)
+                    .forEach(field -> request.set(field, options.extraBody().get(field)));
+        }
+        return render(request.removeNulls());
+    }
+
+    /** The ids of a request's {@code messages} or {@code prompt}. */
+    protected int[] render(ObjectNode request) throws IOException, InterruptedException {
+        return ids(request);
     }
 
     @Override
@@ -55,7 +82,7 @@ public class RouteTokenizer implements Tokenizer {
         return request.putPOJO("tokens", ids);
     }
 
-    protected final ObjectNode promptRequest(Prompt prompt, RequestOptions options) {
+    private ObjectNode promptRequest(Prompt prompt, RequestOptions options) {
         ObjectNode request = routes.body();
         if (options.api() == Api.CHAT) {
             request.set("messages", Json.MAPPER.valueToTree(prompt.messages()));

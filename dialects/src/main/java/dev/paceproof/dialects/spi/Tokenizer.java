@@ -12,5 +12,10 @@ public interface Tokenizer {
     /** What the server feeds the model for this prompt, chat template and start token included. */
     int[] promptIds(Prompt prompt, RequestOptions options) throws IOException, InterruptedException;
 
+    /** The same, with every field of the request that can change how the prompt is rendered. */
+    default int[] renderedIds(Prompt prompt, RequestOptions options) throws IOException, InterruptedException {
+        return promptIds(prompt, options);
+    }
+
     String detokenize(int[] ids) throws IOException, InterruptedException;
 }

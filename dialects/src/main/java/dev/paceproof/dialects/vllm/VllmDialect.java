@@ -2,6 +2,7 @@ package dev.paceproof.dialects.vllm;
 
 import static java.util.Map.entry;
 
+import dev.paceproof.dialects.spi.AnswerRanker;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
@@ -108,6 +109,11 @@ public final class VllmDialect implements EngineDialect {
     @Override
     public Optional<Ranker> ranker(ModelRoutes routes, RequestOptions options) {
         return Optional.of(new VllmRanker(routes));
+    }
+
+    @Override
+    public Optional<AnswerRanker> answerRanker(ModelRoutes routes, AnswerRanker.Pieces pieces) {
+        return Optional.of(new VllmAnswerRanker(routes));
     }
 
     @Override

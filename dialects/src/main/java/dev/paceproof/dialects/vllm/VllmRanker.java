@@ -15,11 +15,15 @@ public record VllmRanker(ModelRoutes routes) implements TokenRanker {
 
     @Override
     public List<Ranking> rank(int[] tokens, int from) throws IOException, InterruptedException {
+        return rank(tokens, from, PROMPT_TOP);
+    }
+
+    List<Ranking> rank(int[] tokens, int from, int listed) throws IOException, InterruptedException {
         ObjectNode body = routes.body()
                 .putPOJO("prompt", tokens)
                 .put("max_tokens", 1)
                 .put("temperature", 0)
-                .put("prompt_logprobs", PROMPT_TOP);
+                .put("prompt_logprobs", listed);
         JsonNode positions =
                 routes.post("/v1/completions", body).path("choices").path(0).path("prompt_logprobs");
         List<Ranking> rankings = new ArrayList<>();

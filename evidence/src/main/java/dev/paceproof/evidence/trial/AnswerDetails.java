@@ -22,6 +22,10 @@ public record AnswerDetails(
         NO_IDS
     }
 
-    /** A few words of each, around the first place where the two part. */
-    public record Misspelling(String spelt, String text) {}
+    /**
+     * A few words of each, around the first place where the two part.
+     *
+     * @param brokenCharacter whether the text has U+FFFD there, in the place of a whole character
+     */
+    public record Misspelling(String spelt, String text, boolean brokenCharacter) {}
 }

@@ -17,6 +17,7 @@ public final class GatesOfJudge2 {
                 .with(DamageBudgetGate.RULE);
 
         // An answer's text is what its ids spell.
+        gates = gates.with(GateRule.single(GateId.SPELLING, GateRule.Need.NO_FAILURE, SpellingGate::judge));
 
         // Sampled loads.
 

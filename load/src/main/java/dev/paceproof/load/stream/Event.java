@@ -16,6 +16,10 @@ final class Event {
     final Chars reasoningContent = new Chars();
     String toolCalls = "";
     final Ints ids = new Ints(2);
+
+    /** All of the answer's ids, which SGLang sends after the last chunk. */
+    final Ints closingIds = new Ints(0);
+
     List<TokenChoice> choices = List.of();
     boolean hasChoice;
     int promptTokens;
@@ -35,6 +39,7 @@ final class Event {
         reasoningContent.clear();
         toolCalls = "";
         ids.clear();
+        closingIds.clear();
         choices = List.of();
         hasChoice = false;
         promptTokens = ABSENT;

@@ -15,6 +15,7 @@ final class EventScanner {
     private static final byte[] OBJECT = ascii("object");
     private static final byte[] ERROR = ascii("error");
     private static final byte[] TIMINGS = ascii("timings");
+    private static final byte[] SGLEXT = ascii("sglext");
     private static final byte[] INDEX = ascii("index");
     private static final byte[] DELTA = ascii("delta");
     private static final byte[] MESSAGE = ascii("message");
@@ -92,7 +93,7 @@ final class EventScanner {
             } else if (json.is(OBJECT)) {
                 json.word();
                 declineIf(json.is(ERROR));
-            } else if (json.is(ERROR) || json.is(TIMINGS)) {
+            } else if (json.is(ERROR) || json.is(TIMINGS) || json.is(SGLEXT)) {
                 declineIf(!json.takeNull());
             } else {
                 json.skipValue();

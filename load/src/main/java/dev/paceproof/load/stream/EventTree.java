@@ -34,6 +34,11 @@ final class EventTree {
         if (event.cachedTokens == Event.ABSENT) {
             event.cachedTokens = count(root.path("timings").path("cache_n"));
         }
+        for (JsonNode id : elements(root.path("sglext").path("output_ids").path(0))) {
+            if (count(id) != Event.ABSENT) {
+                event.closingIds.add(count(id));
+            }
+        }
         for (JsonNode choice : elements(root.path("choices"))) {
             if (choice.isObject() && count(choice.path("index")) <= 0) {
                 choice(choice, event, withChoices);

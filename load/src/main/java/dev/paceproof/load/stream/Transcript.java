@@ -68,6 +68,10 @@ public final class Transcript {
             chunks.countLast(counted, withIds);
         }
         ids.addAll(event.ids);
+        if (event.closingIds.size() > 0) {
+            ids.clear();
+            ids.addAll(event.closingIds);
+        }
         if (!event.choices.isEmpty()) {
             choices.addAll(event.choices);
         }

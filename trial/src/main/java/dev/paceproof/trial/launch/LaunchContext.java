@@ -1,5 +1,6 @@
 package dev.paceproof.trial.launch;
 
+import dev.paceproof.checks.fidelity.KnownTokens;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -22,7 +23,8 @@ public record LaunchContext(
         InstantSource clock,
         BlockPrompts prompts,
         SharedTerms terms,
-        Secrets secrets) {
+        Secrets secrets,
+        KnownTokens baselineTokens) {
 
     /** With a reference, its prompts are asked again. */
     public static LaunchContext of(
@@ -41,6 +43,7 @@ public record LaunchContext(
                 clock,
                 new BlockPrompts(spec, files.folder(), reference),
                 new SharedTerms(spec, reference),
-                Secrets.of(spec));
+                Secrets.of(spec),
+                new KnownTokens());
     }
 }

@@ -1,5 +1,6 @@
 package dev.paceproof.trial.launch;
 
+import dev.paceproof.checks.ask.LogprobLimit;
 import dev.paceproof.checks.canary.Canaries;
 import dev.paceproof.checks.sampling.SamplingPrompts;
 import dev.paceproof.checks.suite.TaskRunner;
@@ -52,7 +53,9 @@ final class PhaseRunner {
     private final Consumer<String> doing;
 
     /** Only a side that others are held to is asked for log-probabilities, since a candidate's are never trusted. */
-    private final int topLogprobs;
+    private int topLogprobs;
+
+    private boolean logprobLimitUnknown;
 
     /** How many more requests under load may fail. A side that others are held to may fail none. */
     private int failuresLeft;
@@ -77,12 +80,25 @@ final class PhaseRunner {
         this.topLogprobs = trusted && engine.logprobs() ? Canaries.TOP_LOGPROBS : 0;
     }
 
+    /** The limit is learnt when it is first needed, so that a launch which only starts or scores is sent nothing more. */
+    void askForFewerLogprobsIfRefused() {
+        logprobLimitUnknown = topLogprobs > 0;
+    }
+
+    private int topLogprobs() throws InterruptedException {
+        if (logprobLimitUnknown) {
+            logprobLimitUnknown = false;
+            topLogprobs = LogprobLimit.of(server, engine, workload, topLogprobs);
+        }
+        return topLogprobs;
+    }
+
     void canaries(Phase phase, int slots) throws LaunchFailed, InterruptedException {
         run(
                 phase,
                 canaries.plan(spec.checks().canaryRepeats(), slots),
                 canaries.options(at(0)),
-                topLogprobs,
+                topLogprobs(),
                 answer -> ledger.checks.add(canaries.grade(phase, answer)));
     }
 
@@ -96,7 +112,7 @@ final class PhaseRunner {
 
     /** Load that is not timed, and so can afford the log-probabilities that a reference needs. */
     void checkLoad(RequestPlan plan) throws LaunchFailed, InterruptedException {
-        run(Phase.LOAD, plan, workload.request(), topLogprobs, _ -> {});
+        run(Phase.LOAD, plan, workload.request(), topLogprobs(), _ -> {});
     }
 
     void sampling(long seed) throws LaunchFailed, InterruptedException {
@@ -121,7 +137,7 @@ final class PhaseRunner {
 
     /** Greedy requests whose answers others may be held to. */
     void withChoices(Phase phase, RequestPlan plan) throws LaunchFailed, InterruptedException {
-        run(phase, plan, at(0), topLogprobs, _ -> {});
+        run(phase, plan, at(0), topLogprobs(), _ -> {});
     }
 
     /** One phase of several plans, each of which runs to its end before the next begins. */
@@ -189,7 +205,7 @@ final class PhaseRunner {
                 engine,
                 workload,
                 spec.checks(),
-                topLogprobs,
+                topLogprobs(),
                 code ? PythonSandbox.find().orElse(null) : null);
         List<RequestRecord> answers = new ArrayList<>();
         try (RequestLog log = new RequestLog(ledger.file(Phase.SUITES.fileName()))) {

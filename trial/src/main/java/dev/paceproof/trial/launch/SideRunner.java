@@ -3,6 +3,7 @@ package dev.paceproof.trial.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.checks.fidelity.Scorer;
+import dev.paceproof.dialects.Dialects;
 import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.engine.launch.Launcher;
 import dev.paceproof.evidence.identity.ProcessIdentity;
@@ -116,6 +117,9 @@ public final class SideRunner {
         // A check's one server stands first too, so its answers can become a reference.
         boolean trusted = side.name().equals(spec.baselineName());
         PhaseRunner phases = new PhaseRunner(server, capabilities, spec, trusted, ledger, secrets, doing);
+        if (site.rules().asks(Procedure.SCORING_ACROSS_MARKS)) {
+            phases.askForFewerLogprobsIfRefused();
+        }
         if (ledger.release != null) {
             // The first answer came before there were terms, and its repeat must be asked as it was.
             ledger.release.answered(
@@ -133,7 +137,10 @@ public final class SideRunner {
         if (trusted
                 && Set.of(Purpose.PAIR, Purpose.CONFIRM, Purpose.SCREEN, Purpose.SCORING)
                         .contains(plan.purpose())) {
-            score(Scorer.of(server, capabilities, spec.workload()));
+            score(
+                    site.rules().asks(Procedure.SCORING_ACROSS_MARKS)
+                            ? Scorer.acrossMarks(server, capabilities, spec.workload(), site.baselineTokens())
+                            : Scorer.of(server, capabilities, spec.workload()));
         }
     }
 
@@ -168,8 +175,10 @@ public final class SideRunner {
         return switch (outcome) {
             case Readiness.NotReady(String reason) -> throw new LaunchFailed(Failure.Kind.START, reason, null);
             case Readiness.Ready ready -> {
-                ledger.capabilities = ready.capabilities();
-                yield ready;
+                ledger.capabilities = site.rules().asks(Procedure.SCORING_ACROSS_MARKS)
+                        ? Dialects.withIdsAtTheEnd(ready.capabilities())
+                        : ready.capabilities();
+                yield new Readiness.Ready(ledger.capabilities, ready.answer(), ready.healthyNs(), ready.answeredNs());
             }
         };
     }
