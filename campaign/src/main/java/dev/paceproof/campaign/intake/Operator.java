@@ -10,6 +10,7 @@ import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.Details;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.input.Shortage;
 import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.spec.read.CampaignReader;
@@ -17,9 +18,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An operator's actions on campaigns. */
 public record Operator(Storage storage) {
+    private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
+
     /** Makes a draft. The weights are paths on this host. */
     public Campaign create(byte[] bundle, List<String> weights) throws IOException, InterruptedException {
         for (String path : weights) {
@@ -35,6 +40,10 @@ public record Operator(Storage storage) {
         try {
             file = CampaignFile.read(storage.campaignFile(blob, paths));
         } catch (IOException | InputException e) {
+            if (Shortage.behind(e).isPresent()) {
+                throw e;
+            }
+            LOG.warn("Bundle {} cannot be read.", blob, e);
             throw new Refusal(Refusal.Code.BAD_REQUEST, "The bundle cannot be read: " + e.getMessage());
         }
         String id = Database.newId();

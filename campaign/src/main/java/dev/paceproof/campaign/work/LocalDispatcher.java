@@ -10,6 +10,7 @@ import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.source.Commit;
 import dev.paceproof.engine.source.Tree;
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.input.Shortage;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.RunIndex;
@@ -64,6 +65,9 @@ public record LocalDispatcher(Home home, Jail jail, InstantSource clock, Consume
             try {
                 return trials.resume(RunFolder.open(evidence), false, _ -> spec).folder();
             } catch (InputException e) {
+                if (Shortage.behind(e).isPresent()) {
+                    throw e;
+                }
                 // An upgrade may have changed the host or a side's identity, which is no reason to make the round void.
                 notes.accept(ticket.title() + " starts anew. " + e.getMessage());
             }

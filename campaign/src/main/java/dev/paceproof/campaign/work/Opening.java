@@ -60,8 +60,8 @@ record Opening(StageContext shop) {
                 tables.campaigns().open(campaign.id(), hash);
             });
             shop.notes().accept("Campaign " + campaign.id() + " is open.");
-        } catch (IOException | RuntimeException e) {
-            StageContext.requireOwnFault(e);
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            StageContext.rethrowStopOrOutage(e);
             shop.database()
                     .change(tables -> tables.campaigns()
                             .setOpening(campaign.id(), false, requireNonNullElse(e.getMessage(), e.toString())));

@@ -16,6 +16,8 @@ import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.input.Shortage;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.RunFolder;
@@ -25,6 +27,7 @@ import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Disclosure;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.result.RoundResult;
@@ -32,6 +35,7 @@ import dev.paceproof.judge.round.RoundJudgement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +48,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Seats queued submissions in a round, runs it, and keeps its evidence. */
-record RoundStages(StageContext shop) {
+record RoundStages(StageContext shop, RoundRetries retries) {
     private static final Logger LOG = LoggerFactory.getLogger(RoundStages.class);
 
     /** So that a seed survives programs that read JSON numbers as doubles. */
@@ -56,7 +60,8 @@ record RoundStages(StageContext shop) {
     /** A round that was running, or one that it has just started. */
     Optional<Chore> due(Set<String> inHand) {
         return shop.database().read(tables -> tables.rounds().running()).stream()
-                .filter(round -> !inHand.contains(round.id()))
+                .filter(round -> !inHand.contains(round.id())
+                        && retries.due(round.id(), shop.database().now()))
                 .findFirst()
                 .or(this::seat)
                 .map(round -> new Chore(round.id(), () -> run(round)));
@@ -136,14 +141,36 @@ record RoundStages(StageContext shop) {
             }
             shop.database().change(tables -> new Settlement(tables, round).of(result, kept));
             shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
-        } catch (IOException | RuntimeException e) {
-            StageContext.requireOwnFault(e);
-            LOG.error("Round {} of {} met a fault.", round.ordinal(), round.campaignId(), e);
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            StageContext.rethrowStopOrOutage(e);
+            Optional<Duration> pause = mayPass(e)
+                    ? retries.afterFailure(round.id(), shop.database().now())
+                    : Optional.empty();
+            if (pause.isPresent()) {
+                LOG.error(
+                        "Round {} of {} is unfinished, since Paceproof itself failed. It resumes in {}.",
+                        round.ordinal(),
+                        round.campaignId(),
+                        Format.duration(pause.get().toMillis()),
+                        e);
+                return;
+            }
+            LOG.error("Round {} of {} could not be run, and is void.", round.ordinal(), round.campaignId(), e);
             shop.database()
                     .change(tables -> new Settlement(tables, round)
                             .asVoid("The round is void: the server could not run it.", null));
         }
+        retries.forget(round.id());
         new Scratch(folder).close();
+    }
+
+    /**
+     * Any other failure is a refusal that another try would only repeat: the campaign's files have changed, or the fleet
+     * has used up its own attempts.
+     */
+    private static boolean mayPass(Throwable failure) {
+        return Shortage.behind(failure).isPresent()
+                || !(failure instanceof IOException || failure instanceof InputException);
     }
 
     private TrialSpec spec(Campaign campaign, RoundRow round, List<Submission> entries)

@@ -78,7 +78,7 @@ public record StageContext(
     }
 
     /** Throws what is no fault of the work in hand: a stop, or a service that is away. */
-    static void requireOwnFault(Exception failure) throws InterruptedException {
+    static void rethrowStopOrOutage(Throwable failure) throws InterruptedException {
         Threads.requireRunning();
         if (failure instanceof Unavailable away) {
             throw away;

@@ -76,8 +76,8 @@ record Stages(StageContext shop) {
         } catch (Rejection e) {
             Threads.requireRunning();
             next = new Next(Stage.REJECTED, new Details.Ended(e.reason(), e.sentence(), null));
-        } catch (IOException | RuntimeException e) {
-            StageContext.requireOwnFault(e);
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            StageContext.rethrowStopOrOutage(e);
             LOG.error(
                     "Submission {} met a fault after {}, on try {} of {}.",
                     submission.id(),

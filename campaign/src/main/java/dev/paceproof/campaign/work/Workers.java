@@ -25,6 +25,7 @@ public final class Workers implements AutoCloseable {
 
     private final StageContext shop;
     private final Semaphore free;
+    private final RoundRetries roundRetries = new RoundRetries();
     private final List<Thread> loops = new ArrayList<>();
     private final Map<String, Thread> inHand = new ConcurrentHashMap<>();
     private final AtomicReference<String> lastFault = new AtomicReference<>("");
@@ -40,7 +41,7 @@ public final class Workers implements AutoCloseable {
 
     /** A round that is due goes before any build, or a stream of patches would keep all rounds off. */
     Optional<Chore> heavy(Set<String> taken) {
-        return new RoundStages(shop)
+        return new RoundStages(shop, roundRetries)
                 .due(taken)
                 .or(() -> new Opening(shop).due(taken))
                 .or(() -> new Stages(shop).due(true, taken));
@@ -104,7 +105,7 @@ public final class Workers implements AutoCloseable {
             work.run();
         } catch (Submissions.Stale _) {
             // Someone else has moved it on.
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             Threads.requireRunning();
             String fault = e instanceof Unavailable ? requireNonNull(e.getMessage()) : "The server met a fault: " + e;
             if (!fault.equals(lastFault.getAndSet(fault))) {

@@ -9,6 +9,7 @@ import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.api.views.CarryOverViews;
 import dev.paceproof.api.views.KeyList;
 import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.RoundState;
 import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.Repo;
 import dev.paceproof.campaign.gates.PatchGates;
@@ -34,6 +35,7 @@ import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,6 +52,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /** The stages on a real database and real git, with a clock that the test moves and a machine that it breaks. */
@@ -60,6 +64,8 @@ class WorkersTest implements Dispatcher {
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
     private int buildFaults;
     private boolean away;
+    private Runnable ownFailure = () -> {};
+    private final List<Boolean> foundEarlierBlocks = new ArrayList<>();
     private final Set<String> tickets = new HashSet<>();
     private final List<List<String>> trials = new ArrayList<>();
     private final List<Integer> judges = new ArrayList<>();
@@ -103,6 +109,9 @@ class WorkersTest implements Dispatcher {
     public RunFolder trial(Ticket ticket, TrialSpec spec, int judge, Path place) throws IOException {
         judges.add(judge);
         trials.add(spec.sides().stream().skip(1).map(Side::name).toList());
+        foundEarlierBlocks.add(Files.exists(place.resolve("evidence/blocks")));
+        Files.createDirectories(place.resolve("evidence/blocks"));
+        ownFailure.run();
         throw new IOException("the host is gone");
     }
 
@@ -303,6 +312,44 @@ class WorkersTest implements Dispatcher {
         assertThat(rounds).hasSize(1);
         int queued = storage.database().read(tables -> tables.submissions().count(Stage.BENCH_QUEUED));
         assertThat(queued).isEqualTo(2);
+    }
+
+    static Stream<Runnable> ownFailures() {
+        return Stream.of(
+                () -> {
+                    throw new UncheckedIOException(new IOException("No space left on device"));
+                },
+                () -> {
+                    throw new InputException("Cannot write.", new IOException("No space left on device"));
+                },
+                () -> {
+                    throw new OutOfMemoryError("Java heap space");
+                },
+                () -> {
+                    throw new IllegalStateException("a bug");
+                });
+    }
+
+    @ParameterizedTest
+    @MethodSource("ownFailures")
+    void ourOwnFailureLeavesARoundToResumeAndCostsItsEntriesNothingUntilItHasRecurred(Runnable failure)
+            throws Exception {
+        ownFailure = failure;
+        campaign = opened(variant("size: 2, max_wait: 1h", "size: 2, max_wait: 2h"));
+        String id = submit(patch(1));
+        worked(id);
+        for (int tries = 1; tries < RoundRetries.MAX_TRIES; tries++) {
+            Submission entry = after(Duration.ofHours(2), id);
+            assertThat(trials).hasSize(tries);
+            assertThat(entry.stage()).isEqualTo(Stage.ROUND_ASSIGNED);
+            assertThat(entry.requeues()).isZero();
+        }
+        assertThat(after(Duration.ofHours(1), id).stage()).isEqualTo(Stage.ROUND_ASSIGNED);
+
+        assertThat(after(Duration.ofHours(1), id).requeues()).isOne();
+        assertThat(foundEarlierBlocks).containsExactly(false, true, true, true, true, true);
+        int voided = storage.database().read(tables -> tables.rounds().count(RoundState.VOID));
+        assertThat(voided).isOne();
     }
 
     @Test
