@@ -5,8 +5,10 @@ import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -59,7 +61,14 @@ public final class Log {
 
     /** Removes every secret that this process knows by its value, and any other that shows by its name or shape. */
     public static String scrub(String text) {
-        String scrubbed = Secrets.ofProcess(arguments, System.getenv()).scrub(text);
+        return scrub(text, System.getenv());
+    }
+
+    static String scrub(String text, Map<String, String> environment) {
+        Map<String, String> variables = new HashMap<>(environment);
+        // It is a user name, often an ordinary word such as "server". Amazon's own IDs are still masked by their shape.
+        variables.remove("AWS_ACCESS_KEY_ID");
+        String scrubbed = Secrets.ofProcess(arguments, variables).scrub(text);
         for (Secrets secrets : SECRETS) {
             scrubbed = secrets.scrub(scrubbed);
         }

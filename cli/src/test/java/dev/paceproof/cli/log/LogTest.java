@@ -93,6 +93,14 @@ class LogTest {
         assertThat(log()).contains("own detail", "library warning").doesNotContain("wire dump");
     }
 
+    @Test
+    void aBucketsUserNameStaysReadableAndItsSecretDoesNot() {
+        assertThat(Log.scrub(
+                        "The server sent s3-s3cret as AKIA0123456789ABCDEF",
+                        Map.of("AWS_ACCESS_KEY_ID", "server", "AWS_SECRET_ACCESS_KEY", "s3-s3cret")))
+                .isEqualTo("The server sent REDACTED as REDACTED");
+    }
+
     @Property(tries = 200, seed = "1")
     void noTextForgesAnEntryOrKeepsAControlCharacter(@ForAll String text) {
         String hostile = text + "\r\n2026-01-01T00:00:00.000Z INFO  1 [main] Forged - \u001b[2J\u0085\u2028" + text;

@@ -25,9 +25,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads the state of workers and orders from Temporal, which alone has it. */
 record Survey(Orders orders, InstantSource clock) {
+    private static final Logger LOG = LoggerFactory.getLogger(Survey.class);
+
     /** Temporal hears from a poller about once a minute, and remembers one for five. */
     private static final Duration SILENT_AFTER = Duration.ofSeconds(90);
 
@@ -166,6 +170,8 @@ record Survey(Orders orders, InstantSource clock) {
                     receipt.progress(),
                     receipt.problem());
         } catch (IOException e) {
+            // The worker logs it as an error, once. Here it recurs whenever someone asks about the order.
+            LOG.debug("Order {} has failed.", id, e);
             return new Now(FleetTask.State.FAILED, null, 1, null, e.getMessage());
         }
     }

@@ -9,6 +9,7 @@ import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.work.Dispatcher;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.input.Shortage;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
@@ -27,9 +28,13 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A server's fleet. While it is open, it runs the workflows of all orders. */
 public final class TemporalFleet implements Fleet, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TemporalFleet.class);
+
     /** Every open page asks each second, and one survey is many calls. */
     private static final Duration STATUS_KEPT = Duration.ofSeconds(1);
 
@@ -75,6 +80,10 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
         try (Scratch scratch = Scratch.create(home)) {
             sent = TrialParcel.read(parcel, scratch.root());
         } catch (IOException e) {
+            if (Shortage.behind(e).isPresent()) {
+                throw e;
+            }
+            LOG.warn("A job that was sent cannot be read.", e);
             throw new Refusal(
                     Refusal.Code.BAD_REQUEST, "The body is not a job as --fleet packs one: " + e.getMessage() + ".");
         }
@@ -119,6 +128,7 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
             }
             return returned;
         } catch (IOException e) {
+            LOG.warn("The evidence of {} cannot be had.", id, e);
             throw new Refusal(Refusal.Code.WRONG_STATE, "The job's evidence cannot be had. " + e.getMessage());
         }
     }

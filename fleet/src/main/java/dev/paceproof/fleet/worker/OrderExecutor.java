@@ -16,12 +16,19 @@ import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.RunIndex;
+import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.fleet.parcel.BuildParcel;
 import dev.paceproof.fleet.parcel.TrialParcel;
 import dev.paceproof.fleet.parcel.TrialReturn;
 import dev.paceproof.fleet.temporal.Order;
+import dev.paceproof.judge.result.AblationResult;
+import dev.paceproof.judge.result.BenchResult;
+import dev.paceproof.judge.result.CheckResult;
+import dev.paceproof.judge.result.CompareResult;
+import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.RoundResult;
+import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;
@@ -29,9 +36,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.Set;
-import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /** Does what an order asks, with the code that a lone server uses. */
 record OrderExecutor(Home home, Jail jail, InstantSource clock, Progress progress) {
@@ -111,7 +115,7 @@ record OrderExecutor(Home home, Jail jail, InstantSource clock, Progress progres
             Files.writeString(out.resolve(TrialReturn.PLAN), Json.pretty(trials.plan(spec, null)));
             return new Done(Archives.pack(out), false);
         }
-        JsonNode result = trials.run(
+        RunResult result = trials.run(
                         spec,
                         sent.judgeVersion(),
                         null,
@@ -119,11 +123,18 @@ record OrderExecutor(Home home, Jail jail, InstantSource clock, Progress progres
                         RunHeader.ownVersion(),
                         _ -> {})
                 .folder()
-                .read(RunFolder.RESULT, JsonNode.class);
-        Set<String> untrusted = Set.of(Json.word(Verdict.INVALID), Json.word(RoundResult.Outcome.VOID));
-        return new Done(
-                Archives.pack(out),
-                Stream.of("verdict", "outcome")
-                        .anyMatch(key -> untrusted.contains(result.path(key).asString(""))));
+                .read(RunFolder.RESULT, RunResult.typeOf(Job.of(spec)));
+        return new Done(Archives.pack(out), untrusted(result));
+    }
+
+    /** Whether the trial is invalid or void, for which its host may be to blame. */
+    static boolean untrusted(RunResult result) {
+        return switch (result) {
+            case CompareResult compare -> compare.verdict() == Verdict.INVALID;
+            case QualificationResult qualification -> qualification.verdict() == Verdict.INVALID;
+            case AblationResult ablation -> ablation.outcome() == AblationResult.Outcome.INVALID;
+            case RoundResult round -> round.outcome() == RoundResult.Outcome.VOID;
+            case CheckResult _, BenchResult _ -> false;
+        };
     }
 }
