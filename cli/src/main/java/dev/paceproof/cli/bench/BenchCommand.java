@@ -1,5 +1,6 @@
 package dev.paceproof.cli.bench;
 
+import dev.paceproof.cli.options.AddedFiles;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.KeyFlags;
 import dev.paceproof.cli.options.OutputFlags;
@@ -76,6 +77,7 @@ public final class BenchCommand implements Callable<Integer> {
         context.show(output.json, result, () -> BenchPage.of(findings));
         if (csv != null) {
             OutputFile.write(csv, false, out -> BenchCsv.writeRequests(BenchRun.evidence(result), out));
+            AddedFiles.warnIfInside(context, BenchRun.folder(result), csv);
         }
         return BenchRun.conclude(context, result, output.json);
     }

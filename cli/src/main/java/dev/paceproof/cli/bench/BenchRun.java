@@ -61,7 +61,11 @@ final class BenchRun {
     }
 
     static BenchEvidence evidence(BenchResult result) {
-        return new BenchEvidence(RunFolder.open(Path.of(result.runDir())));
+        return new BenchEvidence(folder(result));
+    }
+
+    static RunFolder folder(BenchResult result) {
+        return RunFolder.open(Path.of(result.runDir()));
     }
 
     /**

@@ -2,11 +2,13 @@ package dev.paceproof.cli.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.cli.options.AddedFiles;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
+import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.report.bench.VllmResult;
@@ -75,12 +77,12 @@ public final class VllmCommand implements Callable<Integer> {
         context.out().print(output.json ? Json.pretty(result) : figures.table());
         Capabilities engine = result.engine();
         if (engine != null) {
-            save(engine, metadata, figures);
+            save(BenchRun.folder(result), engine, metadata, figures);
         }
         return BenchRun.conclude(context, result, true);
     }
 
-    private void save(Capabilities engine, Map<String, String> metadata, VllmResult figures) {
+    private void save(RunFolder run, Capabilities engine, Map<String, String> metadata, VllmResult figures) {
         String date = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
                 .withZone(ZoneId.systemDefault())
                 .format(context.clock().instant());
@@ -103,6 +105,7 @@ public final class VllmCommand implements Callable<Integer> {
             String separator = results.append && file.toFile().length() > 0 ? "\n" : "";
             OutputFile.write(file, results.append, out -> writeLine(out, separator, json));
             context.say("Wrote " + file);
+            AddedFiles.warnIfInside(context, run, file);
         });
     }
 

@@ -1,6 +1,7 @@
 package dev.paceproof.cli.check;
 
 import dev.paceproof.cli.log.Log;
+import dev.paceproof.cli.options.AddedFiles;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.KeyFlags;
 import dev.paceproof.cli.options.OutputFlags;
@@ -20,6 +21,7 @@ import dev.paceproof.spec.read.CheckSpecReader;
 import dev.paceproof.spec.read.JobKeys;
 import dev.paceproof.spec.read.SideKeys;
 import dev.paceproof.trial.check.ServerCheck;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +96,9 @@ public final class CheckCommand implements Callable<Integer> {
                     ReferenceFiles.write(folder, save)
                             ? "Saved the reference: " + save
                             : "No reference was saved, since the server did not get through the check.");
+            if (Files.exists(save)) {
+                AddedFiles.warnIfInside(context, folder, save);
+            }
         }
         return result.passed() ? 0 : 3;
     }

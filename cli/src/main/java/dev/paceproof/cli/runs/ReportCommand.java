@@ -1,5 +1,6 @@
 package dev.paceproof.cli.runs;
 
+import dev.paceproof.cli.options.AddedFiles;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.RunKind;
@@ -69,18 +70,22 @@ public final class ReportCommand implements Callable<Integer> {
             context.show(json, judged.result(), () -> page);
         }
         boolean both = markdown == null && html == null && junit == null;
-        write(both ? folder.root().resolve(ReportFiles.MARKDOWN) : markdown, () -> MarkdownRenderer.render(page));
-        write(both ? folder.root().resolve(ReportFiles.HTML) : html, () -> HtmlRenderer.render(page));
-        write(junit, () -> JunitXml.render(page, judged.result()));
+        write(
+                folder,
+                both ? folder.root().resolve(ReportFiles.MARKDOWN) : markdown,
+                () -> MarkdownRenderer.render(page));
+        write(folder, both ? folder.root().resolve(ReportFiles.HTML) : html, () -> HtmlRenderer.render(page));
+        write(folder, junit, () -> JunitXml.render(page, judged.result()));
         return 0;
     }
 
-    private void write(@Nullable Path file, Supplier<String> text) {
+    private void write(RunFolder folder, @Nullable Path file, Supplier<String> text) {
         if (STANDARD_OUTPUT.equals(file)) {
             context.out().print(text.get());
         } else if (file != null) {
             ReportFiles.write(file, text.get());
             context.say("Wrote " + file);
+            AddedFiles.warnIfInside(context, folder, file);
         }
     }
 }

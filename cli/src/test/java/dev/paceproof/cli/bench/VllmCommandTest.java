@@ -66,6 +66,26 @@ class VllmCommandTest {
     }
 
     @Test
+    void aResultFileInTheRunsFolderVerifiesUnderItsDefaultNameAndAnyOtherGetsAWarning() throws IOException {
+        try (ScriptedChat server = ScriptedChat.counting(ScriptedChat::words)) {
+            Shell shell = new Shell(folder, Map.of());
+            Path run = folder.resolve("run");
+            Ran ran =
+                    serve("--num-prompts 2 --save-result --base-url", server.url(), "--out", run, "--result-dir", run);
+            assertThat(ran.err()).contains("Wrote " + run).doesNotContain("move it out");
+            assertThat(shell.run("report", run, "--junit", folder.resolve("run.xml"))
+                            .err())
+                    .doesNotContain("move it out");
+            assertThat(shell.run("verify", run).status()).isZero();
+
+            assertThat(shell.run("report", run, "--junit", run.resolve("junit.xml"))
+                            .err())
+                    .contains("move it out");
+            assertThat(shell.run("verify", run).status()).isEqualTo(3);
+        }
+    }
+
+    @Test
     void theDefaultsAreThatToolsOwn() throws IOException {
         try (ScriptedChat server = ScriptedChat.counting(ScriptedChat::words)) {
             Path file = folder.resolve("all.json");

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
@@ -24,6 +25,16 @@ public record Verification(
     private static final Set<String> NEVER_SEALED = Set.of(
             Seals.FILE, RunFolder.SIGNATURE, RunFolder.HTML_REPORT, RunFolder.MARKDOWN_REPORT, RunFolder.CSV_REPORT);
 
+    /** The default name of {@code vllm bench serve --save-result}, which lands in the run's folder under {@code --out .}. */
+    private static final Pattern VLLM_RESULT = Pattern.compile("[^/]+qps-[^/]*-\\d{8}-\\d{6}\\.json");
+
+    /** Whether a file of this name, relative to the run's folder, is one that Paceproof derives from the evidence. */
+    public static boolean mayStandUnsealed(RunFolder folder, String name) {
+        return NEVER_SEALED.contains(name)
+                || (VLLM_RESULT.matcher(name).matches()
+                        && folder.header().kind().equals("bench"));
+    }
+
     /** The function gives a run's result from its other files. It is called only on files that match their seals. */
     public static Verification of(RunFolder folder, Function<RunFolder, Record> recompute) {
         List<String> problems = new ArrayList<>();
@@ -37,7 +48,7 @@ public record Verification(
             }
             if (problems.isEmpty()) {
                 folder.seals().notSealedUpTo(RunFolder.RESULT).stream()
-                        .filter(name -> !NEVER_SEALED.contains(name))
+                        .filter(name -> !mayStandUnsealed(folder, name))
                         .forEach(name -> problems.add(name + " was added after the run."));
             }
             if (problems.isEmpty()) {

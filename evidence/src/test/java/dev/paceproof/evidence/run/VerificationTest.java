@@ -78,6 +78,7 @@ class VerificationTest {
                 "blocks/more.json",
                 "more.json",
                 "notes.txt",
+                "openai-infqps-toy-20260101-000000.json",
                 "blocks/engine.log",
                 "blocks/report.html",
                 ".hidden"
