@@ -39,4 +39,67 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Mutation testing. docs/calibration.md has the command and the score. -->
+    <profile>
+      <id>pit</id>
+      <properties>
+        <pit.gates>dev.paceproof.judge.gates.*,dev.paceproof.judge.speed.AnytimeStopping,dev.paceproof.judge.speed.EqualWork,dev.paceproof.judge.speed.TwoSpeeds,dev.paceproof.judge.compare.Judgement,dev.paceproof.judge.check.CheckJudgement</pit.gates>
+        <pit.jobs>dev.paceproof.judge.ablation.AblationJudgement,dev.paceproof.judge.ablation.Entrant,dev.paceproof.judge.ablation.Finals,dev.paceproof.judge.round.RoundJudgement,dev.paceproof.judge.qualification.QualificationJudgement,dev.paceproof.judge.qualification.SmokeJudgement,dev.paceproof.judge.result.qualification.TargetCheck,dev.paceproof.judge.gates.FirstAnswerGate</pit.jobs>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetTests>dev.paceproof.judge.*</targetTests>
+              <!-- Each surviving mutant runs every test that reaches it. These are slow, and the snapshot covers the same ground. -->
+              <excludedTestClasses>*.GatesTest,*.VerdictTest,*.RoundTest,*.AblationJudgementTest,*.QualificationJudgementTest,*.ResultsTest,*.StoppingRuleTest,*.FinalsTest,*.bench.*</excludedTestClasses>
+              <mutators>CONDITIONALS_BOUNDARY,NEGATE_CONDITIONALS,MATH</mutators>
+              <!-- A test that is slow on a busy machine must not count as a kill. -->
+              <timeoutConstant>20000</timeoutConstant>
+              <jvmArgs>-Djqwik.database=</jvmArgs>
+              <outputFormats>HTML,XML</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <id>gates</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+                <configuration>
+                  <targetClasses>${pit.gates}</targetClasses>
+                  <excludedClasses>*.FirstAnswerGate,*.GateSet,*.MarginFigures</excludedClasses>
+                  <excludedGroups>many-sides</excludedGroups>
+                  <reportsDirectory>${project.build.directory}/pit-gates</reportsDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>jobs</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+                <configuration>
+                  <targetClasses>${pit.jobs}</targetClasses>
+                  <reportsDirectory>${project.build.directory}/pit-jobs</reportsDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -145,6 +145,19 @@ class CheckJudgementTest {
     }
 
     @Test
+    void aSimulatedServerIsCalledOne() {
+        assertThat(alone().summary()).doesNotContain("Simulated");
+        server.simulated = true;
+        assertThat(alone().summary()).startsWith("Simulated");
+    }
+
+    @Test
+    void onlyAReferenceIsSaidToBeMatched() {
+        assertThat(alone().summary()).doesNotContain("matches");
+        assertThat(againstReference().summary()).contains("matches");
+    }
+
+    @Test
     void anotherModelIsWarnedOf() {
         assertThat(againstReference().warnings()).isEmpty();
         server.model = "other";

@@ -16,9 +16,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,8 +65,21 @@ class SnapshotTest {
     }
 
     @TestFactory
-    Stream<DynamicTest> everyCaseIsJudgedAsItWas() {
+    Stream<DynamicTest> everyComparisonAndCheckIsJudgedAsItWas() {
+        return holdToSnapshot("compare|check");
+    }
+
+    /** These cost more, so mutation testing of the gates leaves them out. */
+    @TestFactory
+    @Tag("many-sides")
+    Stream<DynamicTest> everyAblationRoundAndQualificationIsJudgedAsItWas() {
+        return holdToSnapshot("(?!compare|check)");
+    }
+
+    private static Stream<DynamicTest> holdToSnapshot(String jobs) {
+        Pattern start = Pattern.compile(jobs);
         return CASES.stream()
+                .filter(each -> start.matcher(each.name()).lookingAt())
                 .map(each -> DynamicTest.dynamicTest(
                         each.name(),
                         () -> assertThat(differences(SNAPSHOT.get(each.name()), each.judged()))
