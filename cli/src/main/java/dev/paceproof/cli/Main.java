@@ -28,7 +28,7 @@ public final class Main {
                 Home.fromEnvironment(),
                 InstantSource.system());
         if (arguments.length == 1 && List.of("--help", "-h").contains(arguments[0])) {
-            context.out().print(Catalogue.of(context).help());
+            context.out().print(CommandList.of(context).help());
             return;
         }
         try {

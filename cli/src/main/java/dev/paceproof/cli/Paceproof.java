@@ -42,14 +42,14 @@ final class Paceproof {
     /** With a name, only that command is there: reading all their annotations would slow every launch of the simulator. */
     static CommandLine line(Context context, @Nullable String wanted) {
         CommandLine line = new CommandLine(new Paceproof());
-        Catalogue catalogue = Catalogue.of(context);
-        List<Catalogue.Entry> named = catalogue.entries().stream()
+        CommandList commands = CommandList.of(context);
+        List<CommandList.Entry> named = commands.entries().stream()
                 .filter(entry -> entry.name().equals(wanted) && !entry.name().equals("completion"))
                 .toList();
-        (named.isEmpty() ? catalogue.entries() : named)
+        (named.isEmpty() ? commands.entries() : named)
                 .forEach(entry ->
                         line.addSubcommand(entry.name(), entry.command().get()));
-        String help = catalogue.help();
+        String help = commands.help();
         line.getCommandSpec().usageMessage().sectionKeys(List.of("all")).sectionMap(Map.of("all", _ -> help));
         line.getCommandSpec().version("paceproof " + Context.version());
         line.getSubcommands().values().forEach(Paceproof::addHelp);

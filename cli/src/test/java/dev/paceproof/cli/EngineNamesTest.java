@@ -27,7 +27,7 @@ class EngineNamesTest {
 
     /** Old evidence, the demo's engines, the simulator, planted trials, and the command that stands in for {@code vllm bench serve}. */
     private static final Pattern MAY_NAME = Pattern.compile(
-            "/dev/paceproof/(dialects/|simulator/|testing/|(engine|cli)/demo/|evidence/requests/FirstReleaseTraits|engine/doctor/Doctor|cli/Catalogue|cli/bench/Vllm)");
+            "/dev/paceproof/(dialects/|simulator/|testing/|(engine|cli)/demo/|evidence/requests/FirstReleaseTraits|engine/doctor/Doctor|cli/CommandList|cli/bench/Vllm)");
 
     @Test
     void onlyTheListKnowsADialectsClass() {

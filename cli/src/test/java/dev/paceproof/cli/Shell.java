@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Runs commands in process, with their state under one folder. */
 public record Shell(Path folder, Map<String, String> environment) {
-    private static final int MOST_REPEATS = 20;
+    private static final int MAX_REPEATS = 20;
 
     public record Ran(int status, String out, String err) {
         public JsonNode json() {
@@ -53,7 +53,7 @@ public record Shell(Path folder, Map<String, String> environment) {
     public static Ran unsaturated(Supplier<Ran> trial) {
         Ran ran = trial.get();
         for (int repeat = 0;
-                repeat < MOST_REPEATS && ran.out().contains("client was saturated while timing");
+                repeat < MAX_REPEATS && ran.out().contains("client was saturated while timing");
                 repeat++) {
             ran = trial.get();
         }

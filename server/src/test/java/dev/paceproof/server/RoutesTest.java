@@ -187,8 +187,7 @@ class RoutesTest {
         for (String body : List.of("", "[]", "{", "{}", "null", "{\"title\": {}}")) {
             assertThat(server.ask("POST", path, body).code()).as(body).isEqualTo("400 bad_request");
         }
-        assertThat(server.ask("POST", path, " ".repeat(Call.MOST_JSON_BYTES + 1))
-                        .code())
+        assertThat(server.ask("POST", path, " ".repeat(Call.MAX_JSON_BYTES + 1)).code())
                 .isEqualTo("413 too_large");
         String signed = Json.pretty(Commitment.sign(
                 SigningKey.generate(), campaign.id(), campaign.manifestHash(), Commitment.hashOf(new byte[1]), "mine"));

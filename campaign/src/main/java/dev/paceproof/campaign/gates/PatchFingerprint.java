@@ -9,7 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Tells a copy of a patch. The commit is pinned, so it hashes the code that the patch leaves in each file, and nothing
+ * A hash that a patch shares with its copies. The commit is pinned, so it hashes the code that the patch leaves in each file, and nothing
  * of the diff itself: not its format, context or hunk positions. A file in which only comments changed does not count.
  */
 final class PatchFingerprint {
@@ -18,8 +18,8 @@ final class PatchFingerprint {
     static String of(List<Tree.Change> changes, Map<String, String> contents) {
         SortedMap<String, String> changed = new TreeMap<>();
         for (Tree.Change change : changes) {
-            String before = BareCode.of(change.oldPath(), contents.getOrDefault(change.oldBlob(), ""));
-            String after = BareCode.of(change.path(), contents.getOrDefault(change.blob(), ""));
+            String before = StrippedSource.of(change.oldPath(), contents.getOrDefault(change.oldBlob(), ""));
+            String after = StrippedSource.of(change.path(), contents.getOrDefault(change.blob(), ""));
             boolean moved = !change.oldPath().equals(change.path());
             if (moved && !before.isEmpty()) {
                 changed.put(change.oldPath(), Sha256.of(""));

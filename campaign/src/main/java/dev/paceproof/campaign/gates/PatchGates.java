@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** The same checks for a submission and for {@code preflight}. Each throws the first reason that it finds. */
 public record PatchGates(CampaignRules rules) {
-    private static final long MOST_TOUCHED_BYTES = 128 << 20;
+    private static final long MAX_TOUCHED_BYTES = 128 << 20;
 
     /** The paths are sorted, and include both ends of each rename. */
     public record Passed(List<String> files, String fingerprint) {}
@@ -49,7 +49,7 @@ public record PatchGates(CampaignRules rules) {
         }
         List<String> files = files(changes);
         checkPaths(Stream.concat(files.stream(), patched.drawnFrom().stream()).toList());
-        if (patched.bytes(changes) > MOST_TOUCHED_BYTES) {
+        if (patched.bytes(changes) > MAX_TOUCHED_BYTES) {
             throw new Rejection(
                     Reason.TOO_LARGE,
                     "The files that the patch touches are past the limit of 128 MiB, before and after together.");

@@ -21,7 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 
-/** All that a server keeps. The folder holds only what can be made again, and rounds that are running. */
+/** A server's database, blobs and state folder. The folder holds only what can be made again, and rounds that are running. */
 public record Storage(Database database, BlobStore blobs, Path folder, Home home) {
     /** The campaign's file in its unpacked bundle, with links to its weights. */
     public Path campaignFile(String bundle, Campaign.Weights weights) throws IOException, InterruptedException {

@@ -48,7 +48,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Seats queued submissions in a round, runs it, and keeps its evidence. */
-record RoundStages(StageContext shop, RoundRetries retries) {
+record RoundStages(StageContext context, RoundRetries retries) {
     private static final Logger LOG = LoggerFactory.getLogger(RoundStages.class);
 
     /** So that a seed survives programs that read JSON numbers as doubles. */
@@ -58,18 +58,18 @@ record RoundStages(StageContext shop, RoundRetries retries) {
     private static final int ALONE_AFTER = 2;
 
     /** A round that was running, or one that it has just started. */
-    Optional<Chore> due(Set<String> inHand) {
-        return shop.database().read(tables -> tables.rounds().running()).stream()
-                .filter(round -> !inHand.contains(round.id())
-                        && retries.due(round.id(), shop.database().now()))
+    Optional<DueStep> due(Set<String> underWay) {
+        return context.database().read(tables -> tables.rounds().running()).stream()
+                .filter(round -> !underWay.contains(round.id())
+                        && retries.due(round.id(), context.database().now()))
                 .findFirst()
                 .or(this::seat)
-                .map(round -> new Chore(round.id(), () -> run(round)));
+                .map(round -> new DueStep(round.id(), () -> run(round)));
     }
 
     /** A campaign has one round at a time, since each must know who leads. */
     private Optional<RoundRow> seat() {
-        return shop.database()
+        return context.database()
                 .write(tables -> tables.submissions().ready(Stage.BENCH_QUEUED, Stage.BENCH_QUEUED).stream()
                         .map(Submission::campaignId)
                         .distinct()
@@ -90,8 +90,9 @@ record RoundStages(StageContext shop, RoundRetries retries) {
                         .toList();
         if (queued.size() < rules.size()
                 && queued.stream()
-                        .allMatch(each ->
-                                shop.database().now().isBefore(each.updatedAt().plusMillis(rules.maxWaitMs())))) {
+                        .allMatch(each -> context.database()
+                                .now()
+                                .isBefore(each.updatedAt().plusMillis(rules.maxWaitMs())))) {
             return Optional.empty();
         }
         RoundRow round = tables.rounds()
@@ -105,46 +106,46 @@ record RoundStages(StageContext shop, RoundRetries retries) {
     }
 
     private void run(RoundRow round) throws InterruptedException {
-        Path folder = shop.storage().folder().resolve("rounds/" + round.id());
+        Path folder = context.storage().folder().resolve("rounds/" + round.id());
         try {
-            List<Submission> entries = shop.database()
+            List<Submission> entries = context.database()
                     .read(tables -> Stream.concat(
                                     Stream.ofNullable(round.defenderId()).map(tables.submissions()::get),
                                     tables.submissions().seatedIn(round.id()).stream())
                             .toList());
             Campaign campaign =
-                    shop.database().read(tables -> tables.campaigns().get(round.campaignId()));
-            RunFolder run = shop.dispatcher()
+                    context.database().read(tables -> tables.campaigns().get(round.campaignId()));
+            RunFolder run = context.dispatcher()
                     .trial(
                             new Dispatcher.Ticket(
                                     "round-" + round.id(),
                                     campaign.rules().hardware(),
                                     "Round " + round.ordinal() + " of " + campaign.name()),
                             spec(campaign, round, entries),
-                            shop.storage().manifest(campaign).judgeVersion(),
+                            context.storage().manifest(campaign).judgeVersion(),
                             folder);
             // From the evidence, whatever whoever ran it made of it.
             RoundResult result = new RoundJudgement(new TrialFiles(run).read()).result();
-            RunSignature.write(run, shop.key());
-            BlobStore blobs = shop.storage().blobs();
+            RunSignature.write(run, context.key());
+            BlobStore blobs = context.storage().blobs();
             Rounds.Kept kept = new Rounds.Kept(
                     blobs.put(Json.pretty(result).getBytes(UTF_8)),
                     blobs.put(Archives.pack(run.root())),
                     requireNonNull(run.seals().digest()));
             for (Submission entry : entries) {
-                shop.storage()
+                context.storage()
                         .log(
                                 entry.id(),
                                 "engine, last launch of round " + round.ordinal(),
                                 SystemText.ofFile(
                                         Disclosure.privateLog(run, entry.id()).toString()));
             }
-            shop.database().change(tables -> new Settlement(tables, round).of(result, kept));
-            shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
+            context.database().change(tables -> new RoundSettlement(tables, round).of(result, kept));
+            context.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             StageContext.rethrowStopOrOutage(e);
             Optional<Duration> pause = mayPass(e)
-                    ? retries.afterFailure(round.id(), shop.database().now())
+                    ? retries.afterFailure(round.id(), context.database().now())
                     : Optional.empty();
             if (pause.isPresent()) {
                 LOG.error(
@@ -156,8 +157,8 @@ record RoundStages(StageContext shop, RoundRetries retries) {
                 return;
             }
             LOG.error("Round {} of {} could not be run, and is void.", round.ordinal(), round.campaignId(), e);
-            shop.database()
-                    .change(tables -> new Settlement(tables, round)
+            context.database()
+                    .change(tables -> new RoundSettlement(tables, round)
                             .asVoid("The round is void: the server could not run it.", null));
         }
         retries.forget(round.id());
@@ -175,12 +176,12 @@ record RoundStages(StageContext shop, RoundRetries retries) {
 
     private TrialSpec spec(Campaign campaign, RoundRow round, List<Submission> entries)
             throws IOException, InterruptedException {
-        CampaignFile file = shop.unchanged(campaign, round.seed());
-        String baseline = shop.storage().manifest(campaign).baselineImage();
-        List<Side> sides = new ArrayList<>(List.of(shop.side(file, Side.BASELINE, baseline, baseline)));
+        CampaignFile file = context.unchanged(campaign, round.seed());
+        String baseline = context.storage().manifest(campaign).baselineImage();
+        List<Side> sides = new ArrayList<>(List.of(context.side(file, Side.BASELINE, baseline, baseline)));
         SortedMap<String, String> patches = new TreeMap<>();
         for (Submission entry : entries) {
-            sides.add(shop.side(file, entry.id(), requireNonNull(entry.image()), baseline));
+            sides.add(context.side(file, entry.id(), requireNonNull(entry.image()), baseline));
             patches.put(entry.id(), entry.commitment().patchHash());
         }
         CampaignRules.Rounds rules = campaign.rules().rounds();

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every stage works with.
+ * The storage, dispatcher and signing key that every stage uses.
  *
  * @param repository in a registry; null keeps images in the layout folder
  * @param notes the operator's log
@@ -77,7 +77,7 @@ public record StageContext(
                 : image;
     }
 
-    /** Throws what is no fault of the work in hand: a stop, or a service that is away. */
+    /** Throws what is no fault of the step itself: a stop, or a service that is away. */
     static void rethrowStopOrOutage(Throwable failure) throws InterruptedException {
         Threads.requireRunning();
         if (failure instanceof Unavailable away) {

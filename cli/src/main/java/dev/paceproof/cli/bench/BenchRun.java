@@ -31,8 +31,8 @@ final class BenchRun {
 
     private BenchRun() {}
 
-    /** @param patience how long to wait for a server that is not up */
-    static BenchOutcome run(Context context, BenchSpecReader.Read read, @Nullable Path out, Duration patience)
+    /** @param startTimeout how long to wait for a server that is not up */
+    static BenchOutcome run(Context context, BenchSpecReader.Read read, @Nullable Path out, Duration startTimeout)
             throws IOException, InterruptedException {
         BenchSpec spec = read.spec();
         Log.conceal(Secrets.of(List.of(), spec.workload()));
@@ -51,7 +51,8 @@ final class BenchRun {
         BenchOutcome findings;
         try (StatusLine status = new StatusLine(context)) {
             Supplier<RunFolder> newFolder = () -> context.runs().create(out, header, spec.masked());
-            findings = Bench.run(spec, header.seed(), patience, newFolder, new BenchProgress(status, context.clock()));
+            findings =
+                    Bench.run(spec, header.seed(), startTimeout, newFolder, new BenchProgress(status, context.clock()));
         }
         Path folder = Path.of(findings.result().runDir());
         ReportFiles.write(BenchPage.of(findings), folder);

@@ -72,7 +72,7 @@ public final class VllmCommand implements Callable<Integer> {
         Map<String, String> metadata = results.metadata();
         results.file(load, "model", "date").ifPresent(OutputFile::requireWritable);
         BenchResult result =
-                BenchRun.run(context, read, output.out, load.patience()).result();
+                BenchRun.run(context, read, output.out, load.startTimeout()).result();
         VllmResult figures = new VllmResult(BenchRun.evidence(result), result.figures(), wanted);
         context.out().print(output.json ? Json.pretty(result) : figures.table());
         Capabilities engine = result.engine();

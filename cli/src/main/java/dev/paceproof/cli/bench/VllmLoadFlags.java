@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 
 /** The flags of {@code vllm bench serve} that say what to send, with that tool's defaults. */
 final class VllmLoadFlags {
-    private static final int MOST_AT_ONCE = 20_000;
+    private static final int MAX_AT_ONCE = 20_000;
     private static final String UNUSED = "Accepted and not needed.";
 
     @Option(names = "--backend", description = "openai (the default), vllm or openai-chat.")
@@ -164,7 +164,7 @@ final class VllmLoadFlags {
                 : Value.ofFlag(flag, text).number(min, max);
     }
 
-    Duration patience() {
+    Duration startTimeout() {
         return Duration.ofSeconds(readyCheckTimeoutS);
     }
 
@@ -238,7 +238,7 @@ final class VllmLoadFlags {
         settings.override(WorkloadKeys.REQUESTS, "--num-prompts", numPrompts);
         Double shape = burstiness();
         if (Double.isInfinite(rate())) {
-            settings.override(WorkloadKeys.CONCURRENCY, "--num-prompts", Math.clamp(numPrompts, 1, MOST_AT_ONCE));
+            settings.override(WorkloadKeys.CONCURRENCY, "--num-prompts", Math.clamp(numPrompts, 1, MAX_AT_ONCE));
         } else {
             settings.override(WorkloadKeys.RATE, "--request-rate", requestRate);
             settings.override(

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 
 /** Which server a command speaks to. */
 public final class ServerAddress {
-    public static final int USUAL_PORT = 8321;
+    public static final int DEFAULT_PORT = 8321;
 
     @Option(
             names = "--server",
@@ -46,7 +46,7 @@ public final class ServerAddress {
         String url = Setting.of(context, "--server", server)
                 .map(ServerUrls::parse)
                 .map(URI::toString)
-                .orElse(own.isEmpty() ? "http://127.0.0.1:" + USUAL_PORT : own)
+                .orElse(own.isEmpty() ? "http://127.0.0.1:" + DEFAULT_PORT : own)
                 .replaceFirst("/+$", "");
         String token = tokenFile != null
                 ? TextFiles.read(tokenFile, 4096)

@@ -143,7 +143,7 @@ public final class CampaignCommand {
                     Path out,
             @Mixin ServerFlags server)
             throws InterruptedException {
-        Path file = new Fetch(context, server.client(context, false))
+        Path file = new CampaignDownload(context, server.client(context, false))
                 .into(
                         requireNonNullElse(out, Path.of("campaign-" + URLEncoder.encode(id, UTF_8)))
                                 .toAbsolutePath(),

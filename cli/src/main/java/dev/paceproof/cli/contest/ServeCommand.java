@@ -40,15 +40,15 @@ public final class ServeCommand implements Callable<Integer> {
     @Option(
             names = "--port",
             paramLabel = "N",
-            description = "0 takes a free one. Default: " + ServerAddress.USUAL_PORT + ".")
-    private String port = Integer.toString(ServerAddress.USUAL_PORT);
+            description = "0 takes a free one. Default: " + ServerAddress.DEFAULT_PORT + ".")
+    private String port = Integer.toString(ServerAddress.DEFAULT_PORT);
 
     @Option(
             names = "--rate-limit",
             paramLabel = "N",
-            description =
-                    "Requests a second from one address; a write counts as ten. Default: " + Serving.USUAL_RATE + ".")
-    private String rate = Integer.toString(Serving.USUAL_RATE);
+            description = "Requests a second from one address; a write counts as ten. Default: "
+                    + RunningServer.DEFAULT_RATE + ".")
+    private String rate = Integer.toString(RunningServer.DEFAULT_RATE);
 
     @Mixin
     private SandboxFlag sandbox;
@@ -80,7 +80,7 @@ public final class ServeCommand implements Callable<Integer> {
         String registry = stores.registry(context).orElse(null);
         try (Bucket bucket = stores.bucket(context).orElse(null);
                 TemporalFleet fleet = fleet(bucket, registry);
-                Serving serving = new Serving(
+                RunningServer serving = new RunningServer(
                         context,
                         options,
                         new ServerBackends(

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * What a server stands on.
+ * The database, blob store and dispatcher that a server uses.
  *
  * @param registry null keeps images in the state folder's layout
  * @param fleet null does all work on this machine

@@ -8,8 +8,8 @@ import dev.paceproof.api.views.CampaignView;
 import dev.paceproof.api.views.SubmissionView;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.cli.client.Drafts;
+import dev.paceproof.cli.contest.RunningServer;
 import dev.paceproof.cli.contest.ServerBackends;
-import dev.paceproof.cli.contest.Serving;
 import dev.paceproof.cli.contest.SubmitCommand;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
@@ -83,9 +83,9 @@ public final class CampaignDemo {
                         "The example engine needs " + program + ". Install it (Debian: apt install gcc make git).");
             }
         }
-        try (Serving serving = new Serving(
+        try (RunningServer serving = new RunningServer(
                 context,
-                new Dashboard.Options("127.0.0.1", port, Serving.USUAL_RATE),
+                new Dashboard.Options("127.0.0.1", port, RunningServer.DEFAULT_RATE),
                 ServerBackends.oneMachine(null, unsandboxedAllowed))) {
             Path file = write(context.home().root().resolve("demo/examples/campaign"));
             Client operator = new Client(

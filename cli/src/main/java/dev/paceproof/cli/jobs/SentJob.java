@@ -15,8 +15,8 @@ import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.DamagedEvidenceException;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.fleet.parcel.ResultParcel;
 import dev.paceproof.fleet.parcel.TrialParcel;
-import dev.paceproof.fleet.parcel.TrialReturn;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.jobs.TrialPlan;
 import java.io.ByteArrayInputStream;
@@ -104,14 +104,14 @@ public record SentJob(
         }
         try (Scratch scratch = Scratch.create(context.home())) {
             Archives.unpack(new ByteArrayInputStream(client.jobEvidence(job.id())), scratch.root());
-            if (!Files.exists(scratch.root().resolve(TrialReturn.EVIDENCE))) {
-                TrialPlan plan = Json.MAPPER.readValue(scratch.root().resolve(TrialReturn.PLAN), TrialPlan.class);
+            if (!Files.exists(scratch.root().resolve(ResultParcel.EVIDENCE))) {
+                TrialPlan plan = Json.MAPPER.readValue(scratch.root().resolve(ResultParcel.PLAN), TrialPlan.class);
                 context.show(json, plan, () -> PlanPage.of(plan));
                 return 0;
             }
             return new TrialSession(context)
                     .adopt(
-                            context.runs().adopt(RunFolder.open(scratch.root().resolve(TrialReturn.EVIDENCE)), out),
+                            context.runs().adopt(RunFolder.open(scratch.root().resolve(ResultParcel.EVIDENCE)), out),
                             json);
         } catch (IOException | InputException | ServerFailure | DamagedEvidenceException | JacksonException e) {
             return lost("The evidence was not brought back. " + e.getMessage() + " To try again: paceproof fleet fetch "

@@ -28,7 +28,7 @@ import tools.jackson.databind.JsonNode;
 public final class Contest implements AutoCloseable {
     public final Path file;
     public final Shell shell;
-    private final Serving serving;
+    private final RunningServer serving;
     private final HttpClient http = HttpClient.newHttpClient();
 
     public Contest(Path folder, @Nullable String registry, int requestsPerS) throws IOException, InterruptedException {
@@ -60,10 +60,10 @@ public final class Contest implements AutoCloseable {
         }
     }
 
-    static Serving serve(Path folder, InstantSource clock, @Nullable String registry, int requestsPerS)
+    static RunningServer serve(Path folder, InstantSource clock, @Nullable String registry, int requestsPerS)
             throws IOException {
         Context context = new Context(System.out, System.err, false, Map.of(), new Home(folder.resolve("home")), clock);
-        return new Serving(
+        return new RunningServer(
                 context,
                 new Dashboard.Options("127.0.0.1", 0, requestsPerS),
                 ServerBackends.oneMachine(registry, false));

@@ -39,12 +39,12 @@ class DashboardTest {
                     .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium))
                     .newPage();
             page.setDefaultTimeout(240_000);
-            List<String> troubles = new CopyOnWriteArrayList<>();
+            List<String> errors = new CopyOnWriteArrayList<>();
             page.onRequest(request -> Optional.of(request.url())
                     .filter(url -> !url.startsWith(contest.url()))
-                    .ifPresent(troubles::add));
-            page.onPageError(troubles::add);
-            page.onConsoleMessage(message -> troubles.add(message.text()));
+                    .ifPresent(errors::add));
+            page.onPageError(errors::add);
+            page.onConsoleMessage(message -> errors.add(message.text()));
             page.navigate(contest.url() + "/");
             tabTo(page, "The example engine");
             page.keyboard().press("Enter");
@@ -98,7 +98,7 @@ class DashboardTest {
                         }))
                         .containsExactly("rgb(255, 255, 255)", "rgb(17, 21, 26)");
             }
-            assertThat(troubles).isEmpty();
+            assertThat(errors).isEmpty();
         }
     }
 

@@ -52,7 +52,7 @@ class GoldenOpenCampaignTest {
         InstantSource clock =
                 InstantSource.offset(InstantSource.system(), Duration.between(Instant.now(), AFTER_THE_WAIT));
 
-        try (Serving serving = Contest.serve(folder, clock, null, 1000)) {
+        try (RunningServer serving = Contest.serve(folder, clock, null, 1000)) {
             Client client = new Client(serving.url().toString(), "");
             SubmissionView settled = new Workflows(client).follow(client.submission(QUEUED), _ -> {});
 

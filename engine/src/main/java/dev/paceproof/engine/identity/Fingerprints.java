@@ -53,7 +53,7 @@ public final class Fingerprints {
         Image image = side.image().orElse(null);
         // An image's process inherits nothing.
         Map<String, String> environment = new HashMap<>(image == null ? inherited : Map.of());
-        environment.keySet().removeIf(ShellNoise::is);
+        environment.keySet().removeIf(IgnoredVariables::is);
         Sides.applyEnvironment(side, environment);
         SortedMap<String, String> files =
                 image == null ? files(side, Sides.program(side, environment)) : files(side, image);

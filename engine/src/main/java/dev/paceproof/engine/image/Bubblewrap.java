@@ -53,7 +53,7 @@ public final class Bubblewrap {
 
     /** The process starts with the environment given, less its {@link #loaderVariables}. */
     public List<String> command(
-            Unpacked image,
+            UnpackedImage image,
             List<Image.Mount> mounts,
             GpuAccess gpus,
             long shmBytes,
@@ -123,7 +123,7 @@ public final class Bubblewrap {
     }
 
     /** Makes the image the root, with room for these mounts. */
-    public static void expose(Unpacked image, List<Image.Mount> mounts, List<String> words) throws IOException {
+    public static void expose(UnpackedImage image, List<Image.Mount> mounts, List<String> words) throws IOException {
         expose(
                 image.root(),
                 Path.of("/"),

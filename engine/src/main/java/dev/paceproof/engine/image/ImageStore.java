@@ -27,12 +27,12 @@ public final class ImageStore {
     }
 
     /** Fetches and unpacks the image, unless that has been done. A failure's message completes "the image cannot be had:". */
-    public Unpacked get(Image image, Consumer<String> doing) throws IOException {
+    public UnpackedImage get(Image image, Consumer<String> doing) throws IOException {
         return get(image.reference(), doing);
     }
 
     /** Null where the build uses the host's toolchain. */
-    public @Nullable Unpacked base(Build build, Consumer<String> doing) throws IOException {
+    public @Nullable UnpackedImage base(Build build, Consumer<String> doing) throws IOException {
         return build.baseImage() == null ? null : get(build.baseImage(), doing);
     }
 
@@ -41,9 +41,9 @@ public final class ImageStore {
         return unpacked(reference, true, doing).resolve(FILES + Build.TREE);
     }
 
-    private Unpacked get(String reference, Consumer<String> doing) throws IOException {
+    private UnpackedImage get(String reference, Consumer<String> doing) throws IOException {
         Path folder = unpacked(reference, false, doing);
-        return Unpacked.of(folder.resolve(FILES), Manifest.json(folder.resolve(CONFIGURATION)));
+        return UnpackedImage.of(folder.resolve(FILES), Manifest.json(folder.resolve(CONFIGURATION)));
     }
 
     private Path unpacked(String reference, boolean topOnly, Consumer<String> doing) throws IOException {

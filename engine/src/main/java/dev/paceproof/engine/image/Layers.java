@@ -32,8 +32,8 @@ import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
  * entry can reach outside it. Owners, devices and set-id bits are dropped.
  */
 final class Layers {
-    private static final int MOST_ENTRIES = 5_000_000;
-    private static final int MOST_LINKS = 40;
+    private static final int MAX_ENTRIES = 5_000_000;
+    private static final int MAX_LINKS = 40;
     private static final String WHITEOUT = ".wh.";
     private static final String OPAQUE = ".wh..wh..opq";
 
@@ -54,9 +54,9 @@ final class Layers {
         try (TarArchiveInputStream tar = new TarArchiveInputStream(padded, "UTF-8")) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 bytes += Math.max(entry.getSize(), entry.getRealSize());
-                if (bytes > limitBytes || ++entries > MOST_ENTRIES) {
+                if (bytes > limitBytes || ++entries > MAX_ENTRIES) {
                     throw new IOException("it unpacks to more than the limit of " + Format.bytes(limitBytes) + " or "
-                            + Format.count((long) MOST_ENTRIES) + " files");
+                            + Format.count((long) MAX_ENTRIES) + " files");
                 }
                 apply(entry, tar, written);
             }
@@ -146,7 +146,7 @@ final class Layers {
                 at = at.equals(root) ? root : requireNonNull(at.getParent());
             } else if (parts.isEmpty() || !Files.isSymbolicLink(next)) {
                 at = next;
-            } else if (++links > MOST_LINKS) {
+            } else if (++links > MAX_LINKS) {
                 throw new IOException("its links form a loop at " + Format.quoted(name));
             } else {
                 Path target = Files.readSymbolicLink(next);

@@ -37,24 +37,20 @@ public final class Commands {
     private Commands() {}
 
     /** The builder's environment and folder are used as they are. */
-    public static Outcome run(Home home, ProcessBuilder builder, Duration timeout, int mostOutputBytes)
+    public static Outcome run(Home home, ProcessBuilder builder, Duration timeout, int maxOutputBytes)
             throws IOException, InterruptedException {
-        return run(home, builder, timeout, mostOutputBytes, _ -> false);
+        return run(home, builder, timeout, maxOutputBytes, _ -> false);
     }
 
     /** The predicate is shown its processes ten times a second, and ends it as if its time had run out. */
     public static Outcome run(
-            Home home,
-            ProcessBuilder builder,
-            Duration timeout,
-            int mostOutputBytes,
-            Predicate<List<ProcessId>> mustEnd)
+            Home home, ProcessBuilder builder, Duration timeout, int maxOutputBytes, Predicate<List<ProcessId>> mustEnd)
             throws IOException, InterruptedException {
         ProcessTable table = ProcessTable.ofThisHost();
         Watchdog watchdog = new Watchdog(home, table, null);
         ProcessTree tree = null;
-        Tail out = new Tail(mostOutputBytes);
-        Tail err = new Tail(mostOutputBytes);
+        Tail out = new Tail(maxOutputBytes);
+        Tail err = new Tail(maxOutputBytes);
         Integer status;
         try {
             String marker = watchdog.mark(builder.environment());

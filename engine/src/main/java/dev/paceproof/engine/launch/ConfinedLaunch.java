@@ -5,13 +5,13 @@ import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.host.Hosts;
 import dev.paceproof.engine.image.GpuAccess;
 import dev.paceproof.engine.image.ImageStore;
-import dev.paceproof.engine.image.Unpacked;
+import dev.paceproof.engine.image.UnpackedImage;
 import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.process.Supervisors;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.sandbox.LimitWatch;
-import dev.paceproof.engine.sandbox.Relay;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.engine.sandbox.SocketRelay;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.Image;
@@ -37,7 +37,7 @@ final class ConfinedLaunch implements AutoCloseable {
 
     /** What such a side needs once. The tree is the image's own layer. */
     record Prepared(
-            SideSource.Built built, Jail jail, @Nullable Unpacked base, Path tree, GpuAccess gpus) {
+            SideSource.Built built, Jail jail, @Nullable UnpackedImage base, Path tree, GpuAccess gpus) {
         static Prepared of(SideSource.Built built, Home home, ImageStore images) throws IOException {
             Origin origin = built.origin();
             return new Prepared(
@@ -56,7 +56,7 @@ final class ConfinedLaunch implements AutoCloseable {
     private final Supervisors supervisors;
     private final CountDownLatch closed = new CountDownLatch(1);
     private @Nullable Path socketFolder;
-    private @Nullable Relay relay;
+    private @Nullable SocketRelay relay;
 
     ConfinedLaunch(Prepared prepared, Side side, Home home, Supervisors supervisors) {
         this.supervisors = supervisors;
@@ -96,8 +96,8 @@ final class ConfinedLaunch implements AutoCloseable {
         if (prepared.jail().sandboxed()) {
             // Not in the state folder, whose path may be too long for a socket's.
             socketFolder = Files.createTempDirectory(Path.of("/tmp"), "paceproof-relay");
-            relay = Relay.toSocket(port, socketFolder.resolve("socket"), supervisors);
-            companion = Relay.companion(port, socketFolder.resolve("socket"));
+            relay = SocketRelay.toSocket(port, socketFolder.resolve("socket"), supervisors);
+            companion = SocketRelay.companion(port, socketFolder.resolve("socket"));
         }
         return prepared.jail()
                 .describe(
@@ -136,7 +136,7 @@ final class ConfinedLaunch implements AutoCloseable {
     public void close() {
         closed.countDown();
         scratch.close();
-        try (Relay _ = relay) {
+        try (SocketRelay _ = relay) {
             if (socketFolder != null) {
                 StateFiles.deleteTree(socketFolder);
             }

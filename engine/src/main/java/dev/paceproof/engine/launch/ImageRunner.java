@@ -2,7 +2,7 @@ package dev.paceproof.engine.launch;
 
 import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.image.GpuAccess;
-import dev.paceproof.engine.image.Unpacked;
+import dev.paceproof.engine.image.UnpackedImage;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Image;
@@ -84,7 +84,7 @@ sealed interface ImageRunner {
         }
     }
 
-    record Sandbox(Bubblewrap bubblewrap, Unpacked files, GpuAccess gpus) implements ImageRunner {
+    record Sandbox(Bubblewrap bubblewrap, UnpackedImage files, GpuAccess gpus) implements ImageRunner {
         @Override
         public Path program() {
             return bubblewrap.program();

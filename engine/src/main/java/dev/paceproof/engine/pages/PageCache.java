@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts weights into a state, and then looks: eviction reports success even where the pages stay. */
 public final class PageCache {
-    private static final int MOST_FILES = 10_000;
+    private static final int MAX_FILES = 10_000;
     private static final int READ_ONLY = 0;
     private static final int DONT_NEED = 4;
     private static final long MAPPED_AT_ONCE_BYTES = 1L << 30;
@@ -47,13 +47,13 @@ public final class PageCache {
             try (Stream<Path> found = Files.walk(Path.of(path), FileVisitOption.FOLLOW_LINKS)) {
                 found.filter(file -> Files.isRegularFile(file)
                                 && !Path.of(path).relativize(file).startsWith(".git"))
-                        .limit(MOST_FILES + 1)
+                        .limit(MAX_FILES + 1)
                         .forEach(files::add);
             }
         }
-        if (files.size() > MOST_FILES) {
+        if (files.size() > MAX_FILES) {
             return new WeightPages(
-                    mode, 0, new TreeMap<>(), "The weights are more than the limit of " + MOST_FILES + " files.");
+                    mode, 0, new TreeMap<>(), "The weights are more than the limit of " + MAX_FILES + " files.");
         }
         for (Path file : files) {
             if (mode == StartState.Weights.COLD) {

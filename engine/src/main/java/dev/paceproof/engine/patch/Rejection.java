@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.patch.Reason;
 
-/** A patch's own fault. Its message is a sentence that anyone may read, and so holds none of the patch's content. */
+/** Rejects a patch for a fault of its own. Its message is a sentence that anyone may read, and so holds none of the patch's content. */
 public final class Rejection extends Exception {
     private final Reason reason;
 

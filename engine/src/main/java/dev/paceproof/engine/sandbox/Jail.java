@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.image.GpuAccess;
-import dev.paceproof.engine.image.Unpacked;
+import dev.paceproof.engine.image.UnpackedImage;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.evidence.input.InputException;
@@ -56,7 +56,7 @@ public final class Jail {
      * @param mounts a writable {@code /tmp} among them
      */
     public record Cell(
-            @Nullable Unpacked base,
+            @Nullable UnpackedImage base,
             Build build,
             List<Image.Mount> mounts,
             String directory,

@@ -24,7 +24,7 @@ public final class PythonSandbox {
     public static final String MEND =
             "It needs Linux with bubblewrap and python3 (Debian: apt install bubblewrap python3).";
     private static final Duration DEADLINE = Duration.ofSeconds(20);
-    private static final int MOST_OUTPUT_BYTES = 4096;
+    private static final int MAX_OUTPUT_BYTES = 4096;
 
     /**
      * The last line is a word that the code does not know, so leaving early is no pass. The audit hook is no
@@ -126,7 +126,7 @@ public final class PythonSandbox {
             if (!process.waitFor(DEADLINE)) {
                 return Optional.of("it did not end in " + DEADLINE.toSeconds() + " s");
             }
-            String report = new String(process.getInputStream().readNBytes(MOST_OUTPUT_BYTES), UTF_8);
+            String report = new String(process.getInputStream().readNBytes(MAX_OUTPUT_BYTES), UTF_8);
             return report.equals(word)
                     ? Optional.empty()
                     : Optional.of(report.isBlank() ? "it quit, or ran past 5 s of CPU time" : report);

@@ -22,8 +22,8 @@ final class PatchText {
     private static final Pattern COMMIT = Pattern.compile("(?md)^(?=From [0-9a-f]{40} Mon Sep 17 00:00:00 2001\\r?$)");
     private static final Pattern HUNK = Pattern.compile("@@ -\\d+(?:,(\\d{1,9}))? \\+\\d+(?:,(\\d{1,9}))? @@");
     private static final Pattern SOURCE = Pattern.compile("(?sd)(?:rename from|rename old|copy from) (.+)");
-    private static final int MOST_COMMITS = 200;
-    private static final int MOST_FILES = 2000;
+    private static final int MAX_COMMITS = 200;
+    private static final int MAX_FILES = 2000;
     private static final int DEEPEST = 12;
 
     private final List<String> lines;
@@ -71,11 +71,11 @@ final class PatchText {
                     Reason.UNREADABLE_PATCH,
                     "The file holds no diff. Make one with git diff, git format-patch or diff -ruN, without colour.");
         }
-        if (diffs.size() > MOST_COMMITS
-                || diffs.stream().mapToLong(PatchText::files).sum() > MOST_FILES) {
+        if (diffs.size() > MAX_COMMITS
+                || diffs.stream().mapToLong(PatchText::files).sum() > MAX_FILES) {
             throw new Rejection(
                     Reason.TOO_LARGE,
-                    "The patch is past the limit of " + MOST_COMMITS + " commits or " + MOST_FILES + " files.");
+                    "The patch is past the limit of " + MAX_COMMITS + " commits or " + MAX_FILES + " files.");
         }
         return diffs;
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Records one launch's use of the machine. A series that grows long is thinned by half, keeping each stretch's peaks. */
 public final class ResourceWatch {
-    static final int MOST_SAMPLES = 256;
+    static final int MAX_SAMPLES = 256;
 
     private static final long GPU_EVERY_NS = 1_000_000_000;
     private static final double TICK_NS = 1e7;
@@ -119,8 +119,8 @@ public final class ResourceWatch {
 
     private void add(Usage usage) {
         if (series.isEmpty() || readingsInLast == readingsASample) {
-            if (series.size() == MOST_SAMPLES) {
-                List<Usage> halved = IntStream.range(0, MOST_SAMPLES / 2)
+            if (series.size() == MAX_SAMPLES) {
+                List<Usage> halved = IntStream.range(0, MAX_SAMPLES / 2)
                         .mapToObj(i -> series.get(2 * i).max(series.get(2 * i + 1)))
                         .toList();
                 series.clear();

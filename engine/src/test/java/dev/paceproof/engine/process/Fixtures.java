@@ -18,7 +18,7 @@ import java.util.function.BooleanSupplier;
 
 /** Real processes and files for tests. */
 public final class Fixtures {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private Fixtures() {}
 
@@ -57,7 +57,7 @@ public final class Fixtures {
     public static void await(String what, BooleanSupplier condition) throws InterruptedException {
         long start = System.nanoTime();
         while (!condition.getAsBoolean()) {
-            assertThat(Duration.ofNanos(System.nanoTime() - start)).as(what).isLessThan(PATIENCE);
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).as(what).isLessThan(TIMEOUT);
             Thread.sleep(10);
         }
     }

@@ -109,7 +109,7 @@ class SensorsTest {
 
         ResourceLog log = watch.finish(members);
 
-        assertThat(log.series()).hasSizeLessThanOrEqualTo(ResourceWatch.MOST_SAMPLES);
+        assertThat(log.series()).hasSizeLessThanOrEqualTo(ResourceWatch.MAX_SAMPLES);
         assertThat(log.peaks().orElseThrow().anonymousBytes()).isEqualTo(9 << 10);
         assertThat(log.deviceUsersBefore()).isNull();
         assertThat(log.absent()).containsKeys("gpus", "device_users_before", "cgroup_memory");

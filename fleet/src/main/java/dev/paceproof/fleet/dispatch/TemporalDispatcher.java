@@ -12,8 +12,8 @@ import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.fleet.parcel.BuildParcel;
+import dev.paceproof.fleet.parcel.ResultParcel;
 import dev.paceproof.fleet.parcel.TrialParcel;
-import dev.paceproof.fleet.parcel.TrialReturn;
 import dev.paceproof.fleet.temporal.Order;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 /** Hands a campaign's work to the fleet, and checks what comes back. */
 record TemporalDispatcher(Orders orders, String repository, Home home) implements Dispatcher {
     /** Each waits on a thread of the server's. What is due beyond them waits in the database. */
-    static final int MOST_ORDERS = 128;
+    static final int MAX_ORDERS = 128;
 
     /** The patch has passed its other gates on the server, so a worker can have no other reason. */
     private static final Set<Reason> REASONS = Set.of(Reason.BUILD_FAILED, Reason.BUILD_LIMIT, Reason.SURFACE_CHANGED);
@@ -37,7 +37,7 @@ record TemporalDispatcher(Orders orders, String repository, Home home) implement
 
     @Override
     public int parallelism() {
-        return MOST_ORDERS;
+        return MAX_ORDERS;
     }
 
     @Override
@@ -81,6 +81,6 @@ record TemporalDispatcher(Orders orders, String repository, Home home) implement
         orders.start(ticket, Order.Kind.ROUND, judgeVersion, sent);
         byte[] returned = orders.await(ticket);
         StateFiles.deleteTree(folder);
-        return TrialReturn.open(returned, sent, folder, home);
+        return ResultParcel.open(returned, sent, folder, home);
     }
 }

@@ -13,8 +13,8 @@ import dev.paceproof.evidence.input.Shortage;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.fleet.parcel.ResultParcel;
 import dev.paceproof.fleet.parcel.TrialParcel;
-import dev.paceproof.fleet.parcel.TrialReturn;
 import dev.paceproof.fleet.temporal.Order;
 import dev.paceproof.fleet.temporal.OrderWorkflow;
 import dev.paceproof.fleet.temporal.Queues;
@@ -35,17 +35,17 @@ import org.slf4j.LoggerFactory;
 public final class TemporalFleet implements Fleet, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TemporalFleet.class);
 
-    /** Every open page asks each second, and one survey is many calls. */
+    /** Every open page asks each second, and reading the status once takes many calls. */
     private static final Duration STATUS_KEPT = Duration.ofSeconds(1);
 
     private final Temporal temporal;
     private final Orders orders;
-    private final Survey survey;
+    private final FleetStatusReader statusReader;
     private final WorkerFactory workflows;
     private final Home home;
     private final InstantSource clock;
-    private Instant surveyedAt = Instant.MIN;
-    private @Nullable FleetStatus surveyed;
+    private Instant statusReadAt = Instant.MIN;
+    private @Nullable FleetStatus lastStatus;
 
     public TemporalFleet(
             TemporalAddress address, BlobStore exchange, Duration lostAfter, Home home, InstantSource clock) {
@@ -53,7 +53,7 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
         this.clock = clock;
         temporal = new Temporal(address, "paceproof-server");
         orders = new Orders(temporal, exchange, lostAfter);
-        survey = new Survey(orders, clock);
+        statusReader = new FleetStatusReader(orders, clock);
         workflows = WorkerFactory.newInstance(temporal.client());
         workflows
                 .newWorker(Queues.ORDERS, Temporal.forWorkflows())
@@ -67,11 +67,11 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
 
     @Override
     public synchronized FleetStatus status() {
-        if (surveyed == null || clock.instant().isAfter(surveyedAt.plus(STATUS_KEPT))) {
-            surveyed = survey.status();
-            surveyedAt = clock.instant();
+        if (lastStatus == null || clock.instant().isAfter(statusReadAt.plus(STATUS_KEPT))) {
+            lastStatus = statusReader.status();
+            statusReadAt = clock.instant();
         }
-        return surveyed;
+        return lastStatus;
     }
 
     @Override
@@ -107,7 +107,7 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
     public FleetTask job(String id) {
         return Optional.of(id)
                 .filter(text -> text.matches(FleetTask.JOB + "[0-9a-f]{16}"))
-                .flatMap(survey::task)
+                .flatMap(statusReader::task)
                 .orElseThrow(() -> Refusal.notFound("job"));
     }
 
@@ -116,11 +116,11 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
         if (job(id).state() != FleetTask.State.DONE) {
             throw new Refusal(Refusal.Code.WRONG_STATE, "The job has not ended with a result.");
         }
-        Order order = temporal.describe(id).flatMap(survey::order).orElseThrow(() -> Refusal.notFound("job"));
+        Order order = temporal.describe(id).flatMap(statusReader::order).orElseThrow(() -> Refusal.notFound("job"));
         try (Scratch scratch = Scratch.create(home)) {
             byte[] returned = orders.returned(orders.receipt(id));
             if (order.kind() == Order.Kind.JOB) {
-                TrialReturn.open(
+                ResultParcel.open(
                         returned,
                         orders.exchange().get(order.parcel()),
                         scratch.root().resolve("run"),

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A build, or a surface check.
+ * A build or a surface check, as it is sent to a worker.
  *
  * @param surface the command of a surface check; empty for a build
  */

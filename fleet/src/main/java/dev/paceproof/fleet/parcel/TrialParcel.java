@@ -23,7 +23,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * A trial. Its dataset, patches and commits go with it. Its programs and weights are too large to, and must be at the
+ * A trial as it is sent to a worker. Its dataset, patches and commits go with it. Its programs and weights are too large to, and must be at the
  * same paths on the worker.
  *
  * @param judgeVersion a parcel of the first release has none, and means 1
@@ -40,7 +40,7 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
     public static TrialParcel ofCampaign(TrialSpec spec, int judgeVersion, String repository, Home home)
             throws IOException {
         SortedMap<String, String> hashes = new TreeMap<>();
-        SpecPlaces places = new SpecPlaces(spec)
+        HostPaths places = new HostPaths(spec)
                 .images(image -> image.startsWith(Image.LAYOUT) ? repository + "@" + Image.digestOf(image) : image)
                 .weights(link -> {
                     Path path = Files.readSymbolicLink(Path.of(link)).normalize();
@@ -58,7 +58,7 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
                             + " is a URL, and a worker launches every side on its own host. Give a command or an image, or leave out --fleet.");
         });
         TrialSpec masked = Secrets.mask(spec, spec.seed());
-        if (!new SpecPlaces(withoutRepos(masked)).spec().equals(new SpecPlaces(withoutRepos(spec)).spec())) {
+        if (!new HostPaths(withoutRepos(masked)).spec().equals(new HostPaths(withoutRepos(spec)).spec())) {
             throw new InputException(
                     "This job holds a secret, which would be stored on its way to a worker. Set it in the worker's environment, which engines inherit.");
         }
@@ -77,7 +77,7 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
 
     public byte[] pack(Home home) throws IOException, InterruptedException {
         try (Scratch scratch = Scratch.create(home)) {
-            SpecPlaces places = new SpecPlaces(spec)
+            HostPaths places = new HostPaths(spec)
                     .files(path -> attach(Path.of(path), scratch))
                     .sources(new Sources(home, scratch.root())::attach);
             Json.MAPPER.writeValue(
@@ -118,7 +118,7 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
                 throw new IOException("this host does not have the campaign's weights at " + path);
             }
         }
-        TrialSpec spec = new SpecPlaces(sent.spec())
+        TrialSpec spec = new HostPaths(sent.spec())
                 .files(name -> folder.resolve(name).toString())
                 .directories(path -> Files.isDirectory(Path.of(path)) ? path : folder.toString())
                 .sources(new Sources(home, folder)::restore)

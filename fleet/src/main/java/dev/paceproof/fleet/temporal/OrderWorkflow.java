@@ -15,10 +15,10 @@ public interface OrderWorkflow {
 
     /** Running workflows are replayed through this code, so a change to its steps needs {@code Workflow.getVersion}. */
     final class Steps implements OrderWorkflow {
-        private static final int MOST_ATTEMPTS = 5;
+        private static final int MAX_ATTEMPTS = 5;
 
         /** An entry that breaks whatever host it runs on must not get to the whole fleet. */
-        private static final int MOST_FAILED_HOSTS = 2;
+        private static final int MAX_FAILED_HOSTS = 2;
 
         @Override
         public Receipt deliver(Order order) {
@@ -31,14 +31,14 @@ public interface OrderWorkflow {
                             .setRetryOptions(RetryOptions.newBuilder()
                                     .setInitialInterval(Duration.ofSeconds(1))
                                     .setBackoffCoefficient(4)
-                                    .setMaximumAttempts(MOST_ATTEMPTS)
+                                    .setMaximumAttempts(MAX_ATTEMPTS)
                                     .build())
                             .build());
             int failedHosts = 0;
             while (true) {
                 Receipt receipt = host.carryOut(order);
                 if (receipt.status() != Receipt.Status.DECLINED
-                        && (receipt.status() != Receipt.Status.HOST_FAILED || ++failedHosts == MOST_FAILED_HOSTS)) {
+                        && (receipt.status() != Receipt.Status.HOST_FAILED || ++failedHosts == MAX_FAILED_HOSTS)) {
                     return receipt;
                 }
             }

@@ -28,7 +28,7 @@ public record TemporalAddress(
             @Nullable Path authority,
             @Nullable Path certificate,
             @Nullable Path key) {
-        private static final int MOST_BYTES = 1 << 20;
+        private static final int MAX_BYTES = 1 << 20;
 
         SslContext context() {
             try {
@@ -49,7 +49,7 @@ public record TemporalAddress(
         }
 
         private static InputStream read(Path file) {
-            return new ByteArrayInputStream(TextFiles.read(file, MOST_BYTES).getBytes(UTF_8));
+            return new ByteArrayInputStream(TextFiles.read(file, MAX_BYTES).getBytes(UTF_8));
         }
     }
 

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * @param spec gives a trial with a fresh seed, whose first side is that engine
  * @param every how old a pass may be when a trial starts
  */
-public record ControlRun(Supplier<TrialSpec> spec, double mostDrift, Duration every) {
+public record ControlRun(Supplier<TrialSpec> spec, double maxDrift, Duration every) {
     private static final Logger LOG = LoggerFactory.getLogger(ControlRun.class);
 
     /** Why the host failed, if it did. The last run's evidence stays in the state folder. */
@@ -44,7 +44,7 @@ public record ControlRun(Supplier<TrialSpec> spec, double mostDrift, Duration ev
                                     RunHeader.ownVersion(),
                                     _ -> {})
                             .evidence());
-            return control.failure().or(() -> control.unsteadiness(mostDrift));
+            return control.failure().or(() -> control.unsteadiness(maxDrift));
         } catch (IOException | RuntimeException e) {
             Threads.requireRunning();
             LOG.error("The control run could not be made.", e);

@@ -149,18 +149,18 @@ public final class FleetWorker implements HostActivity, AutoCloseable {
 
     @Override
     public Receipt carryOut(Order order) {
-        Heartbeats beats = new Heartbeats(setup.log());
+        Heartbeats heartbeats = new Heartbeats(setup.log());
         if (!beginTurn()) {
-            return handler.declined(beats);
+            return handler.declined(heartbeats);
         }
         ActivityExecutionContext context = Activity.getExecutionContext();
         String id = requireNonNull(context.getInfo().getWorkflowId());
         setup.log().accept(id + ": " + order.title());
-        FutureTask<Receipt> task = new FutureTask<>(() -> handler.handle(order, id, beats));
+        FutureTask<Receipt> task = new FutureTask<>(() -> handler.handle(order, id, heartbeats));
         Thread thread = Thread.ofPlatform().daemon().name(id).start(task);
         try {
             do {
-                context.heartbeat(beats.beat());
+                context.heartbeat(heartbeats.beat());
             } while (!thread.join(BEAT));
             Receipt receipt = task.get();
             LOG.info("{} has ended: {}.", id, Json.word(receipt.status()));

@@ -19,8 +19,8 @@ import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.fleet.parcel.BuildParcel;
+import dev.paceproof.fleet.parcel.ResultParcel;
 import dev.paceproof.fleet.parcel.TrialParcel;
-import dev.paceproof.fleet.parcel.TrialReturn;
 import dev.paceproof.fleet.temporal.Order;
 import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.BenchResult;
@@ -112,14 +112,14 @@ record OrderExecutor(Home home, Jail jail, InstantSource clock, Progress progres
         Path out = scratch.folder("out");
         Trials trials = new Trials(home, new RunIndex(scratch.root().resolve("index")), clock, progress, false);
         if (dryRun) {
-            Files.writeString(out.resolve(TrialReturn.PLAN), Json.pretty(trials.plan(spec, null)));
+            Files.writeString(out.resolve(ResultParcel.PLAN), Json.pretty(trials.plan(spec, null)));
             return new Done(Archives.pack(out), false);
         }
         RunResult result = trials.run(
                         spec,
                         sent.judgeVersion(),
                         null,
-                        out.resolve(TrialReturn.EVIDENCE),
+                        out.resolve(ResultParcel.EVIDENCE),
                         RunHeader.ownVersion(),
                         _ -> {})
                 .folder()

@@ -19,31 +19,31 @@ record OrderHandler(String worker, BlobStore exchange, WorkerHealth health, Retr
     }
 
     /** An exception is this host's fault, and sends the order to another. */
-    Receipt handle(Order order, String id, Heartbeats beats) throws IOException, InterruptedException {
-        if (order.role() == Role.TRIALS && health.checkDue() && !health.check(beats)) {
-            return declined(beats);
+    Receipt handle(Order order, String id, Heartbeats heartbeats) throws IOException, InterruptedException {
+        if (order.role() == Role.TRIALS && health.checkDue() && !health.check(heartbeats)) {
+            return declined(heartbeats);
         }
-        byte[] parcel = retry.until(beats, () -> exchange.get(order.parcel()));
+        byte[] parcel = retry.until(heartbeats, () -> exchange.get(order.parcel()));
         OrderExecutor.Done done;
         try {
-            done = execution.run(order, id, parcel, beats);
+            done = execution.run(order, id, parcel, heartbeats);
         } catch (InputException e) {
             Threads.requireRunning();
             // A campaign has passed on some host, so what it lacks here is this host's fault.
             if (!id.startsWith(FleetTask.JOB)) {
                 throw e;
             }
-            return new Receipt(Receipt.Status.REFUSED, worker, null, e.getMessage(), beats.beat());
+            return new Receipt(Receipt.Status.REFUSED, worker, null, e.getMessage(), heartbeats.beat());
         }
         // A stop can look like a failure of whatever was running.
         Threads.requireRunning();
-        String returned = retry.until(beats, () -> exchange.put(done.parcel()));
+        String returned = retry.until(heartbeats, () -> exchange.put(done.parcel()));
         Receipt.Status status =
-                done.doubtful() && !health.check(beats) ? Receipt.Status.HOST_FAILED : Receipt.Status.DONE;
-        return new Receipt(status, worker, returned, null, beats.beat());
+                done.doubtful() && !health.check(heartbeats) ? Receipt.Status.HOST_FAILED : Receipt.Status.DONE;
+        return new Receipt(status, worker, returned, null, heartbeats.beat());
     }
 
-    Receipt declined(Heartbeats beats) {
-        return new Receipt(Receipt.Status.DECLINED, worker, null, null, beats.beat());
+    Receipt declined(Heartbeats heartbeats) {
+        return new Receipt(Receipt.Status.DECLINED, worker, null, null, heartbeats.beat());
     }
 }

@@ -67,7 +67,7 @@ class OrdersTest {
                 orders.start(new Dispatcher.Ticket("first", "h100", "Round 1"), Order.Kind.ROUND, 1, new byte[1]);
 
                 assertThat(orders.receipt("first").worker()).isEqualTo("old");
-                assertThat(new Survey(orders, InstantSource.system())
+                assertThat(new FleetStatusReader(orders, InstantSource.system())
                                 .task("later")
                                 .orElseThrow())
                         .extracting(FleetTask::state, FleetTask::attempt, FleetTask::title)

@@ -55,7 +55,7 @@ class TrialParcelTest {
         assertThat(arrived.spec().sides())
                 .extracting(Side::directory)
                 .containsOnly(folder.resolve("worker").toString());
-        assertThat(new SpecPlaces(arrived.spec()).portable(spec)).isEqualTo(new SpecPlaces(spec).portable(spec));
+        assertThat(new HostPaths(arrived.spec()).portable(spec)).isEqualTo(new HostPaths(spec).portable(spec));
     }
 
     @Test

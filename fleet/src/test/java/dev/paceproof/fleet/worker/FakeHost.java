@@ -16,7 +16,7 @@ import java.util.Optional;
 /** A host whose control run, clock and services are in the test's hands. */
 final class FakeHost implements AsideMark, BlobStore {
     final List<String> log = new ArrayList<>();
-    final Heartbeats beats = new Heartbeats(log::add);
+    final Heartbeats heartbeats = new Heartbeats(log::add);
     final Retry retry = new Retry(Duration.ZERO);
     Instant now = Instant.EPOCH;
     final WorkerHealth health = new WorkerHealth("gpu-1", this::control, Duration.ofHours(1), this, retry, () -> now);

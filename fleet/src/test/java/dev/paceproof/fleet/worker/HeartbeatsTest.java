@@ -13,12 +13,12 @@ class HeartbeatsTest {
     @Test
     void aBeatStaysSmallAndCountsWhatItDroppedWhileTheLogHasAll() {
         List<String> log = new ArrayList<>();
-        Heartbeats beats = new Heartbeats(log::add);
-        beats.doing("x".repeat(100_000));
-        IntStream.rangeClosed(1, 100).forEach(i -> beats.note(i + " " + "y".repeat(10_000)));
+        Heartbeats heartbeats = new Heartbeats(log::add);
+        heartbeats.doing("x".repeat(100_000));
+        IntStream.rangeClosed(1, 100).forEach(i -> heartbeats.note(i + " " + "y".repeat(10_000)));
 
-        FleetTask.Beat beat = beats.beat();
-        beats.note("later");
+        FleetTask.Beat beat = heartbeats.beat();
+        heartbeats.note("later");
 
         assertThat(beat.noteCount()).isEqualTo(100);
         assertThat(beat.notes()).hasSize(40).first().asString().startsWith("61 ");

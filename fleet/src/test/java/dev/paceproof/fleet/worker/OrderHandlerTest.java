@@ -28,7 +28,7 @@ class OrderHandlerTest {
                     executions++;
                     return work.run(parcel);
                 })
-                .handle(order, id, host.beats);
+                .handle(order, id, host.heartbeats);
     }
 
     private static OrderExecutor.Done trusted(byte[] parcel) {

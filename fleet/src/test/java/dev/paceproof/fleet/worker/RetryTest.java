@@ -14,13 +14,14 @@ class RetryTest {
     void anOutageIsOutlastedAndToldOnce() throws Exception {
         host.outages = 50;
 
-        assertThat(host.retry.until(host.beats, () -> host.put(new byte[1]))).isEqualTo(Sha256.of(new byte[1]));
+        assertThat(host.retry.until(host.heartbeats, () -> host.put(new byte[1])))
+                .isEqualTo(Sha256.of(new byte[1]));
         assertThat(host.log).singleElement().asString().contains("does not answer");
     }
 
     @Test
     void anyOtherFailureIsNotTriedAgain() {
-        assertThatThrownBy(() -> host.retry.until(host.beats, () -> host.get("lost")))
+        assertThatThrownBy(() -> host.retry.until(host.heartbeats, () -> host.get("lost")))
                 .isInstanceOf(IOException.class);
         assertThat(host.log).isEmpty();
     }
@@ -30,7 +31,7 @@ class RetryTest {
         host.outages = 50;
         Thread.currentThread().interrupt();
 
-        assertThatThrownBy(() -> host.retry.until(host.beats, () -> host.put(new byte[1])))
+        assertThatThrownBy(() -> host.retry.until(host.heartbeats, () -> host.put(new byte[1])))
                 .isInstanceOf(InterruptedException.class);
     }
 }

@@ -17,7 +17,7 @@ class WorkerHealthTest {
     void aPassIsGoodForItsTime() throws Exception {
         assertThat(host.health.checkDue()).isTrue();
 
-        assertThat(host.health.check(host.beats)).isTrue();
+        assertThat(host.health.check(host.heartbeats)).isTrue();
 
         assertThat(host.log).containsExactly("gpu-1 passed its control run.");
         assertThat(dueAfter(Duration.ofHours(1))).isFalse();
@@ -29,14 +29,14 @@ class WorkerHealthTest {
         host.fault = "It drifts.";
         host.outages = 2;
 
-        assertThat(host.health.check(host.beats)).isFalse();
+        assertThat(host.health.check(host.heartbeats)).isFalse();
         assertThat(host.health.aside()).isTrue();
         assertThat(host.markedAside).isEqualTo("It drifts.");
         assertThat(dueAfter(Duration.ofMinutes(5))).isFalse();
         assertThat(dueAfter(Duration.ofSeconds(1))).isTrue();
 
         host.fault = null;
-        assertThat(host.health.check(host.beats)).isTrue();
+        assertThat(host.health.check(host.heartbeats)).isTrue();
         assertThat(host.health.aside()).isFalse();
         assertThat(host.markedAside).isNull();
     }

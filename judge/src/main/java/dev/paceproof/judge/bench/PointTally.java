@@ -30,7 +30,7 @@ final class PointTally {
 
     private final TokenTimeline timeline = new TokenTimeline();
     private final ErrorTally errors = new ErrorTally();
-    private final BenchWarnings doubts;
+    private final BenchWarnings warnings;
     private final Distribution roundRates = new Distribution();
     private final Map<String, Double> serverCounters = new HashMap<>();
     private @Nullable ClientHealth client;
@@ -42,7 +42,7 @@ final class PointTally {
     PointTally(BenchSpec spec, @Nullable Capabilities engine) {
         this.engine = engine;
         goals = spec.goals();
-        doubts = new BenchWarnings(spec.workload());
+        warnings = new BenchWarnings(spec.workload());
         Prompts prompts = spec.workload().prompts();
         List<String> names = prompts.dataset() != null
                 ? List.of("dataset")
@@ -61,7 +61,7 @@ final class PointTally {
             return;
         }
         timeline.add(request, durationUs);
-        doubts.add(request);
+        warnings.add(request);
         if (goals != null && GoalCheck.kept(goals, request)) {
             goodRequests++;
             goodTokens += request.outputTokens();
@@ -76,13 +76,13 @@ final class PointTally {
         }
         tokensBeforeRound = all.outputTokens();
         phase.serverCounters().forEach((name, moved) -> serverCounters.merge(name, moved, Double::sum));
-        if (client == null || strain(phase.client()) > strain(client)) {
+        if (client == null || saturation(phase.client()) > saturation(client)) {
             client = phase.client();
         }
-        doubts.end(round);
+        warnings.end(round);
     }
 
-    private static double strain(ClientHealth health) {
+    private static double saturation(ClientHealth health) {
         return health.saturated() ? Double.POSITIVE_INFINITY : requireNonNullElse(health.cpuShare(), 0.0);
     }
 
@@ -118,7 +118,7 @@ final class PointTally {
                 server,
                 client,
                 errors.commonestFirst(),
-                doubts.warnings(totals, server));
+                warnings.warnings(totals, server));
     }
 
     private Figures.@Nullable Goodput goodput(long requests, double seconds) {

@@ -72,7 +72,7 @@ public final class OpenApi {
                             schema(int.class)
                                     .put("minimum", 1)
                                     .put("maximum", Call.LARGEST_PAGE)
-                                    .put("default", Call.USUAL_PAGE));
+                                    .put("default", Call.DEFAULT_PAGE));
             ObjectNode slice = node().put("type", "object");
             slice.withObject("/properties/items").put("type", "array").set("items", answer);
             Stream.of("total", "offset", "limit")

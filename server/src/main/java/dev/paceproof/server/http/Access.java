@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class Access {
     private static final int BURST_SECONDS = 20;
     private static final int COST_OF_A_WRITE = 10;
-    private static final int MOST_ADDRESSES = 100_000;
+    private static final int MAX_ADDRESSES = 100_000;
     private static final long SIGNATURE_LIFE_S = 300;
     private static final Pattern LOOPBACK_NAME = Pattern.compile("(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?");
 
@@ -95,7 +95,7 @@ public final class Access {
     }
 
     private synchronized Bucket bucket(String address) {
-        if (buckets.size() >= MOST_ADDRESSES) {
+        if (buckets.size() >= MAX_ADDRESSES) {
             buckets.pollFirstEntry();
         }
         return buckets.computeIfAbsent(

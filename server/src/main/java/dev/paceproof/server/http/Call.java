@@ -14,8 +14,8 @@ import tools.jackson.core.JacksonException;
 
 /** One request. */
 public record Call(Context context, Access access) {
-    public static final int MOST_JSON_BYTES = 64 << 10;
-    public static final int USUAL_PAGE = 50;
+    public static final int MAX_JSON_BYTES = 64 << 10;
+    public static final int DEFAULT_PAGE = 50;
     public static final int LARGEST_PAGE = 200;
 
     public String id() {
@@ -23,7 +23,7 @@ public record Call(Context context, Access access) {
     }
 
     public Slice.Request page() {
-        return new Slice.Request(number("offset", 0, 0, 100_000_000), number("limit", USUAL_PAGE, 1, LARGEST_PAGE));
+        return new Slice.Request(number("offset", 0, 0, 100_000_000), number("limit", DEFAULT_PAGE, 1, LARGEST_PAGE));
     }
 
     /** For a page with several lists, each of which has its own offset. */
@@ -55,7 +55,7 @@ public record Call(Context context, Access access) {
     public <T> T json(Class<T> type) throws IOException {
         try {
             return Json.MAPPER.treeToValue(
-                    Json.MAPPER.readTree(bytes(MOST_JSON_BYTES)).asObject(), type);
+                    Json.MAPPER.readTree(bytes(MAX_JSON_BYTES)).asObject(), type);
         } catch (JacksonException e) {
             throw new Refusal(
                     Refusal.Code.BAD_REQUEST, "The body is not the JSON object that /openapi.json describes.");

@@ -49,7 +49,7 @@ final class SubmissionPage {
             new Group("Round", Stage.TWELVE.subList(9, 12)));
 
     /** A leader is scored in every round. */
-    private static final int MOST_EVENTS_OF_A_STAGE = 20;
+    private static final int MAX_EVENTS_OF_A_STAGE = 20;
 
     private final Tables tables;
     private final Submission submission;
@@ -182,7 +182,7 @@ final class SubmissionPage {
                                 place < reached
                                         ? stage.meaning()
                                         : submission.stage().settled() ? "Not reached." : "To come."),
-                        each(own.stream().limit(MOST_EVENTS_OF_A_STAGE).toList(), this::event))
+                        each(own.stream().limit(MAX_EVENTS_OF_A_STAGE).toList(), this::event))
                 .withClass(place < reached ? "done good" : "ahead");
         if (Stage.TWELVE.contains(submission.stage()) || place != Math.min(reached, Stage.TWELVE.size() - 1)) {
             return step;

@@ -74,17 +74,17 @@ public final class Bench {
     /**
      * A server that cannot be reached gives a result with that error and no requests.
      *
-     * @param patience how long to keep trying such a server
+     * @param startTimeout how long to keep trying such a server
      * @param newFolder is called only once the workload is known to fit the server, so a refusal leaves no folder
      */
     public static BenchOutcome run(
-            BenchSpec spec, long seed, Duration patience, Supplier<RunFolder> newFolder, Watcher watcher)
+            BenchSpec spec, long seed, Duration startTimeout, Supplier<RunFolder> newFolder, Watcher watcher)
             throws IOException, InterruptedException {
         Workload workload = spec.workload();
         try (Server server =
                 Server.at(URI.create(spec.url()), workload.request().headers())) {
             watcher.stage("probing " + server, null);
-            Contact contact = contact(server, workload, patience);
+            Contact contact = contact(server, workload, startTimeout);
             Capabilities capabilities = contact.capabilities();
             Planner planner = capabilities == null ? null : Planner.fit(workload, server, capabilities);
             BenchEvidence evidence = new BenchEvidence(newFolder.get());
@@ -101,14 +101,15 @@ public final class Bench {
         }
     }
 
-    private static Contact contact(Server server, Workload workload, Duration patience) throws InterruptedException {
+    private static Contact contact(Server server, Workload workload, Duration startTimeout)
+            throws InterruptedException {
         Duration timeout = Collections.min(List.of(PROBE_TIMEOUT, Duration.ofMillis(workload.timeoutMs())));
         long startNs = System.nanoTime();
         while (true) {
             try {
                 return new Contact(Probe.capabilities(server, workload.model(), workload.request(), timeout), null);
             } catch (IOException e) {
-                if (System.nanoTime() - startNs >= patience.toNanos()) {
+                if (System.nanoTime() - startNs >= startTimeout.toNanos()) {
                     return new Contact(
                             null,
                             "Cannot use the server at %s: %s. Check the address, and that the server is up."

@@ -19,7 +19,7 @@ import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.trial.loop.BlockPlanner;
 import java.util.List;
 
-/** Finds the course of a run's job. */
+/** Finds the block planner of a run's job. */
 public final class BlockPlanners {
     private BlockPlanners() {}
 

@@ -71,7 +71,7 @@ public final class Readiness {
     /**
      * Polls until the server generates, ends, or runs out of time.
      *
-     * @param patience how long it may take to come up; once it is up, its first answer has a request's deadline
+     * @param startTimeout how long it may take to come up; once it is up, its first answer has a request's deadline
      * @param exitStatus present once the engine's process has ended
      */
     public static Outcome await(
@@ -79,20 +79,20 @@ public final class Readiness {
             @Nullable String model,
             Workload workload,
             Question question,
-            Duration patience,
+            Duration startTimeout,
             Supplier<OptionalInt> exitStatus)
             throws InterruptedException {
-        return new Readiness(server, model, workload, question, exitStatus).poll(patience);
+        return new Readiness(server, model, workload, question, exitStatus).poll(startTimeout);
     }
 
-    private Outcome poll(Duration patience) throws InterruptedException {
+    private Outcome poll(Duration startTimeout) throws InterruptedException {
         long startNs = System.nanoTime();
         while (true) {
             OptionalInt exit = exitStatus.get();
             if (exit.isPresent()) {
                 return new NotReady("exited with status " + exit.getAsInt() + " before it generated anything");
             }
-            Optional<Ready> ready = attempt(Collections.min(List.of(HEALTH_TIMEOUT, patience)));
+            Optional<Ready> ready = attempt(Collections.min(List.of(HEALTH_TIMEOUT, startTimeout)));
             if (ready.isPresent()) {
                 return ready.get();
             }
@@ -100,8 +100,9 @@ public final class Readiness {
                 return new NotReady("came up but did not generate: " + lastSeen);
             }
             Duration waited = Duration.ofNanos(System.nanoTime() - startNs);
-            if (waited.compareTo(patience) >= 0) {
-                return new NotReady("did not start within " + Format.duration(patience.toMillis()) + ": " + lastSeen);
+            if (waited.compareTo(startTimeout) >= 0) {
+                return new NotReady(
+                        "did not start within " + Format.duration(startTimeout.toMillis()) + ": " + lastSeen);
             }
             // A fiftieth of the wait so far: start-up is then timed to 2%, and a slow engine's log is not flooded.
             Thread.sleep(Math.clamp(waited.toMillis() / 50, 10, 1000) + 200L * failedAnswers);

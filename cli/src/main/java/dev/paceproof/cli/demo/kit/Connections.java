@@ -72,7 +72,7 @@ final class Connections {
         proxy.map(URI::getUserInfo).ifPresent(userInfo -> connection.setAuthenticator(proxyLogin(userInfo)));
         if (connection instanceof HttpsURLConnection secure) {
             if (sockets == null) {
-                sockets = Trust.socketFactory(environment);
+                sockets = CertificateTrust.socketFactory(environment);
             }
             secure.setSSLSocketFactory(sockets);
         }

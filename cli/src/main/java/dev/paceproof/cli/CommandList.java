@@ -29,14 +29,14 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Every command, as the first page of help lists it. That page needs no picocli, whose classes no AOT cache takes. */
-record Catalogue(List<Group> groups) {
+record CommandList(List<Group> groups) {
     record Group(String title, List<Entry> entries) {}
 
     record Entry(String name, String summary, Supplier<Object> command) {}
 
-    static Catalogue of(Context context) {
+    static CommandList of(Context context) {
 
-        return new Catalogue(List.of(
+        return new CommandList(List.of(
                 new Group(
                         "Start here",
                         List.of(

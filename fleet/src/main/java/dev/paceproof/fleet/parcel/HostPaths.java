@@ -9,7 +9,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A spec as JSON, in which the places that belong to one host can be replaced. */
-final class SpecPlaces {
+final class HostPaths {
     interface Change {
         String of(String old) throws IOException;
     }
@@ -20,7 +20,7 @@ final class SpecPlaces {
 
     private final ObjectNode spec;
 
-    SpecPlaces(TrialSpec spec) {
+    HostPaths(TrialSpec spec) {
         this.spec = Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(spec)).asObject();
     }
 
@@ -29,7 +29,7 @@ final class SpecPlaces {
     }
 
     /** The dataset and each patch. */
-    SpecPlaces files(Change change) throws IOException {
+    HostPaths files(Change change) throws IOException {
         replace(spec.at("/workload/prompts"), "dataset", change);
         for (JsonNode side : spec.path("sides")) {
             replace(side.path("origin"), "patch", change);
@@ -37,7 +37,7 @@ final class SpecPlaces {
         return this;
     }
 
-    SpecPlaces directories(Change change) throws IOException {
+    HostPaths directories(Change change) throws IOException {
         replace(spec.path("qualification"), "directory", change);
         for (JsonNode side : spec.path("sides")) {
             replace(side, "directory", change);
@@ -45,7 +45,7 @@ final class SpecPlaces {
         return this;
     }
 
-    SpecPlaces weights(Change change) throws IOException {
+    HostPaths weights(Change change) throws IOException {
         for (JsonNode side : spec.path("sides")) {
             ArrayNode weights = side.path("weights").asArray();
             for (int i = 0; i < weights.size(); i++) {
@@ -55,7 +55,7 @@ final class SpecPlaces {
         return this;
     }
 
-    SpecPlaces images(Change change) throws IOException {
+    HostPaths images(Change change) throws IOException {
         for (JsonNode side : spec.path("sides")) {
             replace(side.path("image"), "reference", change);
         }
@@ -63,7 +63,7 @@ final class SpecPlaces {
     }
 
     /** Those of the sides that have yet to be built. */
-    SpecPlaces sources(SourceChange change) throws IOException, InterruptedException {
+    HostPaths sources(SourceChange change) throws IOException, InterruptedException {
         for (JsonNode side : spec.path("sides")) {
             if (side.path("origin") instanceof ObjectNode origin && !side.hasNonNull("image")) {
                 origin.set(

@@ -22,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a round's result into events and a leader, all in one transaction. */
-record Settlement(Tables tables, RoundRow round) {
+record RoundSettlement(Tables tables, RoundRow round) {
     void of(RoundResult result, Rounds.Kept kept) {
         if (result.outcome() != RoundResult.Outcome.SCORED) {
             asVoid(result.summary(), kept);

@@ -3,9 +3,9 @@ package dev.paceproof.campaign.work;
 /**
  * One step that is due.
  *
- * @param key the id of the submission, round or campaign, which has one chore in hand at a time
+ * @param key the id of the submission, round or campaign, which has one step under way at a time
  */
-record Chore(String key, Work work) {
+record DueStep(String key, Work work) {
     interface Work {
         void run() throws InterruptedException;
     }

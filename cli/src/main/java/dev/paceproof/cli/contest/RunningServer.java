@@ -3,7 +3,7 @@ package dev.paceproof.cli.contest;
 import dev.paceproof.campaign.work.Dispatcher;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.campaign.work.StageContext;
-import dev.paceproof.campaign.work.Workers;
+import dev.paceproof.campaign.work.StageScheduler;
 import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
@@ -19,24 +19,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A whole server: its state, its workers and its dashboard. */
-public final class Serving implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Serving.class);
+public final class RunningServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningServer.class);
 
-    public static final int USUAL_RATE = 50;
+    public static final int DEFAULT_RATE = 50;
 
     private final Installation installation;
-    private final Workers workers;
+    private final StageScheduler workers;
     private final Dashboard dashboard;
 
-    public Serving(Context context, Dashboard.Options options, ServerBackends backing) throws IOException {
-        Dispatcher dispatcher = backing.dispatcher(context);
-        installation = Installation.open(context.home(), context.clock(), backing.stores());
+    public RunningServer(Context context, Dashboard.Options options, ServerBackends backends) throws IOException {
+        Dispatcher dispatcher = backends.dispatcher(context);
+        installation = Installation.open(context.home(), context.clock(), backends.stores());
         Log.conceal(Secrets.ofProcess(List.of(), Map.of("PACEPROOF_TOKEN", installation.token())));
-        workers = new Workers(new StageContext(
-                installation.storage(), dispatcher, installation.key(), backing.registry(), LOG::info));
+        workers = new StageScheduler(new StageContext(
+                installation.storage(), dispatcher, installation.key(), backends.registry(), LOG::info));
         try {
             dashboard = new Dashboard(
-                    installation, options, new IndexedRuns(context.runs()), backing.fleet(), workers::alive);
+                    installation, options, new IndexedRuns(context.runs()), backends.fleet(), workers::alive);
         } catch (IOException e) {
             installation.close();
             throw new InputException(

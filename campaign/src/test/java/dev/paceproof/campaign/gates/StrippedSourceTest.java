@@ -12,7 +12,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class BareCodeTest {
+class StrippedSourceTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '¦',
@@ -25,8 +25,9 @@ class BareCodeTest {
                 "a.py¦'''\\n# a\\n'''¦'''\\n# b\\n'''", "a.c¦c = '\"'; s = \"//a\";¦c = '\"'; s = \"//b\";"
             })
     void codeIsNotTakenForAComment(String path, String one, String other) {
-        assertThat(BareCode.of(path, one.translateEscapes()))
-                .isNotEqualTo(BareCode.of(path, requireNonNullElse(other, "").translateEscapes()));
+        assertThat(StrippedSource.of(path, one.translateEscapes()))
+                .isNotEqualTo(
+                        StrippedSource.of(path, requireNonNullElse(other, "").translateEscapes()));
     }
 
     @Property(seed = "1", tries = 300)
@@ -41,7 +42,7 @@ class BareCodeTest {
         List<String> lines = random.ints(8, 0, code.size()).mapToObj(code::get).toList();
         String path = python ? "a.py" : "a.c";
 
-        assertThat(BareCode.of(
+        assertThat(StrippedSource.of(
                         path,
                         lines.stream()
                                 .map(line -> line + noise.get(random.nextInt(noise.size())) + "\n")
@@ -57,7 +58,7 @@ class BareCodeTest {
                 .mapToObj(i -> letters.substring(i, i + 1))
                 .collect(joining());
 
-        assertThat(Stream.of("a.c", "a.py", "a.sh").map(path -> BareCode.of(path, text)))
+        assertThat(Stream.of("a.c", "a.py", "a.sh").map(path -> StrippedSource.of(path, text)))
                 .allMatch(bare -> bare.length() <= text.length() + 1);
     }
 }

@@ -16,8 +16,8 @@ import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Trusts the authorities in {@code SSL_CERT_FILE} where that is set, as OpenSSL does, and else the JDK's. */
-final class Trust {
-    private Trust() {}
+final class CertificateTrust {
+    private CertificateTrust() {}
 
     static SSLSocketFactory socketFactory(Map<String, String> environment) {
         String bundle = environment.getOrDefault("SSL_CERT_FILE", "");

@@ -8,13 +8,13 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** An image's files on this host, and how it says that it should be run. */
-public record Unpacked(
+public record UnpackedImage(
         Path root,
         List<String> entrypoint,
         List<String> defaultArguments,
         Map<String, String> env,
         String workingDirectory) {
-    static Unpacked of(Path root, JsonNode configuration) {
+    static UnpackedImage of(Path root, JsonNode configuration) {
         JsonNode run = configuration.path("config");
         Map<String, String> env = new LinkedHashMap<>(
                 Map.of("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME", "/tmp"));
@@ -23,7 +23,7 @@ public record Unpacked(
                 .filter(pair -> pair.length == 2 && !pair[0].isEmpty())
                 .forEach(pair -> env.put(pair[0], pair[1]));
         String directory = run.path("WorkingDir").asString("");
-        return new Unpacked(
+        return new UnpackedImage(
                 root,
                 words(run.path("Entrypoint")),
                 words(run.path("Cmd")),

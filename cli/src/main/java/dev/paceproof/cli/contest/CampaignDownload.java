@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import tools.jackson.core.JacksonException;
 
 /** Downloads a campaign into a folder. */
-record Fetch(Context context, Client client) {
+record CampaignDownload(Context context, Client client) {
     /** Gives the campaign's file. */
     Path into(Path folder, String id) throws InterruptedException {
         if (Files.exists(folder) && requireNonNullElse(folder.toFile().list(), new String[] {""}).length > 0) {

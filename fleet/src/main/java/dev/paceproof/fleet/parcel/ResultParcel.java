@@ -24,11 +24,11 @@ import java.util.List;
 import java.util.Objects;
 
 /** What a worker sends back from a trial: its evidence with the private logs beside it, or a dry run's plan. */
-public final class TrialReturn {
+public final class ResultParcel {
     public static final String EVIDENCE = "evidence";
     public static final String PLAN = "plan.json";
 
-    private TrialReturn() {}
+    private ResultParcel() {}
 
     /**
      * Unpacks it, and takes nothing on the worker's word that can be checked: the evidence must be whole, be of the
@@ -70,9 +70,9 @@ public final class TrialReturn {
         }
         if (!header.kind().equals(Job.of(spec).kind())
                 || !Objects.equals(header.seed(), spec.seed())
-                || !new SpecPlaces(Secrets.mask(spec, spec.seed()))
+                || !new HostPaths(Secrets.mask(spec, spec.seed()))
                         .portable(spec)
-                        .equals(new SpecPlaces(ran).portable(spec))) {
+                        .equals(new HostPaths(ran).portable(spec))) {
             throw refusal("It is of another trial than the one that was sent.");
         }
         TrialIdentity identity = new TrialFiles(run).identity();

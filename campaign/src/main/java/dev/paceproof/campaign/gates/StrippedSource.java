@@ -7,7 +7,7 @@ import java.util.Locale;
  * file of an unknown language, nothing is. Where the reading is in doubt, text is kept: a missed copy costs a seat in
  * a round, and a false one rejects an honest patch.
  */
-final class BareCode {
+final class StrippedSource {
     private enum Language {
         C,
         PYTHON,
@@ -22,7 +22,7 @@ final class BareCode {
     private int at;
     private boolean indenting;
 
-    private BareCode(String text, Language language) {
+    private StrippedSource(String text, Language language) {
         this.text = text;
         this.language = language;
     }
@@ -37,7 +37,7 @@ final class BareCode {
                         : name.matches(".*\\.(sh|bash|cmake|mk|ya?ml|toml)|(gnu)?makefile|cmakelists\\.txt|dockerfile")
                                 ? Language.SHELL
                                 : Language.UNKNOWN;
-        return new BareCode(content.replace("\r\n", "\n"), language).strip();
+        return new StrippedSource(content.replace("\r\n", "\n"), language).strip();
     }
 
     private String strip() {

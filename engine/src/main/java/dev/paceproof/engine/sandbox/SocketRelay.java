@@ -19,22 +19,22 @@ import java.util.List;
  * Passes connections on, in one direction only. One runs in Paceproof, from a loopback port to a Unix socket. Another
  * runs in the engine's network, from that socket to the engine's port.
  */
-public final class Relay implements AutoCloseable {
+public final class SocketRelay implements AutoCloseable {
     private static final int BACKLOG = 4096;
 
     private final ServerSocketChannel listener;
     private final SocketAddress target;
     private final Supervisors supervisors;
 
-    private Relay(ServerSocketChannel listener, SocketAddress target, Supervisors supervisors) {
+    private SocketRelay(ServerSocketChannel listener, SocketAddress target, Supervisors supervisors) {
         this.supervisors = supervisors;
         this.listener = listener;
         this.target = target;
     }
 
     /** Listens on the port until it is closed. */
-    public static Relay toSocket(int port, Path socket, Supervisors supervisors) throws IOException {
-        Relay relay = new Relay(
+    public static SocketRelay toSocket(int port, Path socket, Supervisors supervisors) throws IOException {
+        SocketRelay relay = new SocketRelay(
                 ServerSocketChannel.open().bind(loopback(port), BACKLOG),
                 UnixDomainSocketAddress.of(socket),
                 supervisors);
@@ -44,8 +44,11 @@ public final class Relay implements AutoCloseable {
 
     /** The command that runs the other half. */
     public static List<String> companion(int port, Path socket) {
-        Path classes = Path.of(URI.create(
-                Relay.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+        Path classes = Path.of(URI.create(SocketRelay.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString()));
         return List.of(
                 "/usr/bin/env",
                 "-u",
@@ -61,13 +64,13 @@ public final class Relay implements AutoCloseable {
                 "-Xss256k",
                 "-cp",
                 classes.toString(),
-                Relay.class.getName(),
+                SocketRelay.class.getName(),
                 Integer.toString(port),
                 socket.toString());
     }
 
     public static void main(String[] arguments) throws IOException {
-        new Relay(
+        new SocketRelay(
                         ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                                 .bind(UnixDomainSocketAddress.of(arguments[1]), BACKLOG),
                         loopback(Integer.parseInt(arguments[0])),

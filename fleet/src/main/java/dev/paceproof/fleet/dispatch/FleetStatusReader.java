@@ -29,13 +29,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads the state of workers and orders from Temporal, which alone has it. */
-record Survey(Orders orders, InstantSource clock) {
-    private static final Logger LOG = LoggerFactory.getLogger(Survey.class);
+record FleetStatusReader(Orders orders, InstantSource clock) {
+    private static final Logger LOG = LoggerFactory.getLogger(FleetStatusReader.class);
 
     /** Temporal hears from a poller about once a minute, and remembers one for five. */
     private static final Duration SILENT_AFTER = Duration.ofSeconds(90);
 
-    private static final int MOST_TASKS = 2 * TemporalDispatcher.MOST_ORDERS;
+    private static final int MAX_TASKS = 2 * TemporalDispatcher.MAX_ORDERS;
 
     private Temporal temporal() {
         return orders.temporal();
@@ -47,7 +47,7 @@ record Survey(Orders orders, InstantSource clock) {
                         .listWorkflowExecutions(ListWorkflowExecutionsRequest.newBuilder()
                                 .setNamespace(temporal().namespace())
                                 .setQuery("TaskQueue = '" + Queues.ORDERS + "' AND ExecutionStatus = 'Running'")
-                                .setPageSize(MOST_TASKS)
+                                .setPageSize(MAX_TASKS)
                                 .build()))
                 .getExecutionsList()
                 .stream()

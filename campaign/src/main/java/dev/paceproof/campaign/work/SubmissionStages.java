@@ -34,25 +34,25 @@ import org.slf4j.LoggerFactory;
  * Takes submissions from their commitment to the queue for a round. Each stage reads what is stored, does work that can
  * be done twice, and appends one event, so a restart at any moment loses and doubles nothing.
  */
-record Stages(StageContext shop) {
-    private static final Logger LOG = LoggerFactory.getLogger(Stages.class);
+record SubmissionStages(StageContext context) {
+    private static final Logger LOG = LoggerFactory.getLogger(SubmissionStages.class);
 
-    static final int MOST_FAULTS = 6;
+    static final int MAX_FAULTS = 6;
 
     private record Next(Stage stage, Record detail) {}
 
     /** One submission's next stage. The heavy stages are those that run a stranger's code. */
-    Optional<Chore> due(boolean heavy, Set<String> inHand) {
+    Optional<DueStep> due(boolean heavy, Set<String> underWay) {
         for (Submission submission :
-                shop.database().read(tables -> tables.submissions().ready(Stage.COMMITTED, Stage.BUILT))) {
+                context.database().read(tables -> tables.submissions().ready(Stage.COMMITTED, Stage.BUILT))) {
             Campaign campaign =
-                    shop.database().read(tables -> tables.campaigns().get(submission.campaignId()));
+                    context.database().read(tables -> tables.campaigns().get(submission.campaignId()));
             boolean runsCode = submission.stage() == Stage.SURFACE_OK
                     || submission.stage() == Stage.BUILDING
                     || (submission.stage() == Stage.APPLIED
                             && !campaign.rules().surface().isEmpty());
-            if (runsCode == heavy && !inHand.contains(submission.id()) && !waits(campaign, submission)) {
-                return Optional.of(new Chore(submission.id(), () -> advance(campaign, submission)));
+            if (runsCode == heavy && !underWay.contains(submission.id()) && !waits(campaign, submission)) {
+                return Optional.of(new DueStep(submission.id(), () -> advance(campaign, submission)));
             }
         }
         return Optional.empty();
@@ -60,13 +60,14 @@ record Stages(StageContext shop) {
 
     private boolean waits(Campaign campaign, Submission submission) {
         return submission.patch() == null
-                ? shop.database()
+                ? context.database()
                         .now()
                         .isBefore(submission
                                 .committedAt()
                                 .plusMillis(campaign.rules().submitters().uploadWithinMs()))
                 : submission.stage() == Stage.APPLIED
-                        && shop.database().read(tables -> tables.submissions().awaitsEarlier(submission));
+                        && context.database()
+                                .read(tables -> tables.submissions().awaitsEarlier(submission));
     }
 
     private void advance(Campaign campaign, Submission submission) throws InterruptedException {
@@ -83,10 +84,10 @@ record Stages(StageContext shop) {
                     submission.id(),
                     Json.word(submission.stage()),
                     submission.faults() + 1,
-                    MOST_FAULTS,
+                    MAX_FAULTS,
                     e);
-            if (submission.faults() + 1 < MOST_FAULTS) {
-                shop.database()
+            if (submission.faults() + 1 < MAX_FAULTS) {
+                context.database()
                         .change(tables -> tables.submissions()
                                 .noteFault(submission.id(), Duration.ofSeconds(1L << (2 * submission.faults()))));
                 return;
@@ -95,11 +96,11 @@ record Stages(StageContext shop) {
                     Stage.INFRA_FAILED,
                     new Details.Ended(
                             Reason.INFRASTRUCTURE,
-                            "The server failed " + MOST_FAULTS + " times at this stage. Submit the patch again later.",
+                            "The server failed " + MAX_FAULTS + " times at this stage. Submit the patch again later.",
                             null));
         }
         Next reached = next;
-        shop.database().change(tables -> tables.submissions().append(submission, reached.stage(), reached.detail()));
+        context.database().change(tables -> tables.submissions().append(submission, reached.stage(), reached.detail()));
     }
 
     private Next step(Campaign campaign, Submission submission) throws Rejection, IOException, InterruptedException {
@@ -109,7 +110,7 @@ record Stages(StageContext shop) {
                     "The patch did not follow its commitment within "
                             + Format.duration(campaign.rules().submitters().uploadWithinMs()) + ".");
         }
-        byte[] patch = shop.storage().blobs().get(submission.patch());
+        byte[] patch = context.storage().blobs().get(submission.patch());
         String hash = PatchGates.hash(patch);
         return switch (submission.stage()) {
             case COMMITTED ->
@@ -117,7 +118,7 @@ record Stages(StageContext shop) {
                         Stage.PICKED_UP,
                         new Details.PickedUp(Duration.between(
                                         submission.committedAt(),
-                                        shop.database().now())
+                                        context.database().now())
                                 .toMillis()));
             case PICKED_UP -> {
                 new PatchGates(campaign.rules()).checkSize(patch.length);
@@ -125,17 +126,17 @@ record Stages(StageContext shop) {
             }
             case FETCHED -> verify(submission.commitment(), hash);
             case VERIFIED -> {
-                try (Tree tree = patched(shop.storage().read(campaign, 0), patch)) {
+                try (Tree tree = patched(context.storage().read(campaign, 0), patch)) {
                     yield new Next(Stage.APPLIED, new Details.Applied(campaign.sourceCommit(), tree.id()));
                 }
             }
-            case APPLIED -> checkSurface(shop.storage().read(campaign, 0), submission, patch);
+            case APPLIED -> checkSurface(context.storage().read(campaign, 0), submission, patch);
             case SURFACE_OK ->
                 new Next(
                         Stage.BUILDING,
                         new Details.Building(
-                                shop.storage().manifest(campaign).toolchain(),
-                                shop.dispatcher().sandboxed()));
+                                context.storage().manifest(campaign).toolchain(),
+                                context.dispatcher().sandboxed()));
             case BUILDING -> build(campaign, submission, patch);
             case IMAGE_PUSHED -> {
                 String image = requireNonNull(submission.image());
@@ -163,7 +164,7 @@ record Stages(StageContext shop) {
     }
 
     private Tree patched(CampaignFile file, byte[] patch) throws Rejection, IOException, InterruptedException {
-        return Commit.of(file.origin().source(), shop.storage().home()).patched(patch);
+        return Commit.of(file.origin().source(), context.storage().home()).patched(patch);
     }
 
     private Next checkSurface(CampaignFile file, Submission submission, byte[] patch)
@@ -173,7 +174,7 @@ record Stages(StageContext shop) {
             passed = new PatchGates(file.rules()).checkChanges(tree);
         }
         Optional<Submission> original =
-                shop.database().read(tables -> tables.submissions().original(submission, passed.fingerprint()));
+                context.database().read(tables -> tables.submissions().original(submission, passed.fingerprint()));
         if (original.isPresent()) {
             throw new Rejection(
                     Reason.DUPLICATE,
@@ -182,8 +183,9 @@ record Stages(StageContext shop) {
         List<String> command = file.rules().surface();
         if (!command.isEmpty()) {
             logged(submission, "surface", log -> {
-                shop.dispatcher()
-                        .checkSurface(ticket("surface", file, submission), shop.job(file, patch, null), command, log);
+                context.dispatcher()
+                        .checkSurface(
+                                ticket("surface", file, submission), context.job(file, patch, null), command, log);
                 return log;
             });
         }
@@ -193,10 +195,11 @@ record Stages(StageContext shop) {
 
     private Next build(Campaign campaign, Submission submission, byte[] patch)
             throws Rejection, IOException, InterruptedException {
-        CampaignFile file = shop.unchanged(campaign, 0);
-        BuildJob job = shop.job(file, patch, shop.storage().manifest(campaign).toolchain());
+        CampaignFile file = context.unchanged(campaign, 0);
+        BuildJob job =
+                context.job(file, patch, context.storage().manifest(campaign).toolchain());
         Builder.Built built = logged(
-                submission, "build", log -> shop.dispatcher().build(ticket("build", file, submission), job, log));
+                submission, "build", log -> context.dispatcher().build(ticket("build", file, submission), job, log));
         return new Next(
                 Stage.IMAGE_PUSHED,
                 new Details.Pushed(built.image(), Image.digestOf(built.image()), built.durationMs()));
@@ -216,13 +219,13 @@ record Stages(StageContext shop) {
 
     private <T> T logged(Submission submission, String heading, Logging<T> work)
             throws Rejection, IOException, InterruptedException {
-        try (Scratch scratch = Scratch.create(shop.storage().home())) {
+        try (Scratch scratch = Scratch.create(context.storage().home())) {
             Path log = scratch.root().resolve("log");
             try {
                 return work.run(log);
             } finally {
                 if (Files.exists(log)) {
-                    shop.storage().log(submission.id(), heading, SystemText.ofFile(log.toString()));
+                    context.storage().log(submission.id(), heading, SystemText.ofFile(log.toString()));
                 }
             }
         }

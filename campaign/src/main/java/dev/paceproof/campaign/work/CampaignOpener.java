@@ -29,28 +29,28 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Builds a draft's baseline, runs it as a challenger to itself, and freezes the manifest if it passes. */
-record Opening(StageContext shop) {
-    private static final Logger LOG = LoggerFactory.getLogger(Opening.class);
+record CampaignOpener(StageContext context) {
+    private static final Logger LOG = LoggerFactory.getLogger(CampaignOpener.class);
 
-    Optional<Chore> due(Set<String> inHand) {
-        return shop.database().read(tables -> tables.campaigns().opening()).stream()
-                .filter(campaign -> !inHand.contains(campaign.id()))
+    Optional<DueStep> due(Set<String> underWay) {
+        return context.database().read(tables -> tables.campaigns().opening()).stream()
+                .filter(campaign -> !underWay.contains(campaign.id()))
                 .findFirst()
-                .map(campaign -> new Chore(campaign.id(), () -> open(campaign)));
+                .map(campaign -> new DueStep(campaign.id(), () -> open(campaign)));
     }
 
     private void open(Campaign campaign) throws InterruptedException {
-        try (Scratch scratch = Scratch.create(shop.storage().home())) {
-            Path path = shop.storage().campaignFile(campaign.bundle(), campaign.weights());
-            Manifest.Terms terms = Manifest.Terms.of(path, shop.storage().home());
+        try (Scratch scratch = Scratch.create(context.storage().home())) {
+            Path path = context.storage().campaignFile(campaign.bundle(), campaign.weights());
+            Manifest.Terms terms = Manifest.Terms.of(path, context.storage().home());
             // The control runs on what is about to be frozen, just as every round will.
             CampaignFile file =
                     new FrozenCampaign(terms, path).read(campaign.name(), campaign.rules(), RunHeader.drawSeed());
-            String hash = shop.storage()
+            String hash = context.storage()
                     .blobs()
                     .put(Json.pretty(freeze(campaign, file, terms, scratch.root()))
                             .getBytes(UTF_8));
-            shop.database().change(tables -> {
+            context.database().change(tables -> {
                 // An earlier release may have made the draft, with defaults of its own.
                 tables.campaigns()
                         .setRules(
@@ -59,10 +59,10 @@ record Opening(StageContext shop) {
                                 file.spec().policy().ceilings());
                 tables.campaigns().open(campaign.id(), hash);
             });
-            shop.notes().accept("Campaign " + campaign.id() + " is open.");
+            context.notes().accept("Campaign " + campaign.id() + " is open.");
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             StageContext.rethrowStopOrOutage(e);
-            shop.database()
+            context.database()
                     .change(tables -> tables.campaigns()
                             .setOpening(campaign.id(), false, requireNonNullElse(e.getMessage(), e.toString())));
             LOG.warn(
@@ -79,29 +79,29 @@ record Opening(StageContext shop) {
         Builder.Built built;
         try {
             if (!file.rules().surface().isEmpty()) {
-                shop.dispatcher()
+                context.dispatcher()
                         .checkSurface(
                                 ticket("surface", campaign),
-                                shop.job(file, null, null),
+                                context.job(file, null, null),
                                 file.rules().surface(),
                                 log);
             }
-            built = shop.dispatcher().build(ticket("build", campaign), shop.job(file, null, null), log);
+            built = context.dispatcher().build(ticket("build", campaign), context.job(file, null, null), log);
         } catch (Rejection e) {
             String text = SystemText.ofFile(log.toString());
             throw new InputException(
                     "The baseline fails. " + e.sentence() + "\n" + text.substring(Math.max(0, text.length() - 2000)),
                     e);
         }
-        shop.notes()
+        context.notes()
                 .accept("The baseline of " + campaign.id()
                         + (built.durationMs() == 0
                                 ? " was built before."
                                 : " was built in " + Format.duration(built.durationMs()) + "."));
-        TrialSpec control = Control.spec(file.spec(), label -> shop.side(file, label, built.image(), built.image()));
+        TrialSpec control = Control.spec(file.spec(), label -> context.side(file, label, built.image(), built.image()));
         int judgeVersion = RuleSets.RELEASED.latest().version();
-        RunFolder run =
-                shop.dispatcher().trial(ticket("control", campaign), control, judgeVersion, scratch.resolve("control"));
+        RunFolder run = context.dispatcher()
+                .trial(ticket("control", campaign), control, judgeVersion, scratch.resolve("control"));
         new Control(new TrialFiles(run).read()).failure().ifPresent(why -> {
             throw new InputException("The baseline fails its own gates or ceilings. " + why);
         });

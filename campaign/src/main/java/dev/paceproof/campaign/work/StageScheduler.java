@@ -16,41 +16,43 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The threads that move everything on: one for the quick gates, and one for each piece of work that is dispatched. */
-public final class Workers implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+/** The threads that run each step as it falls due: one for the quick gates, and one for each piece of work that is dispatched. */
+public final class StageScheduler implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StageScheduler.class);
 
     private static final Duration IDLE = Duration.ofMillis(300);
     private static final Duration AFTER_FAULT = Duration.ofSeconds(5);
 
-    private final StageContext shop;
+    private final StageContext context;
     private final Semaphore free;
     private final RoundRetries roundRetries = new RoundRetries();
     private final List<Thread> loops = new ArrayList<>();
-    private final Map<String, Thread> inHand = new ConcurrentHashMap<>();
+    private final Map<String, Thread> underWay = new ConcurrentHashMap<>();
     private final AtomicReference<String> lastFault = new AtomicReference<>("");
 
-    public Workers(StageContext shop) {
-        this.shop = shop;
-        free = new Semaphore(shop.dispatcher().parallelism());
+    public StageScheduler(StageContext context) {
+        this.context = context;
+        free = new Semaphore(context.dispatcher().parallelism());
     }
 
-    Optional<Chore> quick() {
-        return new Stages(shop).due(false, Set.of());
+    Optional<DueStep> quick() {
+        return new SubmissionStages(context).due(false, Set.of());
     }
 
     /** A round that is due goes before any build, or a stream of patches would keep all rounds off. */
-    Optional<Chore> heavy(Set<String> taken) {
-        return new RoundStages(shop, roundRetries)
-                .due(taken)
-                .or(() -> new Opening(shop).due(taken))
-                .or(() -> new Stages(shop).due(true, taken));
+    Optional<DueStep> heavy(Set<String> busy) {
+        return new RoundStages(context, roundRetries)
+                .due(busy)
+                .or(() -> new CampaignOpener(context).due(busy))
+                .or(() -> new SubmissionStages(context).due(true, busy));
     }
 
     public void start() {
         loops.add(loop(
                 "gates",
-                () -> quick().map(Chore::work).orElse(() -> Thread.sleep(IDLE)).run()));
+                () -> quick().map(DueStep::work)
+                        .orElse(() -> Thread.sleep(IDLE))
+                        .run()));
         loops.add(loop("dispatch", this::dispatch));
     }
 
@@ -58,49 +60,46 @@ public final class Workers implements AutoCloseable {
         return loops.stream().allMatch(Thread::isAlive);
     }
 
-    /** What is in hand is noted before the database is read, so a chore that has just ended is not seen as due. */
+    /** The steps under way are noted before the database is read, so one that has just ended is not seen as due. */
     private void dispatch() throws InterruptedException {
         free.acquire();
-        Optional<Chore> due = Optional.empty();
+        Optional<DueStep> due = Optional.empty();
         try {
-            due = heavy(Set.copyOf(inHand.keySet()));
+            due = heavy(Set.copyOf(underWay.keySet()));
         } finally {
             due.ifPresentOrElse(this::begin, free::release);
         }
         Thread.sleep(due.isPresent() ? Duration.ZERO : IDLE);
     }
 
-    private void begin(Chore chore) {
-        Thread thread = Thread.ofPlatform()
-                .daemon()
-                .name("chore-" + chore.key())
-                .unstarted(() -> {
-                    try {
-                        attempt(chore.work());
-                    } catch (InterruptedException _) {
-                        // It is done again at the next start.
-                    } finally {
-                        inHand.remove(chore.key());
-                        free.release();
-                    }
-                });
-        inHand.put(chore.key(), thread);
+    private void begin(DueStep step) {
+        Thread thread = Thread.ofPlatform().daemon().name("step-" + step.key()).unstarted(() -> {
+            try {
+                attempt(step.work());
+            } catch (InterruptedException _) {
+                // It is done again at the next start.
+            } finally {
+                underWay.remove(step.key());
+                free.release();
+            }
+        });
+        underWay.put(step.key(), thread);
         thread.start();
     }
 
-    private Thread loop(String name, Chore.Work work) {
+    private Thread loop(String name, DueStep.Work work) {
         return Thread.ofPlatform().daemon().name(name).start(() -> {
             try {
                 while (true) {
                     attempt(work);
                 }
             } catch (InterruptedException _) {
-                // What was in hand is done again at the next start.
+                // The step under way is done again at the next start.
             }
         });
     }
 
-    private void attempt(Chore.Work work) throws InterruptedException {
+    private void attempt(DueStep.Work work) throws InterruptedException {
         try {
             work.run();
         } catch (Submissions.Stale _) {
@@ -121,6 +120,6 @@ public final class Workers implements AutoCloseable {
     @Override
     public void close() {
         Threads.stop(loops);
-        Threads.stop(List.copyOf(inHand.values()));
+        Threads.stop(List.copyOf(underWay.values()));
     }
 }

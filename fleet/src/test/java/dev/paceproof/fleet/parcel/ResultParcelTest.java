@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a server makes of evidence from a worker that is honest, broken or lying. */
-class TrialReturnTest {
+class ResultParcelTest {
     @TempDir
     Path folder;
 
@@ -38,7 +38,7 @@ class TrialReturnTest {
                 folder.resolve("golden"));
         run = RunFolder.open(Files.move(
                 folder.resolve("golden/damaged"),
-                Files.createDirectory(folder.resolve("out")).resolve(TrialReturn.EVIDENCE)));
+                Files.createDirectory(folder.resolve("out")).resolve(ResultParcel.EVIDENCE)));
         for (String report : List.of("report.html", "report.md")) {
             Files.deleteIfExists(run.root().resolve(report));
         }
@@ -47,7 +47,7 @@ class TrialReturnTest {
 
     private RunFolder open() throws IOException, InterruptedException {
         Home home = new Home(folder.resolve("home"));
-        return TrialReturn.open(
+        return ResultParcel.open(
                 Archives.pack(folder.resolve("out")),
                 new TrialParcel(spec, judgeVersion, weights).pack(home),
                 folder.resolve("in"),

@@ -57,7 +57,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /** The stages on a real database and real git, with a clock that the test moves and a machine that it breaks. */
-class WorkersTest implements Dispatcher {
+class StageSchedulerTest implements Dispatcher {
     @TempDir
     Path folder;
 
@@ -73,7 +73,7 @@ class WorkersTest implements Dispatcher {
     private Repo repo;
     private Installation installation;
     private Storage storage;
-    private Workers workers;
+    private StageScheduler workers;
     private Campaign campaign;
 
     @Override
@@ -120,7 +120,7 @@ class WorkersTest implements Dispatcher {
         repo = Repo.create(folder, "submitters: {anyone: true}\nrounds: {size: 2, max_wait: 1h}\n");
         installation = Installation.open(repo.home(), () -> now);
         storage = installation.storage();
-        workers = new Workers(new StageContext(storage, this, installation.key(), null, _ -> {}));
+        workers = new StageScheduler(new StageContext(storage, this, installation.key(), null, _ -> {}));
         campaign = opened(repo.file());
     }
 
@@ -181,10 +181,10 @@ class WorkersTest implements Dispatcher {
         now = now.plus(wait);
         boolean moved = true;
         while (moved) {
-            Optional<Chore> chore = workers.quick().or(() -> workers.heavy(Set.of()));
-            moved = chore.isPresent();
+            Optional<DueStep> step = workers.quick().or(() -> workers.heavy(Set.of()));
+            moved = step.isPresent();
             if (moved) {
-                chore.get().work().run();
+                step.get().work().run();
             }
         }
         return storage.database().read(tables -> tables.submissions().get(id));
@@ -265,9 +265,9 @@ class WorkersTest implements Dispatcher {
 
     @Test
     void aFaultOfOursIsRetriedAndNeverHeldAgainstThePatch() throws Exception {
-        buildFaults = Stages.MOST_FAULTS + 1;
+        buildFaults = SubmissionStages.MAX_FAULTS + 1;
         String id = submit(patch(1));
-        for (int fault = 1; fault < Stages.MOST_FAULTS; fault++) {
+        for (int fault = 1; fault < SubmissionStages.MAX_FAULTS; fault++) {
             assertThat(after(Duration.ofMinutes(5), id).stage()).isEqualTo(Stage.BUILDING);
         }
         assertThat(after(Duration.ofMinutes(5), id).stage()).isEqualTo(Stage.INFRA_FAILED);
@@ -283,7 +283,7 @@ class WorkersTest implements Dispatcher {
     void aServiceThatIsAwayIsNoFaultAndTheSameWorkIsTakenUpAgain() throws Exception {
         away = true;
         String id = submit(patch(1));
-        for (int i = 0; i <= Stages.MOST_FAULTS; i++) {
+        for (int i = 0; i <= SubmissionStages.MAX_FAULTS; i++) {
             assertThatThrownBy(() -> worked(id)).isInstanceOf(Unavailable.class);
         }
         away = false;
@@ -292,19 +292,19 @@ class WorkersTest implements Dispatcher {
     }
 
     @Test
-    void aCampaignHasOneRoundAtATimeAndWorkInHandIsNotGivenOutAgain() throws Exception {
+    void aCampaignHasOneRoundAtATimeAndWorkUnderWayIsNotGivenOutAgain() throws Exception {
         for (int line = 1; line <= 4; line++) {
             submit(patch(line));
         }
         Set<String> rounds = new HashSet<>();
-        for (Optional<Chore> chore = workers.quick();
-                chore.isPresent();
-                chore = workers.quick().or(() -> workers.heavy(rounds))) {
-            String key = chore.get().key();
+        for (Optional<DueStep> step = workers.quick();
+                step.isPresent();
+                step = workers.quick().or(() -> workers.heavy(rounds))) {
+            String key = step.get().key();
             if (storage.database()
                     .read(tables -> tables.submissions().find(key))
                     .isPresent()) {
-                chore.get().work().run();
+                step.get().work().run();
             } else {
                 assertThat(rounds.add(key)).isTrue();
             }
