@@ -16,6 +16,8 @@ import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Scratch;
+import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.input.Shortage;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.RunFolder;
@@ -25,6 +27,7 @@ import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Disclosure;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.result.RoundResult;
@@ -32,6 +35,7 @@ import dev.paceproof.judge.round.RoundJudgement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +48,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Seats queued submissions in a round, runs it, and keeps its evidence. */
-record RoundStages(StageContext shop) {
+record RoundStages(StageContext context, RoundRetries retries) {
     private static final Logger LOG = LoggerFactory.getLogger(RoundStages.class);
 
     /** So that a seed survives programs that read JSON numbers as doubles. */
@@ -54,17 +58,18 @@ record RoundStages(StageContext shop) {
     private static final int ALONE_AFTER = 2;
 
     /** A round that was running, or one that it has just started. */
-    Optional<Chore> due(Set<String> inHand) {
-        return shop.database().read(tables -> tables.rounds().running()).stream()
-                .filter(round -> !inHand.contains(round.id()))
+    Optional<DueStep> due(Set<String> underWay) {
+        return context.database().read(tables -> tables.rounds().running()).stream()
+                .filter(round -> !underWay.contains(round.id())
+                        && retries.due(round.id(), context.database().now()))
                 .findFirst()
                 .or(this::seat)
-                .map(round -> new Chore(round.id(), () -> run(round)));
+                .map(round -> new DueStep(round.id(), () -> run(round)));
     }
 
     /** A campaign has one round at a time, since each must know who leads. */
     private Optional<RoundRow> seat() {
-        return shop.database()
+        return context.database()
                 .write(tables -> tables.submissions().ready(Stage.BENCH_QUEUED, Stage.BENCH_QUEUED).stream()
                         .map(Submission::campaignId)
                         .distinct()
@@ -85,8 +90,9 @@ record RoundStages(StageContext shop) {
                         .toList();
         if (queued.size() < rules.size()
                 && queued.stream()
-                        .allMatch(each ->
-                                shop.database().now().isBefore(each.updatedAt().plusMillis(rules.maxWaitMs())))) {
+                        .allMatch(each -> context.database()
+                                .now()
+                                .isBefore(each.updatedAt().plusMillis(rules.maxWaitMs())))) {
             return Optional.empty();
         }
         RoundRow round = tables.rounds()
@@ -100,60 +106,82 @@ record RoundStages(StageContext shop) {
     }
 
     private void run(RoundRow round) throws InterruptedException {
-        Path folder = shop.storage().folder().resolve("rounds/" + round.id());
+        Path folder = context.storage().folder().resolve("rounds/" + round.id());
         try {
-            List<Submission> entries = shop.database()
+            List<Submission> entries = context.database()
                     .read(tables -> Stream.concat(
                                     Stream.ofNullable(round.defenderId()).map(tables.submissions()::get),
                                     tables.submissions().seatedIn(round.id()).stream())
                             .toList());
             Campaign campaign =
-                    shop.database().read(tables -> tables.campaigns().get(round.campaignId()));
-            RunFolder run = shop.dispatcher()
+                    context.database().read(tables -> tables.campaigns().get(round.campaignId()));
+            RunFolder run = context.dispatcher()
                     .trial(
                             new Dispatcher.Ticket(
                                     "round-" + round.id(),
                                     campaign.rules().hardware(),
                                     "Round " + round.ordinal() + " of " + campaign.name()),
                             spec(campaign, round, entries),
-                            shop.storage().manifest(campaign).judgeVersion(),
+                            context.storage().manifest(campaign).judgeVersion(),
                             folder);
             // From the evidence, whatever whoever ran it made of it.
             RoundResult result = new RoundJudgement(new TrialFiles(run).read()).result();
-            RunSignature.write(run, shop.key());
-            BlobStore blobs = shop.storage().blobs();
+            RunSignature.write(run, context.key());
+            BlobStore blobs = context.storage().blobs();
             Rounds.Kept kept = new Rounds.Kept(
                     blobs.put(Json.pretty(result).getBytes(UTF_8)),
                     blobs.put(Archives.pack(run.root())),
                     requireNonNull(run.seals().digest()));
             for (Submission entry : entries) {
-                shop.storage()
+                context.storage()
                         .log(
                                 entry.id(),
                                 "engine, last launch of round " + round.ordinal(),
                                 SystemText.ofFile(
                                         Disclosure.privateLog(run, entry.id()).toString()));
             }
-            shop.database().change(tables -> new Settlement(tables, round).of(result, kept));
-            shop.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
-        } catch (IOException | RuntimeException e) {
-            StageContext.requireOwnFault(e);
-            LOG.error("Round {} of {} met a fault.", round.ordinal(), round.campaignId(), e);
-            shop.database()
-                    .change(tables -> new Settlement(tables, round)
+            context.database().change(tables -> new RoundSettlement(tables, round).of(result, kept));
+            context.notes().accept("Round " + round.ordinal() + " of " + round.campaignId() + ": " + result.summary());
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            StageContext.rethrowStopOrOutage(e);
+            Optional<Duration> pause = mayPass(e)
+                    ? retries.afterFailure(round.id(), context.database().now())
+                    : Optional.empty();
+            if (pause.isPresent()) {
+                LOG.error(
+                        "Round {} of {} is unfinished, since Paceproof itself failed. It resumes in {}.",
+                        round.ordinal(),
+                        round.campaignId(),
+                        Format.duration(pause.get().toMillis()),
+                        e);
+                return;
+            }
+            LOG.error("Round {} of {} could not be run, and is void.", round.ordinal(), round.campaignId(), e);
+            context.database()
+                    .change(tables -> new RoundSettlement(tables, round)
                             .asVoid("The round is void: the server could not run it.", null));
         }
+        retries.forget(round.id());
         new Scratch(folder).close();
+    }
+
+    /**
+     * Any other failure is a refusal that another try would only repeat: the campaign's files have changed, or the fleet
+     * has used up its own attempts.
+     */
+    private static boolean mayPass(Throwable failure) {
+        return Shortage.behind(failure).isPresent()
+                || !(failure instanceof IOException || failure instanceof InputException);
     }
 
     private TrialSpec spec(Campaign campaign, RoundRow round, List<Submission> entries)
             throws IOException, InterruptedException {
-        CampaignFile file = shop.unchanged(campaign, round.seed());
-        String baseline = shop.storage().manifest(campaign).baselineImage();
-        List<Side> sides = new ArrayList<>(List.of(shop.side(file, Side.BASELINE, baseline, baseline)));
+        CampaignFile file = context.unchanged(campaign, round.seed());
+        String baseline = context.storage().manifest(campaign).baselineImage();
+        List<Side> sides = new ArrayList<>(List.of(context.side(file, Side.BASELINE, baseline, baseline)));
         SortedMap<String, String> patches = new TreeMap<>();
         for (Submission entry : entries) {
-            sides.add(shop.side(file, entry.id(), requireNonNull(entry.image()), baseline));
+            sides.add(context.side(file, entry.id(), requireNonNull(entry.image()), baseline));
             patches.put(entry.id(), entry.commitment().patchHash());
         }
         CampaignRules.Rounds rules = campaign.rules().rounds();

@@ -9,6 +9,7 @@ import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.api.views.CarryOverViews;
 import dev.paceproof.api.views.KeyList;
 import dev.paceproof.api.views.Refusal;
+import dev.paceproof.api.views.RoundState;
 import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.Repo;
 import dev.paceproof.campaign.gates.PatchGates;
@@ -34,6 +35,7 @@ import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,16 +52,20 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /** The stages on a real database and real git, with a clock that the test moves and a machine that it breaks. */
-class WorkersTest implements Dispatcher {
+class StageSchedulerTest implements Dispatcher {
     @TempDir
     Path folder;
 
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
     private int buildFaults;
     private boolean away;
+    private Runnable ownFailure = () -> {};
+    private final List<Boolean> foundEarlierBlocks = new ArrayList<>();
     private final Set<String> tickets = new HashSet<>();
     private final List<List<String>> trials = new ArrayList<>();
     private final List<Integer> judges = new ArrayList<>();
@@ -67,7 +73,7 @@ class WorkersTest implements Dispatcher {
     private Repo repo;
     private Installation installation;
     private Storage storage;
-    private Workers workers;
+    private StageScheduler workers;
     private Campaign campaign;
 
     @Override
@@ -103,6 +109,9 @@ class WorkersTest implements Dispatcher {
     public RunFolder trial(Ticket ticket, TrialSpec spec, int judge, Path place) throws IOException {
         judges.add(judge);
         trials.add(spec.sides().stream().skip(1).map(Side::name).toList());
+        foundEarlierBlocks.add(Files.exists(place.resolve("evidence/blocks")));
+        Files.createDirectories(place.resolve("evidence/blocks"));
+        ownFailure.run();
         throw new IOException("the host is gone");
     }
 
@@ -111,7 +120,7 @@ class WorkersTest implements Dispatcher {
         repo = Repo.create(folder, "submitters: {anyone: true}\nrounds: {size: 2, max_wait: 1h}\n");
         installation = Installation.open(repo.home(), () -> now);
         storage = installation.storage();
-        workers = new Workers(new StageContext(storage, this, installation.key(), null, _ -> {}));
+        workers = new StageScheduler(new StageContext(storage, this, installation.key(), null, _ -> {}));
         campaign = opened(repo.file());
     }
 
@@ -172,10 +181,10 @@ class WorkersTest implements Dispatcher {
         now = now.plus(wait);
         boolean moved = true;
         while (moved) {
-            Optional<Chore> chore = workers.quick().or(() -> workers.heavy(Set.of()));
-            moved = chore.isPresent();
+            Optional<DueStep> step = workers.quick().or(() -> workers.heavy(Set.of()));
+            moved = step.isPresent();
             if (moved) {
-                chore.get().work().run();
+                step.get().work().run();
             }
         }
         return storage.database().read(tables -> tables.submissions().get(id));
@@ -256,9 +265,9 @@ class WorkersTest implements Dispatcher {
 
     @Test
     void aFaultOfOursIsRetriedAndNeverHeldAgainstThePatch() throws Exception {
-        buildFaults = Stages.MOST_FAULTS + 1;
+        buildFaults = SubmissionStages.MAX_FAULTS + 1;
         String id = submit(patch(1));
-        for (int fault = 1; fault < Stages.MOST_FAULTS; fault++) {
+        for (int fault = 1; fault < SubmissionStages.MAX_FAULTS; fault++) {
             assertThat(after(Duration.ofMinutes(5), id).stage()).isEqualTo(Stage.BUILDING);
         }
         assertThat(after(Duration.ofMinutes(5), id).stage()).isEqualTo(Stage.INFRA_FAILED);
@@ -274,7 +283,7 @@ class WorkersTest implements Dispatcher {
     void aServiceThatIsAwayIsNoFaultAndTheSameWorkIsTakenUpAgain() throws Exception {
         away = true;
         String id = submit(patch(1));
-        for (int i = 0; i <= Stages.MOST_FAULTS; i++) {
+        for (int i = 0; i <= SubmissionStages.MAX_FAULTS; i++) {
             assertThatThrownBy(() -> worked(id)).isInstanceOf(Unavailable.class);
         }
         away = false;
@@ -283,19 +292,19 @@ class WorkersTest implements Dispatcher {
     }
 
     @Test
-    void aCampaignHasOneRoundAtATimeAndWorkInHandIsNotGivenOutAgain() throws Exception {
+    void aCampaignHasOneRoundAtATimeAndWorkUnderWayIsNotGivenOutAgain() throws Exception {
         for (int line = 1; line <= 4; line++) {
             submit(patch(line));
         }
         Set<String> rounds = new HashSet<>();
-        for (Optional<Chore> chore = workers.quick();
-                chore.isPresent();
-                chore = workers.quick().or(() -> workers.heavy(rounds))) {
-            String key = chore.get().key();
+        for (Optional<DueStep> step = workers.quick();
+                step.isPresent();
+                step = workers.quick().or(() -> workers.heavy(rounds))) {
+            String key = step.get().key();
             if (storage.database()
                     .read(tables -> tables.submissions().find(key))
                     .isPresent()) {
-                chore.get().work().run();
+                step.get().work().run();
             } else {
                 assertThat(rounds.add(key)).isTrue();
             }
@@ -303,6 +312,44 @@ class WorkersTest implements Dispatcher {
         assertThat(rounds).hasSize(1);
         int queued = storage.database().read(tables -> tables.submissions().count(Stage.BENCH_QUEUED));
         assertThat(queued).isEqualTo(2);
+    }
+
+    static Stream<Runnable> ownFailures() {
+        return Stream.of(
+                () -> {
+                    throw new UncheckedIOException(new IOException("No space left on device"));
+                },
+                () -> {
+                    throw new InputException("Cannot write.", new IOException("No space left on device"));
+                },
+                () -> {
+                    throw new OutOfMemoryError("Java heap space");
+                },
+                () -> {
+                    throw new IllegalStateException("a bug");
+                });
+    }
+
+    @ParameterizedTest
+    @MethodSource("ownFailures")
+    void ourOwnFailureLeavesARoundToResumeAndCostsItsEntriesNothingUntilItHasRecurred(Runnable failure)
+            throws Exception {
+        ownFailure = failure;
+        campaign = opened(variant("size: 2, max_wait: 1h", "size: 2, max_wait: 2h"));
+        String id = submit(patch(1));
+        worked(id);
+        for (int tries = 1; tries < RoundRetries.MAX_TRIES; tries++) {
+            Submission entry = after(Duration.ofHours(2), id);
+            assertThat(trials).hasSize(tries);
+            assertThat(entry.stage()).isEqualTo(Stage.ROUND_ASSIGNED);
+            assertThat(entry.requeues()).isZero();
+        }
+        assertThat(after(Duration.ofHours(1), id).stage()).isEqualTo(Stage.ROUND_ASSIGNED);
+
+        assertThat(after(Duration.ofHours(1), id).requeues()).isOne();
+        assertThat(foundEarlierBlocks).containsExactly(false, true, true, true, true, true);
+        int voided = storage.database().read(tables -> tables.rounds().count(RoundState.VOID));
+        assertThat(voided).isOne();
     }
 
     @Test
