@@ -63,6 +63,37 @@ public abstract class DialectContract {
 
     protected abstract ScoringMethod scoringMethod();
 
+    /** Its own words for turning down a prompt of 700 tokens at a limit of 512. */
+    protected List<String> lengthRefusals() {
+        return List.of(
+                "This model's maximum context length is 512 tokens. However, your messages resulted in 700 tokens.");
+    }
+
+    /** The pages on which it shows a setting {@code size} of 16, with single quotes for double. Empty if it has none. */
+    protected Map<String, String> settingPages() {
+        return Map.of();
+    }
+
+    @Test
+    void readsALengthLimitFromItsRefusals() {
+        assertThat(lengthRefusals())
+                .allSatisfy(refusal ->
+                        assertThat(dialect.lengthLimit("HTTP 400: " + refusal)).contains(512));
+        assertThat(dialect.lengthLimit("HTTP 400: temperature must be at most 2"))
+                .isEmpty();
+    }
+
+    @Test
+    void showsItsSettingsAndNothingThatChangesAsItServes() throws Exception {
+        ObjectNode settings = dialect.resolvedSettings(
+                path -> settingPages().getOrDefault(path, "").replace('\'', '"'));
+        assertThat(settings.propertyStream()
+                        .map(setting ->
+                                setting.getKey() + "=" + setting.getValue().asString())
+                        .toList())
+                .isEqualTo(settingPages().isEmpty() ? List.of() : List.of("size=16"));
+    }
+
     /** Arguments or variables that fake speculative acceptance, at least one for each pattern. */
     protected List<String> fakingSwitches() {
         return List.of();
@@ -163,6 +194,8 @@ public abstract class DialectContract {
 
         assertThat(dialect.detect(engine.discovery()).isPresent()).isEqualTo(isFallback(dialect));
         assertThat(dialect.loadedContextTokens(engine.model())).isEmpty();
+        assertThat(dialect.lengthLimit(garbage)).isEmpty();
+        assertThat(dialect.resolvedSettings(_ -> garbage)).isEmpty();
         dialect.tokenizer(engine.model()).ifPresent(tokenizer -> {
             assertThatIOException().isThrownBy(() -> tokenizer.tokenize("a"));
             assertThatIOException().isThrownBy(() -> tokenizer.promptIds(Prompt.of("a"), options(Api.CHAT)));

@@ -7,7 +7,6 @@ import dev.paceproof.evidence.requests.Habits;
 import dev.paceproof.evidence.requests.OptionalField;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
-import dev.paceproof.evidence.requests.Thinking;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.spec.Checks;
 import dev.paceproof.evidence.spec.RequestOptions;
@@ -76,9 +75,13 @@ public final class HabitProbe {
         if (dialect.takesCacheSalt(workload.request().api())) {
             honoured.add(OptionalField.CACHE_SALT);
         }
+        ThinkingProbe.Found found = generates
+                ? new ThinkingProbe(server, engine, workload, checks).find(setsRoom)
+                : ThinkingProbe.Found.NONE;
         return new Habits(
                 engine.dialect(),
-                generates ? new ThinkingProbe(server, engine, workload, checks).find(setsRoom) : Thinking.NONE,
+                found.thinking(),
+                found.reasoningTokens(),
                 accepted,
                 honoured,
                 generates && engine.tokenIds() && givesIds(),

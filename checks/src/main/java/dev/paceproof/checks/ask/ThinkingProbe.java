@@ -49,6 +49,11 @@ final class ThinkingProbe {
     private static final List<Map<String, JsonNode>> SWITCHES =
             List.of(Map.ofEntries(BY_TEMPLATE, BY_EFFORT), Map.ofEntries(BY_TEMPLATE), Map.ofEntries(BY_EFFORT));
 
+    /** How a model thinks, and how many tokens that took for one canary. */
+    record Found(Thinking thinking, int reasoningTokens) {
+        static final Found NONE = new Found(Thinking.NONE, 0);
+    }
+
     private final Server server;
     private final Capabilities engine;
     private final RequestOptions options;
@@ -68,7 +73,7 @@ final class ThinkingProbe {
     }
 
     /** Only a side that sets the room for the others need be waited for until its reasoning ends. */
-    Thinking find(boolean awaitsEnd) throws InterruptedException {
+    Found find(boolean awaitsEnd) throws InterruptedException {
         RequestRecord answer = ask(options, GLANCE_TOKENS);
         Thinking.Form form = formOf(answer);
         boolean mayBeOpened = form == Thinking.Form.NONE && cutOff(answer) && options.api() == RequestOptions.Api.CHAT;
@@ -82,14 +87,20 @@ final class ThinkingProbe {
             form = form == Thinking.Form.NONE ? formOf(answer) : form;
         }
         if (form == Thinking.Form.NONE) {
-            return Thinking.NONE;
+            return Found.NONE;
         }
+        boolean closed = closed(form, answer);
+        double answerShare = closed
+                ? ReasoningMarks.answer(answer).length()
+                        / (double) answer.output().length()
+                : 0;
+        int reasoningTokens = (int) Math.ceil((1 - answerShare) * answer.outputTokens());
         if (givenTokens > 0) {
-            return new Thinking(form, givenTokens, new TreeMap<>());
+            return new Found(new Thinking(form, givenTokens, new TreeMap<>()), reasoningTokens);
         }
         // A power of two, so that sides which think a little differently still agree.
-        int room = Math.min(mostTokens, Math.max(LEAST_ROOM_TOKENS, 4 * Integer.highestOneBit(answer.outputTokens())));
-        return new Thinking(form, closed(form, answer) ? room : 0, workingSwitch(form));
+        int room = Math.min(mostTokens, Math.max(LEAST_ROOM_TOKENS, 4 * Integer.highestOneBit(reasoningTokens)));
+        return new Found(new Thinking(form, closed ? room : 0, workingSwitch(form)), reasoningTokens);
     }
 
     private int awaitedTokens(RequestRecord glance) {

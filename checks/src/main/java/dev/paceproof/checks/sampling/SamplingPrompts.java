@@ -45,11 +45,15 @@ public final class SamplingPrompts {
                 1);
     }
 
-    private static PlannedRequest request(long seed, int index, int tokens) {
+    static String subject(long seed, int index) {
         String mood = MOODS.get(Math.floorMod(Seeds.derive(seed, "mood", index), MOODS.size()));
         String subject =
                 SUBJECTS.get(Math.floorMod(Seeds.derive(seed, "subject") % SUBJECTS.size() + index, SUBJECTS.size()));
-        String prompt = "Write a surprising sentence about the " + mood + " " + subject + ". Begin it at once.";
+        return "the " + mood + " " + subject;
+    }
+
+    private static PlannedRequest request(long seed, int index, int tokens) {
+        String prompt = "Write a surprising sentence about " + subject(seed, index) + ". Begin it at once.";
         return new PlannedRequest(index, "sampling", Prompt.of(prompt), tokens, null, null);
     }
 }

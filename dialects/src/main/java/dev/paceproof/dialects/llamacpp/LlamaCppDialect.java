@@ -9,6 +9,7 @@ import dev.paceproof.dialects.spi.EngineDialect;
 import dev.paceproof.dialects.spi.LengthRefusal;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
+import dev.paceproof.dialects.spi.SettingPages;
 import dev.paceproof.dialects.spi.TokenDetails;
 import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.dialects.spi.Wishes;
@@ -101,6 +102,17 @@ public final class LlamaCppDialect implements EngineDialect {
     @Override
     public Optional<Integer> lengthLimit(String refusal) {
         return LengthRefusal.limitAfter(refusal, "(?:available|max) context size \\(");
+    }
+
+    /** Its marker for media is drawn anew at each start. */
+    @Override
+    public ObjectNode resolvedSettings(SettingPages pages) throws InterruptedException {
+        ObjectNode props = pages.object("/props");
+        if (props.remove("default_generation_settings") instanceof ObjectNode defaults) {
+            props.setAll(defaults);
+        }
+        return props.remove(
+                List.of("is_sleeping", "media_marker", "id", "id_task", "is_processing", "next_token", "prompt"));
     }
 
     @Override

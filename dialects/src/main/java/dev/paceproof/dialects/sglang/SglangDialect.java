@@ -11,6 +11,7 @@ import dev.paceproof.dialects.spi.ListLimit;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
 import dev.paceproof.dialects.spi.RouteTokenizer;
+import dev.paceproof.dialects.spi.SettingPages;
 import dev.paceproof.dialects.spi.TokenDetails;
 import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.dialects.spi.Wishes;
@@ -85,6 +86,12 @@ public final class SglangDialect implements EngineDialect {
     public Optional<Integer> lengthLimit(String refusal) {
         return LengthRefusal.limitAfter(
                 refusal, LengthRefusal.USUAL, "maximum allowed length \\(", "model's context length \\(");
+    }
+
+    @Override
+    public ObjectNode resolvedSettings(SettingPages pages) throws InterruptedException {
+        ObjectNode info = pages.object("/server_info");
+        return (info.isEmpty() ? pages.object("/get_server_info") : info).remove(List.of("internal_states", "status"));
     }
 
     @Override

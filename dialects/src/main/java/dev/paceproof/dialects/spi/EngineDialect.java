@@ -1,5 +1,6 @@
 package dev.paceproof.dialects.spi;
 
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.OptionalField;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.spec.RequestOptions;
@@ -65,6 +66,11 @@ public interface EngineDialect {
     /** The length in tokens that a refusal names as the server's limit. It may be less than the context, and a prompt must stay under it. */
     default Optional<Integer> lengthLimit(String refusal) {
         return LengthRefusal.limitAfter(refusal, LengthRefusal.USUAL);
+    }
+
+    /** What the server says that it resolved, without what changes as it serves. The caller masks and bounds it. */
+    default ObjectNode resolvedSettings(SettingPages pages) throws InterruptedException {
+        return Json.MAPPER.createObjectNode();
     }
 
     /** False for an engine that hangs up after an answer without saying so. */

@@ -10,9 +10,11 @@ import dev.paceproof.dialects.spi.LengthRefusal;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
 import dev.paceproof.dialects.spi.RouteTokenizer;
+import dev.paceproof.dialects.spi.SettingPages;
 import dev.paceproof.dialects.spi.TokenDetails;
 import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.dialects.spi.Wishes;
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.ServerCounter;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.requests.Traits.FixedLength;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
 public final class VllmDialect implements EngineDialect {
@@ -49,6 +52,8 @@ public final class VllmDialect implements EngineDialect {
                     entry(ServerCounter.DRAFTS, "vllm:spec_decode_num_drafts_total"),
                     entry(ServerCounter.DRAFTED_TOKENS, "vllm:spec_decode_num_draft_tokens_total"),
                     entry(ServerCounter.ACCEPTED_TOKENS, "vllm:spec_decode_num_accepted_tokens_total"))));
+
+    private static final Pattern LABEL = Pattern.compile("(?<=[{,])(\\w++)=\"([^\"]*+)\"");
 
     @Override
     public String name() {
@@ -82,6 +87,19 @@ public final class VllmDialect implements EngineDialect {
     public Optional<Integer> lengthLimit(String refusal) {
         return LengthRefusal.limitAfter(
                 refusal, LengthRefusal.USUAL, "maximum model length of ", "context length is only ");
+    }
+
+    /** Outside its development mode it shows only the cache's configuration, as the labels of a metric. */
+    @Override
+    public ObjectNode resolvedSettings(SettingPages pages) throws InterruptedException {
+        ObjectNode settings = Json.MAPPER.createObjectNode();
+        pages.text(metricsPath())
+                .lines()
+                .filter(line -> line.startsWith("vllm:cache_config_info{"))
+                .limit(1)
+                .flatMap(line -> LABEL.matcher(line).results())
+                .forEach(label -> settings.put(label.group(1), label.group(2)));
+        return settings;
     }
 
     @Override

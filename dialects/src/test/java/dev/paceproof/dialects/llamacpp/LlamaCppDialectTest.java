@@ -5,6 +5,7 @@ import dev.paceproof.dialects.FakeEngine;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 class LlamaCppDialectTest extends DialectContract {
@@ -40,6 +41,18 @@ class LlamaCppDialectTest extends DialectContract {
     @Override
     protected Set<String> extraFields(Api api) {
         return Set.of("ignore_eos", "cache_prompt", "post_sampling_probs");
+    }
+
+    @Override
+    protected List<String> lengthRefusals() {
+        return List.of("request (700 tokens) exceeds the available context size (512 tokens), try increasing it");
+    }
+
+    @Override
+    protected Map<String, String> settingPages() {
+        return Map.of(
+                "/props",
+                "{'default_generation_settings':{'size':16},'is_sleeping':false,'media_marker':'<__media_x1__>'}");
     }
 
     @Override

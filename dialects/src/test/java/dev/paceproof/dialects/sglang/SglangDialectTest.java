@@ -5,6 +5,7 @@ import dev.paceproof.dialects.FakeEngine;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 class SglangDialectTest extends DialectContract {
@@ -34,6 +35,19 @@ class SglangDialectTest extends DialectContract {
         return api == Api.CHAT
                 ? Set.of("ignore_eos", "cache_salt", "continuous_usage_stats")
                 : Set.of("ignore_eos", "cache_salt", "continuous_usage_stats", "return_token_ids");
+    }
+
+    @Override
+    protected List<String> lengthRefusals() {
+        return List.of(
+                "Input length (700 tokens) exceeds the maximum allowed length (512 tokens). Use a shorter input or enable --allow-auto-truncate.",
+                "The input (700 tokens) is longer than the model's context length (512 tokens).",
+                "Requested token count exceeds the model's maximum context length of 512 tokens. You requested a total of 704 tokens");
+    }
+
+    @Override
+    protected Map<String, String> settingPages() {
+        return Map.of("/server_info", "{'size':16,'status':'ready','internal_states':[{'last_gen_throughput':7.5}]}");
     }
 
     @Override

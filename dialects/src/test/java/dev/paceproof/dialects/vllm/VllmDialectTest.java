@@ -9,6 +9,7 @@ import dev.paceproof.dialects.spi.TokenDetails;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -34,6 +35,18 @@ class VllmDialectTest extends DialectContract {
     @Override
     protected Set<String> extraFields(Api api) {
         return Set.of("ignore_eos", "cache_salt", "continuous_usage_stats", "return_token_ids");
+    }
+
+    @Override
+    protected List<String> lengthRefusals() {
+        return List.of(
+                "This model's maximum context length is 512 tokens. However, your request has 700 input tokens.",
+                "The decoder prompt (length 700) is longer than the maximum model length of 512.");
+    }
+
+    @Override
+    protected Map<String, String> settingPages() {
+        return Map.of("/metrics", "vllm:num_requests_running{engine='0'} 3\nvllm:cache_config_info{size='16'} 1.0\n");
     }
 
     @Override

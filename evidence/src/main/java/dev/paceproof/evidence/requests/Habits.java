@@ -6,6 +6,7 @@ import java.util.SortedSet;
 /**
  * What a few requests showed of one side, at its first launch.
  *
+ * @param reasoningTokens how long it thought about a canary
  * @param accepted the fields that it does not refuse
  * @param honoured those that its dialect acts on, whether or not this build accepts them
  * @param tokenIds whether an answer came with them when asked
@@ -14,6 +15,7 @@ import java.util.SortedSet;
 public record Habits(
         String dialect,
         Thinking thinking,
+        int reasoningTokens,
         SortedSet<OptionalField> accepted,
         SortedSet<OptionalField> honoured,
         boolean tokenIds,

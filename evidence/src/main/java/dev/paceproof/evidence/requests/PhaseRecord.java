@@ -27,6 +27,9 @@ public record PhaseRecord(
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
         SortedMap<String, String> sent) {
+    /** What {@link #sent} says of a salt or a connection that no two requests share. */
+    public static final String EACH_REQUEST = "one for each request";
+
     public PhaseRecord(long durationUs, ClientHealth client, SortedMap<String, Double> serverCounters) {
         this(durationUs, client, serverCounters, List.of(), new TreeMap<>());
     }

@@ -31,6 +31,9 @@ public enum Phase {
     /** Several canaries at once. */
     CANARY_UNDER_LOAD,
     CANARY_AFTER,
+    /** A thinking model's answers to easy requests, with room to get past the reasoning. */
+    REASONED,
+
     /** The same prompts at a temperature of 0, then 0.1, then 1. */
     SAMPLING_GREEDY,
     SAMPLING_COLD,

@@ -55,6 +55,13 @@ public record TrialEvidence(
                 .findFirst();
     }
 
+    /** That of the side's first launch which has one. */
+    public Optional<Survey> survey(String side) {
+        return launches(side).stream()
+                .flatMap(launch -> Stream.ofNullable(launch.record().survey()))
+                .findFirst();
+    }
+
     public Optional<Traits> traits(String side) {
         return engine(side).map(Capabilities::traits);
     }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between the sides, from what was captured and not from what the spec says. */
@@ -28,11 +29,11 @@ public final class Differences {
         Map<String, Set<String>> candidate = facts(evidence, Side.CANDIDATE);
         Set<String> subjects = new LinkedHashSet<>(baseline.keySet());
         subjects.addAll(candidate.keySet());
-        return subjects.stream()
+        Stream<Difference> captured = subjects.stream()
                 .map(subject ->
                         new Difference(subject, only(baseline, candidate, subject), only(candidate, baseline, subject)))
-                .filter(difference -> difference.baseline() != null || difference.candidate() != null)
-                .toList();
+                .filter(difference -> difference.baseline() != null || difference.candidate() != null);
+        return Stream.concat(captured, SettingDifferences.of(evidence).stream()).toList();
     }
 
     private static @Nullable String only(Map<String, Set<String>> own, Map<String, Set<String>> other, String subject) {

@@ -1,6 +1,9 @@
 package dev.paceproof.judge.gates;
 
+import dev.paceproof.evidence.requests.ReasoningMarks;
 import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.Thinking;
+import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.verdict.Gate;
@@ -18,7 +21,12 @@ final class AfterReasoning {
                 .flatMap(pair -> Stream.of(Phase.values()).flatMap(phase -> pair.answers(phase).stream()))
                 .filter(pair -> thinks(pair.baseline()))
                 .toList();
-        if (thinking.isEmpty()) {
+        if (thinking.isEmpty()
+                && !sides.evidence()
+                        .engine(Side.BASELINE)
+                        .map(Thinking::of)
+                        .orElse(Thinking.NONE)
+                        .thinks()) {
             return gate;
         }
         return thinking.stream()
@@ -27,7 +35,7 @@ final class AfterReasoning {
                 ? gate.covering("reasoning and the answers after it")
                 : gate.leaving(
                         Untested.Behaviour.AFTER_REASONING,
-                        "The model thinks, and nothing that was scored lies after its reasoning. Raise output_tokens until answers get past it.");
+                        "The model thinks, and nothing that was scored lies after its reasoning. Give it room to finish with --reasoning-tokens.");
     }
 
     static boolean endsInReasoning(RequestRecord answer) {
@@ -35,11 +43,13 @@ final class AfterReasoning {
     }
 
     private static boolean thinks(RequestRecord answer) {
-        return !answer.reasoning().isEmpty();
+        return !answer.reasoning().isEmpty()
+                || ReasoningMarks.opens(answer.text())
+                || ReasoningMarks.closes(answer.text());
     }
 
     private static boolean answers(RequestRecord answer) {
-        return !answer.text().isBlank();
+        return !ReasoningMarks.answer(answer).isBlank();
     }
 
     private static boolean scoredAfterReasoning(Comparison sides, AnswerPair pair) {

@@ -184,7 +184,7 @@ final class CanaryGate {
                 .toList();
     }
 
-    private static Set<List<String>> wordPairs(String text) {
+    static Set<List<String>> wordPairs(String text) {
         List<String> words = words(text);
         return IntStream.range(1, words.size())
                 .mapToObj(end -> words.subList(end - 1, end + 1))

@@ -24,6 +24,7 @@ public final class GatesOfJudge2 {
         // The coverage pass.
 
         // Both sides got the same requests.
+        gates = gates.withEach(ReasonedAnswers::of).with(SameRequestsGate.RULE);
 
         return gates;
     }

@@ -11,6 +11,7 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.JsonBytes;
 import dev.paceproof.evidence.requests.OptionalField;
+import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.Terms;
 import dev.paceproof.evidence.requests.Traits;
@@ -95,9 +96,9 @@ public final class RequestEncoder {
                 .filter(field -> ours(field.getKey()) && !field.getKey().equals("model"))
                 .forEach(field -> sent.put(field.getKey(), field.getValue().toString()));
         if (salts && ours(CACHE_SALT)) {
-            sent.put(CACHE_SALT, wishes.sharesPrefixes() ? "one for the phase" : "one for each request");
+            sent.put(CACHE_SALT, wishes.sharesPrefixes() ? "one for the phase" : PhaseRecord.EACH_REQUEST);
         }
-        sent.put("(connections)", terms.reusesConnections() ? "reused" : "one for each request");
+        sent.put("(connections)", terms.reusesConnections() ? "reused" : PhaseRecord.EACH_REQUEST);
     }
 
     /** A cache switch goes to every side or to none. Penalties and filters are neutral, unless they are set. */

@@ -2,6 +2,7 @@ package dev.paceproof.trial.launch;
 
 import dev.paceproof.checks.ask.LogprobLimit;
 import dev.paceproof.checks.canary.Canaries;
+import dev.paceproof.checks.sampling.ReasonedPrompts;
 import dev.paceproof.checks.sampling.SamplingPrompts;
 import dev.paceproof.checks.suite.TaskRunner;
 import dev.paceproof.engine.sandbox.PythonSandbox;
@@ -135,6 +136,10 @@ final class PhaseRunner {
         }
     }
 
+    void reasoned(long seed, int maxTokens) throws LaunchFailed, InterruptedException {
+        run(Phase.REASONED, ReasonedPrompts.plan(seed, maxTokens), at(0), 0, _ -> {});
+    }
+
     /** Greedy requests whose answers others may be held to. */
     void withChoices(Phase phase, RequestPlan plan) throws LaunchFailed, InterruptedException {
         run(phase, plan, at(0), topLogprobs(), _ -> {});
@@ -245,6 +250,7 @@ final class PhaseRunner {
                                 Phase.WARMUP,
                                 Phase.LOAD,
                                 Phase.TOP_UP,
+                                Phase.GREEDY_LOAD,
                                 Phase.CHAT_WARMUP,
                                 Phase.CHAT,
                                 Phase.THROUGHPUT_WARMUP,

@@ -1,6 +1,7 @@
 package dev.paceproof.trial.launch;
 
 import dev.paceproof.checks.ask.HabitProbe;
+import dev.paceproof.checks.sampling.ReasonedPrompts;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Habits;
 import dev.paceproof.evidence.requests.Terms;
@@ -17,6 +18,7 @@ import dev.paceproof.load.http.Server;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +95,16 @@ public final class SharedTerms {
         return Terms.common(
                 thinking(),
                 baseline != null && spec.plan() instanceof JobPlan.CampaignRound ? List.of(baseline) : habits.values());
+    }
+
+    /** The length limit of the answers that are scored past their reasoning. Nothing where there are none, or the load's are as long. */
+    Optional<Integer> reasonedTokens() {
+        return Optional.ofNullable(habits.get(spec.baselineName()))
+                .filter(baseline ->
+                        baseline.thinking().thinks() && baseline.thinking().finishes())
+                .map(ReasonedPrompts::maxTokens)
+                .filter(tokens -> spec.workload().prompts().dataset() != null
+                        || tokens > spec.workload().prompts().outputTokens());
     }
 
     /** The baseline's, or until that is known, the first side's. */

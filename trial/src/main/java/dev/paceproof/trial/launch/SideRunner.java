@@ -2,6 +2,7 @@ package dev.paceproof.trial.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.checks.ask.ResolvedSettings;
 import dev.paceproof.checks.fidelity.Scorer;
 import dev.paceproof.dialects.Dialects;
 import dev.paceproof.engine.launch.Engine;
@@ -35,7 +36,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Takes one side through one launch: start, canaries, warm-up, timed load, canaries, long checks, scoring, stop. */
@@ -150,7 +150,8 @@ public final class SideRunner {
         }
         long startNs = System.nanoTime();
         doing.accept("probing");
-        ledger.survey = new Survey(site.terms().learn(side.name(), server, probed), new TreeMap<>());
+        ledger.survey = new Survey(
+                site.terms().learn(side.name(), server, probed), ResolvedSettings.read(server, probed, secrets));
         Terms terms = requireNonNull(site.terms().terms());
         if (!terms.reusesConnections()) {
             server.reuseNoConnection();
@@ -244,6 +245,10 @@ public final class SideRunner {
         ledger.processes = grown.size() > ledger.processes.size() ? grown : ledger.processes;
         if (plan.longChecks()) {
             DamageRequests.send(site, phases, ledger);
+            Optional<Integer> reasonedTokens = site.terms().reasonedTokens();
+            if (reasonedTokens.isPresent()) {
+                phases.reasoned(plan.seed(), reasonedTokens.get());
+            }
             phases.sampling(plan.seed());
             phases.suites(_ -> true);
         }
