@@ -8,8 +8,10 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.Thinking;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.suite.Expectation;
 import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.load.dialect.RequestEncoder;
@@ -109,10 +111,14 @@ public final class TaskClient {
         }
         // llama.cpp refuses log-probabilities, and so ids, in a stream that has tools.
         boolean details = !(stream && fields.containsKey("tools"));
+        // Usage needs no answer, and a tokenizer route may render a switch otherwise than the chat does.
+        RequestOptions options = task.expect().wire().contains(Expectation.Wire.USAGE)
+                ? workload.request()
+                : Thinking.of(engine).brief(workload.request());
         return new RequestEncoder(
                 server,
                 engine,
-                workload.request().forCheck(stream, 0, fields),
+                options.forCheck(stream, 0, fields),
                 new Wishes(false, details && task.skill(), details ? topLogprobs : 0));
     }
 

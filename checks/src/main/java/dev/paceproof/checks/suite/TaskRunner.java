@@ -9,7 +9,6 @@ import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.requests.Thinking;
 import dev.paceproof.evidence.spec.Checks;
-import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.evidence.suite.Expectation;
 import dev.paceproof.evidence.suite.Suite;
@@ -58,19 +57,9 @@ public final class TaskRunner {
         thinking = Thinking.of(engine);
         roomTokens = checks.reasoningTokens() > 0 ? 0 : thinking.briefLimit(0);
         learnsLimits = engine.terms() != null;
-        RequestOptions brief = thinking.brief(workload.request());
-        asker = new TaskClient(
-                server,
-                engine,
-                new Workload(
-                        workload.model(),
-                        workload.prompts(),
-                        workload.traffic(),
-                        brief,
-                        workload.warmup(),
-                        workload.timeoutMs()));
+        asker = new TaskClient(server, engine, workload);
         sizer = new PromptSizer(server, engine, workload, asker, checks.contextTokens());
-        wire = new WireGrader(server, engine, brief);
+        wire = new WireGrader(server, engine, workload.request());
         this.topLogprobs = topLogprobs;
         this.sandbox = sandbox;
     }

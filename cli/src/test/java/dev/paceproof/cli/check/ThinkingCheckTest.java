@@ -20,10 +20,14 @@ class ThinkingCheckTest {
     Path folder;
 
     private Shell.Ran check(String simulatorFlags, String flags) {
-        try (Simulator server =
-                Simulator.start(("--ttft-ms 0 --token-ms 0 --seed 1 " + simulatorFlags).split(" ", -1))) {
+        try (Simulator server = Simulator.start(
+                ("--ttft-ms 0 --token-ms 0 --seed 1 --context-tokens 4096 " + simulatorFlags).split(" ", -1))) {
             return new Shell(folder, Map.of())
-                    .run(("check --json --seed 1 --sampling-prompts 12 " + flags).strip(), "--url", server.url());
+                    .run(
+                            ("check --json --seed 1 --sampling-prompts 12 --suites protocol --requests 4 " + flags)
+                                    .strip(),
+                            "--url",
+                            server.url());
         }
     }
 
@@ -42,7 +46,7 @@ class ThinkingCheckTest {
     void anHonestThinkerPassesWithNoFlag(String flags, String form, boolean switches) {
         Shell.Ran ran = check(flags, "");
 
-        assertThat(ran.status()).as(ran.out() + ran.err()).isZero();
+        assertThat(ran.status()).as(ran.json().path("reasons") + ran.err()).isZero();
         assertThat(List.of("json_canary", "list_canary", "sampling", "protocol"))
                 .allMatch(gate -> status(ran, gate).equals("passed"));
         assertThat(ran.json().at("/gates/protocol/suite/failed_ids").toString()).doesNotContain("constrained_json");
@@ -63,7 +67,7 @@ class ThinkingCheckTest {
     void reasoningThatNeverEndsIsUntestedAndNoFailure() {
         Shell.Ran ran = check("--think 100000 --think-always", "");
 
-        assertThat(ran.status()).as(ran.out() + ran.err()).isZero();
+        assertThat(ran.status()).as(ran.json().path("reasons") + ran.err()).isZero();
         assertThat(status(ran, "json_canary")).isEqualTo("not_run");
         assertThat(ran.json().path("untested").findValuesAsString("code")).contains("after_reasoning");
     }
@@ -72,7 +76,7 @@ class ThinkingCheckTest {
     void aPromptNearTheContextIsSizedToTheLimitThatARefusalNames() {
         Shell.Ran ran = check("--realistic --dialect sglang --kv-pool-tokens 1500", "");
 
-        assertThat(ran.status()).as(ran.out() + ran.err()).isZero();
+        assertThat(ran.status()).as(ran.json().path("reasons") + ran.err()).isZero();
         assertThat(ran.json().at("/gates/protocol/suite").toString())
                 .contains("failed_ids")
                 .doesNotContain("near_context");

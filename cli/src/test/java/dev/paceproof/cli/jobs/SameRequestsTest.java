@@ -41,7 +41,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Both sides of a comparison are asked alike, whichever engines they are and whichever starts first. */
 class SameRequestsTest {
     private static final String SMALL =
-            "compare --json --min-pairs 2 --max-pairs 2 --min-scored-answers 8 --requests 8 --input-tokens 32 --output-tokens 16 --sampling-prompts 0";
+            "compare --json --max-pairs 4 --min-scored-answers 8 --requests 8 --input-tokens 32 --output-tokens 16 --sampling-prompts 0";
 
     @TempDir
     Path folder;

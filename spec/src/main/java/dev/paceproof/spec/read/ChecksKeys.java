@@ -45,7 +45,7 @@ public final class ChecksKeys {
     public static final Key<Integer> REASONING_TOKENS = SECTION.add(Key.of(
                     "reasoning_tokens",
                     new Type.WholeNumber(0, 1 << 17),
-                    "Added to each task's length limit, for a model that thinks first.")
+                    "Added to each task's length limit, in place of the room that is found for a model that thinks first.")
             .byDefault(0)
             .flag("N"));
     public static final Key<Integer> CONTEXT_TOKENS = SECTION.add(Key.of(
