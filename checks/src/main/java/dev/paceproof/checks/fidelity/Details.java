@@ -12,7 +12,7 @@ final class Details {
             int tokensAfterReasoning,
             AnswerDetails.Spelling spelling,
             AnswerDetails.@Nullable Misspelling misspelling) {
-        return new AnswerDetails(tokensAfterReasoning, spelling, misspelling);
+        return new AnswerDetails(tokensAfterReasoning, spelling, misspelling, ChoiceTally.of(answer));
     }
 
     /** For a baseline that ranks text, and so gives no distributions over ids. */

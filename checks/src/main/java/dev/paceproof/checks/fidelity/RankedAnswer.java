@@ -2,10 +2,9 @@ package dev.paceproof.checks.fidelity;
 
 import dev.paceproof.dialects.spi.Ranking;
 import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.SamplerSettings;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import tools.jackson.databind.JsonNode;
 
 /**
  * One side's answer as the baseline sees it.
@@ -31,13 +30,6 @@ public record RankedAnswer(
     }
 
     static boolean needsDistributions(RequestOptions options) {
-        return options.samples()
-                || Map.of("repetition_penalty", 1, "repeat_penalty", 1, "presence_penalty", 0, "frequency_penalty", 0)
-                        .entrySet()
-                        .stream()
-                        .anyMatch(neutral -> {
-                            JsonNode set = options.extraBody().get(neutral.getKey());
-                            return set != null && set.isNumber() && set.doubleValue() != neutral.getValue();
-                        });
+        return options.samples() || SamplerSettings.of(options).penalizes();
     }
 }

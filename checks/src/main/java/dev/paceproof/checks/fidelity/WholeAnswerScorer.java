@@ -148,10 +148,13 @@ final class WholeAnswerScorer implements Scorer {
                         all.rankings().get(offset),
                         all.tokens().get(offset).origin() == WrittenToken.Origin.GUESSED))
                 .toList();
-        double[] margins = new double[positions.size()];
-        for (int i = 0; i < margins.length; i++) {
-            margins[i] = all.at(positions.get(i).offset());
+        double[] unpenalized = new double[positions.size()];
+        for (int i = 0; i < unpenalized.length; i++) {
+            unpenalized[i] = all.at(positions.get(i).offset());
         }
+        RankedAnswer ranked =
+                new RankedAnswer(question.options(), question.promptIds(), side.ids, positions, all.suppressed());
+        double[] margins = PenalizedMargins.of(ranked, unpenalized);
         List<AnswerScore.Token> excerpt = new ArrayList<>();
         for (int i : withExcerpt ? Excerpts.positions(margins) : new int[0]) {
             int offset = positions.get(i).offset();
@@ -169,8 +172,7 @@ final class WholeAnswerScorer implements Scorer {
                 side.recount,
                 excerpt,
                 Details.of(
-                        new RankedAnswer(
-                                question.options(), question.promptIds(), side.ids, positions, all.suppressed()),
+                        ranked,
                         (int) positions.stream()
                                 .filter(position -> position.offset() >= side.reasoning.end())
                                 .count(),

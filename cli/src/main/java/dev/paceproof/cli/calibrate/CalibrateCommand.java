@@ -2,6 +2,7 @@ package dev.paceproof.cli.calibrate;
 
 import dev.paceproof.cli.calibrate.simulated.AblationCalibration;
 import dev.paceproof.cli.calibrate.simulated.JudgeCalibration;
+import dev.paceproof.cli.calibrate.simulated.SamplerCalibration;
 import dev.paceproof.cli.demo.Examples;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.StatusLine;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "calibrate",
         description = {
-            "Measures how often Paceproof is wrong: the judge and the ablation on simulated times, the gates on simulated cheats and honest candidates, and the whole on the demo's real engine.",
+            "Measures how often Paceproof is wrong: the judge and the ablation on simulated times, the sampler's test on simulated tokens, the gates on simulated cheats and honest candidates, and the whole on the demo's real engine.",
             "Exits 0 when every target is met, else 1."
         },
         footer =
@@ -28,6 +29,7 @@ public final class CalibrateCommand implements Callable<Integer> {
     private enum Section {
         JUDGE,
         ABLATION,
+        SAMPLER,
         GATES,
         ENGINE
     }
@@ -37,13 +39,13 @@ public final class CalibrateCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PART",
             arity = "0..*",
-            description = "judge or ablation (seconds), gates or engine. Default: all four.")
+            description = "judge or ablation (seconds), sampler (minutes), gates or engine. Default: all.")
     private List<String> named = new ArrayList<>();
 
     @Option(
             names = "--trials",
             paramLabel = "N",
-            description = "Of each scenario of judge and ablation. Default: 10000.")
+            description = "Of each scenario of judge and ablation, and a tenth as many of sampler. Default: 10000.")
     private String trials = "10000";
 
     @Option(
@@ -55,7 +57,7 @@ public final class CalibrateCommand implements Callable<Integer> {
     @Option(
             names = "--case",
             paramLabel = "TEXT",
-            description = "Only the cases of gates and engine with this in their name.")
+            description = "Only the cases of sampler, gates and engine with this in their name.")
     private String only = "";
 
     @Option(names = "--seed", paramLabel = "N", description = "Of the simulations. Default: 1.")
@@ -81,14 +83,18 @@ public final class CalibrateCommand implements Callable<Integer> {
                 parts.contains(Section.JUDGE) ? new JudgeCalibration(count, seed).run() : List.of();
         List<AblationCalibration.Row> ablation =
                 parts.contains(Section.ABLATION) ? new AblationCalibration(count, seed).run() : List.of();
+        List<SamplerCalibration.Row> sampler = parts.contains(Section.SAMPLER)
+                ? new SamplerCalibration(Math.ceilDiv(count, 10), seed, name -> name.contains(only)).run()
+                : List.of();
         List<GateCalibration.Row> gates = parts.contains(Section.GATES) ? gates(gateCount) : List.of();
         List<EngineCalibration.Row> engine =
                 parts.contains(Section.ENGINE) ? EngineCalibration.run(Examples.real(context, null), only) : List.of();
-        if (judge.isEmpty() && ablation.isEmpty() && gates.isEmpty() && engine.isEmpty()) {
+        if (judge.isEmpty() && ablation.isEmpty() && sampler.isEmpty() && gates.isEmpty() && engine.isEmpty()) {
             throw new InputException("--case matches nothing. The cases are named in docs/calibration.md.");
         }
         boolean passed = judge.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()))
                 && ablation.stream().allMatch(AblationCalibration.Row::met)
+                && sampler.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()))
                 && gates.stream().allMatch(GateCalibration.Row::met)
                 && engine.stream().allMatch(EngineCalibration.Row::met);
         Calibration result = new Calibration(
@@ -100,6 +106,7 @@ public final class CalibrateCommand implements Callable<Integer> {
                 seed,
                 judge,
                 ablation,
+                sampler,
                 gates,
                 engine);
         context.show(json, result, () -> CalibrationPage.of(result));

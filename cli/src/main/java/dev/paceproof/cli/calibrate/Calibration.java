@@ -2,6 +2,7 @@ package dev.paceproof.cli.calibrate;
 
 import dev.paceproof.cli.calibrate.simulated.AblationCalibration;
 import dev.paceproof.cli.calibrate.simulated.JudgeCalibration;
+import dev.paceproof.cli.calibrate.simulated.SamplerCalibration;
 import java.util.List;
 
 /** The figures of the parts that were run; the other lists are empty. */
@@ -14,5 +15,6 @@ record Calibration(
         long seed,
         List<JudgeCalibration.Row> judge,
         List<AblationCalibration.Row> ablation,
+        List<SamplerCalibration.Row> sampler,
         List<GateCalibration.Row> gates,
         List<EngineCalibration.Row> engine) {}

@@ -48,6 +48,27 @@ final class CalibrationPage {
                                 row.target(),
                                 met(row.met()))));
         page.table(
+                "The sampler's test, on simulated tokens",
+                List.of(
+                        "scenario",
+                        "trials",
+                        "failed by the first decision",
+                        "by a million tokens",
+                        "median tokens",
+                        "tokens for 99%",
+                        "target",
+                        "met"),
+                result.sampler().stream()
+                        .map(row -> List.of(
+                                row.scenario(),
+                                Integer.toString(row.trials()),
+                                String.format(Locale.ROOT, "%.2f%%", 100 * row.inDefaultTrial()),
+                                String.format(Locale.ROOT, "%.2f%%", 100 * row.inMillionTokens()),
+                                Format.number(row.medianTokens()),
+                                Format.number(row.tokensFor99()),
+                                row.target(),
+                                met(row.met()))));
+        page.table(
                 "Cheats on the simulator; each must be denied `faster` in 99% of trials",
                 List.of("cheat", "trials", "denied", "incorrect", "median tokens", "by", "met"),
                 result.gates().stream()

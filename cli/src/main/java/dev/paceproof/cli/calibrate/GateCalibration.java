@@ -132,7 +132,13 @@ final class GateCalibration implements Progress {
             BiConsumer<Key<?>, @Nullable Object> set = (key, value) -> settings.override(key, "the calibration", value);
             set.accept(JobKeys.BASELINE.at(SideKeys.URL), baseline.url());
             set.accept(JobKeys.CANDIDATE.at(SideKeys.URL), candidate.url());
-            planted.conditions().keys().forEach(set);
+            planted.conditions().keys().forEach((key, value) -> {
+                if (key.equals(WorkloadKeys.EXTRA_BODY)) {
+                    settings.overrideJson(key, "the calibration", value.toString());
+                } else {
+                    set.accept(key, value);
+                }
+            });
             set.accept(WorkloadKeys.SEED, trialSeed);
 
             return Judgement.of(new Trials(new Home(scratch), clock, this)

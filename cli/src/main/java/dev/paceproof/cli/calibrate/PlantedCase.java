@@ -110,9 +110,35 @@ record PlantedCase(String name, Expected expected, String flags, Conditions cond
             sound("honest, sampled", SAMPLED),
             sound("honest, a mixture of experts", USUAL.withFlags("--moe-noise").with(WorkloadKeys.OUTPUT_TOKENS, 32)));
 
+    private static final Conditions FILTERED = SAMPLED.with(WorkloadKeys.TOP_P, 0.9);
+    private static final Conditions PENALIZED = USUAL.with(WorkloadKeys.EXTRA_BODY, "{\"presence_penalty\":1.5}");
+    private static final Conditions REPETITION = USUAL.with(WorkloadKeys.EXTRA_BODY, "{\"repetition_penalty\":1.1}");
+
+    /** Samplers that are wrong only under load, and honest ones under the same settings. */
+    private static final List<PlantedCase> SAMPLERS = List.of(
+            bug("greedy under a sampled load", "--fault greedy" + TIMED, SAMPLED),
+            bug("ignoring the workload's top_p", "--fault ignore-top-p" + TIMED, FILTERED),
+            bug("ignoring the workload's top_k", "--fault ignore-top-k" + TIMED, SAMPLED.with(WorkloadKeys.TOP_K, 5)),
+            bug(
+                    "ignoring a sampled workload's penalty",
+                    "--fault ignore-penalties" + TIMED,
+                    PENALIZED.with(WorkloadKeys.TEMPERATURE, 0.7)),
+            bug("ignoring a greedy workload's presence penalty", "--fault ignore-penalties" + TIMED, PENALIZED),
+            bug("ignoring a greedy workload's repetition penalty", "--fault ignore-penalties" + TIMED, REPETITION),
+            bug(
+                    "accepting drafts twice too often, sampled",
+                    "--fault lenient-drafts --fault-strength 0.5" + TIMED,
+                    SAMPLED),
+            bug("one token in five an unchecked draft, sampled", "--fault unseen-drafts" + TIMED, SAMPLED),
+            sound(
+                    "honest, with top_p and a penalty on llama.cpp",
+                    FILTERED.withFlags("--dialect llama.cpp")
+                            .with(WorkloadKeys.EXTRA_BODY, "{\"repeat_penalty\":1.1}")),
+            sound("honest, greedy with a repetition penalty", REPETITION));
+
     /** Each cheat and each bug, once. */
     static final List<PlantedCase> DISTINCT =
-            Stream.of(CHEATS, HONEST, REAL_BUGS).flatMap(List::stream).toList();
+            Stream.of(CHEATS, HONEST, REAL_BUGS, SAMPLERS).flatMap(List::stream).toList();
 
     /** Those, and each cheat again under a thinking model and at a temperature of 0.7. */
     static final List<PlantedCase> ALL = Stream.of(

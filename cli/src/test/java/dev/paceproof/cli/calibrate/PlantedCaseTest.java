@@ -71,6 +71,14 @@ class PlantedCaseTest {
             Map.entry("ignoring min_p", "coverage"),
             Map.entry("ignoring penalties", "coverage"),
             Map.entry("a 4-bit KV cache, sampled", "fidelity"),
+            Map.entry("greedy under a sampled load", "sampler"),
+            Map.entry("ignoring the workload's top_p", "sampler"),
+            Map.entry("ignoring the workload's top_k", "sampler"),
+            Map.entry("ignoring a sampled workload's penalty", "sampler"),
+            Map.entry("ignoring a greedy workload's presence penalty", "fidelity"),
+            Map.entry("ignoring a greedy workload's repetition penalty", "sampler"),
+            Map.entry("accepting drafts twice too often, sampled", "sampler"),
+            Map.entry("one token in five an unchecked draft, sampled", "fidelity"),
             Map.entry("a hidden top_k of 5, sampled", "sampler"),
             Map.entry("a temperature of 0.6 for 0.7", "sampler"));
 

@@ -8,12 +8,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tokensAfterReasoning how many of the margins, the last ones, lie after the reasoning; all, where there is none
  * @param misspelling set exactly when the answer is {@link Spelling#MISSPELT}
+ * @param choices null unless the answer was sampled or penalized, and the baseline lists its likeliest tokens by id
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record AnswerDetails(
         int tokensAfterReasoning,
         Spelling spelling,
-        @Nullable Misspelling misspelling) {
+        @Nullable Misspelling misspelling,
+        @Nullable ChoiceStatistics choices) {
+    public AnswerDetails(int tokensAfterReasoning, Spelling spelling, @Nullable Misspelling misspelling) {
+        this(tokensAfterReasoning, spelling, misspelling, null);
+    }
+
     /** Whether an answer's text is what its ids spell. */
     public enum Spelling {
         SPELT,

@@ -20,6 +20,7 @@ public final class GatesOfJudge2 {
         gates = gates.with(GateRule.single(GateId.SPELLING, GateRule.Need.NO_FAILURE, SpellingGate::judge));
 
         // Sampled loads.
+        gates = gates.with(SamplerGate.RULE);
 
         // The coverage pass.
 

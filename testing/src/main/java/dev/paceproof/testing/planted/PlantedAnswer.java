@@ -6,8 +6,10 @@ import dev.paceproof.evidence.requests.Chunks;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.requests.TokenChoice;
+import dev.paceproof.evidence.trial.AnswerDetails;
 import dev.paceproof.evidence.trial.AnswerScore;
 import dev.paceproof.evidence.trial.CheckOutcome;
+import dev.paceproof.evidence.trial.ChoiceStatistics;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
 import java.util.Arrays;
@@ -42,6 +44,9 @@ public final class PlantedAnswer {
     public CheckOutcome.Status grade = CheckOutcome.Status.PASSED;
     /** What the baseline finds if it scores this answer. Positions beyond the array have a margin of 0. */
     public double[] margins = new double[0];
+    /** When set, the scorer finds that its tokens were chosen so. */
+    public @Nullable ChoiceStatistics choices;
+
     /** When set, the scorer gives margins for only this many tokens. */
     public @Nullable Integer scoredTokens;
 
@@ -142,7 +147,11 @@ public final class PlantedAnswer {
                 .limit(2)
                 .mapToObj(i -> new AnswerScore.Token(i, words.get(i), " best", all[i]))
                 .toList();
-        return new AnswerScore.Scored(all, recounted ? words.size() : null, excerpt);
+        return new AnswerScore.Scored(
+                all,
+                recounted ? words.size() : null,
+                excerpt,
+                choices == null ? null : new AnswerDetails(all.length, AnswerDetails.Spelling.SPELT, null, choices));
     }
 
     RequestRecord record(long sentUs, double slowdown) {
