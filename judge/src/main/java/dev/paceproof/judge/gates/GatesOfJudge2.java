@@ -20,10 +20,12 @@ public final class GatesOfJudge2 {
         gates = gates.with(GateRule.single(GateId.SPELLING, GateRule.Need.NO_FAILURE, SpellingGate::judge));
 
         // Sampled loads.
+        gates = gates.with(SamplerGate.RULE);
 
         // The coverage pass.
 
         // Both sides got the same requests.
+        gates = gates.withEach(ReasonedAnswers::of).with(SameRequestsGate.RULE);
 
         return gates;
     }
