@@ -3,11 +3,13 @@ package dev.paceproof.dialects;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.paceproof.dialects.spi.AnswerRanker;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
+import dev.paceproof.dialects.spi.Ranking;
 import dev.paceproof.dialects.spi.TextRanker;
 import dev.paceproof.dialects.spi.TokenDetails;
 import dev.paceproof.dialects.spi.TokenRanker;
@@ -41,6 +43,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -264,6 +267,31 @@ public abstract class DialectContract {
             assertThat(ranker instanceof TextRanker || dialect.tokenizer(routes).isPresent())
                     .as("ids need a tokenizer")
                     .isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void ranksWholeAnswersWhereItRanksIds(boolean distributions) throws Exception {
+        AnswerRanker ranker =
+                dialect.answerRanker(engine().model(), Character::toString).orElse(null);
+        assertThat(ranker != null)
+                .isEqualTo(dialect.ranker(engine().model(), options(Api.CHAT)).orElse(null) instanceof TokenRanker);
+        if (ranker != null) {
+            int[] tokens = "<qaaba".chars().toArray();
+            assertThat(ranker.rank(tokens, 2, distributions))
+                    .allSatisfy(ranking -> assertThat(ranking.top())
+                            .extracting(Ranking.Entry::id)
+                            .startsWith(97)
+                            .doesNotHaveDuplicates())
+                    .extracting(Ranking::emittedLogprob)
+                    .containsExactly(-1.0, -1.0, -4.0, -1.0);
+            for (String garbage : garbage()) {
+                AnswerRanker deceived = dialect.answerRanker(
+                                engine().answering(garbage).model(), Character::toString)
+                        .orElseThrow();
+                assertThatIOException().isThrownBy(() -> deceived.rank(tokens, 2, distributions));
+            }
         }
     }
 

@@ -35,7 +35,7 @@ class DialectsTest {
 
     /** When a dialect learns something new, take it off this list. The table stays as it is. */
     @ParameterizedTest
-    @ValueSource(strings = {"vllm", "sglang", "llama_cpp", "ollama", "openai"})
+    @ValueSource(strings = {"vllm", "llama_cpp", "ollama", "openai"})
     void newEvidenceHasTheTraitsThatOldEvidenceIsGiven(String name) {
         assertThat(Dialects.ALL)
                 .filteredOn(dialect -> dialect.name().equals(name))

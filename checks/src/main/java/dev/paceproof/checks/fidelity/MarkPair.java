@@ -1,5 +1,6 @@
 package dev.paceproof.checks.fidelity;
 
+import dev.paceproof.evidence.requests.ReasoningMarks;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -7,15 +8,15 @@ import java.util.stream.Stream;
 
 /** What a model writes around its reasoning. */
 record MarkPair(String opening, String closing) {
-    static final List<MarkPair> KNOWN = List.of(
-            new MarkPair("<think>", "</think>"),
-            new MarkPair("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
-            new MarkPair("<|channel>thought", "<channel|>"),
-            new MarkPair("[THINK]", "[/THINK]"),
-            new MarkPair("<seed:think>", "</seed:think>"),
-            new MarkPair("<|START_THINKING|>", "<|END_THINKING|>"),
-            new MarkPair("◁think▷", "◁/think▷"),
-            new MarkPair("<thinking>", "</thinking>"));
+    /** To be put back, Harmony's marks must be whole, and not only the parts by which they are recognized. */
+    private static final MarkPair HARMONY =
+            new MarkPair("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>");
+
+    private static final List<MarkPair> KNOWN = ReasoningMarks.KNOWN.stream()
+            .map(marks -> HARMONY.opening.startsWith(marks.opening())
+                    ? HARMONY
+                    : new MarkPair(marks.opening(), marks.closing()))
+            .toList();
 
     /** The marks whose opening ends a rendered prompt. */
     static Optional<MarkPair> openedBy(String prompt) {

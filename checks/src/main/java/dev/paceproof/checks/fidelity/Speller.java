@@ -28,6 +28,8 @@ final class Speller {
     /** What stands between two marks to name a channel. */
     private static final Pattern HEADER = Pattern.compile("analysis|final|assistant|commentary(?: to=\\S+)?");
 
+    private static final Pattern CALL_OPENING =
+            Pattern.compile("(?i)\\s*(?:[{\\[]|<\\S{0,16}(?:tool|call|func|python|channel))");
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}\\uFFFD]+");
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(\\p{XDigit}{4})|[nrt])");
     private static final int SHOWN_CHARS = 24;
@@ -187,7 +189,9 @@ final class Speller {
         String bare = gap.matcher(rest).replaceAll("").strip();
         return Stream.concat(stops.stream(), marks.stream())
                         .anyMatch(unfinished -> unfinished.strip().startsWith(bare))
-                || (question.offersTools() && wasCut() && rest.stripLeading().matches("(?s)[<\\[{].*"));
+                || (question.offersTools()
+                        && wasCut()
+                        && CALL_OPENING.matcher(rest).lookingAt());
     }
 
     /** A parser writes the arguments anew, so only their words can be compared. */

@@ -31,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class SglangDialect implements EngineDialect {
     private static final Traits TRAITS = new Traits(
             "SGLang",
-            true,
+            false,
             FixedLength.YES,
             0,
             List.of("\\bSGLANG_SIMULATE_ACC_LEN=[0.]*[1-9][\\d.]*"),

@@ -1,12 +1,19 @@
 package dev.paceproof.dialects.llamacpp;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.dialects.DialectContract;
 import dev.paceproof.dialects.FakeEngine;
+import dev.paceproof.dialects.spi.Ranking;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.evidence.trial.ScoringMethod;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 
 class LlamaCppDialectTest extends DialectContract {
     private static final String POSITION =
@@ -36,6 +43,37 @@ class LlamaCppDialectTest extends DialectContract {
                     return "{'tokens':" + FakeEngine.list(count, "97") + ",'completion_probabilities':"
                             + FakeEngine.list(count, POSITION) + "}";
                 });
+    }
+
+    /** The real server aborts when its grammar asks for an end token or part of a character. */
+    @Test
+    void forcesOnlyTheTokensThatAGrammarCanMatch() throws Exception {
+        List<String> grammars = new ArrayList<>();
+        FakeEngine engine = engine().route("/completion", request -> {
+            grammars.add(request.path("grammar").asString());
+            List<String> ids = Pattern.compile("\\d+")
+                    .matcher(grammars.getLast())
+                    .results()
+                    .map(MatchResult::group)
+                    .toList();
+            return "{'tokens':" + ids + ",'completion_probabilities':"
+                    + ids.stream()
+                            .map(id -> POSITION.replace("{'id':97,'logprob':-1,", "{'id':" + id + ",'logprob':-9,"))
+                            .toList()
+                    + "}";
+        });
+        Map<Integer, String> unsafe = Map.of(1, "<|im_end|>", 2, "\uFFFD", 3, "");
+        List<Ranking> rankings = dialect.answerRanker(engine.model(), id -> unsafe.getOrDefault(id, "x"))
+                .orElseThrow()
+                .rank(new int[] {0, 99, 99, 1, 2, 3, 99}, 1, true);
+        assertThat(grammars)
+                .containsExactly(
+                        "root ::= <[113]> <[113]>",
+                        "root ::= <[99]> <[99]> <[113]>",
+                        "root ::= <[113]>",
+                        "root ::= <[113]>",
+                        "root ::= <[99]>");
+        assertThat(rankings).extracting(Ranking::emittedLogprob).containsExactly(-9.0, -9.0, -4.0, -4.0, -4.0, -9.0);
     }
 
     @Override

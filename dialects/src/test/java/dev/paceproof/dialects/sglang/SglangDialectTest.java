@@ -1,12 +1,19 @@
 package dev.paceproof.dialects.sglang;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.paceproof.dialects.DialectContract;
 import dev.paceproof.dialects.FakeEngine;
+import dev.paceproof.dialects.spi.Wishes;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.FirstReleaseTraits;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 class SglangDialectTest extends DialectContract {
     SglangDialectTest() {
@@ -28,6 +35,22 @@ class SglangDialectTest extends DialectContract {
                     return "{'meta_info':{'input_token_logprobs':" + given + ",'input_top_logprobs':"
                             + FakeEngine.list(given.size(), "[[-1,97,null]]") + "}}";
                 });
+    }
+
+    @Test
+    void asksAStreamedChatForItsIdsAtTheEnd() {
+        ObjectNode body = Json.MAPPER.createObjectNode().put("stream", true);
+        dialect.addRequestFields(body, Api.CHAT, new Wishes(false, true, 0));
+        assertThat(body.propertyNames()).containsExactly("stream", "return_output_ids_in_sglext");
+    }
+
+    @Test
+    void hasTheFirstReleasesTraitsButHasBeenRunSince() {
+        assertThat(dialect.traits())
+                .usingRecursiveComparison()
+                .ignoringFields("onlyRead")
+                .isEqualTo(FirstReleaseTraits.of("sglang"));
+        assertThat(dialect.traits().onlyRead()).isFalse();
     }
 
     @Override

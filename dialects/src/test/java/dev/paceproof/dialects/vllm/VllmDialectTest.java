@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paceproof.dialects.DialectContract;
 import dev.paceproof.dialects.FakeEngine;
 import dev.paceproof.dialects.spi.Detected;
+import dev.paceproof.dialects.spi.Ranking;
 import dev.paceproof.dialects.spi.TokenDetails;
 import dev.paceproof.evidence.spec.RequestOptions.Api;
 import dev.paceproof.evidence.trial.ScoringMethod;
@@ -62,6 +63,24 @@ class VllmDialectTest extends DialectContract {
     @Override
     protected List<String> honestSwitches() {
         return List.of("--speculative-config {\"rejection_sample_method\": \"strict\"}");
+    }
+
+    @Test
+    void aLongPromptIsNeverAskedForItsLogprobs() throws Exception {
+        FakeEngine engine = engine().route("/v1/completions", request -> {
+            assertThat(request.has("prompt_logprobs")).isFalse();
+            int count = request.path("max_tokens").intValue();
+            String own = request.has("allowed_token_ids") ? "99" : "97";
+            String listed = "{'token_id:97':-1,'token_id:98':-4" + (own.equals("99") ? ",'token_id:99':-9}" : "}");
+            return "{'choices':[{'logprobs':{'tokens':" + FakeEngine.list(count, "'token_id:" + own + "'")
+                    + ",'top_logprobs':" + FakeEngine.list(count, listed) + "}}]}";
+        });
+        int[] tokens = ("q".repeat(128_000) + "abca").chars().toArray();
+        assertThat(dialect.answerRanker(engine.model(), Character::toString)
+                        .orElseThrow()
+                        .rank(tokens, 128_000, false))
+                .extracting(Ranking::emittedLogprob)
+                .containsExactly(-1.0, -4.0, -9.0, -1.0);
     }
 
     @Test

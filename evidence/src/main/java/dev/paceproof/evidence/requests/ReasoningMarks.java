@@ -7,9 +7,9 @@ import java.util.stream.Stream;
 
 /** Tells a model's answer from the reasoning before it, whether the server put that in a field or left its marks in the text. */
 public final class ReasoningMarks {
-    private record Marks(String opening, String closing) {}
+    public record Marks(String opening, String closing) {}
 
-    private static final List<Marks> KNOWN = List.of(
+    public static final List<Marks> KNOWN = List.of(
             new Marks("<think>", "</think>"),
             new Marks("<thinking>", "</thinking>"),
             new Marks("<reasoning>", "</reasoning>"),

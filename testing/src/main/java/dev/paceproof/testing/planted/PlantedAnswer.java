@@ -53,6 +53,12 @@ public final class PlantedAnswer {
     /** When set, each token comes with log-probabilities, in which its {@link #runnerUp} is this far behind. */
     public @Nullable Double runnerUpMargin;
 
+    /** When set, its score has details. */
+    public AnswerDetails.@Nullable Spelling spelling;
+
+    /** Whether its misspelling is a replacement character. */
+    public boolean breaksCharacter;
+
     public double firstTokenMs;
     public double tokenMs;
     /** How long it waited for a slot. */
@@ -147,11 +153,16 @@ public final class PlantedAnswer {
                 .limit(2)
                 .mapToObj(i -> new AnswerScore.Token(i, words.get(i), " best", all[i]))
                 .toList();
-        return new AnswerScore.Scored(
-                all,
-                recounted ? words.size() : null,
-                excerpt,
-                choices == null ? null : new AnswerDetails(all.length, AnswerDetails.Spelling.SPELT, null, choices));
+        AnswerDetails details = spelling == null && choices == null
+                ? null
+                : new AnswerDetails(
+                        all.length,
+                        requireNonNullElse(spelling, AnswerDetails.Spelling.SPELT),
+                        spelling == AnswerDetails.Spelling.MISSPELT
+                                ? new AnswerDetails.Misspelling("right", "wrong", breaksCharacter)
+                                : null,
+                        choices);
+        return new AnswerScore.Scored(all, recounted ? words.size() : null, excerpt, details);
     }
 
     RequestRecord record(long sentUs, double slowdown) {

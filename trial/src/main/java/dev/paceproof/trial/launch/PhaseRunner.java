@@ -41,6 +41,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Sends one launch's phases, and records every request. Outside the suites, the first failed request beyond {@code max_failed} ends the launch. */
 final class PhaseRunner {
@@ -54,9 +55,10 @@ final class PhaseRunner {
     private final Consumer<String> doing;
 
     /** Only a side that others are held to is asked for log-probabilities, since a candidate's are never trusted. */
-    private int topLogprobs;
+    private final int topLogprobs;
 
-    private boolean logprobLimitUnknown;
+    /** The most log-probabilities that the server lists at a position; null until a request needs to know. */
+    private @Nullable Integer logprobLimit = Canaries.TOP_LOGPROBS;
 
     /** How many more requests under load may fail. A side that others are held to may fail none. */
     private int failuresLeft;
@@ -83,15 +85,17 @@ final class PhaseRunner {
 
     /** The limit is learnt when it is first needed, so that a launch which only starts or scores is sent nothing more. */
     void askForFewerLogprobsIfRefused() {
-        logprobLimitUnknown = topLogprobs > 0;
+        logprobLimit = null;
     }
 
-    private int topLogprobs() throws InterruptedException {
-        if (logprobLimitUnknown) {
-            logprobLimitUnknown = false;
-            topLogprobs = LogprobLimit.of(server, engine, workload, topLogprobs);
+    private int withinLimit(int logprobs) throws InterruptedException {
+        if (logprobs == 0 || !engine.logprobs()) {
+            return logprobs;
         }
-        return topLogprobs;
+        if (logprobLimit == null) {
+            logprobLimit = LogprobLimit.of(server, engine, workload, Canaries.TOP_LOGPROBS);
+        }
+        return Math.min(logprobs, logprobLimit);
     }
 
     void canaries(Phase phase, int slots) throws LaunchFailed, InterruptedException {
@@ -99,7 +103,7 @@ final class PhaseRunner {
                 phase,
                 canaries.plan(spec.checks().canaryRepeats(), slots),
                 canaries.options(at(0)),
-                topLogprobs(),
+                topLogprobs,
                 answer -> ledger.checks.add(canaries.grade(phase, answer)));
     }
 
@@ -113,7 +117,7 @@ final class PhaseRunner {
 
     /** Load that is not timed, and so can afford the log-probabilities that a reference needs. */
     void checkLoad(RequestPlan plan) throws LaunchFailed, InterruptedException {
-        run(Phase.LOAD, plan, workload.request(), topLogprobs(), _ -> {});
+        run(Phase.LOAD, plan, workload.request(), topLogprobs, _ -> {});
     }
 
     void sampling(long seed) throws LaunchFailed, InterruptedException {
@@ -142,7 +146,7 @@ final class PhaseRunner {
 
     /** Greedy requests whose answers others may be held to. */
     void withChoices(Phase phase, RequestPlan plan) throws LaunchFailed, InterruptedException {
-        run(phase, plan, at(0), topLogprobs(), _ -> {});
+        run(phase, plan, at(0), topLogprobs, _ -> {});
     }
 
     /** One phase of several plans, each of which runs to its end before the next begins. */
@@ -159,7 +163,8 @@ final class PhaseRunner {
             throws InterruptedException {
         doing.accept(Json.word(phase).replace('_', ' '));
         List<RequestRecord> answers = new ArrayList<>();
-        RunOptions options = new RunOptions(Duration.ofMillis(workload.timeoutMs()), true, true, logprobs, false, 0);
+        RunOptions options =
+                new RunOptions(Duration.ofMillis(workload.timeoutMs()), true, true, withinLimit(logprobs), false, 0);
         PhaseRecord part;
         try (plan;
                 RequestLog log = new RequestLog(
@@ -210,7 +215,7 @@ final class PhaseRunner {
                 engine,
                 workload,
                 spec.checks(),
-                topLogprobs(),
+                withinLimit(topLogprobs),
                 code ? PythonSandbox.find().orElse(null) : null);
         List<RequestRecord> answers = new ArrayList<>();
         try (RequestLog log = new RequestLog(ledger.file(Phase.SUITES.fileName()))) {
@@ -279,7 +284,7 @@ final class PhaseRunner {
                 Duration.ofMillis(workload.timeoutMs()),
                 true,
                 asksForIds(phase),
-                logprobs,
+                withinLimit(logprobs),
                 phase == Phase.LOAD,
                 tolerant ? failuresLeft : 0);
         List<PhaseRecord> parts = new ArrayList<>();

@@ -116,14 +116,10 @@ public final class SideRunner {
         }
         // A check's one server stands first too, so its answers can become a reference.
         boolean trusted = side.name().equals(spec.baselineName());
-        PhaseRunner phases = new PhaseRunner(server, capabilities, spec, trusted, ledger, secrets, doing);
-        if (site.rules().asks(Procedure.SCORING_ACROSS_MARKS)) {
-            phases.askForFewerLogprobsIfRefused();
-        }
+        PhaseRunner phases = phasesOn(server, capabilities, trusted);
         if (ledger.release != null) {
             // The first answer came before there were terms, and its repeat must be asked as it was.
-            ledger.release.answered(
-                    ready, new PhaseRunner(server, ready.capabilities(), spec, trusted, ledger, secrets, doing));
+            ledger.release.answered(ready, phasesOn(server, ready.capabilities(), trusted));
         }
         switch (plan.purpose()) {
             case PAIR, CONFIRM, SCREEN -> measure(engine, phases, fit(server, capabilities));
@@ -159,6 +155,14 @@ public final class SideRunner {
         ledger.requestsNs += System.nanoTime() - startNs;
         ledger.capabilities = probed.on(terms);
         return ledger.capabilities;
+    }
+
+    private PhaseRunner phasesOn(Server server, Capabilities capabilities, boolean trusted) {
+        PhaseRunner phases = new PhaseRunner(server, capabilities, spec, trusted, ledger, secrets, doing);
+        if (site.rules().asks(Procedure.SCORING_ACROSS_MARKS)) {
+            phases.askForFewerLogprobsIfRefused();
+        }
+        return phases;
     }
 
     private Readiness.Ready awaitReady(Engine engine, Server server, long startNs)
