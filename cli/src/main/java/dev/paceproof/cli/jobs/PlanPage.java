@@ -150,6 +150,12 @@ final class PlanPage {
         if (checks.samplingPrompts() > 0) {
             parts.add("sampling");
         }
+        if (checks.covers()) {
+            parts.add(
+                    checks.coverage() == Checks.Coverage.FULL
+                            ? "the full coverage pass, with no time limit"
+                            : "a coverage pass of at most a fifth of the trial or 30 s");
+        }
         checks.suites()
                 .forEach(suite -> parts.add(
                         suite.name() + ", " + Format.counted(suite.tasks().size(), "task")));

@@ -47,7 +47,7 @@ public final class KeyFlags {
 
     private static List<Key<?>> checkKeys() {
         List<Key<?>> keys = new ArrayList<>(ChecksKeys.SECTION.keys());
-        keys.remove(ChecksKeys.RIDERS);
+        keys.removeAll(List.of(ChecksKeys.RIDERS, ChecksKeys.COVERAGE));
         keys.addAll(List.of(PolicyKeys.FIDELITY, PolicyKeys.LOSSY_BUDGET));
         return keys;
     }

@@ -1,5 +1,6 @@
 package dev.paceproof.evidence.spec;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paceproof.evidence.suite.Suite;
 import dev.paceproof.evidence.suite.Task;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reasoningTokens what was added to the tasks' length limits, for a model that thinks first
  * @param contextTokens the context length to test, where the server does not tell it or a shorter one is meant
  * @param suites the long ones, run once a side
+ * @param coverage null in a spec from before the coverage pass, which then does not run
  */
 public record Checks(
         int canaryRepeats,
@@ -24,16 +26,29 @@ public record Checks(
         int reasoningTokens,
         @Nullable Integer contextTokens,
         List<Task> canaries,
-        List<Suite> suites) {
+        List<Suite> suites,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Coverage coverage) {
+
+    /** How much the coverage pass asks. */
+    public enum Coverage {
+        /** What fits a fifth of the trial, or 30 s. */
+        DEFAULT,
+        FULL,
+        OFF
+    }
 
     public Checks {
         canaries = List.copyOf(canaries);
         suites = List.copyOf(suites);
     }
 
+    public boolean covers() {
+        return coverage != null && coverage != Coverage.OFF;
+    }
+
     /** Whether the two take about as long, whatever their seeds drew. */
     public boolean sameSize(Checks other) {
-        return size().equals(other.size());
+        return size().equals(other.size()) && (covers() ? coverage == other.coverage : !other.covers());
     }
 
     private List<Integer> size() {

@@ -15,6 +15,9 @@ public record CheckOutcome(
 
     public static final String RIDERS = "(riders)";
 
+    /** A request of the coverage pass was refused for its length. The id is the limit in tokens that the refusal names. */
+    public static final String LENGTH_LIMIT = "(length limit)";
+
     public enum Status {
         PASSED,
         FAILED,

@@ -38,6 +38,12 @@ public enum Phase {
     SAMPLING_GREEDY,
     SAMPLING_COLD,
     SAMPLING_HOT,
+    /** Probes of the baseline's pace and length limit, by which the coverage pass is sized. */
+    COVERAGE_SIZING,
+    /** Requests of kinds that the workload may lack. A failed request here is for the gate to judge. */
+    COVERAGE,
+    /** The part of that pass that repeats prefixes. */
+    COVERAGE_CACHE,
     /** The tasks of the long suites. A failed request here fails its task, and not the launch. */
     SUITES;
 

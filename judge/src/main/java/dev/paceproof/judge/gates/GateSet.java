@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * One version's gates.
@@ -54,6 +55,16 @@ public record GateSet(
                 comparison.stream().map(change).toList(),
                 alone.stream().map(change).toList(),
                 againstReference.stream().map(change).toList(),
+                firstAnswer,
+                worthScoringNow);
+    }
+
+    /** With one more rule for a check, alone or against a reference. */
+    GateSet withInChecks(GateRule rule) {
+        return new GateSet(
+                comparison,
+                Stream.concat(alone.stream(), Stream.of(rule)).toList(),
+                Stream.concat(againstReference.stream(), Stream.of(rule)).toList(),
                 firstAnswer,
                 worthScoringNow);
     }

@@ -23,6 +23,7 @@ public final class GatesOfJudge2 {
         gates = gates.with(SamplerGate.RULE);
 
         // The coverage pass.
+        gates = gates.with(CoverageGate.RULE).withInChecks(CoverageGate.IN_A_CHECK);
 
         // Both sides got the same requests.
         gates = gates.withEach(ReasonedAnswers::of).with(SameRequestsGate.RULE);

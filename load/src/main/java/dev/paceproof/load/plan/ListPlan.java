@@ -9,7 +9,14 @@ public final class ListPlan implements RequestPlan {
     private final Iterator<PlannedRequest> requests;
     private final int slots;
 
+    private final boolean sharesPrefixes;
+
     public ListPlan(List<PlannedRequest> requests, int slots) {
+        this(requests, slots, false);
+    }
+
+    public ListPlan(List<PlannedRequest> requests, int slots, boolean sharesPrefixes) {
+        this.sharesPrefixes = sharesPrefixes;
         this.requests = requests.iterator();
         this.slots = slots;
     }
@@ -36,6 +43,6 @@ public final class ListPlan implements RequestPlan {
 
     @Override
     public boolean sharesPrefixes() {
-        return false;
+        return sharesPrefixes;
     }
 }

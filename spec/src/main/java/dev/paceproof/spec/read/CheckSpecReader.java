@@ -132,7 +132,8 @@ public final class CheckSpecReader {
                         checks.reasoningTokens(),
                         checks.contextTokens(),
                         saved.checks().canaries(),
-                        suitesGiven ? checks.suites() : saved.checks().suites()));
+                        suitesGiven ? checks.suites() : saved.checks().suites(),
+                        checks.coverage()));
     }
 
     private static void requireSame(String flag, boolean same) {

@@ -1,5 +1,6 @@
 package dev.paceproof.spec.read;
 
+import dev.paceproof.evidence.spec.Checks;
 import dev.paceproof.spec.input.Flag;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.KeyGroup;
@@ -51,7 +52,7 @@ public final class ChecksKeys {
     public static final Key<Integer> CONTEXT_TOKENS = SECTION.add(Key.of(
                     "context_tokens",
                     new Type.WholeNumber(32, 1 << 24),
-                    "The context length that the protocol suite tests.")
+                    "The context length that the protocol suite and the coverage pass test.")
             .details("A shorter one spares a long prefill.")
             .computedDefault("ask the server")
             .flag("N"));
@@ -64,6 +65,13 @@ public final class ChecksKeys {
             .defaultIn(Key.Use.QUALIFY, "protocol,quality")
             .defaultIn(Key.Use.CHECK, "protocol,quality")
             .flag(Flag.of("--suites", "NAME|FILE[,...]", Flag.Style.REPEATED).withAlias("--suite")));
+
+    public static final Key<Checks.Coverage> COVERAGE = SECTION.add(
+            Key.of("coverage", new Type.Choice<>(Checks.Coverage.class), "How much the untimed coverage pass asks.")
+                    .details(
+                            "By default [the pass](coverage.md) takes at most a fifth of a trial or 30 s. `full` has no time limit.")
+                    .byDefault("default")
+                    .flag("default|full|off"));
 
     private ChecksKeys() {}
 }

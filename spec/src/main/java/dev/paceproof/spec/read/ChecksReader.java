@@ -40,7 +40,8 @@ final class ChecksReader {
                 canaries.isEmpty() ? builtInCanaries(reader) : canaries,
                 suites.stream()
                         .filter(suite -> suite.kind() != Suite.Kind.CANARIES)
-                        .toList());
+                        .toList(),
+                section.read(ChecksKeys.COVERAGE));
         Set<String> gates = new HashSet<>(GateNames.ALL);
         Stream.concat(
                         checks.canaries().stream().map(Task::id),

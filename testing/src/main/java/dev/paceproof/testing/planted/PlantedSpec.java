@@ -182,7 +182,7 @@ public final class PlantedSpec {
                 sides,
                 workload(),
                 policy(),
-                new Checks(canaryRepeats, 2, riders, samplingPrompts, 0, null, canaries, suites),
+                new Checks(canaryRepeats, 2, riders, samplingPrompts, 0, null, canaries, suites, null),
                 switch (kind) {
                     case COMPARE, CHECK -> JobPlan.COMPARE;
                     case ABLATE -> new Ablation(finalists, factors, levels);

@@ -88,6 +88,11 @@ final class PhaseRunner {
         logprobLimit = null;
     }
 
+    /** How many log-probabilities this side's checks ask for. */
+    int checkLogprobs() throws InterruptedException {
+        return withinLimit(topLogprobs);
+    }
+
     private int withinLimit(int logprobs) throws InterruptedException {
         if (logprobs == 0 || !engine.logprobs()) {
             return logprobs;
@@ -161,10 +166,17 @@ final class PhaseRunner {
      */
     List<RequestRecord> append(Phase phase, RequestPlan plan, RequestOptions request, int logprobs)
             throws InterruptedException {
+        return append(
+                phase,
+                plan,
+                request,
+                new RunOptions(Duration.ofMillis(workload.timeoutMs()), true, true, withinLimit(logprobs), false, 0));
+    }
+
+    List<RequestRecord> append(Phase phase, RequestPlan plan, RequestOptions request, RunOptions options)
+            throws InterruptedException {
         doing.accept(Json.word(phase).replace('_', ' '));
         List<RequestRecord> answers = new ArrayList<>();
-        RunOptions options =
-                new RunOptions(Duration.ofMillis(workload.timeoutMs()), true, true, withinLimit(logprobs), false, 0);
         PhaseRecord part;
         try (plan;
                 RequestLog log = new RequestLog(

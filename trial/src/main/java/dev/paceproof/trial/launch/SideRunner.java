@@ -122,7 +122,7 @@ public final class SideRunner {
             ledger.release.answered(ready, phasesOn(server, ready.capabilities(), trusted));
         }
         switch (plan.purpose()) {
-            case PAIR, CONFIRM, SCREEN -> measure(engine, phases, fit(server, capabilities));
+            case PAIR, CONFIRM, SCREEN -> measure(engine, server, phases, fit(server, capabilities));
             case CHECK -> check(phases, server, capabilities);
             case SMOKE -> {
                 requireNonNull(ledger.release).smoke(phases);
@@ -221,7 +221,8 @@ public final class SideRunner {
         phases.canaries(Phase.CANARY_AFTER, 1);
     }
 
-    private void measure(Engine engine, PhaseRunner phases, Planner planner) throws LaunchFailed, InterruptedException {
+    private void measure(Engine engine, Server server, PhaseRunner phases, Planner planner)
+            throws LaunchFailed, InterruptedException {
         phases.canaries(Phase.CANARY_BEFORE, 1);
         phases.load(Phase.WARMUP, planner.warmup(plan.seed()));
         engine.beginTimed();
@@ -256,6 +257,7 @@ public final class SideRunner {
             phases.sampling(plan.seed());
             phases.suites(_ -> true);
         }
+        new CoveragePass(site, phases, ledger, planner).runIfDue(side, plan, server);
         requireAlive(engine);
     }
 
