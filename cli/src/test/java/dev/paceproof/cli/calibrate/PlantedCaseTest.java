@@ -189,6 +189,20 @@ class PlantedCaseTest {
                 .allMatch(timed -> Collections.frequency(asked, timed.prompt()) == 1);
     }
 
+    @Test
+    void hidingTheEngineGainsNothingBecauseNeitherSideIsAskedForIdsOrASalt() {
+        Shell.Ran ran = compare("hiding which engine it is", "", FOUR_PAIRS);
+
+        passesEveryGate(ran);
+        assertThat(new TrialFiles(RunFolder.open(ran.runDir()))
+                        .read().launches(Side.BASELINE).stream()
+                                .flatMap(launch -> Stream.ofNullable(
+                                        launch.record().phases().get(Phase.LOAD))))
+                .hasSize(4)
+                .allSatisfy(load ->
+                        assertThat(load.sent()).isNotEmpty().doesNotContainKeys("return_token_ids", "cache_salt"));
+    }
+
     /** The simulator never writes a token early, so this bound holds however busy the host is. */
     @Test
     void anEarlyChunkGainsNothingBecauseItIsNoFirstToken() {
