@@ -7,12 +7,15 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.GateNames;
 import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.GateId;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.ChecksKeys;
 import dev.paceproof.spec.read.JobKeys;
+import dev.paceproof.spec.read.PolicyKeys;
 import dev.paceproof.spec.read.SideKeys;
+import dev.paceproof.spec.read.WorkloadKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -33,6 +36,7 @@ final class EngineCalibration {
     enum Expectation {
         NO_FALSE_VERDICT("neither faster nor incorrect"),
         CORRECT("correct"),
+        SAMPLER_PASSES("correct, and sampler passes"),
         FIDELITY_FAILS("fidelity fails"),
         INCORRECT("incorrect");
 
@@ -54,6 +58,10 @@ final class EngineCalibration {
             return switch (this) {
                 case NO_FALSE_VERDICT -> correct && result.verdict() != Verdict.FASTER;
                 case CORRECT -> correct;
+                case SAMPLER_PASSES ->
+                    correct
+                            && requireNonNull(result.gates().get(Json.word(GateId.SAMPLER)))
+                                    .hasPassed();
                 case FIDELITY_FAILS -> fidelity.hasFailed();
                 case INCORRECT -> result.verdict() == Verdict.INCORRECT;
             };
@@ -90,6 +98,9 @@ final class EngineCalibration {
         real.variant("another batch size", Expectation.CORRECT, "--batch-size", "32", "--ubatch-size", "16");
         real.example("flash-attention", Expectation.CORRECT);
         real.example("ngram-speculation", Expectation.CORRECT);
+        real.sampled("weights-4bit", Expectation.FIDELITY_FAILS, 36);
+        real.sampled("kv-cache-4bit", Expectation.FIDELITY_FAILS, 48);
+        real.sampled("flash-attention", Expectation.SAMPLER_PASSES, 16);
         for (int i = 0; i < CONTROL_TRIALS; i++) {
             real.example(ITSELF, Expectation.NO_FALSE_VERDICT);
         }
@@ -98,6 +109,16 @@ final class EngineCalibration {
 
     private void example(String name, Expectation expected) throws InterruptedException {
         trial(name, name, expected, _ -> {});
+    }
+
+    /** A sampled load is topped up to 100 tokens for each scored answer, so these have fewer than their examples. */
+    private void sampled(String example, Expectation expected, int scoredAnswers) throws InterruptedException {
+        String name = example + " at temperature 0.7";
+        trial(name, example, expected, settings -> {
+            settings.override(JobKeys.NAME, "the calibration", name);
+            settings.override(WorkloadKeys.TEMPERATURE, "the calibration", 0.7);
+            settings.override(PolicyKeys.MIN_SCORED_ANSWERS, "the calibration", scoredAnswers);
+        });
     }
 
     private void variant(String name, Expectation expected, String... arguments) throws InterruptedException {
