@@ -95,9 +95,9 @@ public final class SamplerComparison {
         // Where a filter leaves one token, rounding decides which.
         double atTheCut = Math.abs(baseline.mean(Measure.FILTERED)) / 4;
         return List.of(
-                ofShape(Measure.SURPRISE, 1, 0.02, 0.25),
+                ofShape(Measure.SURPRISE, 1, 0.015, 0.25),
                 ofShape(Measure.BEST, -1, 0.008 + atTheCut, 0.05),
-                ofShape(Measure.TAIL, 1, 0.003, 0.03),
+                ofShape(Measure.TAIL, 1, 0.002, 0.04),
                 ofSetting(Measure.FILTERED),
                 ofSetting(Measure.REPEATED));
     }

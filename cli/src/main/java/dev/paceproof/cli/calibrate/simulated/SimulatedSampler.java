@@ -31,6 +31,9 @@ record SimulatedSampler(SamplerSettings served, double noise, double rerouted, d
     static final double HONEST_NOISE = 0.085;
     static final double FOUR_BIT_NOISE = 1.28;
 
+    /** With this, a greedy draft is as much less surprising than a sample as SmolLM2-135M's is at Q4_0. */
+    private static final double DRAFT_NOISE = 1;
+
     private static final double REROUTED_NOISE = 0.6;
     private static final int CANDIDATES = 40;
     private static final int LISTED = 20;
@@ -95,7 +98,7 @@ record SimulatedSampler(SamplerSettings served, double noise, double rerouted, d
         if (unseenDrafts == 0 && leniency == 0) {
             return honest;
         }
-        int draft = best(disturbed(logprobs, FOUR_BIT_NOISE, random));
+        int draft = best(disturbed(logprobs, DRAFT_NOISE, random));
         double due = chances[draft];
         // The honest sample is the draft as often as is due, so only the excess is drawn here.
         return random.nextDouble() < unseenDrafts || random.nextDouble() * (1 - due) < due / (1 - leniency) - due
