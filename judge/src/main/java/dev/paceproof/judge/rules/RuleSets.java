@@ -30,8 +30,23 @@ public record RuleSets(List<RuleSet> all) {
                     Procedure.DAMAGE_FIGURES,
                     Procedure.STATED_SCOPE));
 
+    public static final RuleSet JUDGE_3 = new RuleSet(
+            3,
+            JUDGE_2.stopping(),
+            JUDGE_2.timing(),
+            JUDGE_2.gates(),
+            Set.of(
+                    Procedure.CHECKS_PAST_REASONING,
+                    Procedure.SAME_REQUEST_FIELDS,
+                    Procedure.NEUTRAL_PENALTIES,
+                    Procedure.SCORING_ACROSS_MARKS,
+                    Procedure.COVERAGE_PASS,
+                    Procedure.SAMPLED_LOAD_CHECKS,
+                    Procedure.DAMAGE_FIGURES,
+                    Procedure.STATED_SCOPE));
+
     /** Those of this release. */
-    public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2));
+    public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2, JUDGE_3));
 
     /** The one that a new run or a new campaign gets. */
     public RuleSet latest() {
