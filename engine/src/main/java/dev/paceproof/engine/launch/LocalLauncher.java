@@ -13,6 +13,7 @@ import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.process.Sessions;
 import dev.paceproof.engine.process.Supervisors;
 import dev.paceproof.engine.telemetry.GpuWatch;
+import dev.paceproof.engine.telemetry.HostWatch;
 import dev.paceproof.engine.telemetry.Monitor;
 import dev.paceproof.engine.telemetry.ResourceWatch;
 import dev.paceproof.evidence.identity.CacheContent;
@@ -90,7 +91,10 @@ public final class LocalLauncher implements Launcher {
             throw new InterruptedException();
         }
         return switch (side.source()) {
-            case SideSource.Url url -> new RemoteEngine(URI.create(url.address()));
+            case SideSource.Url url -> {
+                URI address = URI.create(url.address());
+                yield new RemoteEngine(address, HostWatch.of(table, address));
+            }
             case SideSource.Command _ -> startUnconfined(side, null, fingerprint, logFile, options);
             case SideSource.Container container ->
                 startUnconfined(

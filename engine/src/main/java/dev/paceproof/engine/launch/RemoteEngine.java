@@ -1,5 +1,6 @@
 package dev.paceproof.engine.launch;
 
+import dev.paceproof.engine.telemetry.HostWatch;
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.identity.ResourceLog;
 import dev.paceproof.evidence.identity.Telemetry;
@@ -9,8 +10,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** A server that someone else runs: nothing is started, stopped or seen. */
-record RemoteEngine(URI url) implements Engine {
+/** A server that someone else runs: nothing is started or stopped, and only the host around it is watched. */
+record RemoteEngine(URI url, HostWatch host) implements Engine {
     @Override
     public OptionalInt exitStatus() {
         return OptionalInt.empty();
@@ -21,12 +22,15 @@ record RemoteEngine(URI url) implements Engine {
         return List.of();
     }
 
-    /** The server may be on this host, where its work could not be told from a stranger's. */
     @Override
-    public void beginTimed() {}
+    public void beginTimed() {
+        host.begin();
+    }
 
     @Override
-    public void endTimed() {}
+    public void endTimed() {
+        host.end();
+    }
 
     @Override
     public void freezePeaks() {}
@@ -38,7 +42,7 @@ record RemoteEngine(URI url) implements Engine {
 
     @Override
     public Telemetry stop() {
-        return new Telemetry(null, null, null, 0, 0);
+        return new Telemetry(null, null, host.foreignCores(), 0, 0, host.load());
     }
 
     @Override

@@ -119,7 +119,7 @@ final class ProcfsTable implements ProcessTable {
         return SystemText.ofFile("/proc/" + pid + "/" + file);
     }
 
-    private static Optional<String> link(Path link) {
+    static Optional<String> link(Path link) {
         try {
             return Optional.of(Files.readSymbolicLink(link).toString());
         } catch (IOException e) {

@@ -28,6 +28,11 @@ final class ForeignLoad {
                         .sum());
     }
 
+    /** Of a file that has {@link #hostTicks}. */
+    static long stolenTicks(String procStat) {
+        return Long.parseLong(procStat.lines().findFirst().orElseThrow().split(" +", -1)[8]);
+    }
+
     void add(Reading begin, Reading end) {
         // Our own time shrinks when a process ends that none of ours collects. What it used is then unknown.
         if (end.ownTicks() >= begin.ownTicks()) {

@@ -3,6 +3,7 @@ package dev.paceproof.engine.telemetry;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.evidence.identity.ResourceLog;
 import dev.paceproof.evidence.identity.Usage;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,21 @@ final class GpuSensors {
                     .forEach(pid -> users.putIfAbsent(pid, user(pid, null)));
         }
         return List.copyOf(users.values());
+    }
+
+    /** Whether any driver here lists the processes that compute. */
+    boolean listsComputeUsers() {
+        return nvidia.isPresent() || Files.isDirectory(computeProcesses);
+    }
+
+    /** Programs that only draw are left out. */
+    List<GpuNeighbours.User> computeUsers() {
+        return Stream.concat(
+                        nvidia.stream().flatMap(sensors -> sensors.usersByDevice().stream()),
+                        DrmCard.children(computeProcesses, "\\d+")
+                                .map(folder -> new GpuNeighbours.User(
+                                        Long.parseLong(folder.getFileName().toString()), "")))
+                .toList();
     }
 
     private ResourceLog.DeviceUser user(long pid, @Nullable Long memoryBytes) {

@@ -5,14 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.ProcessTable.Memory;
-import dev.paceproof.engine.process.ProcessTable.Row;
 import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.process.Supervisors;
-import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.evidence.identity.ResourceLog;
 import dev.paceproof.evidence.identity.Telemetry;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,10 +26,10 @@ public final class Monitor {
     private final ProcessTree tree;
     private final GpuWatch gpu;
     private final @Nullable ResourceWatch watch;
-    private final ForeignLoad foreignLoad = new ForeignLoad();
+    private final HostWatch host;
     private final AtomicLong peakMemoryBytes = new AtomicLong();
     private final CountDownLatch finished = new CountDownLatch(1);
-    private ForeignLoad.@Nullable Reading timedFrom;
+
     private @Nullable Peaks peaks;
     private volatile @Nullable ResourceLog resources;
     private double unloadMs;
@@ -45,6 +42,7 @@ public final class Monitor {
         this.table = table;
         this.tree = tree;
         this.gpu = gpu;
+        host = HostWatch.of(table, tree);
     }
 
     /** Starts sampling, and tells {@code onMembers} the tree's members each time. */
@@ -69,16 +67,12 @@ public final class Monitor {
         });
     }
 
-    public synchronized void beginTimed() {
-        timedFrom = reading();
+    public void beginTimed() {
+        host.begin();
     }
 
-    public synchronized void endTimed() {
-        ForeignLoad.Reading end = reading();
-        if (timedFrom != null && end != null) {
-            foreignLoad.add(timedFrom, end);
-        }
-        timedFrom = null;
+    public void endTimed() {
+        host.end();
     }
 
     /** Takes a last sample of memory. What the engine uses after the first call does not count. */
@@ -107,6 +101,7 @@ public final class Monitor {
         finished.countDown();
         long stopNs;
         try {
+            host.end();
             freezePeaks();
             tree.look();
         } finally {
@@ -116,7 +111,8 @@ public final class Monitor {
         int gpusAfter = gpu.drain();
         unloadMs = (System.nanoTime() - stopNs) / 1e6;
         Peaks last = requireNonNull(peaks);
-        return new Telemetry(last.memoryBytes(), last.gpuBytes(), foreignLoad.cores(), gpu.devicesBefore(), gpusAfter);
+        return new Telemetry(
+                last.memoryBytes(), last.gpuBytes(), host.foreignCores(), gpu.devicesBefore(), gpusAfter, host.load());
     }
 
     /** A spike between two samples still shows in the high-water mark of the process that had it. */
@@ -126,15 +122,5 @@ public final class Monitor {
         long resident = sizes.stream().mapToLong(Memory::residentBytes).sum();
         long spike = sizes.stream().mapToLong(Memory::peakBytes).max().orElse(0);
         peakMemoryBytes.accumulateAndGet(Math.max(resident, spike), Math::max);
-    }
-
-    private ForeignLoad.@Nullable Reading reading() {
-        if (!ProcessTable.hasProcfs()) {
-            return null;
-        }
-        long ownTicks = tree.look().stream().mapToLong(Row::cpuTicks).sum()
-                + table.self().cpuTicks();
-        OptionalLong hostTicks = ForeignLoad.hostTicks(SystemText.ofFile("/proc/stat"));
-        return hostTicks.isEmpty() ? null : new ForeignLoad.Reading(System.nanoTime(), hostTicks.getAsLong(), ownTicks);
     }
 }

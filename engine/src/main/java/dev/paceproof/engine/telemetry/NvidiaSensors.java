@@ -45,6 +45,13 @@ record NvidiaSensors(Path program) {
                 .toList();
     }
 
+    List<GpuNeighbours.User> usersByDevice() {
+        return rows("--query-compute-apps=pid,gpu_uuid", 2)
+                .map(row ->
+                        new GpuNeighbours.User(Long.parseLong(row[0]), row[1].matches("(GPU|MIG)-\\S+") ? row[1] : ""))
+                .toList();
+    }
+
     private Stream<String[]> rows(String query, int columns) {
         return SystemText.ofCommand(program.toString(), query, "--format=csv,noheader,nounits")
                 .lines()

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxFailed how many requests under load a candidate may fail in one launch, at a penalty
  * @param untimed whether only correctness is judged; both numbers of pairs are then 1
  * @param damageBudget set only under {@code lossy}
+ * @param maxRepeats how many disturbed blocks are repeated; null leaves that to the judge's version
  */
 public record Policy(
         PrimaryMetric primaryMetric,
@@ -27,7 +28,10 @@ public record Policy(
         Ceilings ceilings,
         int maxFailed,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean untimed,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageBudget damageBudget) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageBudget damageBudget,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer maxRepeats) {
+    /** The {@code maxRepeats} of every version of the judge that repeats blocks. */
+    public static final int USUAL_REPEATS = 2;
 
     /** The interval is unbounded with fewer. */
     public static final int FEWEST_PAIRS = 4;
@@ -73,6 +77,7 @@ public record Policy(
                 none,
                 0,
                 false,
+                null,
                 null);
     }
 
@@ -101,6 +106,7 @@ public record Policy(
                 others,
                 maxFailed,
                 untimed,
-                damageBudget);
+                damageBudget,
+                maxRepeats);
     }
 }

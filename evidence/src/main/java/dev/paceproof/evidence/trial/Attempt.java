@@ -8,8 +8,20 @@ import org.jspecify.annotations.Nullable;
  * One try at a block. Blocks and attempts count from 1.
  *
  * @param closing null when the attempt was cut short
+ * @param flakes the launches that failed and were tried again, oldest first and without their requests. They are not
+ *     among the others
  */
-public record Attempt(int block, int number, @Nullable BlockRecord closing, List<Launch> launches) {
+public record Attempt(
+        int block, int number, @Nullable BlockRecord closing, List<Launch> launches, List<Launch> flakes) {
+    public Attempt(int block, int number, @Nullable BlockRecord closing, List<Launch> launches) {
+        this(block, number, closing, launches, List.of());
+    }
+
+    /** Whether it was disturbed, so that its times do not count. */
+    public boolean setAside() {
+        return closing != null && closing.setAside();
+    }
+
     public boolean closed() {
         return closing != null;
     }

@@ -74,16 +74,20 @@ public record TrialEvidence(
                 .toList();
     }
 
-    /** The attempts that closed, of the blocks with one purpose. */
+    /** The attempts that closed and were not set aside, of the blocks with one purpose. */
     public List<Attempt> closed(Purpose purpose) {
         return attempts.stream()
-                .filter(attempt ->
-                        attempt.closed() && attempt.launches().stream().anyMatch(launch -> launch.isFor(purpose)))
+                .filter(attempt -> attempt.closed()
+                        && !attempt.setAside()
+                        && attempt.launches().stream().anyMatch(launch -> launch.isFor(purpose)))
                 .toList();
     }
 
     public int launchCount() {
-        return attempts.stream().mapToInt(attempt -> attempt.launches().size()).sum();
+        return attempts.stream()
+                .mapToInt(
+                        attempt -> attempt.launches().size() + attempt.flakes().size())
+                .sum();
     }
 
     public boolean outOfTime() {

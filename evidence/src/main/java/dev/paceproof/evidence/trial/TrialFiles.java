@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 
 /** Where a trial keeps each record in its run's folder. Only sealed attempts are read. */
@@ -68,6 +70,33 @@ public final class TrialFiles {
 
     public void writeLaunch(int block, int attempt, LaunchRecord launch) {
         folder.write(launchPath(block, attempt, launch.side()) + LAUNCH, launch);
+    }
+
+    /** Moves a failed launch's files out of the way of the next try, in one step. */
+    public void moveToFlakes(int block, int attempt, String side) {
+        try {
+            Files.move(
+                    folder.root().resolve(launchPath(block, attempt, side)),
+                    folder.root()
+                            .resolve(flakePath(
+                                    block, attempt, readFlakes(block, attempt).size() + 1)),
+                    StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public List<Launch> readFlakes(int block, int attempt) {
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> flakePath(block, attempt, number) + LAUNCH)
+                .takeWhile(folder::has)
+                .map(file -> new Launch(folder.read(file, LaunchRecord.class), Map.of()).withoutRequests())
+                .toList();
+    }
+
+    /** No side's folder has such a name, since a label with a tilde gets a hash. */
+    private static String flakePath(int block, int attempt, int number) {
+        return path(block, attempt) + "/failed~" + number + "/";
     }
 
     public void closeBlock(int block, int attempt, BlockRecord closing) {
@@ -143,7 +172,11 @@ public final class TrialFiles {
                 .toList();
         String closing = path + "/" + BLOCK;
         return new Attempt(
-                block, attempt, folder.has(closing) ? folder.read(closing, BlockRecord.class) : null, launches);
+                block,
+                attempt,
+                folder.has(closing) ? folder.read(closing, BlockRecord.class) : null,
+                launches,
+                readFlakes(block, attempt));
     }
 
     private Launch readLaunch(String path) {

@@ -142,12 +142,13 @@ public final class AblationJudgement {
                 : Step.STOP;
     }
 
-    /** A screen that a stop cut short is repeated, unless it had already failed. */
+    /** A screen that was disturbed, or that a stop cut short, is repeated, unless it had already failed. */
     public List<String> unscreened() {
         Set<String> done = new HashSet<>();
         for (Attempt attempt : evidence.attempts()) {
             attempt.launches().stream()
-                    .filter(launch -> attempt.closed() || launch.record().failure() != null)
+                    .filter(launch -> (attempt.closed() && !attempt.setAside())
+                            || launch.record().failure() != null)
                     .forEach(launch -> done.add(launch.side()));
         }
         return labels.stream().filter(label -> !done.contains(label)).toList();

@@ -13,12 +13,14 @@ import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Sentences;
 import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.repeats.RepeatWarnings;
 import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.ablation.VariantSummary;
 import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.result.bench.LoadSummary;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.TimeSpent;
 import java.util.ArrayList;
@@ -77,7 +79,7 @@ final class AblationWriter {
                 Finding.sentences(reasons()),
                 Finding.codes(reasons()),
                 (winner != null ? winner : best()).untested(),
-                warnings(),
+                RepeatWarnings.before(warnings(), evidence),
                 limits(),
                 evidence.simulated(),
                 evidence.ending() != null,
@@ -93,6 +95,7 @@ final class AblationWriter {
                         baseline.speed(metrics),
                         baseline.failures()),
                 FactorEffects.allOf(judgement),
+                DisturbedBlock.allOf(evidence),
                 TimeSpent.of(evidence),
                 evidence.header().seed(),
                 judgement.rules().version());

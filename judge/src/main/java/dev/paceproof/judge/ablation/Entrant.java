@@ -38,7 +38,9 @@ public final class Entrant {
     }
 
     private Optional<LaunchPair> screen() {
-        return judgement.screenAndPairs().stream().filter(LaunchPair::screened).findFirst();
+        return judgement.screenAndPairs().stream()
+                .filter(pair -> pair.screened() && !pair.setAside())
+                .findFirst();
     }
 
     /** Its screen against those of the baseline, which had the same prompts; above zero is faster. */

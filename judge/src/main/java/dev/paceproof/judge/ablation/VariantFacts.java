@@ -60,7 +60,7 @@ record VariantFacts(TrialEvidence evidence, String label) {
 
     private List<Launch> timed() {
         return evidence.attempts().stream()
-                .filter(Attempt::closed)
+                .filter(attempt -> attempt.closed() && !attempt.setAside())
                 .flatMap(attempt -> attempt.launch(label).stream())
                 .filter(LaunchPair::sound)
                 .toList();
@@ -127,8 +127,12 @@ record VariantFacts(TrialEvidence evidence, String label) {
                                 launch.isFor(Purpose.SCREEN) || launch.record().failure() != null)
                         .isPresent())
                 .reduce((_, later) -> later);
-        Optional<Attempt> screen = evidence.closed(Purpose.SCREEN).stream()
-                .filter(attempt -> attempt.launch(label).isPresent())
+        // The long checks are in the first screen, even if its times were set aside.
+        Optional<Attempt> screen = evidence.attempts().stream()
+                .filter(attempt -> attempt.closed()
+                        && attempt.launch(label)
+                                .filter(launch -> launch.isFor(Purpose.SCREEN))
+                                .isPresent())
                 .findFirst();
         Map<String, @Nullable String> files = new LinkedHashMap<>();
         files.put(METRICS, phaseFile(screen, Phase.LOAD));

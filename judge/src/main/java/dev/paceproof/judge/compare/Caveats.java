@@ -12,6 +12,7 @@ import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.repeats.RepeatWarnings;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.TwoSpeeds;
 import dev.paceproof.judge.verdict.FidelityFigures;
@@ -42,6 +43,7 @@ final class Caveats {
                         twoSpeeds(judgement, Side.BASELINE, PairTimes::baseline),
                         twoSpeeds(judgement, Side.CANDIDATE, PairTimes::candidate),
                         busyHost(judgement).filter(_ -> !judgement.policy.untimed()),
+                        RepeatWarnings.ofSecondChances(judgement.times, judgement.policy),
                         cachedTokens(judgement),
                         urls(judgement.evidence.spec()).filter(_ -> !judgement.policy.untimed()),
                         counted(

@@ -14,6 +14,7 @@ import dev.paceproof.judge.metrics.Measures;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.pairs.ScoredSample;
 import dev.paceproof.judge.pairs.SideLoad;
+import dev.paceproof.judge.speed.SecondChances;
 import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
@@ -71,7 +72,9 @@ public final class Judgement {
         policy = evidence.spec().policy();
         sides = Comparison.of(evidence, rules.gates());
         withScreen = sides.pairs();
-        pairs = withScreen.stream().filter(pair -> !pair.screened()).toList();
+        pairs = withScreen.stream()
+                .filter(pair -> !pair.screened() && !pair.setAside())
+                .toList();
         troubles = sides.failures();
         invalid = new ArrayList<>(troubles.invalid());
         sample = sides.sample();
@@ -167,7 +170,7 @@ public final class Judgement {
         return troubles.awaitsRepeat();
     }
 
-    /** The candidate's screen beside the baseline's, and then their pairs. */
+    /** The candidate's screen beside the baseline's, and then their pairs. Those that were set aside are among them. */
     public List<LaunchPair> screenAndPairs() {
         return withScreen;
     }
@@ -231,7 +234,8 @@ public final class Judgement {
                 }
                 break;
             }
-            times.add(measured.get());
+            int before = times.isEmpty() ? 0 : pairs.get(times.size() - 1).block();
+            times.add(measured.get().after(SecondChances.between(evidence, before, pair.block())));
         }
         if (!invalid.isEmpty()) {
             conclude(Verdict.INVALID, invalid);

@@ -6,13 +6,16 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.metrics.Measures;
 import dev.paceproof.judge.pairs.SideLoad;
+import dev.paceproof.judge.repeats.RepeatWarnings;
 import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.stats.Summary;
+import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.PairResult;
+import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.SideResult;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a judgement's figures into the result. */
@@ -57,7 +61,7 @@ final class ResultWriter {
                 Finding.codes(sentences.reasons()),
                 judgement.untested(),
                 judgement.damage(),
-                Caveats.warnings(judgement),
+                RepeatWarnings.before(Caveats.warnings(judgement), evidence),
                 Caveats.limits(judgement),
                 simulated,
                 evidence.ending() != null,
@@ -70,7 +74,9 @@ final class ResultWriter {
                 more.isPresent() ? more.getAsInt() : null,
                 last == null ? null : Caveats.rateNotExcluded(pairs.size()),
                 judgement.gates,
-                judgement.troubles.failures(),
+                Stream.concat(SideFailure.flakesOf(evidence).stream(), judgement.troubles.failures().stream())
+                        .toList(),
+                DisturbedBlock.allOf(evidence),
                 sides,
                 pairs,
                 Differences.of(evidence),

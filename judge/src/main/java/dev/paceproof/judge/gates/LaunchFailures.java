@@ -33,7 +33,7 @@ public final class LaunchFailures {
             invalid.add(new Finding(Code.OWN_FAILURE, "Paceproof itself failed: " + ending.message()));
         }
         for (Attempt attempt : evidence.attempts()) {
-            attempt.launches().forEach(launch -> examine(attempt.block(), launch.record()));
+            attempt.launches().forEach(launch -> examine(attempt.block(), launch.record(), attempt.setAside()));
         }
         if (candidateLostDevice.size() == 1 && !awaitsRepeat()) {
             invalid.add(new Finding(
@@ -43,7 +43,7 @@ public final class LaunchFailures {
         }
     }
 
-    private void examine(int block, LaunchRecord launch) {
+    private void examine(int block, LaunchRecord launch, boolean setAside) {
         boolean baseline = launch.side().equals(Side.BASELINE);
         Telemetry telemetry = launch.telemetry();
         int devices = evidence.header().host().gpus().size();
@@ -65,7 +65,11 @@ public final class LaunchFailures {
             }
         }
         PhaseRecord load = launch.phases().get(Phase.LOAD);
-        if (failure == null && load != null && load.client().saturated() && launch.purpose() != Purpose.SCREEN) {
+        if (failure == null
+                && load != null
+                && load.client().saturated()
+                && launch.purpose() != Purpose.SCREEN
+                && !setAside) {
             invalid.add(new Finding(
                     Code.CLIENT_SATURATED,
                     "The load client was saturated while timing the " + launch.side() + " in block " + block

@@ -18,8 +18,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A block in which both sides got through every phase. */
-public record LaunchPair(int block, String first, Launch baseline, Launch candidate) {
+/**
+ * A block in which both sides got through every phase.
+ *
+ * @param setAside whether the host disturbed it. Such a pair counts for the gates, and never for speed
+ */
+public record LaunchPair(int block, String first, Launch baseline, Launch candidate, boolean setAside) {
+    public LaunchPair(int block, String first, Launch baseline, Launch candidate) {
+        this(block, first, baseline, candidate, false);
+    }
 
     /** Every such block of a trial, in order. */
     public static List<LaunchPair> allOf(TrialEvidence evidence) {
@@ -29,7 +36,12 @@ public record LaunchPair(int block, String first, Launch baseline, Launch candid
             Optional<Launch> baseline = attempt.launch(Side.BASELINE).filter(LaunchPair::sound);
             Optional<Launch> candidate = attempt.launch(Side.CANDIDATE).filter(LaunchPair::sound);
             if (closing != null && baseline.isPresent() && candidate.isPresent()) {
-                pairs.add(new LaunchPair(attempt.block(), closing.order().getFirst(), baseline.get(), candidate.get()));
+                pairs.add(new LaunchPair(
+                        attempt.block(),
+                        closing.order().getFirst(),
+                        baseline.get(),
+                        candidate.get(),
+                        closing.setAside()));
             }
         }
         return pairs;

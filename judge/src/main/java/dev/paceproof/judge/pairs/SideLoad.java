@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** One side's timed load and resources, pooled over the pairs. */
 public final class SideLoad {
     private final List<LaunchRecord> launches;
+    /** A disturbance excuses no memory. */
+    private final List<LaunchRecord> withSetAside;
+
     private final boolean launched;
     private final Measures all = new Measures();
     private final Map<String, Measures> tiers =
@@ -31,8 +34,11 @@ public final class SideLoad {
 
     public SideLoad(Side side, List<LaunchPair> pairs) {
         launched = side.launched();
-        launches = pairs.stream().map(pair -> pair.launch(side.name()).record()).toList();
-        pairs.stream()
+        List<LaunchPair> timed = pairs.stream().filter(pair -> !pair.setAside()).toList();
+        launches = timed.stream().map(pair -> pair.launch(side.name()).record()).toList();
+        withSetAside =
+                pairs.stream().map(pair -> pair.launch(side.name()).record()).toList();
+        timed.stream()
                 .flatMap(pair -> pair.launch(side.name()).requests(Phase.LOAD).stream())
                 .forEachOrdered(request -> {
                     all.add(request);
@@ -80,7 +86,9 @@ public final class SideLoad {
     }
 
     private @Nullable Long peak(Function<Telemetry, @Nullable Long> bytes) {
-        return telemetry()
+        return withSetAside.stream()
+                .map(LaunchRecord::telemetry)
+                .filter(Objects::nonNull)
                 .flatMap(launch -> Stream.ofNullable(bytes.apply(launch)))
                 .max(Long::compare)
                 .orElse(null);

@@ -62,7 +62,7 @@ public final class TwoSides {
                     : attempt.launch(baseline)
                             .filter(TwoSides::counts)
                             .map(launch -> own.isPresent() ? launch : launch.withoutRequests());
-            if (own.isPresent() || other.isPresent()) {
+            if (own.isPresent() || other.isPresent() || !attempt.flakes().isEmpty()) {
                 attempts.add(renamed(attempt, other, own));
             }
         }
@@ -108,11 +108,24 @@ public final class TwoSides {
                                         ? List.of(Side.BASELINE, Side.CANDIDATE)
                                         : List.of(Side.CANDIDATE, Side.BASELINE),
                                 closing.durationMs(),
-                                closing.elapsedMs()),
+                                closing.elapsedMs(),
+                                closing.disturbances().stream()
+                                        .flatMap(found -> role(found.side()).map(found::of).stream())
+                                        .toList(),
+                                closing.setAside()),
                 Stream.concat(
                                 other.map(launch -> launch.as(Side.BASELINE, candidate)).stream(),
                                 own.map(launch -> launch.as(Side.CANDIDATE, candidate)).stream())
+                        .toList(),
+                attempt.flakes().stream()
+                        .flatMap(flake -> role(flake.side()).map(name -> flake.as(name, candidate)).stream())
                         .toList());
+    }
+
+    private Optional<String> role(String side) {
+        return side.equals(baseline)
+                ? Optional.of(Side.BASELINE)
+                : Optional.of(Side.CANDIDATE).filter(_ -> side.equals(candidate));
     }
 
     private TrialEvidence evidence(List<Attempt> attempts) {

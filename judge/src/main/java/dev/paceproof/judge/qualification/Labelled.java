@@ -15,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A launch of a closed block, under a label such as {@code stock-pair-3}. */
 record Labelled(String label, int block, Launch launch) {
@@ -36,8 +38,11 @@ record Labelled(String label, int block, Launch launch) {
 
     /** The paired launches of one side that got to the end of a phase. */
     static List<Labelled> paired(TrialEvidence evidence, String side, Phase phase) {
+        Set<Integer> timed =
+                evidence.closed(Purpose.PAIR).stream().map(Attempt::block).collect(Collectors.toSet());
         return allOf(evidence).stream()
                 .filter(each -> each.launch().side().equals(side)
+                        && timed.contains(each.block())
                         && each.launch().isFor(Purpose.PAIR)
                         && LaunchPair.sound(each.launch())
                         && each.launch().phases().containsKey(phase))

@@ -16,6 +16,7 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.gates.JudgedGate;
 import dev.paceproof.judge.pairs.TwoSides;
+import dev.paceproof.judge.speed.SecondChances;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.qualification.Artifact;
 import dev.paceproof.judge.result.qualification.FinalSmoke;
@@ -216,7 +217,7 @@ public final class QualificationJudgement {
         int pairs = held.times().size();
         boolean movedOn =
                 evidence.ending() != null || !evidence.closed(Purpose.STARTUP).isEmpty() || smoke.isPresent();
-        if (movedOn || pairs >= policy.maxPairs()) {
+        if (movedOn || pairs >= Math.max(policy.maxPairs(), SecondChances.fewestPairs(held.times(), policy))) {
             return false;
         }
         if (pairs < policy.minPairs() || pairs % 2 == 1) {

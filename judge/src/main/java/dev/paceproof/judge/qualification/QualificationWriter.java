@@ -19,11 +19,13 @@ import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Differences;
 import dev.paceproof.judge.compare.Sentences;
+import dev.paceproof.judge.repeats.RepeatWarnings;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.qualification.Artifact;
 import dev.paceproof.judge.result.qualification.Headline;
 import dev.paceproof.judge.result.qualification.ResourceSection;
 import dev.paceproof.judge.result.qualification.StartupSection;
+import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.TimeSpent;
@@ -73,7 +75,7 @@ final class QualificationWriter {
                 Finding.codes(conclusion.reasons()),
                 judgement.held.untested(),
                 judgement.held.damage(),
-                warnings(),
+                RepeatWarnings.before(warnings(), evidence),
                 passed() ? judgement.held.limits() : List.of(),
                 evidence.simulated(),
                 evidence.ending() != null,
@@ -110,6 +112,7 @@ final class QualificationWriter {
                 evidence.spec().sides().stream()
                         .flatMap(side -> SideFailure.allOf(evidence, side.name()).stream())
                         .toList(),
+                DisturbedBlock.allOf(evidence),
                 evidence.launchCount(),
                 TimeSpent.of(evidence),
                 evidence.header().seed(),

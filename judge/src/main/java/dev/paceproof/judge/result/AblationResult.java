@@ -12,6 +12,7 @@ import dev.paceproof.judge.result.ablation.FactorEffect;
 import dev.paceproof.judge.result.ablation.VariantSummary;
 import dev.paceproof.judge.result.bench.LoadSummary;
 import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Untested;
@@ -50,6 +51,10 @@ public record AblationResult(
         Map<String, VariantSummary> variants,
         Baseline baseline,
         List<FactorEffect> effects,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<DisturbedBlock> disturbedBlocks,
+
         TimeSpent time,
         long seed,
         int judgeVersion)

@@ -8,6 +8,7 @@ import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;
+import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.PairResult;
 import dev.paceproof.judge.verdict.SideFailure;
@@ -55,6 +56,10 @@ public record CompareResult(
         @Nullable Double oddLaunchRate,
         Map<String, Gate> gates,
         List<SideFailure> failures,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<DisturbedBlock> disturbedBlocks,
+
         Map<String, SideResult> sides,
         List<PairResult> pairResults,
         List<Difference> differences,

@@ -21,6 +21,7 @@ import dev.paceproof.judge.result.qualification.ThroughputSection;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;
+import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.TimeSpent;
@@ -87,6 +88,10 @@ public record QualificationResult(
         @Nullable FinalSmoke finalSmoke,
         List<Difference> differences,
         List<SideFailure> failures,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<DisturbedBlock> disturbedBlocks,
+
         int launches,
         TimeSpent time,
         long seed,

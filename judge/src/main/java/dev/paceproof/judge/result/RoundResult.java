@@ -9,6 +9,7 @@ import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Untested;
@@ -48,6 +49,10 @@ public record RoundResult(
         Policy.PrimaryMetric primaryMetric,
         Map<String, Entry> entries,
         int launches,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<DisturbedBlock> disturbedBlocks,
+
         TimeSpent time,
         int judgeVersion)
         implements RunResult {

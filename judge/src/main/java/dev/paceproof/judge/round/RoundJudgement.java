@@ -126,7 +126,8 @@ public final class RoundJudgement {
                             PairTimes other = requireNonNull(theirs.get(block.getKey()));
                             return new PairTimes(
                                     block.getValue().baseline() * other.candidate() / other.baseline(),
-                                    block.getValue().candidate());
+                                    block.getValue().candidate(),
+                                    block.getValue().secondChances());
                         })
                         .toList())
                 .orElse(List.copyOf(own.values()));

@@ -92,6 +92,7 @@ final class RoundWriter {
                 ablation.primaryMetric(),
                 entries,
                 ablation.launches(),
+                ablation.disturbedBlocks(),
                 ablation.time(),
                 ablation.judgeVersion());
     }

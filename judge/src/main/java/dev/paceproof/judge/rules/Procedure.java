@@ -26,6 +26,10 @@ public enum Procedure {
     /** Each side repeats part of the load with log-probabilities, for the figures on damage. */
     DAMAGE_FIGURES,
 
+    /** A failed start is tried again, and so is a block in which the baseline failed a request. */
+    REPEATS_AFTER_FAILURES,
+    /** A block whose timing the host disturbed is set aside, and repeated. */
+    REPEATS_AFTER_DISTURBANCES,
     /** The result lists what was not tested, and its sentence says what "correct" covers. */
     STATED_SCOPE
 }

@@ -6,6 +6,7 @@ import dev.paceproof.judge.gates.GatesOfJudge1;
 import dev.paceproof.judge.gates.GatesOfJudge2;
 import dev.paceproof.judge.speed.AnytimeStopping;
 import dev.paceproof.judge.speed.EqualWork;
+import dev.paceproof.judge.speed.SecondChances;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,7 +33,7 @@ public record RuleSets(List<RuleSet> all) {
 
     public static final RuleSet JUDGE_3 = new RuleSet(
             3,
-            JUDGE_2.stopping(),
+            new SecondChances(JUDGE_2.stopping()),
             JUDGE_2.timing(),
             JUDGE_2.gates(),
             Set.of(
@@ -41,6 +42,8 @@ public record RuleSets(List<RuleSet> all) {
                     Procedure.NEUTRAL_PENALTIES,
                     Procedure.SCORING_ACROSS_MARKS,
                     Procedure.COVERAGE_PASS,
+                    Procedure.REPEATS_AFTER_FAILURES,
+                    Procedure.REPEATS_AFTER_DISTURBANCES,
                     Procedure.SAMPLED_LOAD_CHECKS,
                     Procedure.DAMAGE_FIGURES,
                     Procedure.STATED_SCOPE));

@@ -1,10 +1,25 @@
 package dev.paceproof.judge.speed;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paceproof.judge.stats.AnytimeInterval;
 import java.util.List;
 
-/** One pair's primary metric. Both times are above zero. */
-public record PairTimes(double baseline, double candidate) {
+/**
+ * One pair's primary metric. Both times are above zero.
+ *
+ * @param secondChances how many launches of the candidate were thrown away before this one, in a way that it could have chosen
+ */
+public record PairTimes(
+        double baseline,
+        double candidate,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int secondChances) {
+    public PairTimes(double baseline, double candidate) {
+        this(baseline, candidate, 0);
+    }
+
+    public PairTimes after(int chances) {
+        return new PairTimes(baseline, candidate, chances);
+    }
     /** Above zero when the candidate took less time. */
     public double logRatio() {
         return StrictMath.log(baseline / candidate);

@@ -1,11 +1,11 @@
 package dev.paceproof.judge.verdict;
 
-import dev.paceproof.evidence.trial.Attempt;
 import dev.paceproof.evidence.trial.BlockRecord;
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.LaunchRecord;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Paceproof's own share is whatever was not spent on starting engines, requests or scoring. */
@@ -24,8 +24,8 @@ public record TimeSpent(
                         .max()
                         .orElse(0);
         List<LaunchRecord.Times> launches = evidence.attempts().stream()
-                .filter(Attempt::closed)
-                .flatMap(attempt -> attempt.launches().stream())
+                .flatMap(attempt -> Stream.concat(
+                        attempt.flakes().stream(), attempt.closed() ? attempt.launches().stream() : Stream.empty()))
                 .map(launch -> launch.record().times())
                 .toList();
         long startupMs =

@@ -59,7 +59,9 @@ public final class TrialParts {
             }
             if (log != null) {
                 parts.add(new Part.Verbatim(
-                        "The end of " + who + "'s log, block " + failed.block(), log.isBlank() ? "(empty)" : log));
+                        "The end of " + who + "'s log, block " + failed.block()
+                                + (failed.repeated() ? ", in a launch that was tried again" : ""),
+                        log.isBlank() ? "(empty)" : log));
             }
         }
         return parts;

@@ -122,5 +122,11 @@ public final class PolicyKeys {
     /** The keys that limit damage, for their flags. */
     public static final List<Key<?>> DAMAGE_KEYS = List.copyOf(DAMAGE.keys());
 
+    public static final Key<Integer> MAX_REPEATS = SECTION.add(
+            Key.of("max_repeats", new Type.WholeNumber(0, 100), "How many disturbed blocks are repeated; 0 for none.")
+                    .details("A busy host and a pause each get this many. See [noisy and flaky hosts](noisy-hosts.md).")
+                    .computedDefault(Integer.toString(Policy.USUAL_REPEATS))
+                    .flag("N"));
+
     private PolicyKeys() {}
 }

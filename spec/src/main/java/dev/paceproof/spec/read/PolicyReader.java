@@ -66,7 +66,8 @@ final class PolicyReader {
                 untimed ? usual.ceilings() : ceilings(section.section(PolicyKeys.CEILINGS), workload.prompts()),
                 section.read(PolicyKeys.MAX_FAILED),
                 untimed,
-                damageBudget(section.section(PolicyKeys.DAMAGE), fidelity));
+                damageBudget(section.section(PolicyKeys.DAMAGE), fidelity),
+                section.given(PolicyKeys.MAX_REPEATS).orElse(null));
     }
 
     private static @Nullable DamageBudget damageBudget(Section section, Policy.Fidelity fidelity) {

@@ -3,6 +3,7 @@ package dev.paceproof.testing.planted;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.identity.CacheContent;
+import dev.paceproof.evidence.identity.HostLoad;
 import dev.paceproof.evidence.identity.ResourceLog;
 import dev.paceproof.evidence.identity.Telemetry;
 import dev.paceproof.evidence.identity.Usage;
@@ -67,6 +68,7 @@ public final class PlantedLaunch {
     public @Nullable Long memoryBytes = 1000L;
     public @Nullable Long gpuMemoryBytes;
     public double foreignCores;
+    public @Nullable HostLoad host;
     public int gpusBefore = 1;
     public int gpusAfter = 1;
     /** The first release's compare recorded no purpose. */
@@ -308,7 +310,8 @@ public final class PlantedLaunch {
                                 launched ? gpuMemoryBytes : null,
                                 foreignCores,
                                 gpusBefore,
-                                gpusAfter),
+                                gpusAfter,
+                                phases.containsKey(Phase.LOAD) ? host : null),
                         new LaunchRecord.Times(
                                 startupMs,
                                 phases.values().stream()

@@ -77,6 +77,7 @@ public final class PlantedSpec {
     public int minScoredAnswers = 90;
     public double lossyBudget;
     public int maxFailed;
+    public @Nullable Integer maxRepeats;
     public boolean untimed;
     public @Nullable DamageBudget damageBudget;
     public ScoringMethod scoringMethod = ScoringMethod.PROMPT_LOGPROBS;
@@ -230,7 +231,8 @@ public final class PlantedSpec {
                         startupMs),
                 maxFailed,
                 untimed,
-                damageBudget);
+                damageBudget,
+                maxRepeats);
     }
 
     private JobPlan round(List<String> names) {

@@ -83,13 +83,17 @@ public record BlockPlan(
                         topUp(evidence.spec(), soFar.sample().answers().size()),
                         beyondLoad(evidence.spec(), sampled.sampledAnswers())),
                 sampled.greedyAnswers(),
-                pairs == (evidence.spec().policy().untimed() ? 0 : 1),
+                soFar.screenAndPairs().size() == (evidence.spec().policy().untimed() ? 0 : 1),
                 pairs < evidence.spec().policy().minPairs(),
                 bare.start);
     }
 
-    /** Every screen has the same prompts. The baseline's last one repeats only the timed load. */
-    public static BlockPlan screen(TrialEvidence evidence, RuleSet rules, String side, boolean checked) {
+    /** Every screen has the same prompts. A side's later ones, such as the baseline's last, repeat only the timed load. */
+    public static BlockPlan screen(TrialEvidence evidence, RuleSet rules, String side, boolean opening) {
+        boolean checked = opening
+                && evidence.attempts().stream()
+                        .noneMatch(attempt ->
+                                attempt.setAside() && attempt.launch(side).isPresent());
         BlockPlan bare = next(evidence, Purpose.SCREEN, List.of(side));
         return new BlockPlan(
                 bare.block,

@@ -24,6 +24,7 @@ import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.evidence.trial.Survey;
 import dev.paceproof.judge.pairs.AnswerPair;
+import dev.paceproof.judge.repeats.Flakes;
 import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
@@ -100,7 +101,10 @@ public final class SideRunner {
                 serve(engine, server, awaitReady(engine, server, startNs));
             } catch (LaunchFailed failed) {
                 ledger.failure = explain(failed, engine);
-                ledger.save();
+                // A flake is written only after the stop, so that a kill meanwhile does not make it its side's fault.
+                if (!Flakes.mayRepeat(site.rules(), spec, side.name(), ledger.failure)) {
+                    ledger.save();
+                }
             }
             doing.accept("stopping");
             ledger.telemetry = engine.stop();

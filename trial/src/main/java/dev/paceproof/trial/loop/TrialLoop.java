@@ -15,6 +15,8 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.repeats.RepeatWarnings;
+import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.launch.LaunchRequest;
@@ -77,7 +79,8 @@ public final class TrialLoop {
         while (next instanceof BlockPlanner.Run run) {
             BlockPlan plan = run.plan();
             long startMs = budget.elapsedMs();
-            if (!launchInTime(run)) {
+            Retries retries = new Retries(site, evidence, plan, progress);
+            if (!launchInTime(run, retries)) {
                 return new BlockPlanner.End(
                         Ending.Reason.TIME_BUDGET, "The time budget ended during block " + plan.block() + ".");
             }
@@ -86,15 +89,27 @@ public final class TrialLoop {
                 next = courses.apply(evidence).next(budget.leftMs());
                 continue;
             }
+            if (retries.repeatsBlock()) {
+                files.sealLeftovers();
+                evidence = evidence.with(files.readAttempt(
+                        plan.block(), plan.attempt(), site.spec().sides()));
+                next = courses.apply(evidence).next(budget.leftMs());
+                continue;
+            }
             files.closeBlock(
                     plan.block(),
                     plan.attempt(),
-                    new BlockRecord(plan.paired(), plan.order(), budget.elapsedMs() - startMs, budget.elapsedMs()));
+                    retries.marked(new BlockRecord(
+                            plan.paired(), plan.order(), budget.elapsedMs() - startMs, budget.elapsedMs())));
             // Read back, so that the verdict given now rests on the very bytes that `verify` will read.
             evidence = evidence.with(
                     files.readAttempt(plan.block(), plan.attempt(), site.spec().sides()));
             BlockPlanner course = courses.apply(evidence);
-            course.news(budget.leftMs()).ifPresent(progress::note);
+            Attempt closed = evidence.attempts().getLast();
+            DisturbedBlock.of(closed).map(RepeatWarnings::of).ifPresent(progress::note);
+            if (!closed.setAside()) {
+                course.news(budget.leftMs()).ifPresent(progress::note);
+            }
             next = course.next(budget.leftMs());
         }
         return (BlockPlanner.End) next;
@@ -114,10 +129,10 @@ public final class TrialLoop {
         progress.note("Block " + plan.block() + " begins again, so that every side is asked in the same way.");
     }
 
-    private boolean launchInTime(BlockPlanner.Run run) throws InterruptedException {
+    private boolean launchInTime(BlockPlanner.Run run, Retries retries) throws InterruptedException {
         TimeBudget.Alarm alarm = budget.arm();
         try (alarm) {
-            launchSides(run);
+            launchSides(run, retries);
             return true;
         } catch (InterruptedException | RuntimeException e) {
             // An interrupt that lands in file I/O comes out as that I/O's failure.
@@ -128,7 +143,7 @@ public final class TrialLoop {
         }
     }
 
-    private void launchSides(BlockPlanner.Run run) throws InterruptedException {
+    private void launchSides(BlockPlanner.Run run, Retries retries) throws InterruptedException {
         site.prompts().beginBlock();
         site.terms().beginBlock(evidence);
         List<Launch> done = new ArrayList<>();
@@ -139,16 +154,18 @@ public final class TrialLoop {
                 .findFirst()
                 .orElse(null);
         for (String name : run.plan().order()) {
-            Launch launch = machine.launch(
-                    site,
-                    new LaunchRequest(
-                            site.spec().side(name),
-                            requireNonNull(evidence.identity().sides().get(name)),
-                            run.plan(),
-                            method,
-                            (own, side) -> unscored(run.plan(), done, own, side),
-                            activity -> progress.doing(run.place() + ", " + name + ": " + activity
-                                    + run.timeLeft().apply(budget.elapsedMs() - startMs))));
+            LaunchRequest request = new LaunchRequest(
+                    site.spec().side(name),
+                    requireNonNull(evidence.identity().sides().get(name)),
+                    run.plan(),
+                    method,
+                    (own, side) -> unscored(run.plan(), done, own, side),
+                    activity -> progress.doing(run.place() + ", " + name + ": " + activity
+                            + run.timeLeft().apply(budget.elapsedMs() - startMs)));
+            Launch launch = retries.launch(() -> machine.launch(site, request)).orElse(null);
+            if (launch == null) {
+                return;
+            }
             done.add(launch);
             Failure failure = launch.record().failure();
             if (failure != null) {
