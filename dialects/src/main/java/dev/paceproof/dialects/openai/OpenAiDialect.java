@@ -1,5 +1,6 @@
 package dev.paceproof.dialects.openai;
 
+import dev.paceproof.dialects.spi.AnswerRanker;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
@@ -7,6 +8,7 @@ import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
 import dev.paceproof.dialects.spi.RouteTokenizer;
 import dev.paceproof.dialects.spi.Tokenizer;
+import dev.paceproof.dialects.vllm.VllmAnswerRanker;
 import dev.paceproof.dialects.vllm.VllmRanker;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.requests.Traits.FixedLength;
@@ -52,5 +54,10 @@ public final class OpenAiDialect implements EngineDialect {
     @Override
     public Optional<Ranker> ranker(ModelRoutes routes, RequestOptions options) {
         return Optional.of(new VllmRanker(routes));
+    }
+
+    @Override
+    public Optional<AnswerRanker> answerRanker(ModelRoutes routes, AnswerRanker.Pieces pieces) {
+        return Optional.of(new VllmAnswerRanker(routes));
     }
 }

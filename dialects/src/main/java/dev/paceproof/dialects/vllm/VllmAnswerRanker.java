@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * That field covers the whole prompt, so on a long one its reply takes tens of megabytes, and its logits can take all of
  * a GPU's spare memory.
  */
-final class VllmAnswerRanker implements AnswerRanker {
+public final class VllmAnswerRanker implements AnswerRanker {
     /** The reply is then at most 1.6 MB for margins, and 5.5 MB for distributions. */
     static final int MOST_PROMPT_POSITIONS = 4096;
 
@@ -34,7 +34,7 @@ final class VllmAnswerRanker implements AnswerRanker {
     private final ModelRoutes routes;
     private final ListLimit limit = new ListLimit();
 
-    VllmAnswerRanker(ModelRoutes routes) {
+    public VllmAnswerRanker(ModelRoutes routes) {
         this.routes = routes;
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paceproof.dialects.sglang.SglangDialect;
 import dev.paceproof.dialects.spi.Wishes;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Prompt;
@@ -73,7 +74,7 @@ class ProbeTest {
                         "{'version':'0.4.9'}",
                         "/v1/tokenize",
                         "{'tokens':[1]}"),
-                new Capabilities("sglang", "0.4.9", "m", 4096, true, false, true, false));
+                new Capabilities("sglang", "0.4.9", "m", 4096, true, false, true, false, new SglangDialect().traits()));
         assertFoundWithoutGenerating(
                 Map.of(
                         "/v1/models",
