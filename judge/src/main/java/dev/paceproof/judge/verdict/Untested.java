@@ -22,7 +22,6 @@ public record Untested(Behaviour code, @FreeText String reason) {
 
         TEMPERATURE("the temperature"),
         SAMPLED_LOAD("sampling under load"),
-        GREEDY_LOAD("greedy answers under load"),
         LOAD_PENALTIES("the workload's penalties"),
 
         PREFIX_CACHE("the prefix cache"),
