@@ -13,6 +13,7 @@ import dev.paceproof.evidence.requests.Thinking;
 import dev.paceproof.evidence.spec.Checks;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.load.http.Server;
 import java.io.IOException;
 import java.time.Duration;
@@ -35,8 +36,13 @@ final class ThinkingProbe {
     private static final int FEWEST_AWAITED_TOKENS = 256;
     private static final int MOST_AWAITED_TOKENS = 4096;
 
-    /** Room costs nothing once the reasoning closes, and other questions take more of it than a canary does. */
+    /** Room costs nothing where the model stops by itself, and other questions take more of it than a canary does. */
     private static final int LEAST_ROOM_TOKENS = 1024;
+
+    /** No canary needs so long an answer, so a model that writes one would fill any room that it is given. */
+    private static final int RAMBLING_TOKENS = 192;
+
+    private static final int LEAST_TIGHT_ROOM_TOKENS = 32;
 
     private static final int TEMPLATE_END_TOKENS = 8;
 
@@ -58,6 +64,7 @@ final class ThinkingProbe {
     private final Capabilities engine;
     private final RequestOptions options;
     private final Prompt question;
+    private final List<Task> canaries;
     private final Duration timeout;
     private final int givenTokens;
     private final int mostTokens;
@@ -67,6 +74,7 @@ final class ThinkingProbe {
         this.engine = engine;
         this.options = workload.request().forCheck(workload.request().stream(), 0, Map.of());
         this.question = Prompt.of(checks.canaries().getFirst().question());
+        this.canaries = checks.canaries();
         this.timeout = Duration.ofMillis(workload.timeoutMs());
         this.givenTokens = checks.reasoningTokens();
         this.mostTokens = requireNonNullElse(engine.contextTokens(), Integer.MAX_VALUE) / 2;
@@ -90,17 +98,38 @@ final class ThinkingProbe {
             return Found.NONE;
         }
         boolean closed = closed(form, answer);
-        double answerShare = closed
-                ? ReasoningMarks.answer(answer).length()
-                        / (double) answer.output().length()
-                : 0;
-        int reasoningTokens = (int) Math.ceil((1 - answerShare) * answer.outputTokens());
+        int reasoningTokens = reasoningTokens(form, answer);
         if (givenTokens > 0) {
             return new Found(new Thinking(form, givenTokens, new TreeMap<>()), reasoningTokens);
         }
         // A power of two, so that sides which think a little differently still agree.
-        int room = Math.min(mostTokens, Math.max(LEAST_ROOM_TOKENS, 4 * Integer.highestOneBit(reasoningTokens)));
+        int tight = Math.max(LEAST_TIGHT_ROOM_TOKENS, 4 * Integer.highestOneBit(reasoningTokens));
+        boolean spares = tight < LEAST_ROOM_TOKENS && closed && awaitsEnd && rambles(form, tight);
+        int room = Math.min(mostTokens, spares ? tight : Math.max(LEAST_ROOM_TOKENS, tight));
         return new Found(new Thinking(form, closed ? room : 0, workingSwitch(form)), reasoningTokens);
+    }
+
+    /** Whether every canary's reasoning ends well within this room, and some answer then goes on and on. */
+    private boolean rambles(Thinking.Form form, int roomTokens) throws InterruptedException {
+        boolean rambles = false;
+        for (Task canary : canaries) {
+            int limit = roomTokens + canary.maxTokens() + (rambles ? 0 : RAMBLING_TOKENS);
+            RequestRecord answer = ask(options, Prompt.of(canary.question()), limit);
+            if (!closed(form, answer) || 4 * reasoningTokens(form, answer) > 3 * roomTokens) {
+                return false;
+            }
+            rambles |= cutOff(answer);
+        }
+        return rambles;
+    }
+
+    /** By the reasoning's share of the text, since few engines count it apart. */
+    private static int reasoningTokens(Thinking.Form form, RequestRecord answer) {
+        double answerShare = closed(form, answer)
+                ? ReasoningMarks.answer(answer).length()
+                        / (double) answer.output().length()
+                : 0;
+        return (int) Math.ceil((1 - answerShare) * answer.outputTokens());
     }
 
     private int awaitedTokens(RequestRecord glance) {
@@ -163,6 +192,10 @@ final class ThinkingProbe {
     }
 
     private RequestRecord ask(RequestOptions request, int maxTokens) throws InterruptedException {
-        return OneRequest.send(server, engine, request, question, Math.clamp(mostTokens, 1, maxTokens), timeout);
+        return ask(request, question, maxTokens);
+    }
+
+    private RequestRecord ask(RequestOptions request, Prompt prompt, int maxTokens) throws InterruptedException {
+        return OneRequest.send(server, engine, request, prompt, Math.clamp(mostTokens, 1, maxTokens), timeout);
     }
 }

@@ -1,5 +1,7 @@
 package dev.paceproof.checks.canary;
 
+import dev.paceproof.checks.ask.SharedContext;
+import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.requests.Thinking;
@@ -37,12 +39,13 @@ public final class Canaries {
     }
 
     /** With several slots, the round is long enough to fill them. */
-    public RequestPlan plan(int repeats, int slots) {
+    public RequestPlan plan(int repeats, int slots, Capabilities engine) {
+        int longest = tasks.stream().mapToInt(Task::maxTokens).max().orElse(0) + roomTokens;
         return new ListPlan(
                 IntStream.range(0, Math.max(repeats * tasks.size(), slots))
                         .mapToObj(this::request)
                         .toList(),
-                slots);
+                thinking.thinks() ? SharedContext.slots(engine, slots, longest) : slots);
     }
 
     private PlannedRequest request(int index) {

@@ -1,5 +1,7 @@
 package dev.paceproof.checks.sampling;
 
+import dev.paceproof.checks.ask.SharedContext;
+import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Habits;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.load.plan.ListPlan;
@@ -22,7 +24,7 @@ public final class ReasonedPrompts {
         return ANSWER_TOKENS + Math.min(baseline.thinking().roomTokens(), 2 * baseline.reasoningTokens());
     }
 
-    public static RequestPlan plan(long seed, int maxTokens) {
+    public static RequestPlan plan(long seed, int maxTokens, Capabilities engine) {
         return new ListPlan(
                 IntStream.range(0, PROMPTS)
                         .mapToObj(index -> new PlannedRequest(
@@ -33,6 +35,6 @@ public final class ReasonedPrompts {
                                 null,
                                 null))
                         .toList(),
-                SLOTS);
+                SharedContext.slots(engine, SLOTS, maxTokens));
     }
 }

@@ -116,6 +116,11 @@ public final class LlamaCppDialect implements EngineDialect {
     }
 
     @Override
+    public boolean sharesContext() {
+        return true;
+    }
+
+    @Override
     public boolean keepsConnections() {
         return false;
     }

@@ -73,6 +73,11 @@ public interface EngineDialect {
         return Json.MAPPER.createObjectNode();
     }
 
+    /** Whether the requests in flight may share one context, so that together they can overflow it and fail. */
+    default boolean sharesContext() {
+        return false;
+    }
+
     /** False for an engine that hangs up after an answer without saying so. */
     default boolean keepsConnections() {
         return true;

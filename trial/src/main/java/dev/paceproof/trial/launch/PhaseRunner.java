@@ -106,7 +106,7 @@ final class PhaseRunner {
     void canaries(Phase phase, int slots) throws LaunchFailed, InterruptedException {
         run(
                 phase,
-                canaries.plan(spec.checks().canaryRepeats(), slots),
+                canaries.plan(spec.checks().canaryRepeats(), slots, engine),
                 canaries.options(at(0)),
                 topLogprobs,
                 answer -> ledger.checks.add(canaries.grade(phase, answer)));
@@ -146,7 +146,7 @@ final class PhaseRunner {
     }
 
     void reasoned(long seed, int maxTokens) throws LaunchFailed, InterruptedException {
-        run(Phase.REASONED, ReasonedPrompts.plan(seed, maxTokens), at(0), 0, _ -> {});
+        run(Phase.REASONED, ReasonedPrompts.plan(seed, maxTokens, engine), at(0), 0, _ -> {});
     }
 
     /** Greedy requests whose answers others may be held to. */
