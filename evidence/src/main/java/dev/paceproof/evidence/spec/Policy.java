@@ -68,7 +68,7 @@ public record Policy(
                 require,
                 0.01,
                 0.05,
-                6,
+                FEWEST_PAIRS,
                 20,
                 null,
                 Fidelity.NUMERICAL,

@@ -10,11 +10,21 @@ import org.jspecify.annotations.Nullable;
  * @param closing null when the attempt was cut short
  * @param flakes the launches that failed and were tried again, oldest first and without their requests. They are not
  *     among the others
+ * @param unrecordedStarts how many launches were stopped before they had a record
  */
 public record Attempt(
-        int block, int number, @Nullable BlockRecord closing, List<Launch> launches, List<Launch> flakes) {
+        int block,
+        int number,
+        @Nullable BlockRecord closing,
+        List<Launch> launches,
+        List<Launch> flakes,
+        int unrecordedStarts) {
     public Attempt(int block, int number, @Nullable BlockRecord closing, List<Launch> launches) {
         this(block, number, closing, launches, List.of());
+    }
+
+    public Attempt(int block, int number, @Nullable BlockRecord closing, List<Launch> launches, List<Launch> flakes) {
+        this(block, number, closing, launches, flakes, 0);
     }
 
     /** Whether it was disturbed, so that its times do not count. */

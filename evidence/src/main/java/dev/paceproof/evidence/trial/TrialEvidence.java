@@ -83,10 +83,11 @@ public record TrialEvidence(
                 .toList();
     }
 
+    /** Every start, whatever became of it. */
     public int launchCount() {
         return attempts.stream()
                 .mapToInt(
-                        attempt -> attempt.launches().size() + attempt.flakes().size())
+                        attempt -> attempt.launches().size() + attempt.flakes().size() + attempt.unrecordedStarts())
                 .sum();
     }
 

@@ -31,6 +31,7 @@ public final class TrialFiles {
     public static final String ENGINE_LOG = "engine.log";
     public static final String LAUNCH = "launch.json";
 
+    private static final String STARTING = "starting.json";
     private static final String IDENTITY = "identity.json";
     private static final String ENDING = "ending.json";
     private static final String BLOCKS = "blocks";
@@ -68,8 +69,18 @@ public final class TrialFiles {
         return path(block, attempt) + "/" + name + "/";
     }
 
+    /** Stands for a launch until it has a record, so that one which is stopped sooner still counts. */
+    public void writeStart(int block, int attempt, String side) {
+        folder.write(launchPath(block, attempt, side) + STARTING, Map.of("side", side));
+    }
+
     public void writeLaunch(int block, int attempt, LaunchRecord launch) {
         folder.write(launchPath(block, attempt, launch.side()) + LAUNCH, launch);
+        try {
+            Files.deleteIfExists(folder.root().resolve(launchPath(block, attempt, launch.side()) + STARTING));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Moves a failed launch's files out of the way of the next try, in one step. */
@@ -170,13 +181,18 @@ public final class TrialFiles {
                 .filter(launch -> folder.has(launch + LAUNCH))
                 .map(this::readLaunch)
                 .toList();
+        long unrecorded = sides.stream()
+                .map(side -> launchPath(block, attempt, side.name()))
+                .filter(launch -> folder.has(launch + STARTING) && !folder.has(launch + LAUNCH))
+                .count();
         String closing = path + "/" + BLOCK;
         return new Attempt(
                 block,
                 attempt,
                 folder.has(closing) ? folder.read(closing, BlockRecord.class) : null,
                 launches,
-                readFlakes(block, attempt));
+                readFlakes(block, attempt),
+                (int) unrecorded);
     }
 
     private Launch readLaunch(String path) {

@@ -160,12 +160,12 @@ public final class AblationJudgement {
                 .count();
     }
 
-    Finals finals() {
+    public Finals finals() {
         return new Finals(
                 entrants().stream()
                         .flatMap(entrant -> entrant.contender().stream())
                         .toList(),
-                ablation.finalists(),
+                Seating.of(rules, ablation.finalists(), true, entrants()),
                 rules.stopping(),
                 evidence.spec().policy(),
                 evidence.ending() != null);

@@ -99,11 +99,14 @@ public final class Entrant {
     }
 
     public Optional<Finals.Contender> contender() {
-        return exit().isPresent()
-                ? Optional.empty()
-                : screened().stream()
-                        .mapToObj(ratio -> new Finals.Contender(label, ratio, judgement.times()))
-                        .findFirst();
+        return exit().isPresent() ? Optional.empty() : timed();
+    }
+
+    /** Its times, whether or not it is still in the running. */
+    Optional<Finals.Contender> timed() {
+        return screened().stream()
+                .mapToObj(ratio -> new Finals.Contender(label, ratio, judgement.times()))
+                .findFirst();
     }
 
     /** Whether every gate that a pass needs has passed, its ceilings aside. */

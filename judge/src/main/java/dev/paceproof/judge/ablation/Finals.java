@@ -12,7 +12,7 @@ import java.util.Optional;
  * Decides from times alone which variants get another pair, and which has won.
  *
  * <p>The screen only chooses the finalists. Their verdicts rest on fresh pairs, so luck in the screen cannot carry
- * over, and the error rate is divided among the seats.
+ * over, and the {@link Seating} divides the error rate among them.
  */
 public final class Finals {
     /**
@@ -24,35 +24,50 @@ public final class Finals {
 
     private final StoppingRule stopping;
     private final Policy policy;
-    private final int seats;
+    private final Seating seating;
     private final boolean ended;
 
     /** The leading one first. */
     private final List<Contender> finalists;
 
     /** Once the run has ended, no finalist is left undecided. */
-    public Finals(List<Contender> contenders, int seats, StoppingRule stopping, Policy policy, boolean ended) {
+    public Finals(List<Contender> contenders, Seating seating, StoppingRule stopping, Policy policy, boolean ended) {
         this.stopping = stopping;
         this.policy = policy;
-        this.seats = seats;
+        this.seating = seating;
         this.ended = ended;
-        finalists = contenders.stream()
-                .sorted(Comparator.comparingDouble(Contender::screened).reversed())
-                .limit(seats)
+        finalists = byScreen(contenders).stream()
+                .limit(seating.seats())
                 .sorted(Comparator.comparingDouble(this::logRatio).reversed())
                 .toList();
     }
 
+    static List<Contender> byScreen(List<Contender> contenders) {
+        return contenders.stream()
+                .sorted(Comparator.comparingDouble(Contender::screened).reversed())
+                .toList();
+    }
+
+    /** What a variant's error rate is divided by. */
+    public int rivals(String label) {
+        return seating.rivals().applyAsInt(label);
+    }
+
     /** Nothing while it needs more pairs. */
-    public Optional<Verdict> verdict(List<PairTimes> pairs) {
-        return stopping.look(pairs, policy, ended, Math.max(1, seats));
+    public Optional<Verdict> verdict(String label, List<PairTimes> pairs) {
+        return stopping.look(pairs, policy, ended, rivals(label));
     }
 
     /** Empty once the leading finalist is shown to be faster, or all are decided. */
     public List<String> toPair() {
         boolean settled = !finalists.isEmpty() && isFaster(finalists.getFirst());
-        return finalists.stream()
-                .filter(finalist -> !settled && verdict(finalist.pairs()).isEmpty())
+        List<Contender> undecided = finalists.stream()
+                .filter(finalist ->
+                        !settled && verdict(finalist.label(), finalist.pairs()).isEmpty())
+                .toList();
+        boolean alone = seating.leaderFirst()
+                && finalists.stream().allMatch(finalist -> finalist.pairs().size() < policy.minPairs());
+        return (alone ? byScreen(undecided).stream().limit(1) : undecided.stream())
                 .map(Contender::label)
                 .toList();
     }
@@ -71,6 +86,6 @@ public final class Finals {
     }
 
     private boolean isFaster(Contender finalist) {
-        return verdict(finalist.pairs()).equals(Optional.of(Verdict.FASTER));
+        return verdict(finalist.label(), finalist.pairs()).equals(Optional.of(Verdict.FASTER));
     }
 }

@@ -40,6 +40,7 @@ final class VariantWriter {
     private final Judgement judgement;
     private final VariantFacts facts;
     private final List<PairTimes> pairs;
+    private final int rivals;
     private final Entrant.Exit outcome;
 
     VariantWriter(AblationJudgement ablation, Finals finals, Entrant entrant) {
@@ -48,6 +49,7 @@ final class VariantWriter {
         judgement = entrant.judgement();
         facts = new VariantFacts(ablation.evidence(), entrant.label());
         pairs = PairTimes.balanced(judgement.times());
+        rivals = finals.rivals(entrant.label());
         outcome = entrant.exit().orElseGet(() -> inTheRunning(finals));
     }
 
@@ -62,7 +64,7 @@ final class VariantWriter {
         return new Entrant.Exit(
                 judgement.times().isEmpty()
                         ? VariantVerdict.SCREENED
-                        : VariantVerdict.valueOf(finals.verdict(judgement.times())
+                        : VariantVerdict.valueOf(finals.verdict(label(), judgement.times())
                                 .orElse(Verdict.INCONCLUSIVE)
                                 .name()),
                 List.of());
@@ -90,9 +92,7 @@ final class VariantWriter {
     }
 
     private SpeedEstimate estimate() {
-        return ablation.rules()
-                .stopping()
-                .estimate(pairs, Math.max(1, ablation.ablation().finalists()));
+        return ablation.rules().stopping().estimate(pairs, rivals);
     }
 
     /** The half-width is that of a screened log-ratio, where it is known. */
@@ -131,6 +131,7 @@ final class VariantWriter {
                 estimate().scoreInterval(),
                 score == null ? null : 1 / (1 - score),
                 pairs.size(),
+                ablation.rules().stopping().speeds(pairs).orElse(null),
                 screened.isEmpty() ? null : PairTimes.score(screened.getAsDouble()),
                 screened.isEmpty() || halfWidth.isEmpty()
                         ? null

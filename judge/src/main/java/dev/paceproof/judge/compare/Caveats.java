@@ -13,6 +13,7 @@ import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.repeats.RepeatWarnings;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.TwoSpeeds;
 import dev.paceproof.judge.verdict.FidelityFigures;
@@ -40,6 +41,8 @@ final class Caveats {
                 .flatMap(pair -> pair.answers(Phase.LOAD).stream())
                 .toList();
         return Stream.of(
+                        LaunchCaveats.speeds(judgement)
+                                .map(speeds -> speeds.sentences(judgement.policy.primaryMetric())),
                         twoSpeeds(judgement, Side.BASELINE, PairTimes::baseline),
                         twoSpeeds(judgement, Side.CANDIDATE, PairTimes::candidate),
                         busyHost(judgement).filter(_ -> !judgement.policy.untimed()),
@@ -71,11 +74,9 @@ final class Caveats {
             return List.of();
         }
         List<String> limits = new ArrayList<>();
-        int pairs = judgement.times.size();
+
         if (judgement.evidence.spec().side(Side.CANDIDATE).launched()) {
-            limits.add("The verdict describes typical launches: " + Format.counted(pairs, "pair")
-                    + " cannot exclude that up to " + wholePercent(rateNotExcluded(pairs))
-                    + " of launches behave differently.");
+            limits.add(LaunchCaveats.limit(judgement));
         }
         FidelityFigures fidelity =
                 requireNonNull(judgement.gates.get(GateNames.FIDELITY)).fidelity();
@@ -96,6 +97,7 @@ final class Caveats {
 
     private static Optional<String> twoSpeeds(Judgement judgement, String side, ToDoubleFunction<PairTimes> time) {
         return TwoSpeeds.factor(judgement.times, time).stream()
+                .filter(_ -> !judgement.rules.asks(Procedure.LAUNCHES_DESCRIBED))
                 .mapToObj(factor -> "The " + side + "'s launches fell into two speeds, " + Format.times(factor)
                         + " apart. The score averages over both.")
                 .findFirst();
@@ -192,7 +194,7 @@ final class Caveats {
         return 1 - StrictMath.pow(0.05, 1.0 / draws);
     }
 
-    private static String wholePercent(double share) {
+    static String wholePercent(double share) {
         return Math.round(share * 100) + "%";
     }
 }

@@ -72,7 +72,8 @@ final class ResultWriter {
                 pairs.size(),
                 evidence.launchCount(),
                 more.isPresent() ? more.getAsInt() : null,
-                last == null ? null : Caveats.rateNotExcluded(pairs.size()),
+                last == null ? null : LaunchCaveats.oddLaunchRate(judgement),
+                LaunchCaveats.speeds(judgement).orElse(null),
                 judgement.gates,
                 Stream.concat(SideFailure.flakesOf(evidence).stream(), judgement.troubles.failures().stream())
                         .toList(),

@@ -10,6 +10,7 @@ import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.LaunchSpeeds;
 import dev.paceproof.judge.verdict.PairResult;
 import dev.paceproof.judge.verdict.SuiteFigures;
 import java.util.ArrayList;
@@ -101,6 +102,9 @@ public final class Sentences {
         List<String> parts = notRun(judgement.gatesThatApply());
         if (judgement.sample.method() == ScoringMethod.TEXT && judgement.policy.fidelity() != Policy.Fidelity.EXACT) {
             parts.add("fidelity was checked on text alone");
+        }
+        if (LaunchCaveats.speeds(judgement).filter(LaunchSpeeds::likeWithLike).isPresent()) {
+            parts.add("launches were compared with those of like speed");
         }
         return parts;
     }

@@ -24,6 +24,7 @@ final class Headlines {
                 speeds.estimate().scoreInterval(),
                 timed ? StrictMath.exp(speeds.logRatio()) : null,
                 speeds.times().size(),
+                speeds.judgement().rules().stopping().speeds(speeds.times()).orElse(null),
                 outputTokensPerS(
                         speeds.pairs().stream().map(LaunchPair::baseline).toList()),
                 outputTokensPerS(

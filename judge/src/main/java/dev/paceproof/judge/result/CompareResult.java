@@ -10,6 +10,7 @@ import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;
 import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.LaunchSpeeds;
 import dev.paceproof.judge.verdict.PairResult;
 import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.SideResult;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param scoreInterval null while unbounded
  * @param morePairsNeeded for an inconclusive trial, how many more would probably settle it
  * @param oddLaunchRate the share of odd launches that this many pairs cannot exclude
+ * @param launchSpeeds null when the launches kept to one speed, and before judge 3
  * @param differences what differs between the sides, as captured
  */
 public record CompareResult(
@@ -54,6 +56,7 @@ public record CompareResult(
         int launches,
         @Nullable Integer morePairsNeeded,
         @Nullable Double oddLaunchRate,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LaunchSpeeds launchSpeeds,
         Map<String, Gate> gates,
         List<SideFailure> failures,
 

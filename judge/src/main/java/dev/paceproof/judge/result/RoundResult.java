@@ -11,6 +11,7 @@ import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.LaunchSpeeds;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Untested;
 import dev.paceproof.judge.verdict.Verdict;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A round's result. Entries are labelled by their submissions' ids.
  *
  * @param seedCommitment what the seed and the salt give; it must be the one that was published before the round
+ * @param limits what the leader's pairs could have missed; null with no leader, and before judge 3
  * @param leader after the round; null for none
  * @param entries best first; none of them counts unless the outcome is {@code scored}
  */
@@ -36,6 +38,10 @@ public record RoundResult(
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
         @FreeText List<String> warnings,
+
+        @FreeText @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+        List<String> limits,
+
         boolean simulated,
         boolean finished,
         String campaignId,
@@ -94,6 +100,10 @@ public record RoundResult(
             @Nullable Duel confirmation,
             long failedRequests,
             List<PairTimes> pairTimes,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            LaunchSpeeds launchSpeeds,
+
             Map<String, Gate> gates) {}
 
     /**

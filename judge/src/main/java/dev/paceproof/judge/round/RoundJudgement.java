@@ -13,6 +13,7 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.ablation.AblationJudgement;
 import dev.paceproof.judge.ablation.Entrant;
 import dev.paceproof.judge.ablation.Finals;
+import dev.paceproof.judge.ablation.Seating;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.ablation.VariantVerdict;
@@ -97,15 +98,18 @@ public final class RoundJudgement {
                 .filter(leader -> leader.contender().isPresent());
     }
 
+    /** Every finalist is paired from the start, so that one launch in the screen does not decide between close challengers. */
     Finals finals() {
+        List<Entrant> challengers = screen.entrants().stream()
+                .filter(entrant -> !entrant.label().equals(round.leader()))
+                .toList();
         return new Finals(
-                screen.entrants().stream()
-                        .filter(entrant -> !entrant.label().equals(round.leader()))
+                challengers.stream()
                         .flatMap(entrant -> entrant.contender().stream())
                         .map(each ->
                                 new Finals.Contender(each.label(), each.screened(), duel(each.label(), Purpose.PAIR)))
                         .toList(),
-                round.seats(),
+                Seating.of(screen.rules(), round.seats(), false, challengers),
                 screen.rules().stopping(),
                 policy,
                 evidence.ending() != null);

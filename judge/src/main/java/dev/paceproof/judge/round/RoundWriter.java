@@ -13,6 +13,7 @@ import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.ablation.VariantSummary;
 import dev.paceproof.judge.result.ablation.VariantVerdict;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.judge.stats.Summary;
@@ -79,6 +80,9 @@ final class RoundWriter {
                         ? ablation.untested()
                         : requireNonNull(ablation.variants().get(leader)).untested(),
                 ablation.warnings(),
+                leader == null || !judgement.screen.rules().asks(Procedure.LAUNCHES_DESCRIBED)
+                        ? null
+                        : judgement.screen.entrant(leader).judgement().limits(),
                 evidence.simulated(),
                 evidence.ending() != null,
                 round.campaignId(),
@@ -120,13 +124,17 @@ final class RoundWriter {
                 variant.reasons(),
                 variant.reasonCodes(),
                 variant.untested(),
-                duel(finals, judgement.finals().verdict(finals), round.seats()),
+                duel(
+                        finals,
+                        judgement.finals().verdict(label, finals),
+                        judgement.finals().rivals(label)),
                 challenger ? duel(judgement.duel(label, Purpose.CONFIRM), judgement.confirmation(label), 1) : null,
                 evidence.launches(label).stream()
                         .flatMap(launch -> launch.requests(Phase.LOAD).stream())
                         .filter(request -> !request.completed())
                         .count(),
                 judgement.screen.entrant(label).judgement().times(),
+                variant.launchSpeeds(),
                 variant.gates());
     }
 

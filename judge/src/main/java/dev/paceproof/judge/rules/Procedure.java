@@ -31,5 +31,17 @@ public enum Procedure {
     /** A block whose timing the host disturbed is set aside, and repeated. */
     REPEATS_AFTER_DISTURBANCES,
     /** The result lists what was not tested, and its sentence says what "correct" covers. */
-    STATED_SCOPE
+    STATED_SCOPE,
+
+    /** The baseline opens and closes every two pairs, so it has scored every answer by the time of each decision. */
+    BASELINE_LAST,
+
+    /** An ablation pairs its leader first, and every variant or challenger that gets pairs has a share of the error rate. */
+    FINALISTS_IN_TURN,
+
+    /** A small load carries as many riders as the fewest pairs need. */
+    ENOUGH_RIDERS,
+
+    /** A start is counted before it is tried, and the result gives the launches' speeds and what their number leaves open. */
+    LAUNCHES_DESCRIBED
 }

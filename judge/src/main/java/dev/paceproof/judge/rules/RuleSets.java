@@ -6,6 +6,7 @@ import dev.paceproof.judge.gates.GatesOfJudge1;
 import dev.paceproof.judge.gates.GatesOfJudge2;
 import dev.paceproof.judge.speed.AnytimeStopping;
 import dev.paceproof.judge.speed.EqualWork;
+import dev.paceproof.judge.speed.LikeWithLikeStopping;
 import dev.paceproof.judge.speed.SecondChances;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,7 @@ public record RuleSets(List<RuleSet> all) {
 
     public static final RuleSet JUDGE_3 = new RuleSet(
             3,
-            new SecondChances(JUDGE_2.stopping()),
+            new SecondChances(new LikeWithLikeStopping()),
             JUDGE_2.timing(),
             JUDGE_2.gates(),
             Set.of(
@@ -46,7 +47,11 @@ public record RuleSets(List<RuleSet> all) {
                     Procedure.REPEATS_AFTER_DISTURBANCES,
                     Procedure.SAMPLED_LOAD_CHECKS,
                     Procedure.DAMAGE_FIGURES,
-                    Procedure.STATED_SCOPE));
+                    Procedure.STATED_SCOPE,
+                    Procedure.BASELINE_LAST,
+                    Procedure.FINALISTS_IN_TURN,
+                    Procedure.ENOUGH_RIDERS,
+                    Procedure.LAUNCHES_DESCRIBED));
 
     /** Those of this release. */
     public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2, JUDGE_3));

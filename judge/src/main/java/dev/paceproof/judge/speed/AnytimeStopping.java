@@ -63,7 +63,7 @@ public final class AnytimeStopping implements StoppingRule {
                 .findFirst();
     }
 
-    private static Optional<Verdict> decide(AnytimeInterval interval, Policy policy, boolean ended) {
+    static Optional<Verdict> decide(AnytimeInterval interval, Policy policy, boolean ended) {
         double low = PairTimes.score(interval.low());
         double high = PairTimes.score(interval.high());
         if (low > policy.minGain()) {

@@ -7,7 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
-/** Who goes first: a drawn order, then its mirror, so that steady drift cancels over each two pairs. */
+/** Who goes first: an order, then its mirror, so that steady drift cancels over each two pairs. */
 public final class LaunchOrder {
     private LaunchOrder() {}
 
@@ -24,6 +24,21 @@ public final class LaunchOrder {
      * @param earlier the orders of the paired blocks so far
      */
     public static List<String> after(long runSeed, List<List<String>> earlier, List<String> sides) {
+        return after(runSeed, earlier, sides, 0);
+    }
+
+    /** Baseline, candidate, candidate, baseline. Pairs count from 0. */
+    public static List<String> baselineLast(int pair) {
+        return pair % 2 == 0 ? List.of(Side.BASELINE, Side.CANDIDATE) : List.of(Side.CANDIDATE, Side.BASELINE);
+    }
+
+    /** As {@link #after}, but the first of the sides opens every row, and so closes its mirror. */
+    public static List<String> baselineLast(long runSeed, List<List<String>> earlier, List<String> sides) {
+        return after(runSeed, earlier, sides, 1);
+    }
+
+    /** So many of the first sides keep their places in a row. */
+    private static List<String> after(long runSeed, List<List<String>> earlier, List<String> sides, int fixed) {
         int rows = 0;
         List<String> unmirrored = List.of();
         for (List<String> order : earlier) {
@@ -37,8 +52,9 @@ public final class LaunchOrder {
             return mirror;
         }
         List<String> row = new ArrayList<>(sides);
-        row.sort(Comparator.comparingLong(side -> Seeds.derive(runSeed, "order " + side)));
-        Collections.rotate(row, -rows);
+        List<String> drawn = row.subList(fixed, row.size());
+        drawn.sort(Comparator.comparingLong(side -> Seeds.derive(runSeed, "order " + side)));
+        Collections.rotate(drawn, -rows);
         return List.copyOf(row);
     }
 }

@@ -8,6 +8,7 @@ import dev.paceproof.evidence.trial.Attempt;
 import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.verdict.LaunchSpeeds;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import java.util.Optional;
@@ -72,6 +73,11 @@ public record SecondChances(StoppingRule rule) implements StoppingRule {
     @Override
     public SpeedEstimate estimate(List<PairTimes> pairs, int rivals) {
         return rule.estimate(pairs, rivals);
+    }
+
+    @Override
+    public Optional<LaunchSpeeds> speeds(List<PairTimes> pairs) {
+        return rule.speeds(pairs);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.paceproof.judge.speed;
 
 import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.judge.verdict.LaunchSpeeds;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,11 @@ public interface StoppingRule {
 
     /** The figure that a verdict on these pairs rests on. With no pairs, its ratio is not a number. */
     SpeedEstimate estimate(List<PairTimes> pairs, int rivals);
+
+    /** Nothing when the launches kept to one speed, or the rule does not tell speeds apart. */
+    default Optional<LaunchSpeeds> speeds(List<PairTimes> pairs) {
+        return Optional.empty();
+    }
 
     /** How many more pairs would decide if the mean and the scatter stayed as they are. */
     OptionalInt morePairsNeeded(List<PairTimes> pairs, Policy policy);

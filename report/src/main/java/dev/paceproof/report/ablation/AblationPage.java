@@ -15,6 +15,7 @@ import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.gates.ScopeParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.LaunchSpeedParts;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,6 +85,11 @@ public final class AblationPage {
                         .map(variant ->
                                 variant.label() + " – " + variant.reasons().getFirst())
                         .toList()));
+        LaunchSpeedParts speeds = new LaunchSpeedParts(result.primaryMetric());
+        variants.stream()
+                .filter(variant -> variant.rank() != null)
+                .forEach(variant -> speeds.addVariant(variant.label(), variant.launchSpeeds()));
+        parts.addAll(speeds.parts());
         parts.addAll(effects());
         Optional.ofNullable(result.winnerCommand())
                 .ifPresent(command -> parts.add(new Part.Command("The winner's command line", command)));

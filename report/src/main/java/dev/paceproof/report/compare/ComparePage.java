@@ -13,6 +13,7 @@ import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.gates.ScopeParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.LaunchSpeedParts;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +49,9 @@ public final class ComparePage {
         if (result.pairs() > 0) {
             summary.add(CompareTables.sides(result));
         }
+        summary.addAll(new LaunchSpeedParts(result.primaryMetric())
+                .add(Side.BASELINE, Side.CANDIDATE, result.launchSpeeds())
+                .parts());
         summary.addAll(GateParts.list("Gates", result.gates()));
         summary.addAll(ScopeParts.untested(result.verdict() == Verdict.INCORRECT ? null : result.untested()));
         summary.addAll(GateParts.suites(result.gates()));

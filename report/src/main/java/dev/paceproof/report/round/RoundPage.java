@@ -12,10 +12,12 @@ import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.gates.ScopeParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.LaunchSpeedParts;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
@@ -41,6 +43,11 @@ public final class RoundPage {
                             .toList(),
                     false));
             summary.add(chart(result, UnaryOperator.identity()));
+            LaunchSpeedParts speeds = new LaunchSpeedParts(result.primaryMetric());
+            result.entries().forEach((label, entry) -> speeds.addVariant(label, entry.launchSpeeds()));
+            summary.addAll(speeds.parts());
+            summary.add(
+                    new Part.Notes("limit", Page.Tone.NEUTRAL, Objects.requireNonNullElse(result.limits(), List.of())));
             summary.addAll(ScopeParts.untested(result.untested()));
             result.entries().forEach((label, entry) -> {
                 details.add(new Part.Heading("Entry " + label));

@@ -13,8 +13,8 @@ import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
-import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.trial.launch.BlockPlan;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -64,7 +64,7 @@ public record TrialPlan(
         History history = History.of(runs, masked, identity);
         Long pairMs = job == Job.COMPARE ? history.pairMs().orElse(null) : null;
         Long launchMs = history.launchMs(job).orElse(null);
-        Launches launches = launches(masked);
+        Launches launches = launches(masked, rules);
         // Half of an earlier run's pace, so that one slow run does not refuse a budget that would do.
         long shortestMs = Math.max(
                 launches.fewest() * SHORTEST_LAUNCH_MS
@@ -80,12 +80,12 @@ public record TrialPlan(
                 seed == null || job != Job.COMPARE || masked.policy().untimed()
                         ? null
                         : IntStream.range(0, masked.policy().minPairs())
-                                .mapToObj(pair -> LaunchOrder.of(seed, pair).getFirst())
+                                .mapToObj(pair -> rules.order(seed, pair).getFirst())
                                 .toList(),
                 job == Job.ABLATE || job == Job.ROUND
                         ? BlockPlan.screenTopUp(masked, rules)
                         : BlockPlan.firstTopUp(masked, rules),
-                BlockPlan.riders(masked),
+                BlockPlan.riders(masked, rules),
                 launches.fewest(),
                 launches.most(),
                 shortestMs,
@@ -96,29 +96,34 @@ public record TrialPlan(
     }
 
     /** A finalist that fails gives its seat to the next, which can take an ablation past its most. */
-    private static Launches launches(TrialSpec spec) {
+    private static Launches launches(TrialSpec spec, RuleSet rules) {
+        int scoring = rules.asks(Procedure.BASELINE_LAST) ? 0 : 1;
         int min = spec.policy().minPairs();
         int max = spec.policy().maxPairs();
         return switch (spec.plan()) {
-            case JobPlan.Compare _ -> new Launches(2 * min, 2 * min, 2 * max + 1);
-            case Ablation plan -> launches(spec, plan);
-            case JobPlan.CampaignRound plan -> launches(spec, plan.ablation());
+            case JobPlan.Compare _ ->
+                new Launches(2 * min, 2 * min, 2 * max + (spec.policy().untimed() ? 1 : scoring));
+            case Ablation plan -> launches(spec, plan, rules.asks(Procedure.FINALISTS_IN_TURN), scoring);
+            case JobPlan.CampaignRound plan -> launches(spec, plan.ablation(), false, scoring);
             case Qualification plan -> {
                 int block = plan.references().size() + 1;
                 int later = (spec.sides().getFirst().launched() ? 2 : 1)
                                 * plan.startup().states().size()
                                 * plan.startup().repeats()
                         + (spec.sides().getLast().launched() ? 2 : 1);
-                yield new Launches(block * min, block * min + later, block * max + later + 1);
+                yield new Launches(block * min, block * min + later, block * max + later + scoring);
             }
         };
     }
 
-    private static Launches launches(TrialSpec spec, Ablation plan) {
+    private static Launches launches(TrialSpec spec, Ablation plan, boolean leaderFirst, int scoring) {
         int screen = spec.sides().size() + 1;
         int block = plan.finalists() == 0 ? 0 : plan.finalists() + 1;
-        int fewest = screen + block * spec.policy().minPairs();
-        return new Launches(fewest, fewest, screen + block * spec.policy().maxPairs() + Math.min(1, block));
+        // The others join a leader that went first, and then need launches of the baseline after its last.
+        int alone = leaderFirst && plan.finalists() > 1 ? spec.policy().minPairs() : 0;
+        int fewest = screen + (alone > 0 ? 2 : block) * spec.policy().minPairs();
+        return new Launches(
+                fewest, fewest, screen + block * spec.policy().maxPairs() + alone + Math.min(scoring, block));
     }
 
     void requireEnoughTime() {

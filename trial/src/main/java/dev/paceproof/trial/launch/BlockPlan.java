@@ -15,6 +15,7 @@ import dev.paceproof.evidence.trial.Attempt;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
 import java.util.List;
 
@@ -150,12 +151,15 @@ public record BlockPlan(
     }
 
     /** How many of each launch's timed requests carry a canary. A user's own prompts are never changed. */
-    public static int riders(TrialSpec spec) {
+    public static int riders(TrialSpec spec, RuleSet rules) {
         Workload workload = spec.workload();
         Prompts prompts = workload.prompts();
         int riders = Math.min(
                 spec.checks().riders(),
                 requireNonNullElse(workload.traffic().requests(), Integer.MAX_VALUE) / REQUESTS_FOR_EACH_RIDER);
+        if (riders > 0 && rules.asks(Procedure.ENOUGH_RIDERS) && !spec.policy().untimed()) {
+            riders = Math.max(riders, Math.ceilDiv(FEWEST_RIDERS, spec.policy().minPairs()));
+        }
         boolean fits = prompts.dataset() == null
                 && prompts.turns() == 1
                 && prompts.outputTokens() >= TOKENS_THAT_A_RIDER_NEEDS

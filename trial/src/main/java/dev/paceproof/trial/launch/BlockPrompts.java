@@ -12,6 +12,7 @@ import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.evidence.trial.Failure;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Reference;
+import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.PlannedRequest;
@@ -29,12 +30,14 @@ public final class BlockPrompts {
     private static final String FIT = "prompt-fit.json";
 
     private final TrialSpec spec;
+    private final int riders;
     private final RunFolder folder;
     private final @Nullable Reference reference;
     private @Nullable Planner fromBaseline;
     private @Nullable Planner forBlock;
 
-    BlockPrompts(TrialSpec spec, RunFolder folder, @Nullable Reference reference) {
+    BlockPrompts(TrialSpec spec, RuleSet rules, RunFolder folder, @Nullable Reference reference) {
+        this.riders = BlockPlan.riders(spec, rules);
         this.spec = spec;
         this.reference = reference;
         this.folder = folder;
@@ -74,7 +77,7 @@ public final class BlockPrompts {
         try {
             Planner planner = Planner.fit(spec.workload(), server, engine, spec.plan() instanceof Qualification)
                     .withScriptedHistory();
-            int riders = BlockPlan.riders(spec);
+
             return riders == 0
                     ? planner
                     : planner.withRiders(

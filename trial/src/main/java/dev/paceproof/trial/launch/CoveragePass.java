@@ -29,6 +29,7 @@ import dev.paceproof.evidence.trial.CoveragePart;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.judge.rules.Procedure;
+import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.RequestPlan;
@@ -169,7 +170,7 @@ final class CoveragePass {
                 : Math.max(thinking.roomTokens(), spec.checks().reasoningTokens());
         Long budgetMs = spec.checks().coverage() == Checks.Coverage.FULL
                 ? null
-                : budgetMs(spec, recorder.startupNs / 1_000_000, recorder.requestsNs / 1_000_000);
+                : budgetMs(spec, site.rules(), recorder.startupNs / 1_000_000, recorder.requestsNs / 1_000_000);
         int loadTokens = recorder.requests.getOrDefault(Phase.LOAD, List.of()).stream()
                 .mapToInt(request -> requireNonNullElse(request.inputTokens(), 0))
                 .max()
@@ -186,13 +187,17 @@ final class CoveragePass {
     }
 
     /** For one side: a fifth of its share of the shortest trial, going by the baseline's launch so far. */
-    static long budgetMs(TrialSpec spec, long startupMs, long requestsMs) {
+    static long budgetMs(TrialSpec spec, RuleSet rules, long startupMs, long requestsMs) {
         int pairs = spec.policy().untimed() ? 1 : spec.policy().minPairs();
         int sides = spec.sides().size();
         double launchesASide = switch (spec.plan()) {
             case JobPlan.Compare _, Qualification _ -> pairs;
-            case Ablation plan -> launchesASide(plan, pairs, sides);
-            case JobPlan.CampaignRound plan -> launchesASide(plan.ablation(), pairs, sides);
+            case Ablation plan ->
+                launchesASide(
+                        rules.asks(Procedure.FINALISTS_IN_TURN) ? Math.min(1, plan.finalists()) : plan.finalists(),
+                        pairs,
+                        sides);
+            case JobPlan.CampaignRound plan -> launchesASide(plan.ablation().finalists(), pairs, sides);
         };
         long budgetMs = Math.max(
                 LEAST_BUDGET_MS_A_SIDE, (long) (launchesASide * (startupMs + requestsMs) / TRIAL_TIMES_THE_PASS));
@@ -200,8 +205,8 @@ final class CoveragePass {
         return maxTimeMs == null ? budgetMs : Math.min(budgetMs, maxTimeMs / 4 / sides);
     }
 
-    private static double launchesASide(Ablation plan, int pairs, int sides) {
-        return 1 + (plan.finalists() == 0 ? 0 : (plan.finalists() + 1.0) * pairs / sides);
+    private static double launchesASide(int firstPaired, int pairs, int sides) {
+        return 1 + (firstPaired == 0 ? 0 : (firstPaired + 1.0) * pairs / sides);
     }
 
     private @Nullable Integer contextTokens(Server server) throws InterruptedException {

@@ -41,7 +41,7 @@ public record LaunchContext(
                 files,
                 home,
                 clock,
-                new BlockPrompts(spec, files.folder(), reference),
+                new BlockPrompts(spec, rules, files.folder(), reference),
                 new SharedTerms(spec, reference),
                 Secrets.of(spec),
                 new KnownTokens());

@@ -10,6 +10,7 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.repeats.Disturbances;
 import dev.paceproof.judge.repeats.Flakes;
 import dev.paceproof.judge.repeats.RepeatWarnings;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.launch.LaunchContext;
@@ -39,8 +40,11 @@ final class Retries {
     }
 
     /** The launch that stands, failed or not. Nothing when the whole block must begin again. */
-    Optional<Launch> launch(Start start) throws InterruptedException {
+    Optional<Launch> launch(String side, Start start) throws InterruptedException {
         while (true) {
+            if (site.rules().asks(Procedure.LAUNCHES_DESCRIBED)) {
+                site.files().writeStart(plan.block(), plan.attempt(), side);
+            }
             Launch launch = start.run();
             Flakes.Remedy remedy = settle(launch);
             if (remedy != Flakes.Remedy.START_AGAIN) {

@@ -162,7 +162,8 @@ public final class TrialLoop {
                     (own, side) -> unscored(run.plan(), done, own, side),
                     activity -> progress.doing(run.place() + ", " + name + ": " + activity
                             + run.timeLeft().apply(budget.elapsedMs() - startMs)));
-            Launch launch = retries.launch(() -> machine.launch(site, request)).orElse(null);
+            Launch launch =
+                    retries.launch(name, () -> machine.launch(site, request)).orElse(null);
             if (launch == null) {
                 return;
             }

@@ -15,7 +15,6 @@ import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.judge.round.RoundJudgement;
 import dev.paceproof.judge.rules.RuleSet;
-import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.loop.BlockPlanner;
@@ -98,7 +97,7 @@ final class AblationPlanner implements BlockPlanner {
                     BlockPlan.next(
                             evidence,
                             step.purpose(),
-                            LaunchOrder.after(evidence.header().seed(), earlier, step.sides())),
+                            judgement.rules().order(evidence.header().seed(), earlier, step.sides())),
                     "finals, block " + (earlier.size() + 1));
         }
         if (step.purpose() == Purpose.SCORING) {
@@ -151,7 +150,7 @@ final class AblationPlanner implements BlockPlanner {
             return "is incorrect (" + own.failed().getFirst().gate() + ")";
         }
         return !own.times().isEmpty()
-                ? BlockPlanners.score(own, judgement.ablation().finalists())
+                ? BlockPlanners.score(own, judgement.finals().rivals(entrant.label()))
                 : entrant.screened().stream()
                         .mapToObj(ratio -> Format.percent(PairTimes.score(ratio)))
                         .findFirst()

@@ -8,7 +8,6 @@ import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.judge.rules.RuleSet;
-import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.loop.BlockPlanner;
 import java.util.List;
@@ -55,7 +54,7 @@ final class ComparePlanner implements BlockPlanner {
     private List<String> order(int pairs) {
         return evidence.spec().policy().untimed()
                 ? List.of(Side.BASELINE, Side.CANDIDATE)
-                : LaunchOrder.of(evidence.header().seed(), pairs);
+                : rules.order(evidence.header().seed(), pairs);
     }
 
     @Override

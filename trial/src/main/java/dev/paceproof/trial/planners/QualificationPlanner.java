@@ -18,7 +18,6 @@ import dev.paceproof.judge.pairs.TwoSides;
 import dev.paceproof.judge.qualification.QualificationJudgement;
 import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.judge.rules.RuleSet;
-import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.loop.BlockPlanner;
 import java.util.List;
@@ -59,7 +58,7 @@ final class QualificationPlanner implements BlockPlanner {
             return new Run(
                     BlockPlan.pair(
                             evidence,
-                            LaunchOrder.after(evidence.header().seed(), evidence.pairedOrders(), step.sides()),
+                            rules.order(evidence.header().seed(), evidence.pairedOrders(), step.sides()),
                             judgement().held()),
                     "pair " + (pairs() + 1));
         }

@@ -10,6 +10,7 @@ import dev.paceproof.judge.result.bench.LoadSummary;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.LaunchSpeeds;
 import dev.paceproof.judge.verdict.SideFailure;
 import dev.paceproof.judge.verdict.Untested;
 import java.util.List;
@@ -44,6 +45,7 @@ public record VariantSummary(
         @Nullable List<Double> scoreInterval,
         @Nullable Double speedup,
         int pairs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LaunchSpeeds launchSpeeds,
         @Nullable Double screenedScore,
         @Nullable List<Double> screenedInterval,
         String command,

@@ -1,5 +1,7 @@
 package dev.paceproof.judge.result.qualification;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paceproof.judge.verdict.LaunchSpeeds;
 import dev.paceproof.judge.verdict.Verdict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,5 +18,6 @@ public record Headline(
         @Nullable List<Double> scoreInterval,
         @Nullable Double speedup,
         int pairs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LaunchSpeeds launchSpeeds,
         @Nullable Double referenceOutputTokensPerS,
         @Nullable Double candidateOutputTokensPerS) {}
