@@ -18,6 +18,7 @@ import dev.paceproof.cli.jobs.CompareCommand;
 import dev.paceproof.cli.jobs.QualifyCommand;
 import dev.paceproof.cli.jobs.ResumeCommand;
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.runs.RejudgeCommand;
 import dev.paceproof.cli.runs.ReportCommand;
 import dev.paceproof.cli.runs.RunsCommand;
 import dev.paceproof.cli.runs.VerifyCommand;
@@ -84,7 +85,14 @@ record CommandList(List<Group> groups) {
                                         "verify",
                                         "Check the hashes, and recompute the result.",
                                         () -> new VerifyCommand(context)),
-                                new Entry("resume", "Continue one that was stopped.", () -> new ResumeCommand(context)),
+                                new Entry(
+                                        "resume",
+                                        "Continue one that was stopped, undecided or invalid.",
+                                        () -> new ResumeCommand(context)),
+                                new Entry(
+                                        "rejudge",
+                                        "Judge its evidence under another policy.",
+                                        () -> new RejudgeCommand(context)),
                                 new Entry("runs", "List and search them.", () -> new RunsCommand(context)))),
                 new Group(
                         "Campaigns",

@@ -46,6 +46,11 @@ public final class Judges implements Director {
         return judges.judge(trial.run(judges)).result().get();
     }
 
+    /** Runs a trial of any job but a check. */
+    public static TrialEvidence evidence(PlantedTrial trial) {
+        return trial.run(new Judges(trial.spec.kind));
+    }
+
     public static CompareResult compare(PlantedTrial trial) {
         return (CompareResult) result(trial);
     }

@@ -17,10 +17,12 @@ import dev.paceproof.load.workload.Planner;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.spec.read.CampaignReader;
+import dev.paceproof.spec.read.JobKeys;
 import dev.paceproof.spec.read.JobReader;
 import dev.paceproof.trial.jobs.TrialPlan;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -36,6 +38,9 @@ final class JobFlags {
 
     @Mixin
     private OutputFlags output;
+
+    @Mixin
+    private final KeyFlags name = new KeyFlags(List.of(JobKeys.NAME));
 
     @Option(
             names = "--fleet",
@@ -94,6 +99,7 @@ final class JobFlags {
         }
         Settings settings = Settings.of(file);
         ownFlags.accept(settings);
+        name.applyTo(settings);
         policy.applyTo(settings);
         workload.applyTo(settings);
         checks.applyTo(settings);

@@ -44,9 +44,11 @@ final class PlanPage {
                         "decision",
                         policy.untimed()
                                 ? "by the gates alone"
-                                : "require " + Json.word(policy.require()) + "; minimum gain "
-                                        + Format.percent(policy.minGain()) + ", tolerance "
-                                        + Format.percent(policy.tolerance())),
+                                : policy.quick()
+                                        ? "none: a first look finds faults, and proves no gain"
+                                        : "require " + Json.word(policy.require()) + "; minimum gain "
+                                                + Format.percent(policy.minGain()) + ", tolerance "
+                                                + Format.percent(policy.tolerance())),
                 List.of("time", time(plan))));
         rows.addAll(rows.size() - 1, ownSteps(spec));
         parts.add(new Part.Table(List.of("step", "plan"), rows, false));
@@ -58,7 +60,9 @@ final class PlanPage {
                         .toList()));
         String pairs = policy.untimed()
                 ? "take one untimed pair"
-                : "take " + policy.minPairs() + " to " + policy.maxPairs() + " pairs";
+                : policy.quick()
+                        ? "take a first look at one pair"
+                        : "take " + policy.minPairs() + " to " + policy.maxPairs() + " pairs";
         return new Page(
                 spec.name(),
                 "dry run",
@@ -77,8 +81,9 @@ final class PlanPage {
         Policy policy = plan.spec().policy();
         Long pairMs = plan.pairMs();
         Long maxTimeMs = policy.maxTimeMs();
-        List<Long> knownMs =
-                pairMs == null ? plan.estimatedMs() : List.of(pairMs * policy.minPairs(), pairMs * policy.maxPairs());
+        List<Long> knownMs = pairMs == null
+                ? plan.estimatedMs()
+                : List.of(pairMs * policy.fewestPairs(), pairMs * policy.mostPairs());
         return (knownMs != null
                         ? span(knownMs) + ", going by an earlier run"
                         : "unknown until these sides have run; at least " + Format.duration(plan.shortestMs())

@@ -12,8 +12,13 @@ import dev.paceproof.load.workload.Planner;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.JobKeys;
 import dev.paceproof.spec.read.JobReader;
+import dev.paceproof.spec.read.RecordedRunFlags;
+import dev.paceproof.trial.jobs.BudgetChange;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,10 +28,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "resume",
         description = {
-            "Continues a stopped comparison, ablation or qualification without repeating its finished blocks.",
+            "Continues a comparison, an ablation or a qualification without repeating its finished blocks: one that was stopped, a first look, an invalid one whose cause is fixed, or an undecided one under a larger budget.",
             "The evidence holds no secrets, so a run that had some in its flags needs its side and workload flags again. They cannot change it."
         },
-        footer = "%nExample:%n  paceproof resume ./evidence")
+        footer =
+                "%nIt exits as the run's own command does. See docs/continuing.md.%n%nExample:%n  paceproof resume ./evidence --max-pairs 30")
 public final class ResumeCommand implements Callable<Integer> {
     private final Context context;
 
@@ -35,6 +41,9 @@ public final class ResumeCommand implements Callable<Integer> {
 
     @Option(names = "--json", description = "Print the result as JSON, and nothing else, on standard output.")
     private boolean json;
+
+    @Mixin
+    private final KeyFlags budget = new KeyFlags(RecordedRunFlags.BUDGET_KEYS);
 
     @Mixin
     private final KeyFlags sides = new KeyFlags(JobKeys.SIDE_FLAGS);
@@ -51,11 +60,21 @@ public final class ResumeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        Set<String> notOfTheSpec = Stream.concat(
+                        Stream.of("--json"),
+                        RecordedRunFlags.BUDGET_KEYS.stream()
+                                .map(key -> key.flag().orElseThrow().name()))
+                .collect(Collectors.toSet());
         boolean flagged = command.commandLine().getParseResult().matchedOptions().stream()
-                .anyMatch(option -> !option.longestName().equals("--json"));
+                .anyMatch(option -> !notOfTheSpec.contains(option.longestName()));
+        Settings settings = Settings.of(null);
+        budget.applyTo(settings);
+        RecordedRunFlags given = new RecordedRunFlags(settings);
+        BudgetChange change = new BudgetChange(given.maxPairs(), given.maxTimeMs(), given.finalists());
         TrialSession session = new TrialSession(context);
         RunFolder folder = context.runs().find(run);
-        return session.conclude(session.resume(folder, flagged, identity -> respecify(folder, identity), !json), json);
+        return session.conclude(
+                session.resume(folder, change, flagged, identity -> respecify(folder, identity), !json), json);
     }
 
     private TrialSpec respecify(RunFolder folder, TrialIdentity identity) {

@@ -13,14 +13,15 @@ import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.text.ShellWords;
+import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialIdentity;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.report.page.Page;
+import dev.paceproof.trial.jobs.BudgetChange;
 import dev.paceproof.trial.jobs.TrialPlan;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -31,6 +32,7 @@ public final class TrialSession implements Progress {
     private final StatusLine status;
     private final boolean unsandboxedAllowed;
     private volatile @Nullable Path folder;
+    private volatile @Nullable TrialEvidence soFar;
 
     private interface Work {
         Trials.Outcome run(Trials trials) throws InterruptedException;
@@ -63,12 +65,17 @@ public final class TrialSession implements Progress {
                 }));
     }
 
-    RunFolder resume(RunFolder run, boolean restated, Function<TrialIdentity, TrialSpec> respecified, boolean show)
+    RunFolder resume(
+            RunFolder run,
+            BudgetChange change,
+            boolean restated,
+            Function<TrialIdentity, TrialSpec> respecified,
+            boolean show)
             throws InterruptedException {
         folder = run.root();
         return present(
                 show,
-                trials -> trials.resume(run, restated, respecified.andThen(spec -> {
+                trials -> trials.resume(run, change, restated, respecified.andThen(spec -> {
                     Log.conceal(Secrets.of(spec));
                     return spec;
                 })));
@@ -102,11 +109,33 @@ public final class TrialSession implements Progress {
     }
 
     private Trials.Outcome watch(Work work) throws InterruptedException {
-        try (ShutdownHook _ = new ShutdownHook(() -> Optional.ofNullable(folder)
-                        .ifPresent(path -> note(
-                                "Stopped. Continue with: paceproof resume " + ShellWords.quote(path.toString()))));
+        try (ShutdownHook _ = new ShutdownHook(this::stopped);
                 status) {
             return work.run(trials());
+        }
+    }
+
+    /** It all goes to standard error, which holds no result and outlives a pipe that the same Ctrl-C has ended. */
+    private void stopped() {
+        Path started = folder;
+        TrialEvidence evidence = soFar;
+        if (started == null) {
+            return;
+        }
+        try {
+            if (evidence != null && evidence.lastBlock() > 0) {
+                status.close();
+                context.err()
+                        .print("\n"
+                                + context.terminal()
+                                        .render(RunKind.judge(evidence, null)
+                                                .page()
+                                                .get()) + "\n");
+            } else if (evidence != null) {
+                note("No block had ended, so there are no figures yet.");
+            }
+        } finally {
+            note("Stopped. Continue with: paceproof resume " + ShellWords.quote(started.toString()));
         }
     }
 
@@ -142,7 +171,11 @@ public final class TrialSession implements Progress {
         String name = Format.quoted(spec.name());
         String pairs = spec.policy().minPairs() + " to " + spec.policy().maxPairs() + " pairs";
         return switch (Job.of(spec)) {
-            case COMPARE -> "Comparing " + name + ": " + (spec.policy().untimed() ? "one pair, untimed" : pairs);
+            case COMPARE ->
+                "Comparing " + name + ": "
+                        + (spec.policy().untimed()
+                                ? "one pair, untimed"
+                                : spec.policy().quick() ? "a first look at one pair" : pairs);
             case ABLATE, ROUND ->
                 "Ablating " + name + ": " + Format.counted(spec.sides().size() - 1, "variant");
             case QUALIFY -> "Qualifying " + name + ": " + pairs + ", then starts and a smoke test";
@@ -152,6 +185,11 @@ public final class TrialSession implements Progress {
     @Override
     public void doing(String activity) {
         status.update(activity);
+    }
+
+    @Override
+    public void reached(TrialEvidence evidence) {
+        soFar = evidence;
     }
 
     @Override

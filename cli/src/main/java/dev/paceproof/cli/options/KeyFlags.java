@@ -40,6 +40,7 @@ public final class KeyFlags {
     public static KeyFlags ofPolicy() {
         List<Key<?>> keys = new ArrayList<>(PolicyKeys.SECTION.keys());
         keys.addAll(PolicyKeys.DAMAGE_KEYS);
+        keys.addAll(PolicyKeys.CEILING_FLAGS);
         keys.addAll(ChecksKeys.SECTION.keys());
         keys.removeAll(checkKeys());
         return new KeyFlags(keys);

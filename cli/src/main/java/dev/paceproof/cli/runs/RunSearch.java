@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.jobs.PastSide;
 import java.util.ArrayList;
@@ -75,9 +74,7 @@ final class RunSearch {
     }
 
     private static String verdictWord(String given) {
-        List<String> known = Stream.concat(
-                        Stream.of(Verdict.values()).map(Json::word), Stream.of(Json.word(VariantVerdict.SCREENED)))
-                .toList();
+        List<String> known = Stream.of(Verdict.values()).map(Json::word).toList();
         String word = given.strip().toLowerCase(Locale.ROOT).replaceAll("[- ]", "_");
         if (!known.contains(word)) {
             throw new InputException("--verdict must be one of " + String.join(", ", known) + ".");

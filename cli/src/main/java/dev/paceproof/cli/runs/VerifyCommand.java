@@ -4,10 +4,8 @@ import dev.paceproof.campaign.signing.RunSignature;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.engine.identity.Fingerprints;
-import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.Verification;
@@ -19,7 +17,6 @@ import dev.paceproof.report.page.Part;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.spec.read.CampaignReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -80,19 +77,7 @@ public final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (!Files.isRegularFile(run)) {
-            return verify(context.runs().find(run));
-        }
-        try (Scratch scratch = Scratch.create(context.home());
-                InputStream archive = Files.newInputStream(run)) {
-            Archives.unpack(archive, scratch.root());
-            return verify(RunFolder.open(scratch.root()));
-        } catch (IOException e) {
-            throw new InputException(
-                    run + " cannot be read as evidence: " + e.getMessage()
-                            + ". Name a run's folder, or a round's ZIP file.",
-                    e);
-        }
+        return StoredRun.with(context, run, this::verify);
     }
 
     private int verify(RunFolder folder) {
@@ -101,7 +86,10 @@ public final class VerifyCommand implements Callable<Integer> {
                 Verification.of(folder, intact -> RunKind.judge(intact).result().asRecord());
         List<String> problems = new ArrayList<>(found.problems());
         if (digest != null && !digest.strip().equalsIgnoreCase(found.digest())) {
-            problems.add("The evidence has the digest " + found.digest() + ", not the one given.");
+            problems.add("The evidence has the digest " + found.digest() + ", not the one given."
+                    + (problems.isEmpty() && folder.seals().wasDigest(digest.strip())
+                            ? " It had that one before it was continued."
+                            : ""));
         }
         if (artifact != null && problems.isEmpty()) {
             otherArtifact(folder, artifact).ifPresent(problems::add);

@@ -7,6 +7,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 
 /** A run's folder. Each JSON file appears whole or not at all, and names are relative, with {@code /}. */
@@ -113,6 +118,30 @@ public final class RunFolder {
     public void finish(Object result) {
         write(RESULT, result);
         seals().add(RESULT);
+    }
+
+    /**
+     * Seals a subfolder, into which the result and the other files named move, so that the run can end a second time. One
+     * line of the seals does both, so a kill leaves the run either finished or open.
+     */
+    public void reopen(String subfolder, String... others) {
+        Set<String> sealed = seals().names();
+        SortedMap<String, String> moved = new TreeMap<>();
+        Stream.concat(Stream.of(RESULT), Stream.of(others))
+                .filter(sealed::contains)
+                .forEach(name -> moved.put(name, subfolder + "/" + name));
+        try {
+            for (Map.Entry<String, String> move : moved.entrySet()) {
+                Files.copy(root.resolve(move.getKey()), prepare(move.getValue()), StandardCopyOption.REPLACE_EXISTING);
+            }
+            seals().add(moved, subfolder);
+            for (String stale : Stream.concat(moved.keySet().stream(), Stream.of(HTML_REPORT, MARKDOWN_REPORT))
+                    .toList()) {
+                Files.deleteIfExists(root.resolve(stale));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public <T> T read(String name, Class<T> type) {

@@ -3,6 +3,9 @@ package dev.paceproof.evidence.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,6 +18,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -29,11 +33,27 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each line holds the hash of the line before, so the last line's hash, the digest, stands for the whole run. An
  * edit shows unless every later hash is redone too, and then the digest differs from one that was published.
+ *
+ * <p>A run that goes on after its end gets a new result. The line that reopens it says where the old one now lies, and
+ * the hash that was sealed for it is held against that file from then on. So no line is ever changed, and no byte lost.
  */
 public final class Seals {
     public static final String FILE = "hashes.jsonl";
 
-    private record Seal(@Nullable String previous, SortedMap<String, String> files) {}
+    /** {@code moved} gives the new name of each file that an earlier line sealed under another. */
+    private record Seal(
+            @Nullable String previous,
+            SortedMap<String, String> files,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+            SortedMap<String, String> moved) {
+
+        Seal after(Map<String, String> moves) {
+            SortedMap<String, String> renamed = new TreeMap<>();
+            files.forEach((name, hash) -> renamed.put(moves.getOrDefault(name, name), hash));
+            return new Seal(previous, renamed, moved);
+        }
+    }
 
     private final Path root;
 
@@ -43,6 +63,11 @@ public final class Seals {
 
     /** Seals these files, and every file in those that are folders. They are on the disk when this returns. */
     public void add(String... names) {
+        add(new TreeMap<>(), names);
+    }
+
+    /** The same, in a line which also says that sealed files have new names. Their copies must be among those given. */
+    void add(SortedMap<String, String> moved, String... names) {
         try {
             SortedMap<String, String> files = new TreeMap<>();
             for (String name : names) {
@@ -54,7 +79,7 @@ public final class Seals {
                 }
             }
             List<String> lines = new ArrayList<>(lines());
-            lines.add(Json.MAPPER.writeValueAsString(new Seal(digest(), files)));
+            lines.add(Json.MAPPER.writeValueAsString(new Seal(digest(), files, moved)));
             // Replaced whole, so that a kill cannot leave half a line.
             Path draft = root.resolve(FILE + ".part");
             Files.writeString(
@@ -77,9 +102,15 @@ public final class Seals {
         return lines.isEmpty() ? null : Sha256.of(lines.getLast());
     }
 
+    /** Whether this was the run's digest before it was continued. */
+    public boolean wasDigest(String earlier) {
+        return parse(lines()).stream()
+                .anyMatch(seal -> !seal.moved().isEmpty() && earlier.equalsIgnoreCase(seal.previous()));
+    }
+
     public Set<String> names() {
-        return lines().stream()
-                .flatMap(line -> parse(line).files().keySet().stream())
+        return parse(lines()).stream()
+                .flatMap(seal -> seal.files().keySet().stream())
                 .collect(Collectors.toSet());
     }
 
@@ -90,14 +121,15 @@ public final class Seals {
         if (lines.isEmpty()) {
             problems.add(FILE + " is missing or empty.");
         }
+        List<Seal> seals = parse(lines);
         for (int i = 0; i < lines.size(); i++) {
-            Seal seal = parse(lines.get(i));
+            Seal seal = seals.get(i);
             if (!Objects.equals(seal.previous(), i == 0 ? null : Sha256.of(lines.get(i - 1)))) {
                 problems.add(FILE + " was edited: line " + (i + 1) + " does not follow from the lines before it.");
             }
             seal.files().forEach((name, hash) -> problem(name, hash).ifPresent(problems::add));
         }
-        return problems;
+        return problems.stream().distinct().toList();
     }
 
     /** The files under a name that no seal covers. */
@@ -115,8 +147,8 @@ public final class Seals {
     /** Everything in the folder, links too, that was not sealed before one file or is not that file. */
     List<String> notSealedUpTo(String last) {
         Set<String> sealed = new HashSet<>(Set.of(last));
-        lines().stream()
-                .map(line -> parse(line).files().keySet())
+        parse(lines()).stream()
+                .map(seal -> seal.files().keySet())
                 .takeWhile(names -> !names.contains(last))
                 .forEach(sealed::addAll);
         try (Stream<Path> paths = Files.walk(root.toRealPath())) {
@@ -164,6 +196,19 @@ public final class Seals {
         } catch (IOException e) {
             throw new DamagedEvidenceException(file, e);
         }
+    }
+
+    /** With each file under the name that it has now. */
+    private List<Seal> parse(List<String> lines) {
+        List<Seal> seals = new ArrayList<>();
+        for (String line : lines) {
+            Seal seal = parse(line);
+            if (!seal.moved().isEmpty()) {
+                seals.replaceAll(earlier -> earlier.after(seal.moved()));
+            }
+            seals.add(seal);
+        }
+        return seals;
     }
 
     private Seal parse(String line) {

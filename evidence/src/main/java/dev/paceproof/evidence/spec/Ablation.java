@@ -12,6 +12,7 @@ import java.util.Map;
  */
 public record Ablation(int finalists, List<Factor> factors, Map<String, Map<String, String>> levels)
         implements JobPlan {
+    public static final int USUAL_FINALISTS = 2;
     /**
      * One thing that is varied.
      *

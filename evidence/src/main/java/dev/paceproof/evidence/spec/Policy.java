@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param untimed whether only correctness is judged; both numbers of pairs are then 1
  * @param damageBudget set only under {@code lossy}
  * @param maxRepeats how many disturbed blocks are repeated; null leaves that to the judge's version
+ * @param quick whether the trial stops after its first pair, as a first look
  */
 public record Policy(
         PrimaryMetric primaryMetric,
@@ -29,12 +30,15 @@ public record Policy(
         int maxFailed,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean untimed,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageBudget damageBudget,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer maxRepeats) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer maxRepeats,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean quick) {
     /** The {@code maxRepeats} of every version of the judge that repeats blocks. */
     public static final int USUAL_REPEATS = 2;
 
     /** The interval is unbounded with fewer. */
     public static final int FEWEST_PAIRS = 4;
+
+    public static final int MOST_PAIRS = 1000;
 
     /** The one time that the score compares. Those in milliseconds are means over a launch's requests. */
     public enum PrimaryMetric {
@@ -78,7 +82,8 @@ public record Policy(
                 0,
                 false,
                 null,
-                null);
+                null,
+                false);
     }
 
     /** How many answers of each pair are scored, so that the first decision has enough. */
@@ -107,6 +112,36 @@ public record Policy(
                 maxFailed,
                 untimed,
                 damageBudget,
-                maxRepeats);
+                maxRepeats,
+                quick);
+    }
+
+    public Policy withBudget(boolean firstLook, int pairs, @Nullable Long timeMs) {
+        return new Policy(
+                primaryMetric,
+                require,
+                minGain,
+                tolerance,
+                minPairs,
+                pairs,
+                timeMs,
+                fidelity,
+                minScoredAnswers,
+                lossyBudget,
+                ceilings,
+                maxFailed,
+                untimed,
+                damageBudget,
+                maxRepeats,
+                firstLook);
+    }
+
+    /** How many pairs the trial takes at the least. */
+    public int fewestPairs() {
+        return quick ? 1 : minPairs;
+    }
+
+    public int mostPairs() {
+        return quick ? 1 : maxPairs;
     }
 }

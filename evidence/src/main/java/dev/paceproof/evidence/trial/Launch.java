@@ -4,9 +4,11 @@ import dev.paceproof.evidence.requests.Asked;
 import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.RequestOptions;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A launch with the requests of each phase that ended, in the order of the plan. */
@@ -45,6 +47,23 @@ public record Launch(LaunchRecord record, Map<Phase, List<RequestRecord>> phases
                                 .filter(score -> scoredSide.equals(score.side()))
                                 .toList()),
                 phases);
+    }
+
+    Launch withScores(Predicate<AnswerScore> which) {
+        return new Launch(
+                record.with(
+                        side(),
+                        record.phases(),
+                        record.scores().stream().filter(which).toList()),
+                phases);
+    }
+
+    /** Without its timed load, and what was read from the host. Its checks and its failure stay. */
+    Launch untimed() {
+        Map<Phase, List<RequestRecord>> others = new EnumMap<>(Phase.class);
+        others.putAll(phases);
+        others.remove(Phase.LOAD);
+        return new Launch(record.keeping(phase -> phase != Phase.LOAD, record.failure()), others);
     }
 
     public Launch withoutRequests() {

@@ -8,6 +8,8 @@ import dev.paceproof.evidence.requests.PhaseRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +56,28 @@ public record LaunchRecord(
                 times,
                 purpose,
                 observation,
+                survey);
+    }
+
+    /** With some of its phases, and nothing that was read from the host. */
+    LaunchRecord keeping(Predicate<Phase> which, @Nullable Failure kept) {
+        SortedMap<Phase, PhaseRecord> ended = new TreeMap<>(phases);
+        ended.keySet().removeIf(which.negate());
+        return new LaunchRecord(
+                side,
+                startedAt,
+                primedCache,
+                capabilities,
+                processes,
+                ended,
+                checks.stream().filter(check -> which.test(check.phase())).toList(),
+                scoringMethod,
+                scores,
+                kept,
+                null,
+                times,
+                purpose,
+                null,
                 survey);
     }
 

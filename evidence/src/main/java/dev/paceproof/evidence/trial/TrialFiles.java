@@ -36,6 +36,7 @@ public final class TrialFiles {
     private static final String ENDING = "ending.json";
     private static final String BLOCKS = "blocks";
     private static final String BLOCK = "block.json";
+    private static final String CONTINUATION = "continuation.json";
 
     private static final Pattern ATTEMPT = Pattern.compile("blocks/(\\d{1,9})/attempt-(\\d{1,9})/.*");
 
@@ -149,6 +150,38 @@ public final class TrialFiles {
         folder.seals().add(ENDING);
     }
 
+    /** Reopens the run. Its ending and its result so far move beside the record. */
+    public void writeContinuation(Continuation continuation) {
+        String path = continuationPath(continuations(folder.seals().names()).size() + 1);
+        folder.write(path + "/" + CONTINUATION, continuation);
+        folder.reopen(path, ENDING);
+    }
+
+    /** The budget that holds now. */
+    public Continuation.Budget budget() {
+        List<Continuation> all = continuations(folder.seals().names());
+        return all.isEmpty()
+                ? Continuation.Budget.of(folder.read(RunFolder.SPEC, TrialSpec.class))
+                : all.getLast().after();
+    }
+
+    /** Whether the blocks' folder holds a file that no seal covers. */
+    public boolean hasLeftovers() {
+        return !folder.seals().unsealed(BLOCKS).isEmpty();
+    }
+
+    private List<Continuation> continuations(Set<String> sealed) {
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> continuationPath(number) + "/" + CONTINUATION)
+                .takeWhile(sealed::contains)
+                .map(name -> folder.read(name, Continuation.class))
+                .toList();
+    }
+
+    private static String continuationPath(int number) {
+        return String.format(Locale.ROOT, "continuations/%03d", number);
+    }
+
     public TrialIdentity identity() {
         return folder.read(IDENTITY, TrialIdentity.class);
     }
@@ -165,13 +198,11 @@ public final class TrialFiles {
                 .sorted(Comparator.comparingInt(Place::block).thenComparingInt(Place::attempt))
                 .map(place -> readAttempt(place.block(), place.attempt(), spec.sides()))
                 .toList();
-        return new TrialEvidence(
-                folder.root().toString(),
-                header,
-                spec,
-                identity(),
-                attempts,
-                sealed.contains(ENDING) ? folder.read(ENDING, Ending.class) : null);
+        TrialEvidence evidence = new TrialEvidence(folder.root().toString(), header, spec, identity(), attempts, null);
+        for (Continuation continuation : continuations(sealed)) {
+            evidence = evidence.continuedBy(continuation);
+        }
+        return evidence.endedBy(sealed.contains(ENDING) ? folder.read(ENDING, Ending.class) : null);
     }
 
     public Attempt readAttempt(int block, int attempt, List<Side> sides) {

@@ -18,6 +18,9 @@ import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.ablation.VariantSummary;
 import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.result.bench.LoadSummary;
+import dev.paceproof.judge.resume.ContinuationNotes;
+import dev.paceproof.judge.resume.ResumeAdvice;
+import dev.paceproof.judge.resume.Standing;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.stats.AnytimeInterval;
 import dev.paceproof.judge.verdict.DisturbedBlock;
@@ -79,7 +82,7 @@ final class AblationWriter {
                 Finding.sentences(reasons()),
                 Finding.codes(reasons()),
                 (winner != null ? winner : best()).untested(),
-                RepeatWarnings.before(warnings(), evidence),
+                ContinuationNotes.before(RepeatWarnings.before(warnings(), evidence), evidence),
                 limits(),
                 evidence.simulated(),
                 evidence.ending() != null,
@@ -96,6 +99,9 @@ final class AblationWriter {
                         baseline.failures()),
                 FactorEffects.allOf(judgement),
                 DisturbedBlock.allOf(evidence),
+                evidence.continuations(),
+                new ResumeAdvice(evidence, judgement.rules())
+                        .inResult(Standing.of(outcome, variants.values(), evidence.outOfTime())),
                 TimeSpent.of(evidence),
                 evidence.header().seed(),
                 judgement.rules().version());

@@ -246,8 +246,27 @@ public final class Judgement {
             step = Step.SCORE;
         } else if (!failed.isEmpty()) {
             conclude(Verdict.INCORRECT, failed);
+        } else if (policy.quick()) {
+            decideFirstLook();
         } else {
             decideOnSpeed();
+        }
+    }
+
+    /** One pair cannot give the gates all that a pass needs, so those that lack it are named, and void nothing. */
+    private void decideFirstLook() {
+        if (!pairs.isEmpty() && sample.unscored().isEmpty()) {
+            Finding label = new Finding(
+                    Code.FIRST_LOOK, "A first look has one launch of each side, which proves nothing of their speed.");
+            conclude(
+                    Verdict.SCREENED,
+                    Stream.of(List.of(label), brokenCeilings().stream().toList(), missing())
+                            .flatMap(List::stream)
+                            .toList());
+        } else if (evidence.outOfTime()) {
+            conclude(Verdict.INCONCLUSIVE, List.of(Finding.timeBudgetEnded(evidence)));
+        } else {
+            step = pairs.isEmpty() ? Step.RUN_PAIR : Step.SCORE;
         }
     }
 

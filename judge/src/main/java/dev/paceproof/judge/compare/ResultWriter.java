@@ -8,6 +8,9 @@ import dev.paceproof.judge.metrics.Measures;
 import dev.paceproof.judge.pairs.SideLoad;
 import dev.paceproof.judge.repeats.RepeatWarnings;
 import dev.paceproof.judge.result.CompareResult;
+import dev.paceproof.judge.resume.ContinuationNotes;
+import dev.paceproof.judge.resume.ResumeAdvice;
+import dev.paceproof.judge.resume.Standing;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.judge.stats.Distribution;
@@ -61,7 +64,7 @@ final class ResultWriter {
                 Finding.codes(sentences.reasons()),
                 judgement.untested(),
                 judgement.damage(),
-                RepeatWarnings.before(Caveats.warnings(judgement), evidence),
+                ContinuationNotes.before(RepeatWarnings.before(Caveats.warnings(judgement), evidence), evidence),
                 Caveats.limits(judgement),
                 simulated,
                 evidence.ending() != null,
@@ -81,6 +84,8 @@ final class ResultWriter {
                 sides,
                 pairs,
                 Differences.of(evidence),
+                evidence.continuations(),
+                new ResumeAdvice(evidence, judgement.rules).inResult(Standing.of(verdict, more)),
                 TimeSpent.of(evidence),
                 evidence.header().seed(),
                 judgement.rules.version());

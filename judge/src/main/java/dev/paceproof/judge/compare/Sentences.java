@@ -48,6 +48,7 @@ public final class Sentences {
             case FASTER -> correctAnd("faster");
             case NOT_SLOWER -> correctAnd("not slower by more than " + Format.percent(policy.tolerance()));
             case CORRECT -> "The candidate is correct, and was not timed" + proviso() + "." + judgement.scope();
+            case SCREENED -> firstLook();
             case SLOWER -> correctAnd("slower");
             case EQUIVALENT -> correctAnd("as fast as the baseline, within " + Format.percent(policy.tolerance()));
             case INCONCLUSIVE ->
@@ -70,7 +71,7 @@ public final class Sentences {
             case SLOWER -> "lies below -" + (policy.require() == Policy.Requirement.NOT_SLOWER ? tolerance : gain);
             case EQUIVALENT -> "lies inside ±" + tolerance;
             case INCONCLUSIVE -> "is too wide to decide";
-            case INVALID, INCORRECT, OVER_BUDGET, CORRECT -> "";
+            case INVALID, INCORRECT, OVER_BUDGET, CORRECT, SCREENED -> "";
         };
         if (!where.isEmpty() && !policy.untimed()) {
             reasons.add(
@@ -84,6 +85,13 @@ public final class Sentences {
                                     "The score's 95% interval, " + Format.interval(interval) + ", " + where + "."));
         }
         return reasons;
+    }
+
+    private String firstLook() {
+        double score = requireNonNull(last).runningScore();
+        return "A first look, and no proof: it found no wrong answer, and in one launch the candidate took "
+                + Format.percent(Math.abs(score)) + (score >= 0 ? " less" : " more") + " time"
+                + (judgement.brokenCeilings().isPresent() ? " and broke a ceiling" : "") + ".";
     }
 
     private String correctAnd(String speed) {

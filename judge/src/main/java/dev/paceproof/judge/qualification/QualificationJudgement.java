@@ -215,8 +215,17 @@ public final class QualificationJudgement {
 
     private boolean needsPair() {
         int pairs = held.times().size();
-        boolean movedOn =
-                evidence.ending() != null || !evidence.closed(Purpose.STARTUP).isEmpty() || smoke.isPresent();
+        // A continuation takes up the pairs again, whatever sections had followed them.
+        int since = evidence.continuations().isEmpty()
+                ? 0
+                : evidence.continuations().getLast().afterBlock();
+        boolean movedOn = evidence.ending() != null
+                || evidence.closed(Purpose.STARTUP).stream().anyMatch(attempt -> attempt.block() > since)
+                || (smoke.isPresent()
+                        && evidence.attempts().stream()
+                                .anyMatch(attempt -> attempt.block() > since
+                                        && attempt.launches().stream()
+                                                .anyMatch(launch -> launch.isFor(Purpose.SMOKE))));
         if (movedOn || pairs >= Math.max(policy.maxPairs(), SecondChances.fewestPairs(held.times(), policy))) {
             return false;
         }

@@ -25,6 +25,9 @@ import dev.paceproof.judge.result.qualification.Artifact;
 import dev.paceproof.judge.result.qualification.Headline;
 import dev.paceproof.judge.result.qualification.ResourceSection;
 import dev.paceproof.judge.result.qualification.StartupSection;
+import dev.paceproof.judge.resume.ContinuationNotes;
+import dev.paceproof.judge.resume.ResumeAdvice;
+import dev.paceproof.judge.resume.Standing;
 import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.SideFailure;
@@ -38,6 +41,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -75,7 +79,7 @@ final class QualificationWriter {
                 Finding.codes(conclusion.reasons()),
                 judgement.held.untested(),
                 judgement.held.damage(),
-                RepeatWarnings.before(warnings(), evidence),
+                ContinuationNotes.before(RepeatWarnings.before(warnings(), evidence), evidence),
                 passed() ? judgement.held.limits() : List.of(),
                 evidence.simulated(),
                 evidence.ending() != null,
@@ -114,6 +118,9 @@ final class QualificationWriter {
                         .toList(),
                 DisturbedBlock.allOf(evidence),
                 evidence.launchCount(),
+                evidence.continuations(),
+                new ResumeAdvice(evidence, judgement.rules)
+                        .inResult(Standing.of(conclusion.verdict(), OptionalInt.empty())),
                 TimeSpent.of(evidence),
                 evidence.header().seed(),
                 judgement.rules.version());

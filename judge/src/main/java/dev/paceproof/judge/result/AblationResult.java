@@ -8,6 +8,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.trial.Continuation;
 import dev.paceproof.judge.result.ablation.FactorEffect;
 import dev.paceproof.judge.result.ablation.VariantSummary;
 import dev.paceproof.judge.result.bench.LoadSummary;
@@ -54,6 +55,12 @@ public record AblationResult(
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
         List<DisturbedBlock> disturbedBlocks,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Continuation> continuations,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @FreeText @Nullable
+        String resumeCommand,
 
         TimeSpent time,
         long seed,

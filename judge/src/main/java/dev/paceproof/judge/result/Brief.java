@@ -16,7 +16,7 @@ final class Brief {
     /** The speed of a candidate that is wrong, or of a trial that cannot be trusted, does not count and is left out. */
     static String of(Verdict verdict, @Nullable Double speedup, boolean simulated) {
         return of(
-                Json.word(verdict),
+                Json.word(verdict) + (verdict == Verdict.SCREENED ? " (a first look)" : ""),
                 verdict == Verdict.INCORRECT || verdict == Verdict.INVALID ? null : speedup,
                 simulated);
     }

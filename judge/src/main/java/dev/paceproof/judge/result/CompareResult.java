@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.trial.Continuation;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;
@@ -66,6 +67,13 @@ public record CompareResult(
         Map<String, SideResult> sides,
         List<PairResult> pairResults,
         List<Difference> differences,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Continuation> continuations,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @FreeText @Nullable
+        String resumeCommand,
+
         TimeSpent time,
         long seed,
         int judgeVersion)

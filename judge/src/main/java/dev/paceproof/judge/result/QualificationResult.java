@@ -7,6 +7,7 @@ import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Target;
+import dev.paceproof.evidence.trial.Continuation;
 import dev.paceproof.judge.result.qualification.Artifact;
 import dev.paceproof.judge.result.qualification.ChatSection;
 import dev.paceproof.judge.result.qualification.Cost;
@@ -93,6 +94,13 @@ public record QualificationResult(
         List<DisturbedBlock> disturbedBlocks,
 
         int launches,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Continuation> continuations,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @FreeText @Nullable
+        String resumeCommand,
+
         TimeSpent time,
         long seed,
         int judgeVersion)

@@ -1,5 +1,6 @@
 package dev.paceproof.judge.result;
 
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;
@@ -22,6 +23,16 @@ public sealed interface RunResult
             case QualificationResult result -> Optional.of(result.verdict());
             case AblationResult _, RoundResult _, CheckResult _, BenchResult _ -> Optional.empty();
         };
+    }
+
+    /** A trial's verdict or outcome, as its JSON has it. */
+    default String outcomeWord() {
+        return Json.word(
+                switch (this) {
+                    case AblationResult result -> result.outcome();
+                    case RoundResult result -> result.outcome();
+                    default -> overallVerdict().orElseThrow();
+                });
     }
 
     /** Every result is a record, as which it is compared and written. */

@@ -17,6 +17,8 @@ public enum Procedure {
     /** Answers are scored across their reasoning marks, after the prompt as the engine rendered it. */
     SCORING_ACROSS_MARKS,
 
+    /** A result that more launches could change gives the command that continues its run. */
+    RESUME_COMMAND,
     /** Each side answers an untimed pass of prompts that the workload may lack. */
     COVERAGE_PASS,
 

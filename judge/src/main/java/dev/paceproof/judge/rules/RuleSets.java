@@ -42,6 +42,7 @@ public record RuleSets(List<RuleSet> all) {
                     Procedure.SAME_REQUEST_FIELDS,
                     Procedure.NEUTRAL_PENALTIES,
                     Procedure.SCORING_ACROSS_MARKS,
+                    Procedure.RESUME_COMMAND,
                     Procedure.COVERAGE_PASS,
                     Procedure.REPEATS_AFTER_FAILURES,
                     Procedure.REPEATS_AFTER_DISTURBANCES,

@@ -66,6 +66,8 @@ public enum Code {
     SPEED_UNDECIDED,
     TOO_FEW_PAIRS,
     TIME_BUDGET_ENDED,
+    EVIDENCE_ENDED,
+    FIRST_LOOK,
     NOT_SCREENED,
     UNFINISHED;
 
@@ -77,7 +79,7 @@ public enum Code {
             case SLOWER -> SLOWER;
             case EQUIVALENT -> EQUIVALENT;
             case INCONCLUSIVE -> SPEED_UNDECIDED;
-            case INVALID, INCORRECT, OVER_BUDGET, CORRECT ->
+            case INVALID, INCORRECT, OVER_BUDGET, CORRECT, SCREENED ->
                 throw new IllegalArgumentException(verdict + " is no verdict on speed.");
         };
     }

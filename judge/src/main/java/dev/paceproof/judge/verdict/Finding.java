@@ -2,6 +2,7 @@ package dev.paceproof.judge.verdict;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -20,8 +21,10 @@ public record Finding(Code code, @Nullable String gate, String sentence) {
 
     /** For a run whose time budget has ended. */
     public static Finding timeBudgetEnded(TrialEvidence evidence) {
+        Ending ending = requireNonNull(evidence.ending());
         return new Finding(
-                Code.TIME_BUDGET_ENDED, requireNonNull(evidence.ending()).message());
+                ending.reason() == Ending.Reason.EVIDENCE_ENDED ? Code.EVIDENCE_ENDED : Code.TIME_BUDGET_ENDED,
+                ending.message());
     }
 
     /** The same finding in other words. */

@@ -1,6 +1,5 @@
 package dev.paceproof.judge.verdict;
 
-import dev.paceproof.evidence.trial.BlockRecord;
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.LaunchRecord;
 import dev.paceproof.evidence.trial.TrialEvidence;
@@ -17,12 +16,7 @@ public record TimeSpent(
         @Nullable Double ownShare) {
     public static TimeSpent of(TrialEvidence evidence) {
         Ending ending = evidence.ending();
-        long totalMs = ending != null
-                ? ending.elapsedMs()
-                : evidence.closedBlocks().stream()
-                        .mapToLong(BlockRecord::elapsedMs)
-                        .max()
-                        .orElse(0);
+        long totalMs = evidence.elapsedMs();
         List<LaunchRecord.Times> launches = evidence.attempts().stream()
                 .flatMap(attempt -> Stream.concat(
                         attempt.flakes().stream(), attempt.closed() ? attempt.launches().stream() : Stream.empty()))
@@ -35,7 +29,10 @@ public record TimeSpent(
         long scoringMs =
                 launches.stream().mapToLong(LaunchRecord.Times::scoringMs).sum();
         // A block that the time budget cut short is in the total, and in none of the parts.
-        boolean accounted = totalMs > 0 && (ending == null || ending.reason() == Ending.Reason.JUDGED);
+        boolean accounted = totalMs > 0
+                && (ending == null || ending.reason() == Ending.Reason.JUDGED)
+                && evidence.continuations().stream()
+                        .allMatch(each -> !each.outOfTime() && each.setAside().isEmpty());
         return new TimeSpent(
                 totalMs,
                 startupMs,

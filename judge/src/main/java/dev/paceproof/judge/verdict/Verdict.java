@@ -11,7 +11,9 @@ public enum Verdict {
     EQUIVALENT(1),
     INCONCLUSIVE(4),
     /** Of a comparison that times nothing. */
-    CORRECT(0);
+    CORRECT(0),
+    /** Of a first look that found no fault. One pair proves nothing. */
+    SCREENED(4);
 
     private final int exitStatus;
 

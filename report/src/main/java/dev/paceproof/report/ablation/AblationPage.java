@@ -59,6 +59,7 @@ public final class AblationPage {
                 result.reasons().stream()
                         .skip(result.outcome() == AblationResult.Outcome.INVALID ? 1 : 0)
                         .toList()));
+        parts.addAll(TrialParts.resume(result.resumeCommand()));
         parts.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         parts.addAll(TrialParts.failures(result.baseline().failures()));
         parts.add(new Part.Heading("Ranking, from " + Format.counted(result.launches(), "launch") + " in "

@@ -39,6 +39,7 @@ public final class ComparePage {
                             .skip(result.verdict() == Verdict.INVALID ? 1 : 0)
                             .toList()));
         }
+        summary.addAll(TrialParts.resume(result.resumeCommand()));
         boolean damageFirst = judgement.policy().untimed() || judgement.policy().fidelity() == Policy.Fidelity.LOSSY;
         summary.addAll(ScopeParts.damage(damageFirst ? result.damage() : null));
         summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
@@ -77,7 +78,9 @@ public final class ComparePage {
                 new Part.Tile(
                         "score",
                         Format.percent(requireNonNull(result.score())),
-                        interval == null ? "no interval yet" : "95% interval " + Format.interval(interval)),
+                        result.verdict() == Verdict.SCREENED
+                                ? "a first look, from one pair"
+                                : interval == null ? "no interval yet" : "95% interval " + Format.interval(interval)),
                 new Part.Tile(
                         "speed",
                         Format.times(requireNonNull(result.speedup())),

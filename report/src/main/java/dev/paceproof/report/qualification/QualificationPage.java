@@ -67,6 +67,7 @@ public final class QualificationPage {
         }
         parts.add(new Part.Notes(
                 "why", Page.Tone.BAD, result.reasons().stream().skip(1).toList()));
+        parts.addAll(TrialParts.resume(result.resumeCommand()));
         parts.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         parts.addAll(TrialParts.failures(result.failures()));
         parts.addAll(GateParts.failure(result.gates()));

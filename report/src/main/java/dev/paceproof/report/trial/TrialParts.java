@@ -23,13 +23,14 @@ import org.jspecify.annotations.Nullable;
 /** Parts that a comparison, an ablation and a qualification all show. */
 public final class TrialParts {
     private static final int MOST_DIFFERENCES = 30;
+    private static final String RESUME = "To go on from here";
 
     private TrialParts() {}
 
     public static Page.Tone tone(Verdict verdict) {
         return switch (verdict) {
             case FASTER, NOT_SLOWER, CORRECT -> Page.Tone.GOOD;
-            case EQUIVALENT -> Page.Tone.NEUTRAL;
+            case EQUIVALENT, SCREENED -> Page.Tone.NEUTRAL;
             case INCONCLUSIVE, INVALID -> Page.Tone.WARNING;
             case INCORRECT, OVER_BUDGET, SLOWER -> Page.Tone.BAD;
         };
@@ -44,6 +45,15 @@ public final class TrialParts {
         return scores == null
                 ? ""
                 : Format.times(1 / (1 - scores.getFirst())) + " to " + Format.times(1 / (1 - scores.getLast()));
+    }
+
+    /** Nothing for a run that cannot go on. */
+    public static List<Part> resume(@Nullable String command) {
+        return command == null ? List.of() : List.of(new Part.Command(RESUME, command));
+    }
+
+    public static boolean isResume(Part part) {
+        return part instanceof Part.Command command && command.label().equals(RESUME);
     }
 
     public static List<Part> failures(List<SideFailure> failures) {

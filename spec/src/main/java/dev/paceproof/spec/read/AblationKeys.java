@@ -1,5 +1,6 @@
 package dev.paceproof.spec.read;
 
+import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.KeyGroup;
 import dev.paceproof.spec.input.Type;
@@ -46,7 +47,7 @@ public final class AblationKeys {
                     "finalists",
                     new Type.WholeNumber(0, MOST_VARIANTS),
                     "Variants that get fresh pairs; 0 stops after the screen.")
-            .byDefault(2)
+            .byDefault(Ablation.USUAL_FINALISTS)
             .flag("N"));
 
     private AblationKeys() {}

@@ -13,7 +13,8 @@ public final class JobKeys {
 
     public static final Key<String> NAME =
             TOP.add(Key.of("name", new Type.Text(), "The run's name in reports and in the list of runs.")
-                    .computedDefault("the job's"));
+                    .computedDefault("the job's")
+                    .flag("TEXT"));
     static final Key<String> SCHEMA =
             TOP.add(Key.of("$schema", new Type.Text(), "Where an editor finds the file's schema."));
     public static final KeyGroup ENGINE = TOP.section("engine", SideKeys.SIDE, "What every side shares.");

@@ -45,6 +45,11 @@ public record JobReader(Job job) {
                     .error(
                             "is for a comparison, since this job decides by speed. Remove it, or use `paceproof compare`.");
         }
+        if (shared.policy().quick() && job != Job.COMPARE) {
+            throw policy.get(PolicyKeys.QUICK)
+                    .orElseThrow()
+                    .error("is for a comparison. Remove it; an ablation's first look is --screen.");
+        }
         policy.section(PolicyKeys.DAMAGE)
                 .get(PolicyKeys.MAX_ACCURACY_DROP)
                 .filter(_ -> shared.checks().suites().stream().noneMatch(suite -> suite.kind() == Suite.Kind.QUALITY))

@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** The keys of {@code policy}. The defaults are those of {@link Policy#defaults}, which the calibrations measure. */
 public final class PolicyKeys {
-    static final int MOST_PAIRS = 1000;
+    static final int MOST_PAIRS = Policy.MOST_PAIRS;
     static final Policy USUAL = Policy.defaults(Policy.Requirement.FASTER);
 
     public static final KeyGroup SECTION = KeyGroup.top().section("policy", "How the trial is decided.");
@@ -118,6 +118,21 @@ public final class PolicyKeys {
     static final Key<Double> MAX_ACCURACY_DROP = DAMAGE.add(
             Key.of("max_accuracy_drop", new Type.Share(1), "Under lossy, the share of quality tasks that may be lost.")
                     .flag("PERCENT"));
+
+    public static final Key<Boolean> QUICK = SECTION.add(Key.of(
+                    "quick", new Type.YesOrNo(), "True takes a first look: one pair, which proves nothing.")
+            .details("Only a comparison takes it, also as `--quick`. See [a first look](continuing.md#a-first-look).")
+            .byDefault(false));
+
+    /** The ceilings, for their flags. */
+    public static final List<Key<?>> CEILING_FLAGS = List.of(
+            CEILINGS.at(TTFT_P99).withFlag(Flag.of("--ttft-p99", "TIME")),
+            CEILINGS.at(ITL_P99).withFlag(Flag.of("--itl-p99", "TIME")),
+            TIERS.withFlag(Flag.of("--tier-ceilings", "JSON", Flag.Style.JSON)
+                    .withHelp("Ceilings by input length, such as '{\"512\": {\"ttft_p99\": \"4s\"}}'.")),
+            MEMORY.withFlag(Flag.of("--max-memory", "SIZE")),
+            GPU_MEMORY.withFlag(Flag.of("--max-gpu-memory", "SIZE")),
+            STARTUP.withFlag(Flag.of("--max-startup", "TIME")));
 
     /** The keys that limit damage, for their flags. */
     public static final List<Key<?>> DAMAGE_KEYS = List.copyOf(DAMAGE.keys());

@@ -39,6 +39,7 @@ final class PolicyReader {
         boolean untimed = !section.read(PolicyKeys.TIMING);
         if (untimed) {
             Stream.of(
+                            PolicyKeys.QUICK,
                             PolicyKeys.MIN_PAIRS,
                             PolicyKeys.MAX_PAIRS,
                             PolicyKeys.REQUIRE,
@@ -67,10 +68,11 @@ final class PolicyReader {
                 section.read(PolicyKeys.MAX_FAILED),
                 untimed,
                 damageBudget(section.section(PolicyKeys.DAMAGE), fidelity),
-                section.given(PolicyKeys.MAX_REPEATS).orElse(null));
+                section.given(PolicyKeys.MAX_REPEATS).orElse(null),
+                !untimed && section.read(PolicyKeys.QUICK));
     }
 
-    private static @Nullable DamageBudget damageBudget(Section section, Policy.Fidelity fidelity) {
+    static @Nullable DamageBudget damageBudget(Section section, Policy.Fidelity fidelity) {
         Optional<Value> any = PolicyKeys.DAMAGE_KEYS.stream()
                 .flatMap(key -> section.get(key).stream())
                 .findFirst();
@@ -92,7 +94,7 @@ final class PolicyReader {
         return value.integer(0, PolicyKeys.MOST_PAIRS) / 2 * 2;
     }
 
-    private static Policy.PrimaryMetric primaryMetric(Section section, Traffic traffic) {
+    static Policy.PrimaryMetric primaryMetric(Section section, Traffic traffic) {
         boolean timeIsFixed = traffic.scheduled() || traffic.durationMs() != null;
         Optional<Value> given = section.get(PolicyKeys.PRIMARY_METRIC);
         if (given.isEmpty()) {
@@ -107,7 +109,7 @@ final class PolicyReader {
         return metric;
     }
 
-    private static Ceilings ceilings(Section section, Prompts prompts) {
+    static Ceilings ceilings(Section section, Prompts prompts) {
         List<String> tierNames = prompts.dataset() != null
                 ? List.of("dataset")
                 : prompts.tiers().stream().map(Prompts.Tier::name).toList();

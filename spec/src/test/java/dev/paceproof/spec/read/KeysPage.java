@@ -46,6 +46,8 @@ final class KeysPage {
                 WorkloadKeys.SECTION, PolicyKeys.SECTION, ChecksKeys.SECTION, SourceKeys.SOURCE, SourceKeys.BUILD)) {
             table("`" + section.key().name() + "`", section.key().description(), section.keys(), true);
         }
+        page.append("\n## Flags for ceilings\n\n| flag | sets |\n|---|---|\n");
+        PolicyKeys.CEILING_FLAGS.forEach(key -> page.append("| " + flags(key) + " | `" + key.path() + "` |\n"));
         table("Ablation", "In place of `candidate`.", own(AblationKeys.TOP, SpecKeys.of(Job.COMPARE)), true);
         table("Factor", "A factor has a side's keys, or these.", own(AblationKeys.FACTOR, SideKeys.SIDE), true);
         table("Qualification", "In place of `baseline`.", own(QualificationKeys.TOP, SpecKeys.of(Job.COMPARE)), true);

@@ -79,6 +79,7 @@ public final class PlantedSpec {
     public int maxFailed;
     public @Nullable Integer maxRepeats;
     public boolean untimed;
+    public boolean quick;
     public @Nullable DamageBudget damageBudget;
     public ScoringMethod scoringMethod = ScoringMethod.PROMPT_LOGPROBS;
 
@@ -232,7 +233,8 @@ public final class PlantedSpec {
                 maxFailed,
                 untimed,
                 damageBudget,
-                maxRepeats);
+                maxRepeats,
+                quick);
     }
 
     private JobPlan round(List<String> names) {

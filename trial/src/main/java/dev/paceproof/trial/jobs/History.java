@@ -20,6 +20,7 @@ import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.launch.BlockPlan;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -92,7 +93,10 @@ record History(List<RunFolder> runs, TrialSpec spec, TrialIdentity identity) {
                 run -> run.header().kind().equals(Job.COMPARE.kind())
                         && new TrialFiles(run).identity().sides().equals(identity.sides())
                         && alike(run),
-                result -> result instanceof CompareResult comparison ? comparison.pairs() : 0);
+                // A first look's one pair holds all the long checks.
+                result -> result instanceof CompareResult comparison && comparison.verdict() != Verdict.SCREENED
+                        ? comparison.pairs()
+                        : 0);
     }
 
     /** The mean time of a launch in a run that had this baseline; at best, one of this job on this workload. */

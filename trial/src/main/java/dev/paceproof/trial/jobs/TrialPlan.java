@@ -69,7 +69,7 @@ public record TrialPlan(
         long shortestMs = Math.max(
                 launches.fewest() * SHORTEST_LAUNCH_MS
                         + launches.loaded() * scheduleMs(masked.workload().traffic()),
-                pairMs == null ? 0 : masked.policy().minPairs() * (pairMs / 2));
+                pairMs == null ? 0 : masked.policy().fewestPairs() * (pairMs / 2));
         Long seed = masked.seed();
         return new TrialPlan(
                 RunHeader.FORMAT,
@@ -77,7 +77,10 @@ public record TrialPlan(
                 null,
                 true,
                 masked,
-                seed == null || job != Job.COMPARE || masked.policy().untimed()
+                seed == null
+                                || job != Job.COMPARE
+                                || masked.policy().untimed()
+                                || masked.policy().quick()
                         ? null
                         : IntStream.range(0, masked.policy().minPairs())
                                 .mapToObj(pair -> rules.order(seed, pair).getFirst())
@@ -97,9 +100,9 @@ public record TrialPlan(
 
     /** A finalist that fails gives its seat to the next, which can take an ablation past its most. */
     private static Launches launches(TrialSpec spec, RuleSet rules) {
-        int scoring = rules.asks(Procedure.BASELINE_LAST) ? 0 : 1;
-        int min = spec.policy().minPairs();
-        int max = spec.policy().maxPairs();
+        int scoring = rules.asks(Procedure.BASELINE_LAST) && !spec.policy().quick() ? 0 : 1;
+        int min = spec.policy().fewestPairs();
+        int max = spec.policy().mostPairs();
         return switch (spec.plan()) {
             case JobPlan.Compare _ ->
                 new Launches(2 * min, 2 * min, 2 * max + (spec.policy().untimed() ? 1 : scoring));
@@ -131,7 +134,7 @@ public record TrialPlan(
         if (budgetMs != null && budgetMs < shortestMs) {
             throw new InputException("The time budget of " + Format.duration(budgetMs) + " is too small to decide: "
                     + (kind.equals(Job.COMPARE.kind())
-                            ? Format.counted(spec.policy().minPairs(), "pair")
+                            ? Format.counted(spec.policy().fewestPairs(), "pair")
                             : Format.counted(fewestLaunches, "launch"))
                     + " take at least " + Format.duration(shortestMs)
                     + ". Raise --max-time (policy.max_time), or lighten the workload.");

@@ -19,9 +19,11 @@ import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.Continuation;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.resume.ContinuationNotes;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.launch.LaunchContext;
@@ -33,10 +35,12 @@ import dev.paceproof.trial.planners.BlockPlanners;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -131,30 +135,51 @@ public final class Trials {
     }
 
     /**
-     * Continues a stopped run, or gives a finished one's result again.
+     * Continues a stopped run, or gives a finished one's result again. It never reopens one.
      *
      * @param restated whether the user has given parts of the spec again, which must then match the recorded ones
      * @param respecified gives the spec with its secrets; unless restated, it is asked only when some were masked
      */
     public Outcome resume(RunFolder folder, boolean restated, Function<TrialIdentity, TrialSpec> respecified)
             throws InterruptedException {
+        return resumeAs(_ -> new Reopening.Unchanged(Reopening.FINISHED), folder, restated, respecified);
+    }
+
+    /** The same, but a run that ended undecided, as a first look or invalid goes on too, under the budget given. */
+    public Outcome resume(
+            RunFolder folder, BudgetChange change, boolean restated, Function<TrialIdentity, TrialSpec> respecified)
+            throws InterruptedException {
+        return resumeAs(
+                evidence -> new Reopening(
+                                new TrialFiles(folder),
+                                evidence,
+                                versions,
+                                change,
+                                Instant.ofEpochMilli(clock.millis()))
+                        .decide(),
+                folder,
+                restated,
+                respecified);
+    }
+
+    private Outcome resumeAs(
+            Function<TrialEvidence, Reopening.Decision> decide,
+            RunFolder folder,
+            boolean restated,
+            Function<TrialIdentity, TrialSpec> respecified)
+            throws InterruptedException {
+        // A result that stands needs no engine, and so no wait for another trial to end.
+        Optional<Outcome> standing = standing(folder, decide);
+        if (standing.isPresent()) {
+            return standing.get();
+        }
         try (Machine.Lock _ = machine.lock(progress::note)) {
-            List<String> problems = folder.seals().problems();
-            if (!problems.isEmpty()) {
-                throw refusal(folder, problems.getFirst());
+            // The trial that held the lock may have been this very run.
+            standing = standing(folder, decide);
+            if (standing.isPresent()) {
+                return standing.get();
             }
-            if (Job.ofKind(folder.header().kind()).isEmpty()) {
-                throw refusal(folder, "only a comparison, an ablation or a qualification can be resumed.");
-            }
-            TrialFiles files = new TrialFiles(folder);
-            if (!files.began()) {
-                throw new InputException(
-                        folder.root() + " cannot be resumed: it was stopped before it began. Start a new run.");
-            }
-            if (folder.finished()) {
-                progress.note("This run had already finished.");
-                return new Outcome(folder, files.read());
-            }
+            TrialFiles files = intact(folder);
             TrialSpec recorded = folder.read(RunFolder.SPEC, TrialSpec.class);
             TrialIdentity identity = files.identity();
             requireUnchanged(folder, recorded, identity);
@@ -163,9 +188,44 @@ public final class Trials {
                     : recorded;
             requireSameSides(folder, identity, spec);
             prepare(spec);
-            files.sealLeftovers();
-            return loop(spec, files);
+            if (!folder.finished()) {
+                files.sealLeftovers();
+            }
+            if (decide.apply(files.read()) instanceof Reopening.Continued(Continuation continuation)) {
+                files.writeContinuation(continuation);
+                ContinuationNotes.of(continuation).forEach(progress::note);
+            }
+            return loop(files.budget().appliedTo(spec), files);
         }
+    }
+
+    /** Nothing unless the run has finished, and stays so. */
+    private Optional<Outcome> standing(RunFolder folder, Function<TrialEvidence, Reopening.Decision> decide) {
+        if (!folder.finished()) {
+            return Optional.empty();
+        }
+        TrialEvidence evidence = intact(folder).read();
+        if (!(decide.apply(evidence) instanceof Reopening.Unchanged(String note))) {
+            return Optional.empty();
+        }
+        progress.note(note);
+        return Optional.of(new Outcome(folder, evidence));
+    }
+
+    private static TrialFiles intact(RunFolder folder) {
+        List<String> problems = folder.seals().problems();
+        if (!problems.isEmpty()) {
+            throw refusal(folder, problems.getFirst());
+        }
+        if (Job.ofKind(folder.header().kind()).isEmpty()) {
+            throw refusal(folder, "only a comparison, an ablation or a qualification can be resumed.");
+        }
+        TrialFiles files = new TrialFiles(folder);
+        if (!files.began()) {
+            throw new InputException(
+                    folder.root() + " cannot be resumed: it was stopped before it began. Start a new run.");
+        }
+        return files;
     }
 
     private Outcome loop(TrialSpec spec, TrialFiles files) throws InterruptedException {

@@ -48,7 +48,7 @@ public record BlockPlan(
 
     /** The next block, with nothing added to its purpose. */
     public static BlockPlan next(TrialEvidence evidence, Purpose purpose, List<String> order) {
-        int block = evidence.closedBlocks().size() + 1;
+        int block = evidence.lastBlock() + 1;
         int attempt = 1
                 + evidence.attempts().stream()
                         .filter(earlier -> earlier.block() == block)
@@ -84,7 +84,7 @@ public record BlockPlan(
                         topUp(evidence.spec(), soFar.sample().answers().size()),
                         beyondLoad(evidence.spec(), sampled.sampledAnswers())),
                 sampled.greedyAnswers(),
-                soFar.screenAndPairs().size() == (evidence.spec().policy().untimed() ? 0 : 1),
+                soFar.screenAndPairs().size() == (evidence.spec().policy().untimed() || evidence.beganQuick() ? 0 : 1),
                 pairs < evidence.spec().policy().minPairs(),
                 bare.start);
     }

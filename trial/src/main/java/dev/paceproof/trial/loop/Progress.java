@@ -1,5 +1,7 @@
 package dev.paceproof.trial.loop;
 
+import dev.paceproof.evidence.trial.TrialEvidence;
+
 /** Hears how a trial goes. */
 public interface Progress {
     /** What is happening now; the next call replaces it. */
@@ -7,4 +9,7 @@ public interface Progress {
 
     /** Something worth a line of its own. */
     void note(String line);
+
+    /** The evidence so far: before the first block that is to run, and after each that closes. */
+    default void reached(TrialEvidence evidence) {}
 }

@@ -44,11 +44,7 @@ public final class TrialLoop {
         this.courses = courses;
         this.progress = progress;
         evidence = files.read();
-        long spentMs = evidence.closedBlocks().stream()
-                .mapToLong(BlockRecord::elapsedMs)
-                .max()
-                .orElse(0);
-        budget = new TimeBudget(site.spec().policy().maxTimeMs(), spentMs, machine.clock());
+        budget = new TimeBudget(site.spec().policy().maxTimeMs(), evidence.elapsedMs(), machine.clock());
     }
 
     /** An interrupt, a bad row in a dataset, or any failure of Paceproof's own leaves the run unfinished and ready to resume. */
@@ -75,6 +71,7 @@ public final class TrialLoop {
     }
 
     private BlockPlanner.End runBlocks() throws InterruptedException {
+        progress.reached(evidence);
         BlockPlanner.Next next = courses.apply(evidence).next(budget.leftMs());
         while (next instanceof BlockPlanner.Run run) {
             BlockPlan plan = run.plan();
@@ -104,6 +101,7 @@ public final class TrialLoop {
             // Read back, so that the verdict given now rests on the very bytes that `verify` will read.
             evidence = evidence.with(
                     files.readAttempt(plan.block(), plan.attempt(), site.spec().sides()));
+            progress.reached(evidence);
             BlockPlanner course = courses.apply(evidence);
             Attempt closed = evidence.attempts().getLast();
             DisturbedBlock.of(closed).map(RepeatWarnings::of).ifPresent(progress::note);

@@ -52,7 +52,7 @@ final class ComparePlanner implements BlockPlanner {
 
     /** With one pair there is no drift to cancel, and what the baseline shows decides what both sides are asked. */
     private List<String> order(int pairs) {
-        return evidence.spec().policy().untimed()
+        return evidence.spec().policy().untimed() || evidence.spec().policy().quick()
                 ? List.of(Side.BASELINE, Side.CANDIDATE)
                 : rules.order(evidence.header().seed(), pairs);
     }

@@ -54,7 +54,7 @@ final class TimeEstimate {
 
     /** Text to append to a line of progress; empty while nothing is known. */
     String timeLeft(long intoBlockMs) {
-        if (pairMs == 0 || judgement.step() != Judgement.Step.RUN_PAIR) {
+        if (pairMs == 0 || policy.quick() || judgement.step() != Judgement.Step.RUN_PAIR) {
             return "";
         }
         long soonestMs = Math.clamp(pairsToNextDecision() * pairMs - intoBlockMs, 0, Math.max(0, budgetLeftMs));

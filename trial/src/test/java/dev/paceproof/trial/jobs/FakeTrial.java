@@ -7,6 +7,7 @@ import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunIndex;
+import dev.paceproof.evidence.run.Verification;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -89,6 +90,22 @@ final class FakeTrial implements Progress {
     TrialEvidence resume() throws InterruptedException {
         machine.hook = _ -> {};
         return trials.resume(folder, false, _ -> spec()).evidence();
+    }
+
+    /** As the command does, which also reopens a run. */
+    TrialEvidence resume(BudgetChange change) throws InterruptedException {
+        machine.hook = _ -> {};
+        return trials.resume(folder, change, false, _ -> spec()).evidence();
+    }
+
+    /** What `verify` finds wrong. */
+    List<String> problems() {
+        return Verification.of(
+                        folder,
+                        intact -> BlockPlanners.of(new TrialFiles(intact).read(), versions)
+                                .result()
+                                .asRecord())
+                .problems();
     }
 
     /** Runs until the first such step, and is killed there. */
