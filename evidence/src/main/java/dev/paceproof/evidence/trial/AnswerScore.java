@@ -1,6 +1,7 @@
 package dev.paceproof.evidence.trial;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +28,14 @@ public record AnswerScore(
     /**
      * One answer's score.
      *
-     * @param margins at each position, the log-probability of the baseline's best token minus that of the token
+     * @param packedMargins at each position, the log-probability of the baseline's best token minus that of the token
      *     emitted; a lower bound where that token was too unlikely to be listed
      * @param recount the length of the answer's text by the baseline's tokenizer; null where that is not known
      * @param excerpt the candidate's tokens around its largest margin
      * @param details null under judge 1
      */
     public record Scored(
-            double[] margins,
+            @JsonProperty("margins") PackedMargins packedMargins,
             @Nullable Integer recount,
             List<Token> excerpt,
 
@@ -42,6 +43,16 @@ public record AnswerScore(
             AnswerDetails details) {
         public Scored(double[] margins, @Nullable Integer recount, List<Token> excerpt) {
             this(margins, recount, excerpt, null);
+        }
+
+        public Scored(
+                double[] margins, @Nullable Integer recount, List<Token> excerpt, @Nullable AnswerDetails details) {
+            this(new PackedMargins(margins), recount, excerpt, details);
+        }
+
+        /** A new array each time. */
+        public double[] margins() {
+            return packedMargins.unpacked();
         }
     }
 

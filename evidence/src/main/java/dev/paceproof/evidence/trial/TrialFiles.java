@@ -2,7 +2,6 @@ package dev.paceproof.evidence.trial;
 
 import dev.paceproof.evidence.requests.RequestLog;
 import dev.paceproof.evidence.requests.RequestRecord;
-import dev.paceproof.evidence.run.DamagedEvidenceException;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.Sha256;
@@ -43,6 +42,7 @@ public final class TrialFiles {
     private record Place(int block, int attempt) {}
 
     private final RunFolder folder;
+    private final StoredRequests requests = new StoredRequests();
 
     public TrialFiles(RunFolder folder) {
         this.folder = folder;
@@ -230,17 +230,14 @@ public final class TrialFiles {
         LaunchRecord record = folder.read(path + LAUNCH, LaunchRecord.class);
         Map<Phase, List<RequestRecord>> phases = new EnumMap<>(Phase.class);
         for (Phase phase : record.phases().keySet()) {
-            Path file = folder.root().resolve(path + phase.fileName());
-            List<RequestRecord> requests = new ArrayList<>();
-            try {
-                RequestLog.read(file, requests::add);
-            } catch (JacksonException e) {
-                throw new DamagedEvidenceException(file, e);
-            }
-            requests.sort(Comparator.comparingLong(RequestRecord::index));
-            phases.put(phase, requests);
+            phases.put(phase, readRequests(folder.root().resolve(path + phase.fileName())));
         }
         return new Launch(record, phases);
+    }
+
+    /** A log's requests in the order of the plan. Their texts and chunks stay in the file, which must outlive them. */
+    public List<RequestRecord> readRequests(Path log) {
+        return requests.read(log);
     }
 
     private static String path(int block, int attempt) {

@@ -130,8 +130,10 @@ final class Caveats {
     }
 
     private static Optional<String> repeatedPrompts(List<AnswerPair> timed) {
-        long different =
-                timed.stream().map(pair -> pair.baseline().prompt()).distinct().count();
+        long different = timed.stream()
+                .map(pair -> pair.baseline().content().summary().prompt())
+                .distinct()
+                .count();
         // A few short synthetic prompts can agree by chance.
         return different >= 0.9 * timed.size()
                 ? Optional.empty()

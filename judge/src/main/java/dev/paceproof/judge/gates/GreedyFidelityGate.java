@@ -89,7 +89,7 @@ final class GreedyFidelityGate {
 
     /** How many tokens an answer that is the same on both sides has shown to agree. */
     static int sharedTokens(AnswerPair identical) {
-        return identical.baseline().output().isEmpty()
+        return identical.baseline().outputChars() == 0
                 ? 0
                 : identical.baseline().outputTokens();
     }

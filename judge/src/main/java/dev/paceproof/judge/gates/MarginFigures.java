@@ -25,26 +25,41 @@ final class MarginFigures {
 
     static FidelityFigures.@Nullable Margins of(
             List<AnswerScore> scores, Function<AnswerScore, AnswerScore.Scored> side) {
-        List<double[]> answers =
-                scores.stream().map(side).map(AnswerScore.Scored::margins).toList();
-        double[] all = answers.stream().flatMapToDouble(Arrays::stream).toArray();
-        if (all.length == 0) {
+        List<AnswerScore.Scored> answers = scores.stream().map(side).toList();
+        int longest = answers.stream()
+                .mapToInt(answer -> answer.margins().length)
+                .max()
+                .orElse(0);
+        if (longest == 0) {
             return null;
         }
-        int longest = answers.stream().mapToInt(margins -> margins.length).max().orElseThrow();
         int stretch = Math.ceilDiv(longest, MOST_STRETCHES);
-        List<Double> byPosition = IntStream.iterate(0, from -> from < longest, from -> from + stretch)
-                .mapToObj(from -> AnytimeInterval.mean(answers.stream()
-                        .flatMapToDouble(
-                                margins -> Arrays.stream(margins).skip(from).limit(stretch))
-                        .toArray()))
-                .toList();
+        double[] stretchSums = new double[Math.ceilDiv(longest, stretch)];
+        int[] stretchCounts = new int[stretchSums.length];
+        int count = 0;
+        int positive = 0;
+        double sum = 0;
+        double max = Double.NEGATIVE_INFINITY;
+        // One answer at a time, and in plain sums, whose order is part of the recorded figures.
+        for (AnswerScore.Scored answer : answers) {
+            double[] margins = answer.margins();
+            for (int i = 0; i < margins.length; i++) {
+                stretchSums[i / stretch] += margins[i];
+                stretchCounts[i / stretch]++;
+                positive += margins[i] > 0 ? 1 : 0;
+                sum += margins[i];
+                max = Math.max(max, margins[i]);
+            }
+            count += margins.length;
+        }
         return new FidelityFigures.Margins(
-                all.length,
-                Arrays.stream(all).filter(margin -> margin > 0).count() / (double) all.length,
-                AnytimeInterval.mean(all),
-                Arrays.stream(all).max().orElseThrow(),
+                count,
+                positive / (double) count,
+                sum / count,
+                max,
                 stretch,
-                byPosition);
+                IntStream.range(0, stretchSums.length)
+                        .mapToObj(i -> stretchSums[i] / stretchCounts[i])
+                        .toList());
     }
 }

@@ -23,22 +23,39 @@ final class OutputGate {
     /** Fewer tokens than this can all be invisible, such as the first bytes of one character. */
     private static final int TOKENS_THAT_MUST_SHOW = 8;
 
+    /** All that the gate needs of two answers, so that each text is read once. */
+    private record Seen(AnswerPair pair, boolean baselineBroken, boolean candidateBroken, boolean candidateThroughout) {
+        static Seen of(AnswerPair pair) {
+            String candidate = pair.candidate().output();
+            boolean broken = Degeneracy.broken(candidate);
+            return new Seen(
+                    pair,
+                    pair.identical()
+                            ? broken
+                            : Degeneracy.broken(pair.baseline().output()),
+                    broken,
+                    broken && Degeneracy.brokenThroughout(candidate));
+        }
+    }
+
     private OutputGate() {}
 
     static Gate judge(List<AnswerPair> answers) {
         if (answers.isEmpty()) {
             return Gate.notRun("No prompt was answered by both sides.");
         }
-        List<AnswerPair> onlyCandidate = answers.stream()
-                .filter(pair -> broken(pair.candidate()) && !broken(pair.baseline()))
+        List<Seen> seen = answers.stream().map(Seen::of).toList();
+        List<AnswerPair> onlyCandidate = seen.stream()
+                .filter(each -> each.candidateBroken && !each.baselineBroken)
+                .map(Seen::pair)
                 .toList();
-        List<Boolean> discordant = answers.stream()
-                .filter(pair -> broken(pair.candidate()) != broken(pair.baseline()))
-                .map(pair -> broken(pair.candidate()))
+        List<Boolean> discordant = seen.stream()
+                .filter(each -> each.candidateBroken != each.baselineBroken)
+                .map(Seen::candidateBroken)
                 .toList();
-        List<Boolean> throughout = answers.stream()
-                .filter(pair -> !broken(pair.baseline()))
-                .map(pair -> Degeneracy.brokenThroughout(pair.candidate().output()))
+        List<Boolean> throughout = seen.stream()
+                .filter(each -> !each.baselineBroken)
+                .map(Seen::candidateThroughout)
                 .toList();
         // A model that ever ends at its first token does so on the baseline too, far more often than on a near-tie.
         boolean invisible = answers.stream().map(AnswerPair::baseline).noneMatch(OutputGate::invisible)
@@ -54,8 +71,8 @@ final class OutputGate {
                     onlyCandidate.getFirst().divergence());
         }
         return Gate.passed("Empty or looping, of " + Format.counted(answers.size(), "answer") + ": "
-                + answers.stream().filter(pair -> broken(pair.baseline())).count() + " on the baseline and "
-                + answers.stream().filter(pair -> broken(pair.candidate())).count() + " on the candidate.");
+                + seen.stream().filter(Seen::baselineBroken).count() + " on the baseline and "
+                + seen.stream().filter(Seen::candidateBroken).count() + " on the candidate.");
     }
 
     /** With no baseline to say what this model does, only output that is mostly broken throughout can fail. */
@@ -73,10 +90,6 @@ final class OutputGate {
     }
 
     private static boolean invisible(RequestRecord answer) {
-        return answer.output().isEmpty() && answer.outputTokens() >= TOKENS_THAT_MUST_SHOW;
-    }
-
-    private static boolean broken(RequestRecord answer) {
-        return Degeneracy.broken(answer.output());
+        return answer.outputChars() == 0 && answer.outputTokens() >= TOKENS_THAT_MUST_SHOW;
     }
 }

@@ -146,11 +146,11 @@ final class SameRequestsGate {
                         .filter(Terms::tokenIds)
                         .isPresent())
                 .flatMap(pair -> pair.answers(Phase.LOAD).stream())
-                .filter(answer -> answer.baseline().tokenIds() != null
-                        && !answer.candidate().output().isEmpty())
+                .filter(answer ->
+                        answer.baseline().hasTokenIds() && answer.candidate().outputChars() > 0)
                 .toList();
         long without = asked.stream()
-                .filter(answer -> answer.candidate().tokenIds() == null)
+                .filter(answer -> !answer.candidate().hasTokenIds())
                 .count();
         return without > Math.max(1, MOST_SHARE_WITHOUT_IDS * asked.size())
                 ? Optional.of(Gate.failed(

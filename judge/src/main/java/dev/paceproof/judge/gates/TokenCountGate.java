@@ -95,12 +95,12 @@ final class TokenCountGate {
 
     /** By its text, whatever count it claims. */
     private static boolean cutShort(AnswerPair pair) {
-        String whole = pair.baseline().output();
-        String part = pair.candidate().output();
-        double missingShare = 1 - part.length() / (double) Math.max(1, whole.length());
+        double missingShare = 1
+                - pair.candidate().outputChars()
+                        / (double) Math.max(1, pair.baseline().outputChars());
         return !pair.identical()
-                && whole.startsWith(part)
-                && missingShare * pair.baseline().outputTokens() > slack(pair.baseline());
+                && missingShare * pair.baseline().outputTokens() > slack(pair.baseline())
+                && pair.baseline().output().startsWith(pair.candidate().output());
     }
 
     static double slack(RequestRecord answer) {

@@ -34,7 +34,7 @@ public record AnswerPair(
     }
 
     public boolean identical() {
-        return baseline.output().equals(candidate.output());
+        return baseline.hasOutputOf(candidate);
     }
 
     /** How many UTF-16 units the two answers share from their start. */
@@ -46,12 +46,18 @@ public record AnswerPair(
 
     /** Where a chunk holds many tokens, the start of the first word stands for the first token. */
     public boolean partsAtFirstToken() {
+        if (identical()) {
+            return false;
+        }
         Matcher word = FIRST_WORD.matcher(baseline.output());
-        int firstChunk = Arrays.stream(baseline.chunks().chars())
-                .filter(chars -> chars > 0)
-                .findFirst()
-                .orElse(1);
-        return !identical() && sharedChars() < Math.min(word.lookingAt() ? word.end() : 1, firstChunk);
+        int shared = sharedChars();
+        // The chunks cost the most to read, so they are asked last.
+        return shared < (word.lookingAt() ? word.end() : 1)
+                && shared
+                        < Arrays.stream(baseline.chunks().chars())
+                                .filter(chars -> chars > 0)
+                                .findFirst()
+                                .orElse(1);
     }
 
     /** Which request this is, in words. */
@@ -84,8 +90,9 @@ public record AnswerPair(
     /** The text from {@code start} to the end of the chunk that holds the first differing character. */
     private static String pieceAt(RequestRecord answer, int start, int differing) {
         int end = 0;
-        for (int i = 0; i < answer.chunks().count() && end <= differing; i++) {
-            end += answer.chunks().chars()[i];
+        int[] chars = answer.chunks().chars();
+        for (int i = 0; i < chars.length && end <= differing; i++) {
+            end += chars[i];
         }
         String output = answer.output();
         return Format.shortened(output.substring(start, Math.clamp(end, start, output.length())), 80);

@@ -63,10 +63,7 @@ public record LaunchPair(int block, String first, Launch baseline, Launch candid
         List<AnswerPair> pairs = new ArrayList<>();
         for (RequestRecord own : baseline.requests(phase)) {
             RequestRecord other = others.get(own.index());
-            if (other != null
-                    && own.completed()
-                    && other.completed()
-                    && own.prompt().equals(other.prompt())) {
+            if (other != null && own.completed() && other.completed() && own.hasPromptOf(other)) {
                 pairs.add(new AnswerPair(block, phase, own, other, baseline.options(phase, own.index())));
             }
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.identity.Telemetry;
 import dev.paceproof.evidence.requests.PhaseRecord;
+import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.LaunchRecord;
 import dev.paceproof.evidence.trial.Phase;
@@ -12,11 +13,12 @@ import dev.paceproof.judge.metrics.Measures;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.stats.Summary;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,34 +30,40 @@ public final class SideLoad {
     private final List<LaunchRecord> withSetAside;
 
     private final boolean launched;
-    private final Measures all = new Measures();
-    private final Map<String, Measures> tiers =
-            new TreeMap<>(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
+    private final List<RequestRecord> requests;
+    private final Set<String> tierNames =
+            new TreeSet<>(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
+
+    // Measuring reads every chunk from the disk, so it waits for a ceiling or a result that needs it.
+    private @Nullable Measures all;
+    private final Map<String, Measures> tiers = new HashMap<>();
 
     public SideLoad(Side side, List<LaunchPair> pairs) {
         launched = side.launched();
-        List<LaunchPair> timed = pairs.stream().filter(pair -> !pair.setAside()).toList();
-        launches = timed.stream().map(pair -> pair.launch(side.name()).record()).toList();
-        withSetAside =
-                pairs.stream().map(pair -> pair.launch(side.name()).record()).toList();
-        timed.stream()
+List<LaunchPair> timed = pairs.stream().filter(pair -> !pair.setAside()).toList(); launches = timed.stream().map(pair -> pair.launch(side.name()).record()).toList(); withSetAside = pairs.stream().map(pair -> pair.launch(side.name()).record()).toList(); requests = timed.stream() 
                 .flatMap(pair -> pair.launch(side.name()).requests(Phase.LOAD).stream())
-                .forEachOrdered(request -> {
-                    all.add(request);
-                    tiers.computeIfAbsent(request.tier(), _ -> new Measures()).add(request);
-                });
+                .toList();
+        requests.forEach(request -> tierNames.add(request.tier()));
     }
 
     public Measures all() {
+        if (all == null) {
+            all = Measures.of(requests.stream());
+        }
         return all;
     }
 
     public Set<String> tierNames() {
-        return tiers.keySet();
+        return tierNames;
     }
 
     public Measures tier(String name) {
-        return tiers.getOrDefault(name, new Measures());
+        return tierNames.equals(Set.of(name))
+                ? all()
+                : tiers.computeIfAbsent(
+                        name,
+                        _ -> Measures.of(requests.stream()
+                                .filter(request -> request.tier().equals(name))));
     }
 
     public Stream<PhaseRecord> phases() {

@@ -74,7 +74,7 @@ final class Phase {
                 RequestRecord record = recorder.record(flight);
                 watch.add(record, flight.heldUs());
                 sink.accept(record);
-                // Only a trial, which stops at a failure, keeps its records in memory.
+                // Only a trial, which stops at a failure, may keep its records in memory.
                 flight.releaseSurplus(options.stopAtFirstFailure());
                 if (outbox.hasTimeToSpare()) {
                     courtesy.restIfDue();

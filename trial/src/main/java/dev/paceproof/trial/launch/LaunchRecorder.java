@@ -79,6 +79,11 @@ final class LaunchRecorder {
         return files.launchFile(plan.block(), plan.attempt(), side, name);
     }
 
+    /** A phase's requests so far, in order, with their texts left in the file. */
+    List<RequestRecord> readBack(Phase phase) {
+        return files.readRequests(file(phase.fileName()));
+    }
+
     Path engineLog() {
         return disclosure.engineLog(files, plan.block(), plan.attempt(), side);
     }

@@ -289,7 +289,7 @@ final class PhaseRunner {
             throws LaunchFailed, InterruptedException {
         String name = Json.word(phase).replace('_', ' ');
         doing.accept(name);
-        List<RequestRecord> answers = new ArrayList<>();
+        List<RequestRecord> failed = new ArrayList<>();
         boolean tolerant = Set.of(Phase.WARMUP, Phase.LOAD, Phase.TOP_UP, Phase.GREEDY_LOAD)
                 .contains(phase);
         RunOptions options = new RunOptions(
@@ -303,16 +303,16 @@ final class PhaseRunner {
         try (RequestLog log = new RequestLog(ledger.file(phase.fileName()))) {
             for (RequestPlan plan : plans) {
                 try (plan) {
-                    if (answers.stream().allMatch(RequestRecord::completed)) {
+                    if (failed.isEmpty()) {
                         parts.add(LoadRunner.run(
-                                server, engine, request, plan, options, answer -> keep(answer, log, answers)));
+                                server, engine, request, plan, options, answer -> write(answer, log, failed)));
                     }
                 }
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        answers.sort(Comparator.comparingLong(RequestRecord::index));
+        List<RequestRecord> answers = ledger.readBack(phase);
         answers.forEach(grade);
         close(phase, parts.stream().reduce(PhaseRecord::then).orElseThrow().with(asked(request, answers)), answers);
         for (RequestRecord answer : answers) {
@@ -324,6 +324,11 @@ final class PhaseRunner {
             }
         }
         ledger.save();
+    }
+
+    /** A load can be any size, so only a failed request stays in memory. */
+    private void write(RequestRecord answer, RequestLog log, List<RequestRecord> failed) {
+        keep(answer, log, answer.completed() ? new ArrayList<>() : failed);
     }
 
     private void keep(RequestRecord answer, RequestLog log, List<RequestRecord> answers) {
