@@ -23,11 +23,15 @@ import picocli.CommandLine.Model.OptionSpec;
 /** A mixin with an option for each of some spec keys. Values stay text here, and the spec reader checks them as it does a file's. */
 public final class KeyFlags {
     private final Map<Key<?>, OptionSpec> options = new LinkedHashMap<>();
+    private final Map<Key<?>, OptionSpec> negations = new LinkedHashMap<>();
 
     /** Keys that declare no flag are passed over. */
     public KeyFlags(List<Key<?>> keys) {
         for (Key<?> key : keys) {
             key.flag().ifPresent(flag -> options.put(key, option(key, flag)));
+            key.flag()
+                    .filter(flag -> flag.style() == Flag.Style.ON_OR_OFF)
+                    .ifPresent(flag -> negations.put(key, negation(flag)));
         }
     }
 
@@ -57,13 +61,22 @@ public final class KeyFlags {
     @CommandLine.Spec
     void addOptionsTo(CommandSpec mixin) {
         options.values().forEach(mixin::addOption);
+        negations.values().forEach(mixin::addOption);
+    }
+
+    private static OptionSpec negation(Flag flag) {
+        return OptionSpec.builder(flag.negation())
+                .description("The opposite of " + flag.name() + ".")
+                .type(boolean.class)
+                .initialValue(false)
+                .build();
     }
 
     private static OptionSpec option(Key<?> key, Flag flag) {
         OptionSpec.Builder option = OptionSpec.builder(flag.names().toArray(String[]::new))
                 .description(help(key, flag).replace("%", "%%"));
         return (switch (flag.style()) {
-                    case OFF -> option.type(boolean.class).initialValue(false);
+                    case OFF, ON_OR_OFF -> option.type(boolean.class).initialValue(false);
                     case REPEATED, ENTRIES ->
                         option.type(List.class).auxiliaryTypes(String.class).paramLabel(flag.label());
                     // A shell completes file names for a Path.
@@ -93,12 +106,22 @@ public final class KeyFlags {
 
     /** Lays the flags that were given over the file. */
     public void applyTo(Settings settings) {
+        negations.forEach((key, negation) -> {
+            if (Boolean.TRUE.equals(negation.getValue())) {
+                if (has(key)) {
+                    throw new InputException(key.flag().orElseThrow().name() + " and " + negation.longestName()
+                            + " contradict each other. Leave one out.");
+                }
+                settings.override(key, negation.longestName(), false);
+            }
+        });
         for (Key<?> key : options.keySet()) {
             if (has(key)) {
                 Flag flag = key.flag().orElseThrow();
                 switch (flag.style()) {
                     case VALUE -> settings.override(key, flag.name(), value(key));
                     case OFF -> settings.override(key, flag.name(), false);
+                    case ON_OR_OFF -> settings.override(key, flag.name(), true);
                     case REPEATED -> settings.override(key, flag.name(), String.join(",", texts(key)));
                     case ENTRIES -> settings.overrideEntries(key, flag.name(), entries(key));
                     case JSON -> settings.overrideJson(key, flag.name(), (String) value(key));

@@ -7,6 +7,7 @@ import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.evidence.identity.Host;
 import java.lang.management.ManagementFactory;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Describes this machine in terms that stay the same from one boot to the next. */
@@ -15,6 +16,15 @@ public final class Hosts {
     private static final long MEMORY_STEP_BYTES = 256L << 20;
 
     private Hosts() {}
+
+    /** How many processes the kernel has killed for want of memory since it booted. Only Linux says. */
+    public static OptionalLong outOfMemoryKills() {
+        return SystemText.ofFile("/proc/vmstat")
+                .lines()
+                .filter(line -> line.matches("oom_kill \\d{1,18}"))
+                .mapToLong(line -> Long.parseLong(line.substring("oom_kill ".length())))
+                .findFirst();
+    }
 
     public static Host describe() {
         boolean procfs = ProcessTable.hasProcfs();

@@ -33,6 +33,19 @@ record Container(Path program, String name) {
         });
     }
 
+    /** Freezes all of its processes. False if the service could not. */
+    boolean pause() {
+        SystemText.ofCommand(program.toString(), "pause", name);
+        return SystemText.ofCommand(program.toString(), "inspect", "--format", "{{.State.Paused}}", name)
+                .strip()
+                .equals("true");
+    }
+
+    /** Does nothing to a container that is not paused. */
+    void resume() {
+        SystemText.ofCommand(program.toString(), "unpause", name);
+    }
+
     void remove(Duration grace) {
         SystemText.ofCommand(program.toString(), "stop", "-t", Long.toString(grace.toSeconds()), name);
         SystemText.ofCommand(program.toString(), "rm", "-f", name);

@@ -47,6 +47,29 @@ public interface Engine extends AutoCloseable {
 
     void endTimed();
 
+    /**
+     * What became of an engine while it was paused. Both figures are 0 where the host does not give them.
+     *
+     * @param cpuMs the CPU time that it used all the same
+     * @param residentBytes its resident memory when it was paused
+     * @param evictedBytes how much of that the system took away, for want of memory
+     */
+    record Pause(long cpuMs, long residentBytes, long evictedBytes) {
+        public static final Pause NONE = new Pause(0, 0, 0);
+    }
+
+    /**
+     * Keeps the whole tree from the CPU until {@link #resume} or {@link #stop}. A server that Paceproof did not launch is
+     * left alone.
+     *
+     * @throws InputException if this host cannot pause it
+     */
+    default void pause() {}
+
+    default Pause resume() {
+        return Pause.NONE;
+    }
+
     /** Ends the span over which peak memory counts, so that work which only one side does is left out. */
     void freezePeaks();
 

@@ -8,6 +8,7 @@ import dev.paceproof.evidence.identity.CacheContent;
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.identity.ResourceLog;
 import dev.paceproof.evidence.identity.Telemetry;
+import dev.paceproof.evidence.input.InputException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -31,6 +32,7 @@ final class LocalEngine implements Engine {
     private final URI url;
     private final Running running;
     private final Monitor monitor;
+    private final Pauser pauser;
     private final ProcessIdentities identities;
     private final CompileCache cache;
     private final @Nullable CacheContent cacheContent;
@@ -45,6 +47,7 @@ final class LocalEngine implements Engine {
             URI url,
             Running running,
             Monitor monitor,
+            Pauser pauser,
             ProcessIdentities identities,
             CompileCache cache,
             @Nullable CacheContent cacheContent,
@@ -53,6 +56,7 @@ final class LocalEngine implements Engine {
         this.url = url;
         this.running = running;
         this.monitor = monitor;
+        this.pauser = pauser;
         this.identities = identities;
         this.cache = cache;
         this.grace = grace;
@@ -111,6 +115,29 @@ final class LocalEngine implements Engine {
         monitor.endTimed();
     }
 
+    /** Under the lock of {@link #stop}, so that the shutdown hook never ends a tree that is about to be paused. */
+    @Override
+    public void pause() {
+        synchronized (stopping) {
+            if (telemetry == null) {
+                Optional<String> obstacle = pauser.pause();
+                monitor.paused();
+                if (obstacle.isPresent() && exitStatus().isEmpty()) {
+                    throw new InputException("An engine cannot be paused here: " + obstacle.get()
+                            + ". Run without --interleave (policy.interleave).");
+                }
+            }
+        }
+    }
+
+    @Override
+    public Pause resume() {
+        synchronized (stopping) {
+            monitor.resuming();
+            return pauser.resume();
+        }
+    }
+
     @Override
     public void freezePeaks() {
         monitor.freezePeaks();
@@ -125,6 +152,7 @@ final class LocalEngine implements Engine {
     public Telemetry stop() {
         synchronized (stopping) {
             if (telemetry == null) {
+                resume();
                 telemetry = monitor.finish(this::endTree);
                 boolean endedByItself = exitStatus().isPresent();
                 unloadMs = endedByItself ? null : monitor.unloadMs();

@@ -222,6 +222,7 @@ public final class LocalLauncher implements Launcher {
                 URI.create("http://" + Ports.LOOPBACK + ":" + placeholders.port()),
                 running,
                 monitor,
+                new Pauser(table, running.tree(), watchdog.container()),
                 new ProcessIdentities(table, new FileHashes(home), placeholders, secrets, way.runner()),
                 way.cache(),
                 content,

@@ -47,6 +47,8 @@ public final class Orphans {
 
     private static boolean end(File file, LaunchRecord record, ProcessTable table) {
         ProcessTree tree = ProcessTree.recorded(table, record.marker(), record.owner(), record.members());
+        // Podman does not stop a container that is paused.
+        record.container().ifPresent(Container::resume);
         record.container().ifPresent(container -> container.remove(GRACE));
         int signalled = tree.end(GRACE);
         if (tree.lastSeen().isEmpty()) {

@@ -30,12 +30,19 @@ public final class ProcessTree {
     private static final Duration WAIT_AFTER_KILL = Duration.ofSeconds(30);
     private static final long LONGEST_PAUSE_NS = 50_000_000;
 
+    /** A tree that still grows after this many rounds of STOP is not stopping, and its use of the CPU shows that. */
+    private static final int MOST_ROUNDS_OF_STOP = 20;
+
+    /** Java can send only TERM and KILL. This prints each pid that the signal did not reach. */
+    private static final String SIGNAL_SCRIPT = "for pid; do kill -s \"$0\" \"$pid\" || echo \"$pid\"; done";
+
     private final ProcessTable table;
     private final String marker;
     private final long notBefore;
     private final Set<Long> groups = new HashSet<>();
     private Set<ProcessId> known;
     private LongPredicate measured = _ -> true;
+    private boolean mayBePaused;
 
     private ProcessTree(ProcessTable table, String marker, long notBefore, Collection<ProcessId> known) {
         this.table = table;
@@ -55,7 +62,9 @@ public final class ProcessTree {
 
     /** The tree that another Paceproof, now dead, last saw. */
     public static ProcessTree recorded(ProcessTable table, String marker, ProcessId owner, List<ProcessId> members) {
-        return new ProcessTree(table, marker, owner.start(), members);
+        ProcessTree tree = new ProcessTree(table, marker, owner.start(), members);
+        tree.mayBePaused = true;
+        return tree;
     }
 
     /** Counts a process as a member that no rule could find, such as a container's. */
@@ -127,12 +136,61 @@ public final class ProcessTree {
     }
 
     /**
+     * Sends STOP to every member, and to any that was born meanwhile.
+     *
+     * @return the members that could not be stopped, such as another user's
+     */
+    public synchronized List<ProcessId> pause() {
+        mayBePaused = true;
+        Set<ProcessId> signalled = new HashSet<>();
+        List<ProcessId> refused = new ArrayList<>();
+        for (int round = 0; round < MOST_ROUNDS_OF_STOP; round++) {
+            List<ProcessId> running = look().stream()
+                    .map(Row::id)
+                    .filter(id -> !signalled.contains(id))
+                    .toList();
+            if (running.isEmpty()) {
+                break;
+            }
+            signalled.addAll(running);
+            refused.addAll(send("STOP", running));
+        }
+        return refused;
+    }
+
+    /** Continues a paused tree, and does nothing to another. */
+    public synchronized void resume() {
+        if (mayBePaused) {
+            send("CONT", look().stream().map(Row::id).toList());
+            mayBePaused = false;
+        }
+    }
+
+    /** Returns the members that the signal did not reach, and that still run. */
+    private List<ProcessId> send(String signal, List<ProcessId> members) {
+        if (members.isEmpty()) {
+            return List.of();
+        }
+        List<String> missed = SystemText.ofCommand(Stream.concat(
+                                Stream.of("/bin/sh", "-c", SIGNAL_SCRIPT, signal),
+                                members.stream().map(member -> Long.toString(member.pid())))
+                        .toArray(String[]::new))
+                .lines()
+                .toList();
+        return members.stream()
+                .filter(member -> missed.contains(Long.toString(member.pid())) && table.isRunning(member))
+                .toList();
+    }
+
+    /**
      * Sends TERM to every member, and KILL to those left after the grace period. Returns when all are gone, or 30 s
      * after a KILL that a process survived. An interrupt does not cut it short, and is kept.
      *
      * @return how many processes were signalled
      */
     public int end(Duration grace) {
+        // A stopped process cannot act on TERM.
+        resume();
         Set<ProcessId> signalled = new HashSet<>();
         if (!signalUntilEmpty(/* kill= */ false, grace, signalled)) {
             Set<ProcessId> killed = new HashSet<>();

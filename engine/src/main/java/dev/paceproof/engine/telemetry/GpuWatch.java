@@ -24,6 +24,11 @@ public final class GpuWatch {
     private final List<Gpus.Device> before;
     private final AtomicLong peakBytes = new AtomicLong(-1);
 
+    /** What others have taken or, below zero, given back while the engine was paused. */
+    private volatile long othersBytes;
+
+    private @Nullable List<Gpus.Device> whenPaused;
+
     /** Call before the engine starts. */
     public GpuWatch(Gpus gpus, Duration drainLimit) {
         this.gpus = gpus;
@@ -31,11 +36,29 @@ public final class GpuWatch {
         this.before = gpus.devices();
     }
 
-    void sample() {
-        if (before.stream().anyMatch(device -> device.usedBytes() != null)) {
+    synchronized void paused() {
+        whenPaused = countsMemory() ? gpus.devices() : null;
+    }
+
+    synchronized void resuming() {
+        if (whenPaused != null) {
+            List<Gpus.Device> now = gpus.devices();
+            if (now.size() == whenPaused.size()) {
+                othersBytes = othersBytes + used(now) - used(whenPaused);
+            }
+            whenPaused = null;
+        }
+    }
+
+    private boolean countsMemory() {
+        return before.stream().anyMatch(device -> device.usedBytes() != null);
+    }
+
+    synchronized void sample() {
+        if (countsMemory() && whenPaused == null) {
             List<Gpus.Device> now = gpus.devices();
             if (now.size() == before.size()) {
-                peakBytes.accumulateAndGet(Math.max(0, used(now) - used(before)), Math::max);
+                peakBytes.accumulateAndGet(Math.max(0, used(now) - used(before) - othersBytes), Math::max);
             }
         }
     }
@@ -57,7 +80,8 @@ public final class GpuWatch {
         long start = System.nanoTime();
         boolean interrupted = false;
         List<Gpus.Device> now = gpus.devices();
-        while (used(now) > used(before) + DRAINED_WITHIN_BYTES && System.nanoTime() - start < drainLimit.toNanos()) {
+        while (used(now) > used(before) + othersBytes + DRAINED_WITHIN_BYTES
+                && System.nanoTime() - start < drainLimit.toNanos()) {
             interrupted |= Thread.interrupted();
             LockSupport.parkNanos(DRAIN_PAUSE_NS);
             now = gpus.devices();

@@ -75,6 +75,15 @@ public final class Monitor {
         host.end();
     }
 
+    /** Until {@link #resuming}, what changes in the GPU's memory is another engine's doing. */
+    public void paused() {
+        gpu.paused();
+    }
+
+    public void resuming() {
+        gpu.resuming();
+    }
+
     /** Takes a last sample of memory. What the engine uses after the first call does not count. */
     public synchronized void freezePeaks() {
         if (peaks == null) {

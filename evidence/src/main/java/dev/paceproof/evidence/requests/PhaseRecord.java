@@ -16,6 +16,8 @@ import java.util.stream.Stream;
  *     empty where it publishes none
  * @param asked the requests that had other options than the workload's
  * @param sent what Paceproof put in each request besides the prompt and the user's own fields; empty under judge 1
+ * @param slicesUs where the sides took turns, how long each of this side's slices took; they add up to the duration, since
+ *     the phase's clock stands still between them
  */
 public record PhaseRecord(
         long durationUs,
@@ -26,16 +28,19 @@ public record PhaseRecord(
         List<Asked> asked,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        SortedMap<String, String> sent) {
+        SortedMap<String, String> sent,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Long> slicesUs) {
     /** What {@link #sent} says of a salt or a connection that no two requests share. */
     public static final String EACH_REQUEST = "one for each request";
 
     public PhaseRecord(long durationUs, ClientHealth client, SortedMap<String, Double> serverCounters) {
-        this(durationUs, client, serverCounters, List.of(), new TreeMap<>());
+        this(durationUs, client, serverCounters, List.of(), new TreeMap<>(), List.of());
     }
 
     public PhaseRecord with(List<Asked> ranges) {
-        return new PhaseRecord(durationUs, client, serverCounters, ranges, sent);
+        return new PhaseRecord(durationUs, client, serverCounters, ranges, sent, slicesUs);
     }
 
     /** This stretch and the next as one. The client's health is that of a stretch which strained it, if one did. */
@@ -46,6 +51,7 @@ public record PhaseRecord(
                 strained.client,
                 strained.serverCounters,
                 Stream.concat(asked.stream(), next.asked.stream()).toList(),
-                sent);
+                sent,
+                slicesUs);
     }
 }

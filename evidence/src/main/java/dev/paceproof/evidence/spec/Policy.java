@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param lossyBudget under {@code lossy}, the mean margin that a candidate may add to the baseline's
  * @param maxFailed how many requests under load a candidate may fail in one launch, at a penalty
  * @param untimed whether only correctness is judged; both numbers of pairs are then 1
+ * @param interleave whether the sides of a pair take turns; null leaves that to the sides and the load
  * @param damageBudget set only under {@code lossy}
  * @param maxRepeats how many disturbed blocks are repeated; null leaves that to the judge's version
  * @param quick whether the trial stops after its first pair, as a first look
@@ -28,6 +29,7 @@ public record Policy(
         double lossyBudget,
         Ceilings ceilings,
         int maxFailed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean interleave,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean untimed,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageBudget damageBudget,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer maxRepeats,
@@ -80,6 +82,7 @@ public record Policy(
                 0,
                 none,
                 0,
+                null,
                 false,
                 null,
                 null,
@@ -110,6 +113,7 @@ public record Policy(
                 lossyBudget,
                 others,
                 maxFailed,
+                interleave,
                 untimed,
                 damageBudget,
                 maxRepeats,
@@ -130,6 +134,7 @@ public record Policy(
                 lossyBudget,
                 ceilings,
                 maxFailed,
+                interleave,
                 untimed,
                 damageBudget,
                 maxRepeats,

@@ -18,6 +18,8 @@ public record Failure(
         START,
         CRASH,
         REQUEST,
+        /** It used the CPU while it was paused for the other side's turn. */
+        RAN_WHILE_PAUSED,
         SCORING
     }
 }

@@ -40,7 +40,11 @@ public final class SideLoad {
 
     public SideLoad(Side side, List<LaunchPair> pairs) {
         launched = side.launched();
-List<LaunchPair> timed = pairs.stream().filter(pair -> !pair.setAside()).toList(); launches = timed.stream().map(pair -> pair.launch(side.name()).record()).toList(); withSetAside = pairs.stream().map(pair -> pair.launch(side.name()).record()).toList(); requests = timed.stream() 
+        List<LaunchPair> timed = pairs.stream().filter(pair -> !pair.setAside()).toList();
+        launches = timed.stream().map(pair -> pair.launch(side.name()).record()).toList();
+        withSetAside =
+                pairs.stream().map(pair -> pair.launch(side.name()).record()).toList();
+        requests = timed.stream()
                 .flatMap(pair -> pair.launch(side.name()).requests(Phase.LOAD).stream())
                 .toList();
         requests.forEach(request -> tierNames.add(request.tier()));

@@ -5,6 +5,8 @@ package dev.paceproof.judge.rules;
  * asks its run's rule set, so a resumed run and an open campaign go on as they began.
  */
 public enum Procedure {
+    /** The sides of a comparison can stay up through a pair and take turns. Two URLs do so unasked. */
+    TAKING_TURNS,
     /** A model's reasoning is noticed, and checks switch it off or leave room for it. */
     CHECKS_PAST_REASONING,
 

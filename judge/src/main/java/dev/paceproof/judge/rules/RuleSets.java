@@ -38,6 +38,7 @@ public record RuleSets(List<RuleSet> all) {
             JUDGE_2.timing(),
             JUDGE_2.gates(),
             Set.of(
+                    Procedure.TAKING_TURNS,
                     Procedure.CHECKS_PAST_REASONING,
                     Procedure.SAME_REQUEST_FIELDS,
                     Procedure.NEUTRAL_PENALTIES,

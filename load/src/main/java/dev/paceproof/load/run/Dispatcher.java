@@ -17,6 +17,9 @@ final class Dispatcher {
 
     private record Departure(Lane lane, Flight flight, byte[] bytes) {}
 
+    /** What the phase's earlier slices have used of its clock, its tolerated failures and its memory. */
+    record Earlier(long elapsedUs, int failures, Surplus surplus) {}
+
     private final RequestPlan plan;
     private final Feed feed;
     private final Outbox outbox;
@@ -24,7 +27,8 @@ final class Dispatcher {
     private final RunOptions options;
     private final long lastDepartureUs;
     private final FreeSlots slots = new FreeSlots();
-    private final Surplus surplus = new Surplus();
+    private final Surplus surplus;
+    private final long fromUs;
     private List<Lane> lanes = List.of();
     private long startNs;
     private long sent;
@@ -37,7 +41,11 @@ final class Dispatcher {
     private boolean halted;
     private int failures;
 
-    Dispatcher(RequestPlan plan, Feed feed, Outbox outbox, RequestEncoder encoder, RunOptions options) {
+    Dispatcher(
+            RequestPlan plan, Feed feed, Outbox outbox, RequestEncoder encoder, RunOptions options, Earlier earlier) {
+        this.fromUs = earlier.elapsedUs();
+        this.failures = earlier.failures();
+        this.surplus = earlier.surplus();
         this.plan = plan;
         this.feed = feed;
         this.outbox = outbox;
@@ -51,9 +59,9 @@ final class Dispatcher {
         all.forEach(lane -> lane.execute(lane::start));
         all.getFirst().execute(() -> {
             synchronized (this) {
-                slots.growTo(plan.slots(0, 0), 0);
+                slots.growTo(plan.slots(fromUs, 0), fromUs);
                 lanes = all;
-                startNs = System.nanoTime();
+                startNs = System.nanoTime() - fromUs * 1000;
             }
             pump(all.getFirst());
         });

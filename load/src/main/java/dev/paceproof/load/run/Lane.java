@@ -13,8 +13,21 @@ final class Lane {
     private static final long TICK_NS = 10_000_000;
     private static final long CLOSE_WAIT_S = 5;
 
-    /** @param lagMs null when the phase was over before the first tick */
-    record Effort(ThreadTime time, @Nullable Summary lagMs) {}
+    /** What one loop has spent on a phase, over all its slices. */
+    static final class Effort {
+        private final Distribution lagMs = new Distribution();
+        private ThreadTime time = new ThreadTime(0, 0);
+
+        ThreadTime time() {
+            return time;
+        }
+
+        /** Null when the phase was over before the first tick. */
+        @Nullable
+        Summary lagMs() {
+            return lagMs.summary();
+        }
+    }
 
     /** Guarded by the dispatcher. */
     int inFlight;
@@ -22,14 +35,15 @@ final class Lane {
     private final ConnectionPool pool;
     private final Dispatcher dispatcher;
     private final Outbox outbox;
-    private final Distribution lagMs = new Distribution();
+    private final Effort effort;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final CountDownLatch closed = new CountDownLatch(1);
-    private ThreadTime time = new ThreadTime(0, 0);
+    private ThreadTime timeAtStart = new ThreadTime(0, 0);
     private long tickDueNs;
     private boolean keepsIdle = true;
 
-    Lane(ConnectionPool pool, Dispatcher dispatcher, Outbox outbox) {
+    Lane(ConnectionPool pool, Dispatcher dispatcher, Outbox outbox, Effort effort) {
+        this.effort = effort;
         this.pool = pool;
         this.dispatcher = dispatcher;
         this.outbox = outbox;
@@ -44,7 +58,7 @@ final class Lane {
 
     /** Runs on the lane's loop. */
     void start() {
-        time = ThreadTime.now();
+        timeAtStart = ThreadTime.now();
         scheduleTick();
     }
 
@@ -55,7 +69,7 @@ final class Lane {
 
     private void tick() {
         long nowNs = System.nanoTime();
-        lagMs.add(Math.max(0, nowNs - tickDueNs) / 1e6);
+        effort.lagMs.add(Math.max(0, nowNs - tickDueNs) / 1e6);
         scheduleTick();
         pool.sweep(nowNs);
         // Slots can grow with time, and the outbox may have drained.
@@ -101,7 +115,7 @@ final class Lane {
 
     void close() {
         pool.loop().execute(() -> {
-            time = ThreadTime.now().since(time);
+            effort.time = effort.time.plus(ThreadTime.now().since(timeAtStart));
             stopped.countDown();
         });
         pool.close();
@@ -117,8 +131,8 @@ final class Lane {
         }
     }
 
-    Effort awaitEffort() throws InterruptedException {
+    /** The lane's {@link Effort} may be read once this has returned. */
+    void awaitEffort() throws InterruptedException {
         pool.await(stopped, ChronoUnit.FOREVER.getDuration());
-        return new Effort(time, lagMs.summary());
     }
 }

@@ -35,10 +35,24 @@ public final class LoadRunner {
             RunOptions options,
             Consumer<RequestRecord> sink)
             throws InterruptedException {
+        return run(server, capabilities, request, plan, options, Slicer.NONE, sink);
+    }
+
+    /** The same in slices, for a plan with no schedule. Every time that is recorded leaves out the gaps between them. */
+    public static PhaseRecord run(
+            Server server,
+            Capabilities capabilities,
+            RequestOptions request,
+            RequestPlan plan,
+            RunOptions options,
+            Slicer slicer,
+            Consumer<RequestRecord> sink)
+            throws InterruptedException {
         Rehearsal.before(plan, request, Dialects.of(capabilities));
         int lanes = Math.min(
                 Runtime.getRuntime().availableProcessors() / CORES_PER_LANE,
                 plan.expectedConnections() / CONNECTIONS_PER_LANE);
-        return new Phase(server, capabilities, request, plan, options).run(Math.clamp(lanes, 1, MAX_LANES), sink);
+        return new Phase(server, capabilities, request, plan, options)
+                .run(Math.clamp(lanes, 1, MAX_LANES), slicer, sink);
     }
 }

@@ -19,6 +19,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The calling thread's part of a phase: setting up, recording, and winding down. */
 final class Phase {
@@ -28,16 +29,19 @@ final class Phase {
 
     private final Server server;
     private final String metricsPath;
-    private final RequestPlan plan;
+    private final SlicedPlan plan;
     private final RunOptions options;
     private final RequestEncoder encoder;
     private final Recorder recorder;
-    private final Outbox outbox = new Outbox();
+    private final ClientWatch watch = new ClientWatch();
+    private final Surplus surplus = new Surplus();
+    private Optional<Counters> countersBefore = Optional.empty();
+    private int failures;
 
     Phase(Server server, Capabilities capabilities, RequestOptions request, RequestPlan plan, RunOptions options) {
         this.server = server;
         this.metricsPath = Dialects.of(capabilities).metricsPath();
-        this.plan = plan;
+        this.plan = new SlicedPlan(plan);
         this.options = options;
         this.encoder = new RequestEncoder(
                 server,
@@ -47,20 +51,57 @@ final class Phase {
         this.recorder = new Recorder(Dialects.tokenizer(server, capabilities).orElse(null), encoder);
     }
 
-    PhaseRecord run(int laneCount, Consumer<RequestRecord> sink) throws InterruptedException {
+    PhaseRecord run(int laneCount, Slicer slicer, Consumer<RequestRecord> sink) throws InterruptedException {
+        List<Lane.Effort> efforts =
+                Stream.generate(Lane.Effort::new).limit(laneCount).toList();
+        List<Long> slicesUs = new ArrayList<>();
+        do {
+            int slice = slicesUs.size();
+            long fromUs = watch.lastEndedUs();
+            slicer.before(slice);
+            plan.begin(slicer.slicing()
+                    .map(slicing -> slicing.conversations(slice))
+                    .orElse(Long.MAX_VALUE));
+            runSlice(slice == 0, efforts, sink);
+            slicer.after(slice);
+            slicesUs.add(watch.lastEndedUs() - fromUs);
+        } while (!(options.stopAtFirstFailure() && failures > options.toleratedFailures())
+                && watch.lastEndedUs() <= plan.lastDepartureUs()
+                && plan.hasMore());
+        ClientHealth health = watch.health(efforts);
+        SortedMap<String, Double> moved = new TreeMap<>();
+        if (countersBefore.isPresent()) {
+            Counters.scrape(server, metricsPath).ifPresent(after -> moved.putAll(after.since(countersBefore.get())));
+        }
+        return new PhaseRecord(
+                watch.lastEndedUs(),
+                health,
+                moved,
+                List.of(),
+                encoder.sent(),
+                slicer.slicing().isPresent() ? slicesUs : List.of());
+    }
+
+    /** Counters are not read between slices, where a slow answer would give the server time off the clock. */
+    private void runSlice(boolean first, List<Lane.Effort> efforts, Consumer<RequestRecord> sink)
+            throws InterruptedException {
+        int laneCount = efforts.size();
         int connections = Math.clamp(plan.expectedConnections(), 1, MAX_OPENED_AHEAD);
+        Outbox outbox = new Outbox();
         Feed feed = new Feed(plan, encoder, connections, outbox);
-        Dispatcher dispatcher = new Dispatcher(plan, feed, outbox, encoder, options);
+        Dispatcher dispatcher = new Dispatcher(
+                plan, feed, outbox, encoder, options, new Dispatcher.Earlier(watch.lastEndedUs(), failures, surplus));
         List<Lane> lanes = IntStream.range(0, laneCount)
-                .mapToObj(number -> new Lane(server.pool(Loop.forLoad(number), options.timeout()), dispatcher, outbox))
+                .mapToObj(number -> new Lane(
+                        server.pool(Loop.forLoad(number), options.timeout()), dispatcher, outbox, efforts.get(number)))
                 .toList();
-        Optional<Counters> before;
         BackgroundThrottle courtesy = new BackgroundThrottle(connections >= CROWD);
-        ClientWatch watch = new ClientWatch();
         try {
             feed.start(dispatcher::wake);
             feed.awaitFirstWave();
-            before = options.scrapeMetrics() ? Counters.scrape(server, metricsPath) : Optional.empty();
+            if (first && options.scrapeMetrics()) {
+                countersBefore = Counters.scrape(server, metricsPath);
+            }
             for (int i = 0; i < laneCount; i++) {
                 lanes.get(i).openAhead((connections + laneCount - 1 - i) / laneCount);
             }
@@ -73,6 +114,7 @@ final class Phase {
             for (Flight flight = outbox.take(); flight != null; flight = outbox.take()) {
                 RequestRecord record = recorder.record(flight);
                 watch.add(record, flight.heldUs());
+                failures += record.completed() ? 0 : 1;
                 sink.accept(record);
                 // Only a trial, which stops at a failure, may keep its records in memory.
                 flight.releaseSurplus(options.stopAtFirstFailure());
@@ -86,15 +128,8 @@ final class Phase {
             feed.stop();
             lanes.forEach(Lane::awaitClosed);
         }
-        List<Lane.Effort> efforts = new ArrayList<>();
         for (Lane lane : lanes) {
-            efforts.add(lane.awaitEffort());
+            lane.awaitEffort();
         }
-        ClientHealth health = watch.health(efforts);
-        SortedMap<String, Double> moved = new TreeMap<>();
-        if (before.isPresent()) {
-            Counters.scrape(server, metricsPath).ifPresent(after -> moved.putAll(after.since(before.get())));
-        }
-        return new PhaseRecord(watch.lastEndedUs(), health, moved, List.of(), encoder.sent());
     }
 }

@@ -25,6 +25,10 @@ record ThreadTime(long cpuNs, long waitNs) {
         }
     }
 
+    ThreadTime plus(ThreadTime more) {
+        return new ThreadTime(cpuNs + more.cpuNs, waitNs + more.waitNs);
+    }
+
     ThreadTime since(ThreadTime earlier) {
         return new ThreadTime(cpuNs - earlier.cpuNs, waitNs - earlier.waitNs);
     }

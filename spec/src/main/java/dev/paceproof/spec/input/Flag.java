@@ -16,6 +16,8 @@ public record Flag(List<String> names, String label, Style style, String help) {
         VALUE,
         /** No value: it sets a key to false. */
         OFF,
+        /** No value: it sets a key to true, and its {@link Flag#negation} sets it to false. */
+        ON_OR_OFF,
         /** Each use adds to a list. */
         REPEATED,
         /** Each use adds a {@code Name: value} to a map. */
@@ -34,6 +36,15 @@ public record Flag(List<String> names, String label, Style style, String help) {
 
     public static Flag off(String name, String help) {
         return new Flag(List.of(name), "", Style.OFF, help);
+    }
+
+    public static Flag onOrOff(String name) {
+        return of(name, "", Style.ON_OR_OFF);
+    }
+
+    /** Such as {@code --no-interleave}. */
+    public String negation() {
+        return "--no-" + name().substring(2);
     }
 
     public Flag withAlias(String alias) {

@@ -50,6 +50,12 @@ public record JobReader(Job job) {
                     .orElseThrow()
                     .error("is for a comparison. Remove it; an ablation's first look is --screen.");
         }
+        if (Boolean.TRUE.equals(shared.policy().interleave()) && job != Job.COMPARE) {
+            throw policy.get(PolicyKeys.INTERLEAVE)
+                    .orElseThrow()
+                    .error(
+                            "is for a comparison, which has two sides and no more. Remove it, or use `paceproof compare`.");
+        }
         policy.section(PolicyKeys.DAMAGE)
                 .get(PolicyKeys.MAX_ACCURACY_DROP)
                 .filter(_ -> shared.checks().suites().stream().noneMatch(suite -> suite.kind() == Suite.Kind.QUALITY))

@@ -101,6 +101,12 @@ public final class PolicyKeys {
                             "--no-timing",
                             "Only compare's gates and figures on damage. The verdict is correct or incorrect.")));
 
+    public static final Key<Boolean> INTERLEAVE = SECTION.add(
+            Key.of("interleave", new Type.YesOrNo(), "Both sides stay up through a pair, and take turns at the load.")
+                    .details("Only a comparison takes it. See [taking turns](interleave.md).")
+                    .computedDefault("true for two URLs under a load that can be sliced")
+                    .flag(Flag.onOrOff("--interleave")));
+
     static final KeyGroup DAMAGE = SECTION.section("damage", "The most damage that lossy fidelity allows.");
     static final Key<Double> MIN_TOP1_AGREEMENT = DAMAGE.add(Key.of(
                     "min_top1_agreement",

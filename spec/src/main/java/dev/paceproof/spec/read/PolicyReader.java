@@ -45,6 +45,7 @@ final class PolicyReader {
                             PolicyKeys.REQUIRE,
                             PolicyKeys.MIN_GAIN,
                             PolicyKeys.TOLERANCE,
+                            PolicyKeys.INTERLEAVE,
                             PolicyKeys.PRIMARY_METRIC)
                     .flatMap(key -> section.flag(key).stream())
                     .findFirst()
@@ -66,6 +67,7 @@ final class PolicyReader {
                 fidelity == Policy.Fidelity.LOSSY ? lossyBudget : 0,
                 untimed ? usual.ceilings() : ceilings(section.section(PolicyKeys.CEILINGS), workload.prompts()),
                 section.read(PolicyKeys.MAX_FAILED),
+                untimed ? null : section.orNull(PolicyKeys.INTERLEAVE),
                 untimed,
                 damageBudget(section.section(PolicyKeys.DAMAGE), fidelity),
                 section.given(PolicyKeys.MAX_REPEATS).orElse(null),

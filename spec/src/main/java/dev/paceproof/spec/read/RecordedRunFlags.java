@@ -97,6 +97,7 @@ public final class RecordedRunFlags {
                 lossy ? lossyBudget : 0,
                 over(ceilings, was.ceilings()),
                 was.maxFailed(),
+                was.interleave(),
                 was.untimed(),
                 lossy ? over(damage, was.damageBudget()) : null,
                 was.maxRepeats(),

@@ -1,6 +1,7 @@
 package dev.paceproof.spec.read;
 
 import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.spec.input.Flag;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.KeyGroup;
 import dev.paceproof.spec.input.Type;
@@ -87,7 +88,8 @@ final class KeysPage {
     }
 
     private static String flags(Key<?> key) {
-        return quoted(key.flag().orElseThrow().names());
+        Flag flag = key.flag().orElseThrow();
+        return quoted(flag.style() == Flag.Style.ON_OR_OFF ? List.of(flag.name(), flag.negation()) : flag.names());
     }
 
     private static String quoted(List<String> words) {

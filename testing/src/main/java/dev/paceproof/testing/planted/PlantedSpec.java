@@ -80,6 +80,7 @@ public final class PlantedSpec {
     public @Nullable Integer maxRepeats;
     public boolean untimed;
     public boolean quick;
+    public @Nullable Boolean interleave;
     public @Nullable DamageBudget damageBudget;
     public ScoringMethod scoringMethod = ScoringMethod.PROMPT_LOGPROBS;
 
@@ -231,6 +232,7 @@ public final class PlantedSpec {
                         gpuMemoryBytes,
                         startupMs),
                 maxFailed,
+                interleave,
                 untimed,
                 damageBudget,
                 maxRepeats,

@@ -20,6 +20,7 @@ import dev.paceproof.load.workload.Planner;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.launch.LaunchRequest;
+import dev.paceproof.trial.launch.Turns;
 import dev.paceproof.trial.machine.LocalMachine;
 import dev.paceproof.trial.machine.Machine;
 import java.nio.file.Path;
@@ -78,7 +79,7 @@ public final class ServerCheck {
         BlockPlan plan = BlockPlan.check(header.seed());
         machine.launch(
                 LaunchContext.of(spec, RuleSets.RELEASED.latest(), files, home, clock, reference),
-                new LaunchRequest(side, fingerprint, plan, null, (_, _) -> List.of(), doing));
+                new LaunchRequest(side, fingerprint, plan, null, (_, _) -> List.of(), Turns.ALONE, doing));
         long elapsedMs = (machine.clock().nanoTime() - startNs) / 1_000_000;
         files.closeBlock(plan.block(), plan.attempt(), new BlockRecord(false, plan.order(), elapsedMs, elapsedMs));
         files.writeEnding(new Ending(Ending.Reason.JUDGED, "", elapsedMs));

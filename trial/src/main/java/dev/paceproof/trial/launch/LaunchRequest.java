@@ -21,6 +21,7 @@ public record LaunchRequest(
         BlockPlan plan,
         @Nullable ScoringMethod scoringMethod,
         Unscored unscored,
+        Turns turns,
         Consumer<String> doing) {
     /** What a baseline should score of one side, given its own launch so far. */
     public interface Unscored {

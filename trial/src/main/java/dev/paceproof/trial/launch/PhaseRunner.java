@@ -28,6 +28,7 @@ import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.run.LoadRunner;
 import dev.paceproof.load.run.RunOptions;
+import dev.paceproof.load.run.Slicer;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -112,9 +113,14 @@ final class PhaseRunner {
                 answer -> ledger.checks.add(canaries.grade(phase, answer)));
     }
 
+    /** Load that is neither timed nor graded. */
     void load(Phase phase, RequestPlan plan) throws LaunchFailed, InterruptedException {
-        run(phase, plan, workload.request(), 0, answer -> {
-            if (phase == Phase.LOAD && answer.completed()) {
+        run(phase, plan, workload.request(), 0, _ -> {});
+    }
+
+    void timedLoad(RequestPlan plan, Slicer slicer) throws LaunchFailed, InterruptedException {
+        run(Phase.LOAD, List.of(plan), slicer, workload.request(), 0, answer -> {
+            if (answer.completed()) {
                 canaries.gradeRider(answer).ifPresent(ledger.checks::add);
             }
         });
@@ -157,7 +163,7 @@ final class PhaseRunner {
     /** One phase of several plans, each of which runs to its end before the next begins. */
     void inParts(Phase phase, List<RequestPlan> plans, RequestOptions request)
             throws LaunchFailed, InterruptedException {
-        run(phase, plans, request, 0, _ -> {});
+        run(phase, plans, Slicer.NONE, request, 0, _ -> {});
     }
 
     /**
@@ -281,11 +287,16 @@ final class PhaseRunner {
 
     private void run(Phase phase, RequestPlan plan, RequestOptions request, int logprobs, Consumer<RequestRecord> grade)
             throws LaunchFailed, InterruptedException {
-        run(phase, List.of(plan), request, logprobs, grade);
+        run(phase, List.of(plan), Slicer.NONE, request, logprobs, grade);
     }
 
     private void run(
-            Phase phase, List<RequestPlan> plans, RequestOptions request, int logprobs, Consumer<RequestRecord> grade)
+            Phase phase,
+            List<RequestPlan> plans,
+            Slicer slicer,
+            RequestOptions request,
+            int logprobs,
+            Consumer<RequestRecord> grade)
             throws LaunchFailed, InterruptedException {
         String name = Json.word(phase).replace('_', ' ');
         doing.accept(name);
@@ -305,7 +316,7 @@ final class PhaseRunner {
                 try (plan) {
                     if (failed.isEmpty()) {
                         parts.add(LoadRunner.run(
-                                server, engine, request, plan, options, answer -> write(answer, log, failed)));
+                                server, engine, request, plan, options, slicer, answer -> write(answer, log, failed)));
                     }
                 }
             }

@@ -36,6 +36,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -53,6 +54,7 @@ public final class SideRunner {
     private final LaunchRecorder ledger;
     private final Secrets secrets;
     private final Consumer<String> doing;
+    private final Turns turns;
 
     public SideRunner(LaunchContext site, Launcher launcher, LaunchRequest request) {
         this.launcher = launcher;
@@ -69,6 +71,7 @@ public final class SideRunner {
                 site.clock().instant());
         this.secrets = site.secrets();
         this.doing = request.doing();
+        this.turns = request.turns();
     }
 
     /** The engine is stopped however this ends. A failure of Paceproof's own is thrown, and never recorded as the engine's. */
@@ -101,10 +104,13 @@ public final class SideRunner {
                 serve(engine, server, awaitReady(engine, server, startNs));
             } catch (LaunchFailed failed) {
                 ledger.failure = explain(failed, engine);
+                turns.throwIfCrowdedOut(engine);
                 // A flake is written only after the stop, so that a kill meanwhile does not make it its side's fault.
                 if (!Flakes.mayRepeat(site.rules(), spec, side.name(), ledger.failure)) {
                     ledger.save();
                 }
+            } catch (Turns.CalledOff _) {
+                // What it has done so far is kept, and makes no pair.
             }
             doing.accept("stopping");
             ledger.telemetry = engine.stop();
@@ -137,6 +143,7 @@ public final class SideRunner {
         if (trusted
                 && Set.of(Purpose.PAIR, Purpose.CONFIRM, Purpose.SCREEN, Purpose.SCORING)
                         .contains(plan.purpose())) {
+            turns.awaitScoring(engine);
             score(
                     site.rules().asks(Procedure.SCORING_ACROSS_MARKS)
                             ? Scorer.acrossMarks(server, capabilities, spec.workload(), site.baselineTokens())
@@ -228,10 +235,15 @@ public final class SideRunner {
     private void measure(Engine engine, Server server, PhaseRunner phases, Planner planner)
             throws LaunchFailed, InterruptedException {
         phases.canaries(Phase.CANARY_BEFORE, 1);
+        if (turns.slicing().isPresent()) {
+            // The other side is probed before this launch ends, and may want other terms.
+            site.terms().use();
+        }
+        turns.awaitWarmup(engine);
         phases.load(Phase.WARMUP, planner.warmup(plan.seed()));
-        engine.beginTimed();
-        phases.load(Phase.LOAD, planner.timed(plan.seed()));
-        engine.endTimed();
+        phases.timedLoad(planner.timed(plan.seed()), new TimedSlices(turns, engine));
+        turns.awaitChecks(engine);
+        requireIdleWhilePaused();
         if (plan.topUp() > 0) {
             phases.load(Phase.TOP_UP, planner.untimed(plan.seed(), plan.topUp()));
         }
@@ -263,6 +275,17 @@ public final class SideRunner {
         }
         new CoveragePass(site, phases, ledger, planner).runIfDue(side, plan, server);
         requireAlive(engine);
+    }
+
+    private void requireIdleWhilePaused() throws LaunchFailed {
+        OptionalLong cpuMs = turns.cpuMsOutOfTurn();
+        if (cpuMs.isPresent()) {
+            throw new LaunchFailed(
+                    Failure.Kind.RAN_WHILE_PAUSED,
+                    "used " + Format.duration(cpuMs.getAsLong())
+                            + " of CPU time in the other side's turns, though it had been paused",
+                    null);
+        }
     }
 
     private static void requireAlive(Engine engine) throws LaunchFailed {

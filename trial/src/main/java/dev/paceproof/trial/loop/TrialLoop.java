@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.engine.launch.LocalLauncher;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.Slicing;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Attempt;
 import dev.paceproof.evidence.trial.BlockRecord;
@@ -18,11 +19,15 @@ import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.repeats.RepeatWarnings;
 import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.trial.launch.BlockPlan;
+import dev.paceproof.trial.launch.Interleaving;
 import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.launch.LaunchRequest;
+import dev.paceproof.trial.launch.PairTurns;
+import dev.paceproof.trial.launch.Turns;
 import dev.paceproof.trial.machine.Machine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -151,19 +156,20 @@ public final class TrialLoop {
                 .flatMap(launch -> Stream.ofNullable(launch.record().scoringMethod()))
                 .findFirst()
                 .orElse(null);
-        for (String name : run.plan().order()) {
+        PairTurns.SideTask task = (name, turns) -> {
             LaunchRequest request = new LaunchRequest(
                     site.spec().side(name),
                     requireNonNull(evidence.identity().sides().get(name)),
                     run.plan(),
                     method,
                     (own, side) -> unscored(run.plan(), done, own, side),
+                    turns,
                     activity -> progress.doing(run.place() + ", " + name + ": " + activity
                             + run.timeLeft().apply(budget.elapsedMs() - startMs)));
             Launch launch =
                     retries.launch(name, () -> machine.launch(site, request)).orElse(null);
             if (launch == null) {
-                return;
+                return false;
             }
             done.add(launch);
             Failure failure = launch.record().failure();
@@ -174,12 +180,20 @@ public final class TrialLoop {
                         + " " + failure.message() + ".");
                 // After another side's failure the baseline still runs, to show whose fault it is.
                 if (name.equals(baseline)) {
-                    return;
+                    return false;
                 }
             } else {
                 site.terms().use();
             }
-            if (site.terms().outdated()) {
+            return !site.terms().outdated();
+        };
+        Optional<Slicing> slicing = Interleaving.of(site.spec(), site.rules());
+        if (slicing.isPresent() && run.plan().paired()) {
+            PairTurns.run(run.plan().order(), slicing.get(), task);
+            return;
+        }
+        for (String name : run.plan().order()) {
+            if (!task.launch(name, Turns.ALONE)) {
                 return;
             }
         }

@@ -2,8 +2,8 @@ package dev.paceproof.trial.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.rules.RuleSets;

@@ -127,6 +127,7 @@ class SideRunnerTest {
                                 BlockPlan.next(start, Purpose.PAIR, List.of(Side.CANDIDATE)),
                                 null,
                                 (_, _) -> List.of(),
+                                Turns.ALONE,
                                 _ -> {}))
                 .run();
     }
