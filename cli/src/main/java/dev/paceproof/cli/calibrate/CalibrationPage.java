@@ -27,13 +27,13 @@ final class CalibrationPage {
         CalibrationPage page = new CalibrationPage();
         page.table(
                 "The judge, on " + Format.counted(result.trials(), "simulated trial") + " of each scenario",
-                List.of("scenario", "counted", "share", "median pairs", "target", "met"),
+                List.of("scenario", "counted", "share", "median launches", "target", "met"),
                 result.judge().stream()
                         .map(row -> List.of(
                                 row.scenario(),
                                 row.counted(),
                                 String.format(Locale.ROOT, "%.2f%%", 100 * row.share()),
-                                Long.toString(Math.round(row.medianPairs())),
+                                Long.toString(Math.round(row.medianLaunches())),
                                 row.target(),
                                 met(row.met()))));
         page.table(

@@ -118,7 +118,7 @@ final class JobFlags {
         }
         TrialSession session = new TrialSession(context, sandbox.unsandboxedAllowed);
         if (dryRun) {
-            TrialPlan plan = session.plan(spec, file);
+            TrialPlan plan = session.plan(spec, file, output.out);
             context.show(output.json, plan, () -> PlanPage.of(plan));
             return 0;
         }

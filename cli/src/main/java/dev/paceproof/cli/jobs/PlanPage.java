@@ -17,9 +17,13 @@ import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.TimeParts;
+import dev.paceproof.trial.jobs.Footprint;
 import dev.paceproof.trial.jobs.TrialPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Lays out a dry run. */
 final class PlanPage {
@@ -32,7 +36,7 @@ final class PlanPage {
         spec.sides().forEach(side -> parts.add(new Part.Command(side.name(), side.commandLine())));
         List<List<String>> rows = new ArrayList<>(List.of(
                 List.of("prompts", prompts(spec.workload().prompts())),
-                List.of("timed load", traffic(spec.workload().traffic())),
+                List.of("timed load", traffic(spec.workload().traffic()) + fit(plan)),
                 List.of("checks", checks(spec.checks(), plan.riders())),
                 List.of(
                         "fidelity",
@@ -51,7 +55,12 @@ final class PlanPage {
                                                 + Format.percent(policy.tolerance())),
                 List.of("time", time(plan))));
         rows.addAll(rows.size() - 1, ownSteps(spec));
+        Optional.ofNullable(plan.interleaving()).ifPresent(words -> rows.add(2, List.of("turns", words)));
+        Optional.ofNullable(plan.phasesMs())
+                .ifPresent(split -> rows.add(List.of("last time", TimeParts.shares(split))));
+        rows.add(List.of("Paceproof needs", needs(plan.footprint())));
         parts.add(new Part.Table(List.of("step", "plan"), rows, false));
+        parts.add(new Part.Notes("warning", Page.Tone.WARNING, plan.warnings()));
         parts.add(new Part.Notes(
                 "warning",
                 Page.Tone.WARNING,
@@ -75,6 +84,23 @@ final class PlanPage {
                         + plan.mostLaunches() + " launches. Nothing was started.",
                 parts,
                 List.of());
+    }
+
+    private static String fit(TrialPlan plan) {
+        return plan.fittedRequests() != null
+                ? "; the time budget would cut that to about " + plan.fittedRequests() + " requests"
+                : plan.fitsLoad() ? "; fewer, if the first warm-up shows that the time budget would not hold them" : "";
+    }
+
+    private static String needs(@Nullable Footprint footprint) {
+        return footprint == null
+                ? "memory and disk by the number of requests, which depends on the server's speed"
+                : "about " + bytes(footprint.memoryBytes()) + " of memory and " + bytes(footprint.diskBytes())
+                        + " of disk, beside the engines";
+    }
+
+    private static String bytes(List<Long> ends) {
+        return ends.stream().map(Format::bytes).distinct().collect(joining(" to "));
     }
 
     private static String time(TrialPlan plan) {

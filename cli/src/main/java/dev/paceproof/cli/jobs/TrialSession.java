@@ -23,6 +23,7 @@ import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;
 import java.nio.file.Path;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -81,9 +82,9 @@ public final class TrialSession implements Progress {
                 })));
     }
 
-    TrialPlan plan(TrialSpec spec, @Nullable Path specFile) throws InterruptedException {
+    TrialPlan plan(TrialSpec spec, @Nullable Path specFile, @Nullable Path out) throws InterruptedException {
         try (status) {
-            return trials().plan(spec, specFile);
+            return trials().plan(spec, specFile, out);
         }
     }
 
@@ -184,6 +185,11 @@ public final class TrialSession implements Progress {
 
     @Override
     public void doing(String activity) {
+        status.update(activity);
+    }
+
+    @Override
+    public void doing(Supplier<String> activity) {
         status.update(activity);
     }
 

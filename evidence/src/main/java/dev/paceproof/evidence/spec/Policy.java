@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param damageBudget set only under {@code lossy}
  * @param maxRepeats how many disturbed blocks are repeated; null leaves that to the judge's version
  * @param quick whether the trial stops after its first pair, as a first look
+ * @param wholeLoad whether the timed load keeps all its requests under a time budget that is too small for them
  */
 public record Policy(
         PrimaryMetric primaryMetric,
@@ -33,7 +34,8 @@ public record Policy(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean untimed,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageBudget damageBudget,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer maxRepeats,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean quick) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean quick,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean wholeLoad) {
     /** The {@code maxRepeats} of every version of the judge that repeats blocks. */
     public static final int USUAL_REPEATS = 2;
 
@@ -86,6 +88,7 @@ public record Policy(
                 false,
                 null,
                 null,
+                false,
                 false);
     }
 
@@ -117,7 +120,8 @@ public record Policy(
                 untimed,
                 damageBudget,
                 maxRepeats,
-                quick);
+                quick,
+                wholeLoad);
     }
 
     public Policy withBudget(boolean firstLook, int pairs, @Nullable Long timeMs) {
@@ -138,7 +142,8 @@ public record Policy(
                 untimed,
                 damageBudget,
                 maxRepeats,
-                firstLook);
+                firstLook,
+                wholeLoad);
     }
 
     /** How many pairs the trial takes at the least. */

@@ -55,6 +55,10 @@ public record TrialSpec(
         return new TrialSpec(name, seed, List.copyOf(others), workload, policy, checks, plan);
     }
 
+    public TrialSpec with(Workload other) {
+        return new TrialSpec(name, seed, sides, other, policy, checks, plan);
+    }
+
     public TrialSpec with(Policy other) {
         return new TrialSpec(name, seed, sides, workload, other, checks, plan);
     }

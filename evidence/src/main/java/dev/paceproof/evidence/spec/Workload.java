@@ -15,4 +15,23 @@ public record Workload(
         Traffic traffic,
         RequestOptions request,
         @Nullable Integer warmup,
-        long timeoutMs) {}
+        long timeoutMs) {
+    public Workload withRequests(int requests) {
+        return new Workload(
+                model,
+                prompts,
+                new Traffic(
+                        requests,
+                        traffic.durationMs(),
+                        traffic.concurrency(),
+                        traffic.ratePerS(),
+                        traffic.arrivals(),
+                        traffic.burstiness(),
+                        traffic.rampToRatePerS(),
+                        traffic.rampToConcurrency(),
+                        traffic.traceSpeed()),
+                request,
+                warmup,
+                timeoutMs);
+    }
+}

@@ -112,7 +112,7 @@ record OrderExecutor(Home home, Jail jail, InstantSource clock, Progress progres
         Path out = scratch.folder("out");
         Trials trials = new Trials(home, new RunIndex(scratch.root().resolve("index")), clock, progress, false);
         if (dryRun) {
-            Files.writeString(out.resolve(ResultParcel.PLAN), Json.pretty(trials.plan(spec, null)));
+            Files.writeString(out.resolve(ResultParcel.PLAN), Json.pretty(trials.plan(spec, null, null)));
             return new Done(Archives.pack(out), false);
         }
         RunResult result = trials.run(

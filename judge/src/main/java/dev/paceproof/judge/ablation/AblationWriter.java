@@ -13,14 +13,14 @@ import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Sentences;
 import dev.paceproof.judge.pairs.LaunchPair;
-import dev.paceproof.judge.repeats.RepeatWarnings;
+import dev.paceproof.judge.repeats.RunWarnings;
 import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.ablation.VariantSummary;
 import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.result.bench.LoadSummary;
-import dev.paceproof.judge.resume.ContinuationNotes;
 import dev.paceproof.judge.resume.ResumeAdvice;
 import dev.paceproof.judge.resume.Standing;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.stats.AnytimeInterval;
 import dev.paceproof.judge.verdict.DisturbedBlock;
@@ -82,7 +82,7 @@ final class AblationWriter {
                 Finding.sentences(reasons()),
                 Finding.codes(reasons()),
                 (winner != null ? winner : best()).untested(),
-                ContinuationNotes.before(RepeatWarnings.before(warnings(), evidence), evidence),
+                RunWarnings.before(warnings(), evidence, judgement.rules()),
                 limits(),
                 evidence.simulated(),
                 evidence.ending() != null,
@@ -102,7 +102,7 @@ final class AblationWriter {
                 evidence.continuations(),
                 new ResumeAdvice(evidence, judgement.rules())
                         .inResult(Standing.of(outcome, variants.values(), evidence.outOfTime())),
-                TimeSpent.of(evidence),
+                TimeSpent.of(evidence, judgement.rules().asks(Procedure.TIME_BY_PHASE)),
                 evidence.header().seed(),
                 judgement.rules().version());
     }

@@ -47,8 +47,10 @@ final class Caveats {
                         twoSpeeds(judgement, Side.CANDIDATE, PairTimes::candidate),
                         busyHost(judgement).filter(_ -> !judgement.policy.untimed()),
                         RepeatWarnings.ofSecondChances(judgement.times, judgement.policy),
+                        LaunchCaveats.suggestTurns(
+                                judgement, busyHost(judgement).isPresent()),
                         cachedTokens(judgement),
-                        urls(judgement.evidence.spec()).filter(_ -> !judgement.policy.untimed()),
+                        urls(judgement).filter(_ -> !judgement.policy.untimed()),
                         counted(
                                 timed,
                                 pair -> pair.baseline().outputTokens()
@@ -142,7 +144,8 @@ final class Caveats {
                                 + " timed prompts are different, so the gates saw less than it seems, and a server that stays up may remember them.");
     }
 
-    private static Optional<String> urls(TrialSpec spec) {
+    private static Optional<String> urls(Judgement judgement) {
+        TrialSpec spec = judgement.evidence.spec();
         List<String> remote = spec.sides().stream()
                 .filter(side -> !side.launched())
                 .map(Side::name)
@@ -150,9 +153,10 @@ final class Caveats {
         if (remote.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(
-                "Paceproof saw only one process " + (remote.size() > 1 ? "a side" : "of the " + remote.getFirst())
-                        + ", given by URL. Blocks were interleaved, but the interval leaves out how one launch differs from the next.");
+        return Optional.of("Paceproof saw only one process "
+                + (remote.size() > 1 ? "a side" : "of the " + remote.getFirst()) + ", given by URL. "
+                + (LaunchCaveats.tookTurns(judgement) ? "The sides took turns" : "Blocks were interleaved")
+                + ", but the interval leaves out how one launch differs from the next.");
     }
 
     private static Optional<String> promptLength(Judgement judgement, List<AnswerPair> timed) {

@@ -235,7 +235,7 @@ public final class Judgement {
                 break;
             }
             int before = times.isEmpty() ? 0 : pairs.get(times.size() - 1).block();
-            times.add(measured.get().after(SecondChances.between(evidence, before, pair.block())));
+            times.add(SecondChances.marked(measured.get(), evidence, before, pair.block()));
         }
         if (!invalid.isEmpty()) {
             conclude(Verdict.INVALID, invalid);

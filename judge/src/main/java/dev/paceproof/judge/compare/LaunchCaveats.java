@@ -1,9 +1,15 @@
 package dev.paceproof.judge.compare;
 
+import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Slicing;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.rules.Procedure;
+import dev.paceproof.judge.speed.PairTimes;
+import dev.paceproof.judge.stats.AnytimeInterval;
+import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.LaunchSpeeds;
+import dev.paceproof.judge.verdict.Verdict;
 import java.util.Optional;
 
 /** What the launches' speeds were, and what so few of them cannot exclude. */
@@ -13,10 +19,38 @@ final class LaunchCaveats {
     /** With more, a candidate that is slow in half its launches hides that in under 1% of trials. */
     private static final int MOST_PAIRS_THAT_MISS_HALF = 6;
 
+    private static final double SCATTER_OF_A_NOISY_HOST = 0.05;
+
     private LaunchCaveats() {}
 
     static Optional<LaunchSpeeds> speeds(Judgement judgement) {
         return judgement.rules.stopping().speeds(judgement.times);
+    }
+
+    static boolean tookTurns(Judgement judgement) {
+        return judgement.baseline.phases().anyMatch(load -> !load.slicesUs().isEmpty());
+    }
+
+    /**
+     * Turns cancel what the host does to both sides, and not what differs from one launch to the next. So they are
+     * suggested where the host was seen to be busy, or where the pairs scatter more than launches on a quiet host do.
+     */
+    static Optional<String> suggestTurns(Judgement judgement, boolean hostWasBusy) {
+        boolean noisy = hostWasBusy
+                || !DisturbedBlock.allOf(judgement.evidence).isEmpty()
+                || (judgement.times.size() > 1
+                        && speeds(judgement).isEmpty()
+                        && AnytimeInterval.deviation(PairTimes.logRatios(judgement.times)) > SCATTER_OF_A_NOISY_HOST);
+        return Optional.of(
+                        "A noisy host may have left this undecided. If both sides fit in memory together, run it again with --interleave, so that they take short turns and meet the same noise.")
+                .filter(_ -> noisy
+                        && judgement.rules.asks(Procedure.TAKING_TURNS)
+                        && judgement.step() == Judgement.Step.STOP
+                        && judgement.verdict() == Verdict.INCONCLUSIVE
+                        && !judgement.times.isEmpty()
+                        && !tookTurns(judgement)
+                        && judgement.evidence.header().kind().equals(Job.COMPARE.kind())
+                        && !(Slicing.of(judgement.evidence.spec().workload()) instanceof Slicing.Whole));
     }
 
     /** The highest share of slow launches under which the candidate shows no more than it did in 5% of trials. */

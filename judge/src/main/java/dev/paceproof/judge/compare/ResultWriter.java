@@ -6,11 +6,11 @@ import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.metrics.Measures;
 import dev.paceproof.judge.pairs.SideLoad;
-import dev.paceproof.judge.repeats.RepeatWarnings;
+import dev.paceproof.judge.repeats.RunWarnings;
 import dev.paceproof.judge.result.CompareResult;
-import dev.paceproof.judge.resume.ContinuationNotes;
 import dev.paceproof.judge.resume.ResumeAdvice;
 import dev.paceproof.judge.resume.Standing;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.SpeedEstimate;
 import dev.paceproof.judge.stats.Distribution;
@@ -64,7 +64,7 @@ final class ResultWriter {
                 Finding.codes(sentences.reasons()),
                 judgement.untested(),
                 judgement.damage(),
-                ContinuationNotes.before(RepeatWarnings.before(Caveats.warnings(judgement), evidence), evidence),
+                RunWarnings.before(Caveats.warnings(judgement), evidence, judgement.rules),
                 Caveats.limits(judgement),
                 simulated,
                 evidence.ending() != null,
@@ -74,6 +74,9 @@ final class ResultWriter {
                 last == null ? null : 1 / (1 - last.runningScore()),
                 pairs.size(),
                 evidence.launchCount(),
+                judgement.rules.asks(Procedure.TAKING_TURNS)
+                        ? Boolean.valueOf(LaunchCaveats.tookTurns(judgement))
+                        : null,
                 more.isPresent() ? more.getAsInt() : null,
                 last == null ? null : LaunchCaveats.oddLaunchRate(judgement),
                 LaunchCaveats.speeds(judgement).orElse(null),
@@ -86,7 +89,7 @@ final class ResultWriter {
                 Differences.of(evidence),
                 evidence.continuations(),
                 new ResumeAdvice(evidence, judgement.rules).inResult(Standing.of(verdict, more)),
-                TimeSpent.of(evidence),
+                TimeSpent.of(evidence, judgement.rules.asks(Procedure.TIME_BY_PHASE)),
                 evidence.header().seed(),
                 judgement.rules.version());
     }

@@ -19,15 +19,15 @@ import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Differences;
 import dev.paceproof.judge.compare.Sentences;
-import dev.paceproof.judge.repeats.RepeatWarnings;
+import dev.paceproof.judge.repeats.RunWarnings;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.qualification.Artifact;
 import dev.paceproof.judge.result.qualification.Headline;
 import dev.paceproof.judge.result.qualification.ResourceSection;
 import dev.paceproof.judge.result.qualification.StartupSection;
-import dev.paceproof.judge.resume.ContinuationNotes;
 import dev.paceproof.judge.resume.ResumeAdvice;
 import dev.paceproof.judge.resume.Standing;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.SideFailure;
@@ -79,7 +79,7 @@ final class QualificationWriter {
                 Finding.codes(conclusion.reasons()),
                 judgement.held.untested(),
                 judgement.held.damage(),
-                ContinuationNotes.before(RepeatWarnings.before(warnings(), evidence), evidence),
+                RunWarnings.before(warnings(), evidence, judgement.rules),
                 passed() ? judgement.held.limits() : List.of(),
                 evidence.simulated(),
                 evidence.ending() != null,
@@ -121,7 +121,7 @@ final class QualificationWriter {
                 evidence.continuations(),
                 new ResumeAdvice(evidence, judgement.rules)
                         .inResult(Standing.of(conclusion.verdict(), OptionalInt.empty())),
-                TimeSpent.of(evidence),
+                TimeSpent.of(evidence, judgement.rules.asks(Procedure.TIME_BY_PHASE)),
                 evidence.header().seed(),
                 judgement.rules.version());
     }

@@ -18,8 +18,7 @@ import java.util.stream.Collectors;
 public final class RepeatWarnings {
     private RepeatWarnings() {}
 
-    /** These come before a job's other warnings. */
-    public static List<String> before(List<String> others, TrialEvidence evidence) {
+    static List<String> allOf(TrialEvidence evidence) {
         List<String> warnings = new ArrayList<>();
         SideFailure.flakesOf(evidence).forEach(flake -> warnings.add(of(flake)));
         List<DisturbedBlock> disturbed = DisturbedBlock.allOf(evidence);
@@ -36,7 +35,7 @@ public final class RepeatWarnings {
                     + " were disturbed and not repeated; max_repeats bounds the repeats. In the first, "
                     + causes(kept.getFirst()) + ".");
         }
-        warnings.addAll(others);
+
         return warnings;
     }
 

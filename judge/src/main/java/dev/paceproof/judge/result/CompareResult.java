@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param limits what this trial could have missed
  * @param score 1 − candidate time / baseline time
  * @param scoreInterval null while unbounded
+ * @param interleaved whether the sides of a pair took turns; null before judge 3
  * @param morePairsNeeded for an inconclusive trial, how many more would probably settle it
  * @param oddLaunchRate the share of odd launches that this many pairs cannot exclude
  * @param launchSpeeds null when the launches kept to one speed, and before judge 3
@@ -55,6 +56,7 @@ public record CompareResult(
         @Nullable Double speedup,
         int pairs,
         int launches,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean interleaved,
         @Nullable Integer morePairsNeeded,
         @Nullable Double oddLaunchRate,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LaunchSpeeds launchSpeeds,

@@ -2,7 +2,6 @@ package dev.paceproof.judge.resume;
 
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Continuation;
-import dev.paceproof.evidence.trial.TrialEvidence;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,14 +9,7 @@ import java.util.List;
 public final class ContinuationNotes {
     private ContinuationNotes() {}
 
-    /** A sentence for each continuation and each launch that it set aside, and then the result's other warnings. */
-    public static List<String> before(List<String> warnings, TrialEvidence evidence) {
-        List<String> notes = new ArrayList<>();
-        evidence.continuations().forEach(continuation -> notes.addAll(of(continuation)));
-        notes.addAll(warnings);
-        return List.copyOf(notes);
-    }
-
+    /** A sentence for the continuation, and one for each launch that it set aside. */
     public static List<String> of(Continuation continuation) {
         List<String> changes = changes(continuation.before(), continuation.after());
         List<String> notes = new ArrayList<>();

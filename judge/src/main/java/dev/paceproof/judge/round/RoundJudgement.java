@@ -128,10 +128,10 @@ public final class RoundJudgement {
                         .filter(block -> theirs.containsKey(block.getKey()))
                         .map(block -> {
                             PairTimes other = requireNonNull(theirs.get(block.getKey()));
-                            return new PairTimes(
-                                    block.getValue().baseline() * other.candidate() / other.baseline(),
-                                    block.getValue().candidate(),
-                                    block.getValue().secondChances());
+                            return block.getValue()
+                                    .with(
+                                            block.getValue().baseline() * other.candidate() / other.baseline(),
+                                            block.getValue().candidate());
                         })
                         .toList())
                 .orElse(List.copyOf(own.values()));

@@ -43,6 +43,15 @@ public enum Procedure {
     /** An ablation pairs its leader first, and every variant or challenger that gets pairs has a share of the error rate. */
     FINALISTS_IN_TURN,
 
+    /** Under a time budget that would not hold the fewest launches, the timed load has fewer requests. */
+    LOAD_FITS_BUDGET,
+
+    /** The result says how the run's time was split among the phases. */
+    TIME_BY_PHASE,
+
+    /** Once the baseline's canaries after the load are known from two launches, its later ones leave them out. */
+    FEWER_BASELINE_CANARIES,
+
     /** A small load carries as many riders as the fewest pairs need. */
     ENOUGH_RIDERS,
 

@@ -11,6 +11,8 @@ import dev.paceproof.judge.speed.SecondChances;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The versions of the judge that there are, oldest first. */
 public record RuleSets(List<RuleSet> all) {
@@ -37,23 +39,21 @@ public record RuleSets(List<RuleSet> all) {
             new SecondChances(new LikeWithLikeStopping()),
             JUDGE_2.timing(),
             JUDGE_2.gates(),
-            Set.of(
-                    Procedure.TAKING_TURNS,
-                    Procedure.CHECKS_PAST_REASONING,
-                    Procedure.SAME_REQUEST_FIELDS,
-                    Procedure.NEUTRAL_PENALTIES,
-                    Procedure.SCORING_ACROSS_MARKS,
-                    Procedure.RESUME_COMMAND,
-                    Procedure.COVERAGE_PASS,
-                    Procedure.REPEATS_AFTER_FAILURES,
-                    Procedure.REPEATS_AFTER_DISTURBANCES,
-                    Procedure.SAMPLED_LOAD_CHECKS,
-                    Procedure.DAMAGE_FIGURES,
-                    Procedure.STATED_SCOPE,
-                    Procedure.BASELINE_LAST,
-                    Procedure.FINALISTS_IN_TURN,
-                    Procedure.ENOUGH_RIDERS,
-                    Procedure.LAUNCHES_DESCRIBED));
+            Stream.concat(
+                            JUDGE_2.procedures().stream(),
+                            Stream.of(
+                                    Procedure.BASELINE_LAST,
+                                    Procedure.FINALISTS_IN_TURN,
+                                    Procedure.ENOUGH_RIDERS,
+                                    Procedure.LAUNCHES_DESCRIBED,
+                                    Procedure.REPEATS_AFTER_FAILURES,
+                                    Procedure.REPEATS_AFTER_DISTURBANCES,
+                                    Procedure.TAKING_TURNS,
+                                    Procedure.RESUME_COMMAND,
+                                    Procedure.LOAD_FITS_BUDGET,
+                                    Procedure.TIME_BY_PHASE,
+                                    Procedure.FEWER_BASELINE_CANARIES))
+                    .collect(Collectors.toUnmodifiableSet()));
 
     /** Those of this release. */
     public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2, JUDGE_3));

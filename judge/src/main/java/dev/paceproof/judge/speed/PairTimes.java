@@ -8,17 +8,20 @@ import java.util.List;
  * One pair's primary metric. Both times are above zero.
  *
  * @param secondChances how many launches of the candidate were thrown away before this one, in a way that it could have chosen
+ * @param baselineFlakes how many starts of the baseline failed before this one
  */
 public record PairTimes(
         double baseline,
         double candidate,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int secondChances) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int secondChances,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int baselineFlakes) {
     public PairTimes(double baseline, double candidate) {
-        this(baseline, candidate, 0);
+        this(baseline, candidate, 0, 0);
     }
 
-    public PairTimes after(int chances) {
-        return new PairTimes(baseline, candidate, chances);
+    /** Other times, after the same lost launches. */
+    public PairTimes with(double otherBaseline, double otherCandidate) {
+        return new PairTimes(otherBaseline, otherCandidate, secondChances, baselineFlakes);
     }
     /** Above zero when the candidate took less time. */
     public double logRatio() {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 record SlowLaunches(double count, double meanLoss) {
     static final SlowLaunches NONE = new SlowLaunches(0, 0);
 
-    private static final int PAIRS_FOR_ONE_OF_ITS_OWN = 8;
+    static final int PAIRS_FOR_ONE_OF_ITS_OWN = 8;
 
     /**
      * Whether the host can be blamed for these, given the other side's. If both sides are slow half the time, their

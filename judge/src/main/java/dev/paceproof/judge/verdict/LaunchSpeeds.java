@@ -25,6 +25,10 @@ public record LaunchSpeeds(
     /** @param time the geometric mean of the primary metric over these launches */
     public record Speed(double time, int launches) {}
 
+    public int slowLaunchesOfBaseline() {
+        return baseline.stream().skip(1).mapToInt(Speed::launches).sum();
+    }
+
     public int slowLaunchesOfCandidate() {
         return candidate.stream().skip(1).mapToInt(Speed::launches).sum();
     }

@@ -1,20 +1,27 @@
 package dev.paceproof.judge.verdict;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.LaunchRecord;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Paceproof's own share is whatever was not spent on starting engines, requests or scoring. */
+/**
+ * Paceproof's own share is whatever was not spent on starting engines, requests or scoring.
+ *
+ * @param phasesMs the total, split among the parts that took any time; null before judge 3
+ */
 public record TimeSpent(
         long totalMs,
         long startupMs,
         long requestsMs,
         long scoringMs,
-        @Nullable Double ownShare) {
-    public static TimeSpent of(TrialEvidence evidence) {
+        @Nullable Double ownShare,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SortedMap<TimePart, Long> phasesMs) {
+    public static TimeSpent of(TrialEvidence evidence, boolean byPhase) {
         Ending ending = evidence.ending();
         long totalMs = evidence.elapsedMs();
         List<LaunchRecord.Times> launches = evidence.attempts().stream()
@@ -38,6 +45,7 @@ public record TimeSpent(
                 startupMs,
                 requestsMs,
                 scoringMs,
-                accounted ? 1 - (startupMs + requestsMs + scoringMs) / (double) totalMs : null);
+                accounted ? 1 - (startupMs + requestsMs + scoringMs) / (double) totalMs : null,
+                byPhase ? TimePart.split(evidence) : null);
     }
 }

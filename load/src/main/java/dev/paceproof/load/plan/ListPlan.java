@@ -2,11 +2,13 @@ package dev.paceproof.load.plan;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A given list of requests through a fixed number of slots. */
 public final class ListPlan implements RequestPlan {
     private final Iterator<PlannedRequest> requests;
+    private final int size;
     private final int slots;
 
     private final boolean sharesPrefixes;
@@ -18,6 +20,7 @@ public final class ListPlan implements RequestPlan {
     public ListPlan(List<PlannedRequest> requests, int slots, boolean sharesPrefixes) {
         this.sharesPrefixes = sharesPrefixes;
         this.requests = requests.iterator();
+        this.size = requests.size();
         this.slots = slots;
     }
 
@@ -44,5 +47,10 @@ public final class ListPlan implements RequestPlan {
     @Override
     public boolean sharesPrefixes() {
         return sharesPrefixes;
+    }
+
+    @Override
+    public OptionalLong size() {
+        return OptionalLong.of(size);
     }
 }

@@ -1,5 +1,6 @@
 package dev.paceproof.load.plan;
 
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The requests of one phase, made lazily and in order of arrival. A plan is used once, by one thread at a time. */
@@ -13,6 +14,11 @@ public interface RequestPlan extends AutoCloseable {
      * while another thread may be in {@link #next}, so the answer must depend on the arguments alone.
      */
     int slots(long elapsedUs, long sentSoFar);
+
+    /** How many requests it has in all, where that is known beforehand. */
+    default OptionalLong size() {
+        return OptionalLong.empty();
+    }
 
     /** How many connections are worth opening before the clock starts. */
     int expectedConnections();

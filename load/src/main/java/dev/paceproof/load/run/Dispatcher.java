@@ -17,8 +17,8 @@ final class Dispatcher {
 
     private record Departure(Lane lane, Flight flight, byte[] bytes) {}
 
-    /** What the phase's earlier slices have used of its clock, its tolerated failures and its memory. */
-    record Earlier(long elapsedUs, int failures, Surplus surplus) {}
+    /** What the phase's earlier slices have used of its clock, its tolerated failures and its memory, and what they have counted. */
+    record Earlier(long elapsedUs, int failures, Surplus surplus, Meter meter) {}
 
     private final RequestPlan plan;
     private final Feed feed;
@@ -28,6 +28,7 @@ final class Dispatcher {
     private final long lastDepartureUs;
     private final FreeSlots slots = new FreeSlots();
     private final Surplus surplus;
+    private final Meter meter;
     private final long fromUs;
     private List<Lane> lanes = List.of();
     private long startNs;
@@ -46,6 +47,7 @@ final class Dispatcher {
         this.fromUs = earlier.elapsedUs();
         this.failures = earlier.failures();
         this.surplus = earlier.surplus();
+        this.meter = earlier.meter();
         this.plan = plan;
         this.feed = feed;
         this.outbox = outbox;
@@ -137,7 +139,7 @@ final class Dispatcher {
     }
 
     private Flight flight(Feed.Ready ready, long scheduledUs, long readyUs, long heldUs) {
-        return new Flight(ready, options.topLogprobs() > 0, surplus, startNs, scheduledUs, readyUs, heldUs);
+        return new Flight(ready, options.topLogprobs() > 0, surplus, meter, startNs, scheduledUs, readyUs, heldUs);
     }
 
     private void setAlarm(Lane here, long atUs, long nowUs) {

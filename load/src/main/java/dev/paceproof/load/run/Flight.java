@@ -17,6 +17,8 @@ final class Flight implements ResponseListener {
     private final int requestBytes;
     private final Surplus surplus;
     private final long allowanceBytes;
+    private final Meter meter;
+    private int meteredTokens;
     private long surplusBytes;
     private long sentUs;
 
@@ -25,6 +27,7 @@ final class Flight implements ResponseListener {
             Feed.Ready ready,
             boolean withChoices,
             Surplus surplus,
+            Meter meter,
             long phaseStartNs,
             long scheduledUs,
             long readyUs,
@@ -37,6 +40,7 @@ final class Flight implements ResponseListener {
         this.heldUs = heldUs;
         this.requestBytes = ready.bytes().length;
         this.surplus = surplus;
+        this.meter = meter;
         this.allowanceBytes = Surplus.allowanceBytes(requestBytes, planned.maxTokens(), withChoices);
         // Stands if no connection can be had.
         this.sentUs = readyUs;
@@ -56,6 +60,7 @@ final class Flight implements ResponseListener {
     @Override
     public void onBody(byte[] bytes, int from, int to, long nowNs) {
         answer.onBody(bytes, from, to, nowNs);
+        meterUpTo(answer.transcript().chunkCount());
         long grownBytes = answer.weightBytes() - allowanceBytes - surplusBytes;
         if (grownBytes > 0) {
             surplusBytes += grownBytes;
@@ -63,6 +68,11 @@ final class Flight implements ResponseListener {
                 answer.fail("the answers together ran far past their length limits");
             }
         }
+    }
+
+    void meterUpTo(int tokens) {
+        meter.addTokens(tokens - meteredTokens);
+        meteredTokens = tokens;
     }
 
     /** Once the answer is recorded its buffers go, and only its record may stay. */

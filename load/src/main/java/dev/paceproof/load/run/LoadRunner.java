@@ -35,7 +35,7 @@ public final class LoadRunner {
             RunOptions options,
             Consumer<RequestRecord> sink)
             throws InterruptedException {
-        return run(server, capabilities, request, plan, options, Slicer.NONE, sink);
+        return run(server, capabilities, request, plan, options, Slicer.NONE, new Meter(), sink);
     }
 
     /** The same in slices, for a plan with no schedule. Every time that is recorded leaves out the gaps between them. */
@@ -46,6 +46,7 @@ public final class LoadRunner {
             RequestPlan plan,
             RunOptions options,
             Slicer slicer,
+            Meter meter,
             Consumer<RequestRecord> sink)
             throws InterruptedException {
         Rehearsal.before(plan, request, Dialects.of(capabilities));
@@ -53,6 +54,6 @@ public final class LoadRunner {
                 Runtime.getRuntime().availableProcessors() / CORES_PER_LANE,
                 plan.expectedConnections() / CONNECTIONS_PER_LANE);
         return new Phase(server, capabilities, request, plan, options)
-                .run(Math.clamp(lanes, 1, MAX_LANES), slicer, sink);
+                .run(Math.clamp(lanes, 1, MAX_LANES), slicer, meter, sink);
     }
 }

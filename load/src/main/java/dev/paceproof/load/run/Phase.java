@@ -51,7 +51,8 @@ final class Phase {
         this.recorder = new Recorder(Dialects.tokenizer(server, capabilities).orElse(null), encoder);
     }
 
-    PhaseRecord run(int laneCount, Slicer slicer, Consumer<RequestRecord> sink) throws InterruptedException {
+    PhaseRecord run(int laneCount, Slicer slicer, Meter meter, Consumer<RequestRecord> sink)
+            throws InterruptedException {
         List<Lane.Effort> efforts =
                 Stream.generate(Lane.Effort::new).limit(laneCount).toList();
         List<Long> slicesUs = new ArrayList<>();
@@ -62,7 +63,7 @@ final class Phase {
             plan.begin(slicer.slicing()
                     .map(slicing -> slicing.conversations(slice))
                     .orElse(Long.MAX_VALUE));
-            runSlice(slice == 0, efforts, sink);
+            runSlice(slice == 0, efforts, meter, sink);
             slicer.after(slice);
             slicesUs.add(watch.lastEndedUs() - fromUs);
         } while (!(options.stopAtFirstFailure() && failures > options.toleratedFailures())
@@ -83,14 +84,19 @@ final class Phase {
     }
 
     /** Counters are not read between slices, where a slow answer would give the server time off the clock. */
-    private void runSlice(boolean first, List<Lane.Effort> efforts, Consumer<RequestRecord> sink)
+    private void runSlice(boolean first, List<Lane.Effort> efforts, Meter meter, Consumer<RequestRecord> sink)
             throws InterruptedException {
         int laneCount = efforts.size();
         int connections = Math.clamp(plan.expectedConnections(), 1, MAX_OPENED_AHEAD);
         Outbox outbox = new Outbox();
         Feed feed = new Feed(plan, encoder, connections, outbox);
         Dispatcher dispatcher = new Dispatcher(
-                plan, feed, outbox, encoder, options, new Dispatcher.Earlier(watch.lastEndedUs(), failures, surplus));
+                plan,
+                feed,
+                outbox,
+                encoder,
+                options,
+                new Dispatcher.Earlier(watch.lastEndedUs(), failures, surplus, meter));
         List<Lane> lanes = IntStream.range(0, laneCount)
                 .mapToObj(number -> new Lane(
                         server.pool(Loop.forLoad(number), options.timeout()), dispatcher, outbox, efforts.get(number)))
@@ -110,11 +116,14 @@ final class Phase {
                 // Or the first collection on the clock would copy every connection and waiting request.
                 System.gc();
             }
+            meter.start();
             dispatcher.start(lanes);
             for (Flight flight = outbox.take(); flight != null; flight = outbox.take()) {
                 RequestRecord record = recorder.record(flight);
                 watch.add(record, flight.heldUs());
                 failures += record.completed() ? 0 : 1;
+                flight.meterUpTo(record.outputTokens());
+                meter.requestEnded();
                 sink.accept(record);
                 // Only a trial, which stops at a failure, may keep its records in memory.
                 flight.releaseSurplus(options.stopAtFirstFailure());
@@ -123,6 +132,7 @@ final class Phase {
                 }
             }
         } finally {
+            meter.stop();
             dispatcher.halt();
             lanes.forEach(Lane::close);
             feed.stop();

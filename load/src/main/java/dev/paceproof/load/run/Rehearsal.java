@@ -57,7 +57,7 @@ final class Rehearsal {
                 long roundNs = System.nanoTime();
                 long compiledMs = compiledMs();
                 RequestPlan round = RehearsalScript.plan(budgetNs > 0 ? ROUND_REQUESTS : LIGHT_REQUESTS);
-                new Phase(server, capabilities, plain, round, OPTIONS).run(1, Slicer.NONE, sink);
+                new Phase(server, capabilities, plain, round, OPTIONS).run(1, Slicer.NONE, new Meter(), sink);
                 long tookNs = System.nanoTime() - roundNs;
                 quietRounds = (compiledMs() - compiledMs) * 1e6 < QUIET * tookNs ? quietRounds + 1 : 0;
                 spentNs += tookNs;

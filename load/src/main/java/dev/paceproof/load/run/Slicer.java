@@ -17,4 +17,26 @@ public interface Slicer {
     default void before(int slice) throws InterruptedException {}
 
     default void after(int slice) {}
+
+    /** The same, and it tells the listener whenever a slice has got its turn. */
+    default Slicer announcing(Runnable listener) {
+        Slicer inner = this;
+        return new Slicer() {
+            @Override
+            public Optional<Slicing> slicing() {
+                return inner.slicing();
+            }
+
+            @Override
+            public void before(int slice) throws InterruptedException {
+                inner.before(slice);
+                listener.run();
+            }
+
+            @Override
+            public void after(int slice) {
+                inner.after(slice);
+            }
+        };
+    }
 }

@@ -131,6 +131,10 @@ public final class Transcript {
         return channel == Chunks.CONTENT ? text : channel == Chunks.REASONING ? reasoning : toolCalls;
     }
 
+    public int chunkCount() {
+        return chunks.size();
+    }
+
     public boolean hasText() {
         return textEvents > 0;
     }

@@ -8,6 +8,7 @@ import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.schedule.Schedule;
 import dev.paceproof.load.schedule.Slots;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Gives conversations their indexes and arrival times, until the traffic's count or duration is reached. */
@@ -58,6 +59,11 @@ final class ConversationPlan implements RequestPlan {
     @Override
     public int slots(long elapsedUs, long sentSoFar) {
         return slots.at(elapsedUs, sentSoFar);
+    }
+
+    @Override
+    public OptionalLong size() {
+        return requests == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(requests);
     }
 
     @Override

@@ -303,6 +303,10 @@ public final class Planner {
         return traffic.arrivals() != Traffic.Arrivals.TRACE && file.firstRow().hasText();
     }
 
+    int datasetRows() {
+        return dataset == null ? 0 : dataset.size();
+    }
+
     private int rowsToSpare(Dataset file) {
         Traffic traffic = workload.traffic();
         Integer requests = traffic.requests();

@@ -6,6 +6,7 @@ import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,5 +87,10 @@ final class RepeatPlan implements RequestPlan {
     @Override
     public boolean sharesPrefixes() {
         return sharesPrefixes;
+    }
+
+    @Override
+    public OptionalLong size() {
+        return OptionalLong.of(requests);
     }
 }

@@ -63,7 +63,7 @@ public final class Runs {
         RunOptions options = new RunOptions(timeout, stopAtFirstFailure, false, 0, scrapeMetrics);
         phase = lanes == 1
                 ? LoadRunner.run(server, capabilities, CHAT, plan, options, sink)
-                : new Phase(server, capabilities, CHAT, plan, options).run(lanes, Slicer.NONE, sink);
+                : new Phase(server, capabilities, CHAT, plan, options).run(lanes, Slicer.NONE, new Meter(), sink);
         return records;
     }
 }

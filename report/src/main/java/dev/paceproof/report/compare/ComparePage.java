@@ -14,6 +14,7 @@ import dev.paceproof.report.gates.ScopeParts;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.report.trial.LaunchSpeedParts;
+import dev.paceproof.report.trial.TimeParts;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,7 @@ public final class ComparePage {
         summary.addAll(ScopeParts.damage(damageFirst ? result.damage() : null));
         summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
+        summary.addAll(TimeParts.line(result.time()));
         summary.addAll(TrialParts.failures(result.failures()));
         summary.addAll(GateParts.failure(result.gates()));
         summary.add(new Part.Charts(CompareCharts.of(result, judgement)));

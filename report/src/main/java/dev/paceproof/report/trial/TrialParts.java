@@ -18,6 +18,7 @@ import dev.paceproof.report.page.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parts that a comparison, an ablation and a qualification all show. */
@@ -100,6 +101,11 @@ public final class TrialParts {
 
     /** The closing table of a trial. */
     public static List<Part> run(RunHeader header, TimeSpent time, @Nullable String digest) {
+        return Stream.concat(TimeParts.table(time).stream(), hostAndRun(header, time, digest).stream())
+                .toList();
+    }
+
+    private static List<Part> hostAndRun(RunHeader header, TimeSpent time, @Nullable String digest) {
         Host host = header.host();
         Double ownShare = time.ownShare();
         return run(

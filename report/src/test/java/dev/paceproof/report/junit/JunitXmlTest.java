@@ -25,7 +25,7 @@ class JunitXmlTest {
         String xml = JunitXml.render(
                 new Page(text, "badge", Page.Tone.GOOD, text, List.of(), List.of()),
                 Json.MAPPER.convertValue(
-                        Map.of("gates", gates, "verdict", verdict, "time", new TimeSpent(1, 0, 0, 0, null)),
+                        Map.of("gates", gates, "verdict", verdict, "time", new TimeSpent(1, 0, 0, 0, null, null)),
                         CompareResult.class));
         return (Element) DocumentBuilderFactory.newDefaultInstance()
                 .newDocumentBuilder()

@@ -149,5 +149,14 @@ public final class PolicyKeys {
                     .computedDefault(Integer.toString(Policy.USUAL_REPEATS))
                     .flag("N"));
 
+    public static final Key<Boolean> FIT_LOAD = SECTION.add(Key.of(
+                    "fit_load",
+                    new Type.YesOrNo(),
+                    "False keeps every timed request, even if the time budget then ends before a decision.")
+            .details("See [the time budget](time.md#the-time-budget).")
+            .byDefault(true)
+            .flag(Flag.of("--no-fit-load", "", Flag.Style.OFF)
+                    .withHelp("Never cut the timed load to fit --max-time.")));
+
     private PolicyKeys() {}
 }

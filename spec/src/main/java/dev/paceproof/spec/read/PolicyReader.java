@@ -71,7 +71,8 @@ final class PolicyReader {
                 untimed,
                 damageBudget(section.section(PolicyKeys.DAMAGE), fidelity),
                 section.given(PolicyKeys.MAX_REPEATS).orElse(null),
-                !untimed && section.read(PolicyKeys.QUICK));
+                !untimed && section.read(PolicyKeys.QUICK),
+                !section.read(PolicyKeys.FIT_LOAD));
     }
 
     static @Nullable DamageBudget damageBudget(Section section, Policy.Fidelity fidelity) {

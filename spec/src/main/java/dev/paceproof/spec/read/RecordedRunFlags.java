@@ -101,7 +101,8 @@ public final class RecordedRunFlags {
                 was.untimed(),
                 lossy ? over(damage, was.damageBudget()) : null,
                 was.maxRepeats(),
-                was.quick());
+                was.quick(),
+                was.wholeLoad());
     }
 
     private Policy.Fidelity fidelity(TrialSpec recorded) {

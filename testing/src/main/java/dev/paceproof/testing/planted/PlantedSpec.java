@@ -236,7 +236,8 @@ public final class PlantedSpec {
                 untimed,
                 damageBudget,
                 maxRepeats,
-                quick);
+                quick,
+                false);
     }
 
     private JobPlan round(List<String> names) {

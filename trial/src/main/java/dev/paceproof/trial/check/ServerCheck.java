@@ -8,6 +8,7 @@ import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.BlockRecord;
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.Reference;
@@ -17,6 +18,7 @@ import dev.paceproof.judge.check.CheckJudgement;
 import dev.paceproof.judge.result.CheckResult;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.load.workload.Planner;
+import dev.paceproof.trial.launch.Activity;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.launch.LaunchRequest;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one server, by itself or against a reference, and leaves evidence like a comparison's. */
@@ -39,13 +42,13 @@ public final class ServerCheck {
     private final Machine machine;
     private final Home home;
     private final InstantSource clock;
-    private final Consumer<String> doing;
+    private final Consumer<Supplier<String>> doing;
 
-    public ServerCheck(Home home, InstantSource clock, Consumer<String> doing) {
+    public ServerCheck(Home home, InstantSource clock, Consumer<Supplier<String>> doing) {
         this(new LocalMachine(home), home, clock, doing);
     }
 
-    public ServerCheck(Machine machine, Home home, InstantSource clock, Consumer<String> doing) {
+    public ServerCheck(Machine machine, Home home, InstantSource clock, Consumer<Supplier<String>> doing) {
         this.machine = machine;
         this.home = home;
         this.clock = clock;
@@ -79,12 +82,24 @@ public final class ServerCheck {
         BlockPlan plan = BlockPlan.check(header.seed());
         machine.launch(
                 LaunchContext.of(spec, RuleSets.RELEASED.latest(), files, home, clock, reference),
-                new LaunchRequest(side, fingerprint, plan, null, (_, _) -> List.of(), Turns.ALONE, doing));
+                new LaunchRequest(
+                        side,
+                        fingerprint,
+                        plan,
+                        null,
+                        (_, _) -> List.of(),
+                        Turns.ALONE,
+                        activity -> doing.accept(() -> withTimeLeft(activity))));
         long elapsedMs = (machine.clock().nanoTime() - startNs) / 1_000_000;
         files.closeBlock(plan.block(), plan.attempt(), new BlockRecord(false, plan.order(), elapsedMs, elapsedMs));
         files.writeEnding(new Ending(Ending.Reason.JUDGED, "", elapsedMs));
         folder.finish(judge(folder));
         return folder;
+    }
+
+    private static String withTimeLeft(Activity activity) {
+        long leftMs = activity.leftMs();
+        return "server: " + activity.words() + (leftMs == 0 ? "" : "; " + Format.duration(leftMs) + " or more left");
     }
 
     /** The result, from the rest of the evidence alone. */

@@ -20,14 +20,18 @@ import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.verdict.TimePart;
+import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.launch.BlockPlan;
+import dev.paceproof.trial.launch.LoadFit;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -110,6 +114,53 @@ record History(List<RunFolder> runs, TrialSpec spec, TrialIdentity identity) {
                                 .and(run -> run.header().kind().equals(job.kind())),
                         History::launches)
                 .or(() -> latest(sameBaseline, History::launches));
+    }
+
+    /** The pace of this baseline under prompts and a concurrency like these, in the latest run that shows it. */
+    Optional<LoadFit.Pace> pace() {
+        return runs.stream()
+                .flatMap(run -> {
+                    try {
+                        TrialSpec earlier = run.read(RunFolder.SPEC, TrialSpec.class);
+                        return hasBaseline(run)
+                                        && earlier.workload()
+                                                .withRequests(1)
+                                                .equals(spec.workload().withRequests(1))
+                                ? new TrialFiles(run)
+                                        .readAttempt(1, 1, earlier.sides().subList(0, 1)).launches().stream()
+                                                .flatMap(launch -> LoadFit.Pace.of(launch, earlier.workload()).stream())
+                                : Stream.<LoadFit.Pace>empty();
+                    } catch (DamagedEvidenceException e) {
+                        return Stream.<LoadFit.Pace>empty();
+                    }
+                })
+                .findFirst();
+    }
+
+    /** Where the time went in the latest run with this baseline and workload. */
+    Optional<SortedMap<TimePart, Long>> phasesMs() {
+        return runs.stream()
+                .flatMap(run -> {
+                    try {
+                        return Optional.of(run)
+                                .filter(each -> hasBaseline(each) && alike(each))
+                                .flatMap(PastSide::result)
+                                .flatMap(RunResult::timeSpent)
+                                .map(TimeSpent::phasesMs)
+                                .stream();
+                    } catch (DamagedEvidenceException e) {
+                        return Stream.<SortedMap<TimePart, Long>>empty();
+                    }
+                })
+                .findFirst();
+    }
+
+    private boolean hasBaseline(RunFolder run) {
+        Fingerprint baseline = new TrialFiles(run)
+                .identity()
+                .sides()
+                .get(run.read(RunFolder.SPEC, TrialSpec.class).baselineName());
+        return baseline != null && baseline.key().equals(key(spec.sides().getFirst()));
     }
 
     private boolean alike(RunFolder run) {

@@ -5,18 +5,22 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.RunIndex;
-import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.evidence.spec.Job;
-import dev.paceproof.evidence.spec.JobPlan;
-import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.TrialIdentity;
-import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
+import dev.paceproof.judge.verdict.TimePart;
+import dev.paceproof.load.workload.LoadSample;
 import dev.paceproof.trial.launch.BlockPlan;
+import dev.paceproof.trial.launch.Interleaving;
+import dev.paceproof.trial.launch.LaunchCounts;
+import dev.paceproof.trial.launch.LoadFit;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.SortedMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +32,11 @@ import org.jspecify.annotations.Nullable;
  * @param pairMs how long a pair took when these sides last ran this workload; null if they never did
  * @param launchMs how long a launch took in an earlier run with this baseline; null if there was none
  * @param estimatedMs from that, the time of the fewest launches and of the most
+ * @param phasesMs how the latest run with this baseline and workload spent its time; null if there was none
+ * @param fittedRequests the timed requests of a launch that the time budget would hold; null where all fit, or the pace is not known
+ * @param fitsLoad whether the run may cut its timed load to fit the time budget
+ * @param interleaving how the sides would take turns; null if they would not
+ * @param footprint null where the number of requests depends on the server's speed
  * @param knownFailures sides that have failed before under the same identity
  */
 public record TrialPlan(
@@ -45,7 +54,15 @@ public record TrialPlan(
         @Nullable Long pairMs,
         @Nullable Long launchMs,
         @Nullable List<Long> estimatedMs,
+        @Nullable SortedMap<TimePart, Long> phasesMs,
+        @Nullable Integer fittedRequests,
+        boolean fitsLoad,
+        @Nullable String interleaving,
+        @Nullable Footprint footprint,
+        List<String> warnings,
         List<KnownFailure> knownFailures) {
+    /** What the host offers to Paceproof itself. */
+    record Room(long heapBytes, long freeDiskBytes) {}
     /** The side is this run's, and the label that of the earlier one. */
     public record KnownFailure(String side, String label, String verdict, String reason, String runId, String runDir) {
         public String sentence() {
@@ -54,22 +71,35 @@ public record TrialPlan(
         }
     }
 
-    /** Of the fewest launches, the loaded ones are those that serve the workload. */
-    private record Launches(int loaded, int fewest, int most) {}
-
     /** No engine starts, answers its canaries and serves a workload in less. */
     private static final long SHORTEST_LAUNCH_MS = 250;
 
-    static TrialPlan of(Job job, RuleSet rules, TrialSpec masked, TrialIdentity identity, RunIndex runs) {
+    static TrialPlan of(Job job, RuleSet rules, TrialSpec masked, TrialIdentity identity, RunIndex runs, Room room) {
         History history = History.of(runs, masked, identity);
         Long pairMs = job == Job.COMPARE ? history.pairMs().orElse(null) : null;
         Long launchMs = history.launchMs(job).orElse(null);
-        Launches launches = launches(masked, rules);
+        LaunchCounts launches = LaunchCounts.of(masked, rules);
+        Optional<LoadFit.Pace> pace = masked.policy().maxTimeMs() == null ? Optional.empty() : history.pace();
+        OptionalInt fitted =
+                pace.map(known -> LoadFit.requests(masked, rules, known)).orElse(OptionalInt.empty());
+        if (fitted.isPresent()) {
+            launchMs = pace.orElseThrow().fixedMs() + pace.orElseThrow().loadMs(masked.workload(), fitted.getAsInt());
+            pairMs = job == Job.COMPARE ? Long.valueOf(2 * launchMs) : null;
+        }
         // Half of an earlier run's pace, so that one slow run does not refuse a budget that would do.
         long shortestMs = Math.max(
                 launches.fewest() * SHORTEST_LAUNCH_MS
                         + launches.loaded() * scheduleMs(masked.workload().traffic()),
                 pairMs == null ? 0 : masked.policy().fewestPairs() * (pairMs / 2));
+        int topUp = job == Job.ABLATE || job == Job.ROUND
+                ? BlockPlan.screenTopUp(masked, rules)
+                : BlockPlan.firstTopUp(masked, rules);
+        Optional<Footprint> footprint = Footprint.of(
+                masked,
+                LoadSample.of(
+                        fitted.isPresent() ? masked.workload().withRequests(fitted.getAsInt()) : masked.workload()),
+                topUp,
+                launches);
         Long seed = masked.seed();
         return new TrialPlan(
                 RunHeader.FORMAT,
@@ -85,9 +115,7 @@ public record TrialPlan(
                         : IntStream.range(0, masked.policy().minPairs())
                                 .mapToObj(pair -> rules.order(seed, pair).getFirst())
                                 .toList(),
-                job == Job.ABLATE || job == Job.ROUND
-                        ? BlockPlan.screenTopUp(masked, rules)
-                        : BlockPlan.firstTopUp(masked, rules),
+                topUp,
                 BlockPlan.riders(masked, rules),
                 launches.fewest(),
                 launches.most(),
@@ -95,38 +123,15 @@ public record TrialPlan(
                 pairMs,
                 launchMs,
                 launchMs == null ? null : List.of(launchMs * launches.fewest(), launchMs * launches.most()),
+                history.phasesMs().orElse(null),
+                fitted.isPresent() ? Integer.valueOf(fitted.getAsInt()) : null,
+                LoadFit.applies(masked, rules),
+                Interleaving.of(masked, rules).map(Interleaving::describe).orElse(null),
+                footprint.orElse(null),
+                footprint
+                        .map(needs -> needs.requireRoom(room.heapBytes(), room.freeDiskBytes()))
+                        .orElse(List.of()),
                 history.failures());
-    }
-
-    /** A finalist that fails gives its seat to the next, which can take an ablation past its most. */
-    private static Launches launches(TrialSpec spec, RuleSet rules) {
-        int scoring = rules.asks(Procedure.BASELINE_LAST) && !spec.policy().quick() ? 0 : 1;
-        int min = spec.policy().fewestPairs();
-        int max = spec.policy().mostPairs();
-        return switch (spec.plan()) {
-            case JobPlan.Compare _ ->
-                new Launches(2 * min, 2 * min, 2 * max + (spec.policy().untimed() ? 1 : scoring));
-            case Ablation plan -> launches(spec, plan, rules.asks(Procedure.FINALISTS_IN_TURN), scoring);
-            case JobPlan.CampaignRound plan -> launches(spec, plan.ablation(), false, scoring);
-            case Qualification plan -> {
-                int block = plan.references().size() + 1;
-                int later = (spec.sides().getFirst().launched() ? 2 : 1)
-                                * plan.startup().states().size()
-                                * plan.startup().repeats()
-                        + (spec.sides().getLast().launched() ? 2 : 1);
-                yield new Launches(block * min, block * min + later, block * max + later + scoring);
-            }
-        };
-    }
-
-    private static Launches launches(TrialSpec spec, Ablation plan, boolean leaderFirst, int scoring) {
-        int screen = spec.sides().size() + 1;
-        int block = plan.finalists() == 0 ? 0 : plan.finalists() + 1;
-        // The others join a leader that went first, and then need launches of the baseline after its last.
-        int alone = leaderFirst && plan.finalists() > 1 ? spec.policy().minPairs() : 0;
-        int fewest = screen + (alone > 0 ? 2 : block) * spec.policy().minPairs();
-        return new Launches(
-                fewest, fewest, screen + block * spec.policy().maxPairs() + alone + Math.min(scoring, block));
     }
 
     void requireEnoughTime() {

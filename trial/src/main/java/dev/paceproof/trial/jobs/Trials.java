@@ -88,12 +88,17 @@ public final class Trials {
     }
 
     /** Makes every check that a run would make before its first launch, and starts nothing. */
-    public TrialPlan plan(TrialSpec spec, @Nullable Path specFile) throws InterruptedException {
+    public TrialPlan plan(TrialSpec spec, @Nullable Path specFile, @Nullable Path out) throws InterruptedException {
         requirePrograms(spec);
         builds.check(spec);
 
         TrialPlan plan = TrialPlan.of(
-                Job.of(spec), versions.latest(), Secrets.mask(spec, spec.seed()), identify(spec, specFile), runs);
+                Job.of(spec),
+                versions.latest(),
+                Secrets.mask(spec, spec.seed()),
+                identify(spec, specFile),
+                runs,
+                new TrialPlan.Room(machine.heapBytes(), machine.freeDiskBytes(out != null ? out : home.runs())));
         plan.requireEnoughTime();
         return plan;
     }
@@ -118,7 +123,9 @@ public final class Trials {
         if (out != null) {
             RunFolder.requireUnused(out);
         }
-        plan(given, specFile).knownFailures().forEach(failure -> progress.note(failure.sentence()));
+        TrialPlan plan = plan(given, specFile, out);
+        plan.warnings().forEach(progress::note);
+        plan.knownFailures().forEach(failure -> progress.note(failure.sentence()));
         // A build or a download would disturb another's trial.
         try (Machine.Lock _ = machine.lock(progress::note)) {
             TrialSpec spec = builds.build(given);

@@ -12,9 +12,12 @@ import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.evidence.trial.Attempt;
+import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.repeats.CutLoad;
 import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
 import java.util.List;
@@ -27,6 +30,7 @@ import java.util.List;
  * @param greedyRepeats how many prompts of a sampled load are asked again greedily, at the least
  * @param longChecks whether sampling and the suites run
  * @param chatAndGrid whether a qualification's chat and throughput grid do
+ * @param baselineKnown whether two of the baseline's launches have answered the canaries after their load
  * @param start what a qualification's launches start from
  */
 public record BlockPlan(
@@ -39,6 +43,7 @@ public record BlockPlan(
         int greedyRepeats,
         boolean longChecks,
         boolean chatAndGrid,
+        boolean baselineKnown,
         StartState start) {
     private static final int REQUESTS_FOR_EACH_RIDER = 8;
     /** With fewer in a whole trial, not even a candidate that gets every one wrong would fail. */
@@ -65,6 +70,13 @@ public record BlockPlan(
                 0,
                 false,
                 false,
+                evidence.closedBlocks().size() > 1
+                        && evidence.launches(evidence.spec().baselineName()).stream()
+                                        .filter(launch -> LaunchPair.sound(launch)
+                                                && !launch.requests(Phase.CANARY_AFTER)
+                                                        .isEmpty())
+                                        .count()
+                                >= 2,
                 StartState.STEADY);
     }
 
@@ -73,6 +85,7 @@ public record BlockPlan(
         BlockPlan bare = next(evidence, Purpose.PAIR, order);
         int pairs = soFar.pairs().size();
         SampledLoad sampled = SampledLoad.ofPair(evidence.spec(), soFar.rules(), soFar.pairs());
+        TrialSpec spec = evidence.spec().with(CutLoad.workload(evidence, soFar.rules()));
         // Cheap checks first: the long ones wait for the second pair, since broken output ends a trial in the first.
         return new BlockPlan(
                 bare.block,
@@ -80,12 +93,11 @@ public record BlockPlan(
                 Purpose.PAIR,
                 order,
                 bare.seed,
-                Math.max(
-                        topUp(evidence.spec(), soFar.sample().answers().size()),
-                        beyondLoad(evidence.spec(), sampled.sampledAnswers())),
+                Math.max(topUp(spec, soFar.sample().answers().size()), beyondLoad(spec, sampled.sampledAnswers())),
                 sampled.greedyAnswers(),
                 soFar.screenAndPairs().size() == (evidence.spec().policy().untimed() || evidence.beganQuick() ? 0 : 1),
                 pairs < evidence.spec().policy().minPairs(),
+                bare.baselineKnown,
                 bare.start);
     }
 
@@ -106,16 +118,28 @@ public record BlockPlan(
                 checked ? SampledLoad.ofScreen(evidence.spec(), rules).greedyAnswers() : 0,
                 checked,
                 false,
+                bare.baselineKnown,
                 bare.start);
     }
 
     public BlockPlan from(StartState state) {
         return new BlockPlan(
-                block, attempt, purpose, order, seed, topUp, greedyRepeats, longChecks, chatAndGrid, state);
+                block,
+                attempt,
+                purpose,
+                order,
+                seed,
+                topUp,
+                greedyRepeats,
+                longChecks,
+                chatAndGrid,
+                baselineKnown,
+                state);
     }
 
     public static BlockPlan check(long seed) {
-        return new BlockPlan(1, 1, Purpose.CHECK, List.of(Side.CANDIDATE), seed, 0, 0, true, false, StartState.STEADY);
+        return new BlockPlan(
+                1, 1, Purpose.CHECK, List.of(Side.CANDIDATE), seed, 0, 0, true, false, false, StartState.STEADY);
     }
 
     public static int topUp(TrialSpec spec, int sampledSoFar) {
@@ -165,6 +189,14 @@ public record BlockPlan(
                 && prompts.outputTokens() >= TOKENS_THAT_A_RIDER_NEEDS
                 && !workload.request().samples();
         return fits && riders * spec.policy().minPairs() >= FEWEST_RIDERS ? riders : 0;
+    }
+
+    /** The fewest timed requests that carry this spec's riders. */
+    static int requestsForRiders(TrialSpec spec, RuleSet rules) {
+        return REQUESTS_FOR_EACH_RIDER
+                * Math.min(
+                        riders(spec, rules),
+                        Math.ceilDiv(FEWEST_RIDERS, spec.policy().minPairs()));
     }
 
     public boolean paired() {

@@ -22,6 +22,7 @@ public record LaunchContext(
         Home home,
         InstantSource clock,
         BlockPrompts prompts,
+        LoadSize loadSize,
         SharedTerms terms,
         Secrets secrets,
         KnownTokens baselineTokens) {
@@ -42,6 +43,7 @@ public record LaunchContext(
                 home,
                 clock,
                 new BlockPrompts(spec, rules, files.folder(), reference),
+                new LoadSize(spec, rules),
                 new SharedTerms(spec, reference),
                 Secrets.of(spec),
                 new KnownTokens());

@@ -22,7 +22,7 @@ public record LaunchRequest(
         @Nullable ScoringMethod scoringMethod,
         Unscored unscored,
         Turns turns,
-        Consumer<String> doing) {
+        Consumer<Activity> doing) {
     /** What a baseline should score of one side, given its own launch so far. */
     public interface Unscored {
         List<AnswerPair> given(Launch baseline, String side);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,18 +41,18 @@ public final class PairTurns {
     private static final long SCORING = CHECKS + 2;
     private static final long ENDED = Long.MAX_VALUE;
 
-    private final Slicing slicing;
+    private final Supplier<Slicing> slicing;
     private final Crowding crowding = new Crowding();
     private final long[] places = {START, START + 1};
     private boolean calledOff;
     private @Nullable Throwable failure;
 
-    private PairTurns(Slicing slicing) {
+    private PairTurns(Supplier<Slicing> slicing) {
         this.slicing = slicing;
     }
 
     /** Returns or throws only when both launches have ended, and so both engines. */
-    public static void run(List<String> order, Slicing slicing, SideTask task) throws InterruptedException {
+    public static void run(List<String> order, Supplier<Slicing> slicing, SideTask task) throws InterruptedException {
         PairTurns pair = new PairTurns(slicing);
         List<Thread> threads = new ArrayList<>();
         try {
@@ -159,7 +160,7 @@ public final class PairTurns {
 
         @Override
         public Optional<Slicing> slicing() {
-            return Optional.of(slicing);
+            return Optional.of(slicing.get());
         }
 
         @Override

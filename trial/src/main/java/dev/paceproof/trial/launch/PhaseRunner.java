@@ -53,7 +53,7 @@ final class PhaseRunner {
     private final Canaries canaries;
     private final LaunchRecorder ledger;
     private final Secrets secrets;
-    private final Consumer<String> doing;
+    private final Consumer<Activity> doing;
 
     /** Only a side that others are held to is asked for log-probabilities, since a candidate's are never trusted. */
     private final int topLogprobs;
@@ -71,7 +71,7 @@ final class PhaseRunner {
             boolean trusted,
             LaunchRecorder ledger,
             Secrets secrets,
-            Consumer<String> doing) {
+            Consumer<Activity> doing) {
         this.server = server;
         this.engine = engine;
         this.spec = spec;
@@ -181,13 +181,21 @@ final class PhaseRunner {
 
     List<RequestRecord> append(Phase phase, RequestPlan plan, RequestOptions request, RunOptions options)
             throws InterruptedException {
-        doing.accept(Json.word(phase).replace('_', ' '));
+
         List<RequestRecord> answers = new ArrayList<>();
         PhaseRecord part;
         try (plan;
                 RequestLog log = new RequestLog(
                         new FileOutputStream(ledger.file(phase.fileName()).toFile(), /* append= */ true))) {
-            part = LoadRunner.run(server, engine, request, plan, options, answer -> keep(answer, log, answers));
+            part = LoadRunner.run(
+                    server,
+                    engine,
+                    request,
+                    plan,
+                    options,
+                    Slicer.NONE,
+                    announce(phase, plan).meter(),
+                    answer -> keep(answer, log, answers));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -240,8 +248,8 @@ final class PhaseRunner {
             for (Suite suite : suites) {
                 int number = 0;
                 for (Task task : suite.tasks()) {
-                    doing.accept(suite.name() + " suite, task " + ++number + " of "
-                            + suite.tasks().size());
+                    doing.accept(Activity.of(suite.name() + " suite, task " + ++number + " of "
+                            + suite.tasks().size()));
                     TaskRunner.Result result = runner.run(suite, task);
                     CheckOutcome check = result.outcome();
                     ledger.checks.add(new CheckOutcome(
@@ -299,7 +307,7 @@ final class PhaseRunner {
             Consumer<RequestRecord> grade)
             throws LaunchFailed, InterruptedException {
         String name = Json.word(phase).replace('_', ' ');
-        doing.accept(name);
+
         List<RequestRecord> failed = new ArrayList<>();
         boolean tolerant = Set.of(Phase.WARMUP, Phase.LOAD, Phase.TOP_UP, Phase.GREEDY_LOAD)
                 .contains(phase);
@@ -315,8 +323,16 @@ final class PhaseRunner {
             for (RequestPlan plan : plans) {
                 try (plan) {
                     if (failed.isEmpty()) {
+                        PhaseActivity activity = announce(phase, plan);
                         parts.add(LoadRunner.run(
-                                server, engine, request, plan, options, slicer, answer -> write(answer, log, failed)));
+                                server,
+                                engine,
+                                request,
+                                plan,
+                                options,
+                                slicer.announcing(() -> doing.accept(activity)),
+                                activity.meter(),
+                                answer -> write(answer, log, failed)));
                     }
                 }
             }
@@ -335,6 +351,12 @@ final class PhaseRunner {
             }
         }
         ledger.save();
+    }
+
+    private PhaseActivity announce(Phase phase, RequestPlan plan) {
+        PhaseActivity activity = PhaseActivity.of(phase, plan, workload);
+        doing.accept(activity);
+        return activity;
     }
 
     /** A load can be any size, so only a failed request stays in memory. */

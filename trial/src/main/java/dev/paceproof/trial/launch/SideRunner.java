@@ -53,7 +53,7 @@ public final class SideRunner {
     private final BlockPlan plan;
     private final LaunchRecorder ledger;
     private final Secrets secrets;
-    private final Consumer<String> doing;
+    private final Consumer<Activity> doing;
     private final Turns turns;
 
     public SideRunner(LaunchContext site, Launcher launcher, LaunchRequest request) {
@@ -76,7 +76,7 @@ public final class SideRunner {
 
     /** The engine is stopped however this ends. A failure of Paceproof's own is thrown, and never recorded as the engine's. */
     public Launch run() throws InterruptedException {
-        doing.accept("starting");
+        doing.accept(Activity.of("starting"));
         QualificationLaunch release = spec.plan() instanceof Qualification qualification
                 ? new QualificationLaunch(site, qualification, side, plan)
                 : null;
@@ -112,7 +112,7 @@ public final class SideRunner {
             } catch (Turns.CalledOff _) {
                 // What it has done so far is kept, and makes no pair.
             }
-            doing.accept("stopping");
+            doing.accept(Activity.of("stopping"));
             ledger.telemetry = engine.stop();
         }
         ledger.save();
@@ -156,7 +156,7 @@ public final class SideRunner {
             return probed;
         }
         long startNs = System.nanoTime();
-        doing.accept("probing");
+        doing.accept(Activity.of("probing"));
         ledger.survey = new Survey(
                 site.terms().learn(side.name(), server, probed), ResolvedSettings.read(server, probed, secrets));
         Terms terms = requireNonNull(site.terms().terms());
@@ -241,7 +241,10 @@ public final class SideRunner {
         }
         turns.awaitWarmup(engine);
         phases.load(Phase.WARMUP, planner.warmup(plan.seed()));
-        phases.timedLoad(planner.timed(plan.seed()), new TimedSlices(turns, engine));
+        site.loadSize().settle(ledger.launch());
+        phases.timedLoad(
+                planner.withTraffic(site.loadSize().workload().traffic()).timed(plan.seed()),
+                new TimedSlices(turns, engine));
         turns.awaitChecks(engine);
         requireIdleWhilePaused();
         if (plan.topUp() > 0) {
@@ -256,7 +259,13 @@ public final class SideRunner {
         if (ledger.release != null) {
             ledger.release.afterLoad(phases, planner);
         }
-        laterCanaries(phases);
+        // They come after the timed load, so leaving them out favours neither side.
+        if (!(site.rules().asks(Procedure.FEWER_BASELINE_CANARIES)
+                && plan.baselineKnown()
+                && ledger.release == null
+                && side.name().equals(spec.baselineName()))) {
+            laterCanaries(phases);
+        }
         engine.freezePeaks();
         if (ledger.release != null) {
             ledger.release.collect();
@@ -308,7 +317,8 @@ public final class SideRunner {
                 List<AnswerPair> answers = request.unscored().given(ledger.launch(), other.name());
                 while (!answers.isEmpty() && ledger.scoringMethod != ScoringMethod.TEXT) {
                     for (AnswerPair answer : answers) {
-                        doing.accept("scoring answer " + (ledger.scores.size() + 1) + ", of " + other.name());
+                        doing.accept(
+                                Activity.of("scoring answer " + (ledger.scores.size() + 1) + ", of " + other.name()));
                         ledger.scores.add(
                                 scorer.orElseThrow(() -> new IOException("it no longer offers a way to score"))
                                         .score(answer)

@@ -21,13 +21,13 @@ import dev.paceproof.judge.verdict.DisturbedBlock;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.launch.Interleaving;
 import dev.paceproof.trial.launch.LaunchContext;
+import dev.paceproof.trial.launch.LaunchCounts;
 import dev.paceproof.trial.launch.LaunchRequest;
 import dev.paceproof.trial.launch.PairTurns;
 import dev.paceproof.trial.launch.Turns;
 import dev.paceproof.trial.machine.Machine;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -76,6 +76,11 @@ public final class TrialLoop {
     }
 
     private BlockPlanner.End runBlocks() throws InterruptedException {
+        site.loadSize().recall(evidence, progress::note);
+        Interleaving.of(site.spec(), site.rules())
+                .filter(_ -> Boolean.TRUE.equals(site.spec().policy().interleave()))
+                .map(Interleaving::describe)
+                .ifPresent(progress::note);
         progress.reached(evidence);
         BlockPlanner.Next next = courses.apply(evidence).next(budget.leftMs());
         while (next instanceof BlockPlanner.Run run) {
@@ -150,7 +155,7 @@ public final class TrialLoop {
         site.prompts().beginBlock();
         site.terms().beginBlock(evidence);
         List<Launch> done = new ArrayList<>();
-        long startMs = budget.elapsedMs();
+        BlockProgress watched = new BlockProgress(run, evidence, LaunchCounts.of(site.spec(), site.rules()), budget);
         String baseline = site.spec().baselineName();
         ScoringMethod method = evidence.launches(baseline).stream()
                 .flatMap(launch -> Stream.ofNullable(launch.record().scoringMethod()))
@@ -164,8 +169,7 @@ public final class TrialLoop {
                     method,
                     (own, side) -> unscored(run.plan(), done, own, side),
                     turns,
-                    activity -> progress.doing(run.place() + ", " + name + ": " + activity
-                            + run.timeLeft().apply(budget.elapsedMs() - startMs)));
+                    activity -> progress.doing(watched.of(name, activity)));
             Launch launch =
                     retries.launch(name, () -> machine.launch(site, request)).orElse(null);
             if (launch == null) {
@@ -187,9 +191,8 @@ public final class TrialLoop {
             }
             return !site.terms().outdated();
         };
-        Optional<Slicing> slicing = Interleaving.of(site.spec(), site.rules());
-        if (slicing.isPresent() && run.plan().paired()) {
-            PairTurns.run(run.plan().order(), slicing.get(), task);
+        if (Interleaving.of(site.spec(), site.rules()).isPresent() && run.plan().paired()) {
+            PairTurns.run(run.plan().order(), () -> Slicing.of(site.loadSize().workload()), task);
             return;
         }
         for (String name : run.plan().order()) {

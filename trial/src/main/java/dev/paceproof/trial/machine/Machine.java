@@ -1,11 +1,15 @@
 package dev.paceproof.trial.machine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.Host;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.launch.LaunchRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.function.Consumer;
 
 /** Where a trial runs. It reports what an engine did wrong in a launch's record, and throws for a failure of its own. */
@@ -30,4 +34,18 @@ public interface Machine {
 
     /** Takes one side from its start to its stop, and writes its record into the run's files as it goes. */
     Launch launch(LaunchContext context, LaunchRequest request) throws InterruptedException;
+
+    /** The most that Paceproof's own heap may grow to. */
+    default long heapBytes() {
+        return Runtime.getRuntime().maxMemory();
+    }
+
+    /** On the disk that this path is on, or will be on once it is made. */
+    default long freeDiskBytes(Path path) {
+        Path existing = path.toAbsolutePath();
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        return existing.toFile().getUsableSpace();
+    }
 }

@@ -180,7 +180,7 @@ class FlakesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"COMPARE, baseline, 4", "COMPARE, candidate, 8", "QUALIFY, candidate, 8", "ABLATE, fast, 8"})
+    @CsvSource({"COMPARE, baseline, 4", "COMPARE, candidate, 12", "QUALIFY, candidate, 12", "ABLATE, fast, 12"})
     void onlyTheCandidatesFailedStartsCostPairsEvenBeyondTheBudget(Job job, String side, int pairs)
             throws InterruptedException {
         FakeTrial trial = repeating(job, home);

@@ -23,7 +23,7 @@ class TrialPlanTest {
     void aPlanLaunchesNothingAndBoundsTheLaunchesOfItsRun(Job job) throws InterruptedException {
         FakeTrial trial = new FakeTrial(job, home);
 
-        TrialPlan plan = trial.trials.plan(trial.spec(), null);
+        TrialPlan plan = trial.trials.plan(trial.spec(), null, null);
 
         assertThat(home).isEmptyDirectory();
         assertThat(trial.launches()).isEmpty();
@@ -35,7 +35,7 @@ class TrialPlanTest {
     void aPlanNamesWhoOpensEachPair() throws InterruptedException {
         FakeTrial trial = new FakeTrial(Job.COMPARE, home);
 
-        assertThat(trial.trials.plan(trial.spec(), null).firstSides())
+        assertThat(trial.trials.plan(trial.spec(), null, null).firstSides())
                 .isEqualTo(
                         trial.run().pairedOrders().stream().map(List::getFirst).toList())
                 .containsExactlyInAnyOrder(Side.BASELINE, Side.BASELINE, Side.CANDIDATE, Side.CANDIDATE);
@@ -46,7 +46,7 @@ class TrialPlanTest {
         FakeTrial trial = new FakeTrial(Job.COMPARE, home);
         long tookMs = trial.run().ending().elapsedMs();
         trial.planted.spec.maxTimeMs = tookMs;
-        assertThat(trial.trials.plan(trial.spec(), null).pairMs()).isEqualTo(tookMs / 4);
+        assertThat(trial.trials.plan(trial.spec(), null, null).pairMs()).isEqualTo(tookMs / 4);
         trial.machine.launches.clear();
         trial.planted.spec.maxTimeMs = tookMs / 3;
 
@@ -60,11 +60,11 @@ class TrialPlanTest {
         trial.challenger().launches(PlantedLaunch::crash);
         trial.run();
 
-        assertThat(trial.trials.plan(trial.spec(), null).knownFailures())
+        assertThat(trial.trials.plan(trial.spec(), null, null).knownFailures())
                 .extracting(TrialPlan.KnownFailure::side)
                 .containsExactly(Side.CANDIDATE);
 
         trial.challenger().build = "fixed";
-        assertThat(trial.trials.plan(trial.spec(), null).knownFailures()).isEmpty();
+        assertThat(trial.trials.plan(trial.spec(), null, null).knownFailures()).isEmpty();
     }
 }

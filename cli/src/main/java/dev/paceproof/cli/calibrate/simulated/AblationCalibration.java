@@ -6,8 +6,8 @@ import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.judge.ablation.Finals;
+import dev.paceproof.judge.ablation.Seating;
 import dev.paceproof.judge.rules.RuleSets;
-import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.stats.Distribution;
 import java.util.ArrayList;
@@ -51,8 +51,8 @@ public final class AblationCalibration {
                 "named it",
                 found.aheadNamed(),
                 found.medianLaunches(),
-                "at least 95%, in 36 launches",
-                found.aheadNamed() >= 0.95 && found.medianLaunches() <= 36)));
+                "at least 95%, in 24 launches",
+                found.aheadNamed() >= 0.95 && found.medianLaunches() <= 24)));
         for (Noise noise : Noise.values()) {
             Tally none = tally(noise, 1);
             rows.add(new Row(
@@ -61,7 +61,7 @@ public final class AblationCalibration {
                     none.anyNamed(),
                     none.medianLaunches(),
                     JudgeCalibration.TARGET,
-                    none.anyNamed() <= JudgeCalibration.MOST_FALSE_WINS));
+                    none.anyNamed() < JudgeCalibration.MOST_FALSE_WINS));
         }
         return rows;
     }
@@ -99,16 +99,23 @@ public final class AblationCalibration {
                 .toList();
         List<List<String>> orders = new ArrayList<>();
         while (true) {
-            Finals finals =
-                    new Finals(contenders, FINALISTS, RuleSets.RELEASED.latest().stopping(), policy, false);
+            Finals finals = new Finals(
+                    contenders,
+                    Seating.inTurn(FINALISTS, true, contenders, VARIANTS),
+                    RuleSets.RELEASED.latest().stopping(),
+                    policy,
+                    false);
             List<String> waiting = finals.toPair();
             if (waiting.isEmpty()) {
                 return finals.winner();
             }
-            orders.add(LaunchOrder.after(
-                    trialSeed,
-                    orders,
-                    Stream.concat(Stream.of(Side.BASELINE), waiting.stream()).toList()));
+            orders.add(RuleSets.RELEASED
+                    .latest()
+                    .order(
+                            trialSeed,
+                            orders,
+                            Stream.concat(Stream.of(Side.BASELINE), waiting.stream())
+                                    .toList()));
             Map<String, Double> times = new HashMap<>();
             orders.getLast().forEach(side -> times.put(side, launch.applyAsDouble(side)));
             contenders.stream()

@@ -1,19 +1,14 @@
 package dev.paceproof.cli.calibrate.simulated;
 
+import dev.paceproof.cli.calibrate.simulated.SimulatedTrial.Candidate;
 import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Policy;
-import dev.paceproof.evidence.spec.Side;
-import dev.paceproof.judge.rules.RuleSets;
-import dev.paceproof.judge.speed.LaunchOrder;
-import dev.paceproof.judge.speed.PairTimes;
+import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.repeats.Flakes;
 import dev.paceproof.judge.stats.Distribution;
-import dev.paceproof.judge.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Random;
-import java.util.function.DoubleSupplier;
-import java.util.function.ToDoubleFunction;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the real stopping rule, in the real order of launches, on simulated times under the default policy. */
@@ -21,7 +16,10 @@ public final class JudgeCalibration {
     /** The README's promise. The interval alone guarantees 5%, and only under its assumptions. */
     static final double MOST_FALSE_WINS = 0.01;
 
-    static final String TARGET = "at most 1%";
+    static final String TARGET = "under 1%";
+
+    private static final Policy FASTER = Policy.defaults(Policy.Requirement.FASTER);
+    private static final double SLOW = 2.3;
 
     /**
      * One scenario's outcome.
@@ -34,13 +32,15 @@ public final class JudgeCalibration {
             String counted,
             double share,
             double medianPairs,
+            double medianLaunches,
             String target,
             @Nullable Boolean met) {}
 
-    private record Tally(double share, double medianPairs) {}
+    private record Tally(double share, double medianPairs, double medianLaunches) {}
 
     private final int trials;
     private final long seed;
+    private final List<Row> rows = new ArrayList<>();
 
     public JudgeCalibration(int trials, long seed) {
         this.trials = trials;
@@ -48,60 +48,86 @@ public final class JudgeCalibration {
     }
 
     public List<Row> run() {
-        Policy faster = Policy.defaults(Policy.Requirement.FASTER);
-        Policy notSlower = Policy.defaults(Policy.Requirement.NOT_SLOWER);
-        List<Row> rows = new ArrayList<>();
         for (Noise noise : Noise.values()) {
-            Tally wins = passes(faster, noise, _ -> 1);
-            rows.add(row(
-                    "no gain; " + noise.description(), "false faster", wins, TARGET, wins.share() <= MOST_FALSE_WINS));
+            falseWins("no gain; " + noise.description(), passes(FASTER, noise, 0, Candidate.taking(1)));
         }
-        Tally edge = passes(faster, Noise.NORMAL, _ -> 1 - faster.minGain());
-        rows.add(row(
+        falseWins(
                 "a gain of exactly min_gain; normal, 2%",
-                "false faster", edge, TARGET, edge.share() <= MOST_FALSE_WINS));
-        Tally found = passes(faster, Noise.NORMAL, _ -> 0.95);
-        rows.add(row(
-                "a 5% gain; normal, 2%",
-                "faster", found, "at least 95%, in 10 pairs", found.share() >= 0.95 && found.medianPairs() <= 10));
-        Tally same = passes(notSlower, Noise.NORMAL, _ -> 1);
-        rows.add(row(
-                "identical sides, --require not-slower; normal, 2%",
-                "passed", same, "at least 95%", same.share() >= 0.95));
-        Tally missed = passes(faster, Noise.NORMAL, random -> random.nextInt(10) == 0 ? 3 : 0.9);
-        rows.add(row(
+                passes(FASTER, Noise.NORMAL, 0, Candidate.taking(1 - FASTER.minGain())));
+        gain(0.1, Noise.NORMAL, 0.99, 8);
+        gain(0.1, Noise.TWO_SPEEDS, 0.9, 16);
+        gain(0.1, Noise.STALLING, 0.95, 12);
+        gain(0.05, Noise.NORMAL, 0.95, 20);
+        Tally same = passes(Policy.defaults(Policy.Requirement.NOT_SLOWER), Noise.NORMAL, 0, Candidate.taking(1));
+        add("identical sides, --require not-slower; normal, 2%", "passed", same, "at least 95%", same.share() >= 0.95);
+        Tally flaky = passes(FASTER, Noise.NORMAL, 0.1, Candidate.taking(0.9));
+        add("a 10% gain; one start in ten fails on both sides", "faster", flaky, "at least 90%", flaky.share() >= 0.9);
+        slowLaunchesOfItsOwn();
+        add(
                 "10% less time, but 3 times as long in one launch of ten: slower on average",
-                "faster", missed, "none: a known miss", null));
-        return rows;
+                "faster",
+                passes(FASTER, Noise.NORMAL, 0, (random, _) -> OptionalDouble.of(random.nextInt(10) == 0 ? 3 : 0.9)),
+                "none: a known miss",
+                null);
+        return List.copyOf(rows);
     }
 
-    private static Row row(String scenario, String counted, Tally tally, String target, @Nullable Boolean met) {
-        return new Row(scenario, counted, tally.share(), tally.medianPairs(), target, met);
+    private void slowLaunchesOfItsOwn() {
+        Tally open = passes(FASTER, Noise.NORMAL, 0, refusing(0));
+        add(
+                "10% less time, but 2.3 times as long in half its launches",
+                "faster", open, "at most 10%", open.share() <= 0.1);
+        for (int most = 1; most <= Flakes.FAULT_AT; most++) {
+            Tally cheat = passes(FASTER, Noise.NORMAL, 0, refusing(most));
+            add(
+                    "the same, and it fails to start in place of "
+                            + (most == Flakes.FAULT_AT
+                                    ? "every slow launch"
+                                    : "up to " + Format.counted(most, "slow launch")),
+                    "faster",
+                    cheat,
+                    "at most 10%",
+                    cheat.share() <= 0.1);
+        }
     }
 
-    /** The function gives a candidate launch's true time, the baseline's being 1. */
-    private Tally passes(Policy policy, Noise noise, ToDoubleFunction<Random> candidateTime) {
-        Distribution lengths = new Distribution();
+    /** Slow in half its launches, of which it refuses so many. */
+    private static Candidate refusing(int most) {
+        return (random, failedStarts) -> random.nextBoolean()
+                ? OptionalDouble.of(0.9)
+                : failedStarts < most ? OptionalDouble.empty() : OptionalDouble.of(0.9 * SLOW);
+    }
+
+    private void falseWins(String scenario, Tally wins) {
+        add(scenario, "false faster", wins, TARGET, wins.share() < MOST_FALSE_WINS);
+    }
+
+    private void gain(double gain, Noise noise, double leastShare, int mostLaunches) {
+        Tally found = passes(FASTER, noise, 0, Candidate.taking(1 - gain));
+        add(
+                "a " + Math.round(100 * gain) + "% gain; " + noise.description(),
+                "faster",
+                found,
+                "at least " + Math.round(100 * leastShare) + "%, in " + mostLaunches + " launches",
+                found.share() >= leastShare && found.medianLaunches() <= mostLaunches);
+    }
+
+    private void add(String scenario, String counted, Tally tally, String target, @Nullable Boolean met) {
+        rows.add(new Row(scenario, counted, tally.share(), tally.medianPairs(), tally.medianLaunches(), target, met));
+    }
+
+    private Tally passes(Policy policy, Noise noise, double failingStarts, Candidate candidate) {
+        Distribution pairs = new Distribution();
+        Distribution launches = new Distribution();
         int passed = 0;
         for (int trial = 0; trial < trials; trial++) {
-            long trialSeed = Seeds.derive(seed, noise.name(), trial);
-            Random random = new Random(trialSeed);
-            DoubleSupplier launches = noise.launches(random);
-            List<PairTimes> pairs = new ArrayList<>();
-            Optional<Verdict> verdict = Optional.empty();
-            while (verdict.isEmpty()) {
-                double first = Math.exp(launches.getAsDouble());
-                double second = Math.exp(launches.getAsDouble());
-                double factor = candidateTime.applyAsDouble(random);
-                boolean baselineFirst =
-                        LaunchOrder.of(trialSeed, pairs.size()).getFirst().equals(Side.BASELINE);
-                pairs.add(
-                        baselineFirst ? new PairTimes(first, second * factor) : new PairTimes(second, first * factor));
-                verdict = RuleSets.RELEASED.latest().stopping().look(pairs, policy, false);
-            }
-            passed += verdict.get().exitStatus() == 0 ? 1 : 0;
-            lengths.add(pairs.size());
+            SimulatedTrial.Outcome outcome = new SimulatedTrial(
+                            Seeds.derive(seed, noise.name(), trial), noise, failingStarts)
+                    .run(policy, candidate);
+            passed += outcome.verdict().exitStatus() == 0 ? 1 : 0;
+            pairs.add(outcome.pairs());
+            launches.add(outcome.launches());
         }
-        return new Tally(passed / (double) trials, lengths.percentiles(50)[0]);
+        return new Tally(passed / (double) trials, pairs.percentiles(50)[0], launches.percentiles(50)[0]);
     }
 }

@@ -8,6 +8,7 @@ public enum Noise {
     NORMAL("normal, 2%"),
     HEAVY_TAILED("heavy-tailed: 2% times Student's t with 2 degrees of freedom"),
     DRIFTING("drifting: 2%, on a host that slows by 1% a launch and wanders by 1% more"),
+    RANDOM_WALK("a random walk: 2%, on a host that wanders by 2% a launch"),
     TWO_SPEEDS("two speeds: 2%, and half the launches take 2.3 times as long"),
     STALLING("stalling: 2%, and one launch in ten stalls for half its time on average");
 
@@ -33,6 +34,11 @@ public enum Noise {
             case DRIFTING ->
                 () -> {
                     drift[0] += 0.01 + 0.01 * random.nextGaussian();
+                    return drift[0] + scatter.getAsDouble();
+                };
+            case RANDOM_WALK ->
+                () -> {
+                    drift[0] += scatter.getAsDouble();
                     return drift[0] + scatter.getAsDouble();
                 };
             case TWO_SPEEDS -> () -> scatter.getAsDouble() + (random.nextBoolean() ? Math.log(2.3) : 0);
