@@ -51,7 +51,7 @@ public final class PolicyKeys {
             .flag("N"));
     public static final Key<Long> MAX_TIME =
             SECTION.add(Key.of("max_time", new Type.Span(), "The budget of time, such as 2h.")
-                    .details("See [the time budget](compare.md#the-time-budget).")
+                    .details("See [the time budget](time.md#the-time-budget).")
                     .flag("TIME"));
     public static final Key<Policy.Fidelity> FIDELITY =
             SECTION.add(Key.of("fidelity", new Type.Choice<>(Policy.Fidelity.class), "How far output may differ.")
