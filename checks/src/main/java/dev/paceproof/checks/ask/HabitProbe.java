@@ -79,7 +79,7 @@ public final class HabitProbe {
                 ? new ThinkingProbe(server, engine, workload, checks).find(setsRoom)
                 : ThinkingProbe.Found.NONE;
         return new Habits(
-                engine.dialect(),
+                dialect.name(),
                 found.thinking(),
                 found.reasoningTokens(),
                 accepted,

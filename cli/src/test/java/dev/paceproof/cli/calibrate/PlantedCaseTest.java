@@ -96,8 +96,7 @@ class PlantedCaseTest {
 
     private static Stream<String> names(PlantedCase.Expected expected) {
         return PlantedCase.DISTINCT.stream()
-                .filter(planted -> planted.expected() == expected
-                        && planted.name().matches(".*(" + System.getProperty("case", "") + ").*"))
+                .filter(planted -> planted.expected() == expected)
                 .map(PlantedCase::name);
     }
 

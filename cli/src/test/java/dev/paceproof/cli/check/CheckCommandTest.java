@@ -123,10 +123,10 @@ class CheckCommandTest {
 
     @Test
     void theFirstMismatchIsKeptWhole() {
-        // One request shows that the server is up, and then the two canaries take turns.
+        // Five requests probe the server, and then the two canaries take turns.
         Shell.Ran ran = check("--fault garbage --fault-after 97", "--suites none --canary-repeats 60");
         JsonNode first = ran.json().at("/gates/json_canary/canary/first_mismatch");
-        assertThat(first.path("repeat").asInt()).isEqualTo(49);
+        assertThat(first.path("repeat").asInt()).isEqualTo(47);
         assertThat(first.path("phase").asString()).isEqualTo("canary_before");
         assertThat(first.path("token_ids"))
                 .hasSize(first.at("/usage/completion_tokens").asInt());

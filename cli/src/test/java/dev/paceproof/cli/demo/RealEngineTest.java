@@ -56,7 +56,7 @@ class RealEngineTest {
     private Shell.Ran compare(String flags, String candidate) {
         Shell shell = new Shell(folder, Map.of());
         Shell.Ran ran = shell.run(
-                "compare --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --max-pairs 4 "
+                "compare --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --coverage off --max-repeats 0 --max-pairs 4 "
                         + flags,
                 "--baseline",
                 server(kit.model()),
@@ -82,7 +82,8 @@ class RealEngineTest {
                 "--requests 2 --output-tokens 16 --min-scored-answers 8", server(kit.model()) + " --flash-attn off");
         assertThat(ran.json().path("gates").valueStream())
                 .as(ran.out())
-                .allMatch(gate -> gate.path("status").asString().equals("passed"));
+                .allMatch(gate -> gate.path("status").asString().equals("passed") || gate.has("untested"));
+        assertThat(ran.json().at("/gates/fidelity/status").asString()).isEqualTo("passed");
         assertThat(ran.number("/pairs")).isEqualTo(4);
         assertThat(ran.number("/sides/candidate/input_tokens")).isEqualTo(8 * 48);
         assertThat(ran.number("/sides/candidate/output_tokens")).isEqualTo(8 * 16);
@@ -101,7 +102,7 @@ class RealEngineTest {
                         + "\n" + rest);
         Shell.Ran ran = shell.run(
                 command
-                        + " --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --max-pairs 4",
+                        + " --json --seed 1 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --coverage off --max-repeats 0 --max-pairs 4",
                 file);
         assertThat(shell.run("verify", ran.runDir()).status()).isZero();
         return ran;

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 @RealService
 class FleetJobsTest {
     private static final String LIGHT =
-            "checks: {canary_repeats: 1, canary_concurrency: 1, sampling_prompts: 0, suites: none}\n";
+            "checks: {canary_repeats: 1, canary_concurrency: 1, sampling_prompts: 0, coverage: off, suites: none}\n";
 
     @TempDir
     static Path folder;

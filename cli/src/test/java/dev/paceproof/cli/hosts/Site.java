@@ -96,7 +96,7 @@ final class Site implements AutoCloseable {
                 engine: {command: %s}
                 workload: {requests: 4, concurrency: 4, input_tokens: 32, output_tokens: 8}
                 policy: {min_scored_answers: 4}
-                checks: {canary_repeats: 1, canary_concurrency: 1, riders: 0, sampling_prompts: 0}
+                checks: {canary_repeats: 1, canary_concurrency: 1, riders: 0, sampling_prompts: 0, coverage: off}
                 """.formatted(Json.MAPPER.writeValueAsString(
                 List.of("sh", "-c", "test ! -e broken && exec " + processes.engine("")))));
         ProcessBuilder builder = Processes.describe(

@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 
 @Timeout(300)
 class AblateTest {
-    private static final String QUICK = "checks: {canary_repeats: 1, sampling_prompts: 0}\n";
+    private static final String QUICK = "checks: {canary_repeats: 1, sampling_prompts: 0, coverage: off}\n";
     private static final String SECRET = "hunter2-s3cr3t-value";
 
     @TempDir

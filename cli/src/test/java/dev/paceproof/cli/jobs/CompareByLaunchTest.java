@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(300)
 class CompareByLaunchTest {
     private static final String WORKLOAD =
-            "--json --requests 4 --concurrency 4 --output-tokens 24 --canary-repeats 1 --sampling-prompts 0 --min-scored-answers 8 --max-pairs 4";
+            "--json --requests 4 --concurrency 4 --output-tokens 24 --canary-repeats 1 --sampling-prompts 0 --coverage off --min-scored-answers 8 --max-pairs 4";
     private static final String SECRET = "hunter2-s3cr3t-value";
 
     @TempDir
@@ -91,7 +91,7 @@ class CompareByLaunchTest {
                         "--candidate",
                         processes.engine(""));
         assertThat(ran.status()).isZero();
-        assertThat(ran.number("/fewest_launches")).isEqualTo(12);
+        assertThat(ran.number("/fewest_launches")).isEqualTo(8);
         assertThat(ran.out()).doesNotContain(SECRET);
         assertThat(shell().run("runs").out()).contains("No runs yet");
     }
@@ -125,7 +125,7 @@ class CompareByLaunchTest {
                 "workload",
                 Map.of("headers", Map.of("Authorization", "Bearer " + SECRET), "requests", 4, "output_tokens", 24),
                 "checks",
-                Map.of("canary_repeats", 1, "sampling_prompts", 0),
+                Map.of("canary_repeats", 1, "sampling_prompts", 0, "coverage", "off"),
                 "policy",
                 Map.of("max_pairs", 4, "min_scored_answers", 8)));
         Path file = Files.writeString(folder.resolve("spec.json"), spec);

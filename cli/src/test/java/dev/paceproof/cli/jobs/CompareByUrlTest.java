@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CompareByUrlTest {
     private static final String QUICK = "--ttft-ms 0 --token-ms 0.2";
     private static final String WORKLOAD =
-            "--requests 8 --concurrency 8 --output-tokens 24 --canary-repeats 1 --min-scored-answers 60 --seed 3";
+            "--requests 8 --concurrency 8 --output-tokens 24 --canary-repeats 1 --min-scored-answers 60 --seed 3 --coverage off";
 
     private static final String LIGHT =
             "--json --min-pairs 4 --max-pairs 4 --min-scored-answers 12 --sampling-prompts 0 ";
@@ -65,7 +65,7 @@ class CompareByUrlTest {
         Shell.Ran ran = compare(
                 "--ttft-ms 0 --token-ms 0.2 --prefill-us-per-token 1000 --prefix-cache --dialect " + dialect,
                 QUICK + " --prefill-us-per-token 150 --rounding honest --dialect " + dialect,
-                "--json --min-scored-answers 12");
+                "--json --min-scored-answers 12 --sampling-prompts 0");
         assertThat(ran.json().path("verdict").asString()).as(ran.out()).isEqualTo("faster");
         assertThat(ran.status()).isZero();
         assertThat(ran.number("/speedup")).isCloseTo(1 / (1 - ran.number("/score")), within(1e-9));
@@ -131,16 +131,16 @@ class CompareByUrlTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--rounding honest, passed",
-        "--fault greedy --fault-fixed-length, failed",
-        "--fault garbage --fault-fixed-length, failed"
+        "--rounding honest, fidelity, passed",
+        "--fault greedy --fault-fixed-length, sampler, failed",
+        "--fault garbage --fault-fixed-length, fidelity, failed"
     })
-    void aSampledWorkloadIsHeldToTheBaselinesMargins(String flags, String status) {
+    void aSampledWorkloadIsHeldToTheBaselinesMargins(String flags, String gate, String status) {
         Shell.Ran ran = compare(
                 QUICK + " --seed 1",
                 QUICK + " --seed 2 " + flags,
                 "--json --max-pairs 4 --temperature 0.8 --sampling-prompts 0");
-        assertThat(ran.json().at("/gates/fidelity/status").asString())
+        assertThat(ran.json().at("/gates/" + gate + "/status").asString())
                 .as(ran.out())
                 .isEqualTo(status);
     }
@@ -214,7 +214,7 @@ class CompareByUrlTest {
                         .collect(joining()));
         try (Simulator server = Simulator.start(QUICK.split(" ", -1))) {
             Shell.Ran ran = shell().run(
-                            "compare --json --max-pairs 4 --min-scored-answers 16 --dataset " + trace,
+                            "compare --json --max-pairs 4 --min-scored-answers 16 --coverage off --dataset " + trace,
                             "--baseline",
                             server.url(),
                             "--candidate",

@@ -39,7 +39,7 @@ class FailedRequestsTest {
             Path file = Files.writeString(folder.resolve("spec.yaml"), """
                     workload: {input_tokens: [32, 128], tier_weights: [3, 1], output_tokens: 16, requests: 8, concurrency: 8, warmup: 0}
                     policy: {max_failed: %d, primary_metric: %s, min_pairs: 4, min_scored_answers: 8}
-                    checks: {canary_repeats: 1, sampling_prompts: 0, riders: 0}
+                    checks: {canary_repeats: 1, sampling_prompts: 0, coverage: off, riders: 0}
                     """.formatted(allowed, metric));
 
             Shell.Ran ran = Shell.unsaturated(() -> new Shell(folder, Map.of())

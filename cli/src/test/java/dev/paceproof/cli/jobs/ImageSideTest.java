@@ -92,7 +92,7 @@ class ImageSideTest {
                         Map.of("requests_per_slot", 0))));
         return new Shell(folder, Map.of())
                 .run(
-                        "qualify --json --suites none --requests 4 --output-tokens 128 --canary-repeats 1 --sampling-prompts 0 --min-scored-answers 8 --min-pairs 4",
+                        "qualify --json --suites none --requests 4 --output-tokens 128 --canary-repeats 1 --sampling-prompts 0 --coverage off --min-scored-answers 8 --min-pairs 4",
                         file);
     }
 

@@ -22,7 +22,7 @@ class QualifyTest {
     private static final String SECRET = "hunter2-s3cr3t-value";
     private static final String STOCK = "references: {stock: {}}\n";
     private static final String BARE = """
-            checks: {canary_repeats: 1, sampling_prompts: 0, suites: none}
+            checks: {canary_repeats: 1, sampling_prompts: 0, coverage: off, suites: none}
             startup: {repeats: 0}
             chat: {repeats: 0}
             throughput: {requests_per_slot: 0}
@@ -67,7 +67,7 @@ class QualifyTest {
                 metadata: {revision: 007, compiler_revision: e0ab, api_key: %1$s}
                 collect: [sh, -c, 'echo "{\\"side\\": \\"$PACEPROOF_SIDE\\", \\"port\\": {port}, \\"hf_token\\": \\"%1$s\\"}"']
                 smoke: [sh, -c, 'echo tried {url}']
-                checks: {canary_repeats: 1, sampling_prompts: 0}
+                checks: {canary_repeats: 1, sampling_prompts: 0, coverage: off}
                 startup: {repeats: 1}
                 chat: {repeats: 1, warmups: 0, max_tokens: 64, prompts: [Hello there]}
                 throughput: {input_tokens: 64, concurrency: [1, 2], output_tokens: 96}

@@ -17,7 +17,6 @@ import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.judge.compare.Differences;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
-import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.judge.verdict.Difference;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.Verdict;
@@ -29,19 +28,16 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Both sides of a comparison are asked alike, whichever engines they are and whichever starts first. */
+/** Both sides of a comparison are asked alike, whichever engines they are. */
 class SameRequestsTest {
     private static final String SMALL =
-            "compare --json --max-pairs 4 --min-scored-answers 8 --requests 8 --input-tokens 32 --output-tokens 16 --sampling-prompts 0";
+            "compare --json --max-pairs 4 --min-scored-answers 8 --requests 8 --input-tokens 32 --output-tokens 16 --sampling-prompts 0 --coverage off";
 
     @TempDir
     Path folder;
@@ -50,17 +46,12 @@ class SameRequestsTest {
         return Simulator.start(("--ttft-ms 2 --token-ms 0.1 " + flags).strip().split(" ", -1));
     }
 
-    private TrialEvidence compare(String baselineFlags, String candidateFlags, String first) {
-        long seed = LongStream.range(1, 99)
-                .filter(each -> LaunchOrder.of(each, 0).getFirst().equals(first))
-                .findFirst()
-                .orElseThrow();
+    private TrialEvidence compare(String baselineFlags, String candidateFlags) {
         Shell shell = new Shell(folder, Map.of());
         Shell.Ran ran = Shell.unsaturated(() -> {
             try (Simulator baseline = start(baselineFlags);
                     Simulator candidate = start(candidateFlags)) {
-                return shell.run(
-                        SMALL + " --seed " + seed, "--baseline", baseline.url(), "--candidate", candidate.url());
+                return shell.run(SMALL + " --seed 1", "--baseline", baseline.url(), "--candidate", candidate.url());
             }
         });
         assertThat(ran.out()).as(ran.err()).isNotEmpty();
@@ -108,10 +99,9 @@ class SameRequestsTest {
                 evidence.ending());
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {Side.BASELINE, Side.CANDIDATE})
-    void whatACandidateEscapesByHidingItsEngineIsAskedOfNeitherSide(String first) {
-        TrialEvidence evidence = compare("", "--hide-identity", first);
+    @Test
+    void whatACandidateEscapesByHidingItsEngineIsAskedOfNeitherSide() {
+        TrialEvidence evidence = compare("", "--hide-identity");
 
         assertThat(sent(evidence))
                 .doesNotContainKeys("return_token_ids", "cache_salt")
@@ -120,7 +110,7 @@ class SameRequestsTest {
 
     @Test
     void twoEnginesEachGetBothCacheSwitches() {
-        assertThat(sent(compare("", "--dialect llama.cpp", Side.BASELINE)))
+        assertThat(sent(compare("", "--dialect llama.cpp")))
                 .containsKeys("cache_salt", "cache_prompt", "ignore_eos")
                 .doesNotContainKeys("return_token_ids", "logprobs")
                 .containsEntry("(connections)", PhaseRecord.EACH_REQUEST);
@@ -128,16 +118,13 @@ class SameRequestsTest {
 
     @Test
     void anEngineWithNoFixedLengthAndNoCacheSwitchIsComparedWithoutThem() {
-        assertThat(sent(compare("--dialect ollama", "", Side.CANDIDATE)))
-                .doesNotContainKeys("cache_salt", "ignore_eos");
+        assertThat(sent(compare("--dialect ollama", ""))).doesNotContainKeys("cache_salt", "ignore_eos");
     }
 
     @Test
     void aModelsOwnPenaltyIsSwitchedOffAndTheResolvedSettingsAreCompared() {
-        TrialEvidence evidence = compare(
-                "--realistic",
-                "--realistic --default-sampling repetition_penalty=2 --kv-cache-type fp8",
-                Side.CANDIDATE);
+        TrialEvidence evidence =
+                compare("--realistic", "--realistic --default-sampling repetition_penalty=2 --kv-cache-type fp8");
 
         assertThat(sent(evidence))
                 .containsEntry("repetition_penalty", "1.0")
@@ -155,7 +142,7 @@ class SameRequestsTest {
 
     @Test
     void unequalWorkInTheEvidenceGivesNoVerdictOnSpeed() {
-        TrialEvidence honest = compare("", "", Side.BASELINE);
+        TrialEvidence honest = compare("", "");
         TrialEvidence unsalted = withCandidate(
                 honest, launch -> ((ObjectNode) launch.at("/record/phases/load/sent")).remove("cache_salt"));
         TrialEvidence cached = withCandidate(

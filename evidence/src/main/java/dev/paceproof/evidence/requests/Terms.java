@@ -52,6 +52,13 @@ public record Terms(
                         .allMatch(allActOn));
     }
 
+    /** With no neutral penalty or filter, as an ordinary client asks, so that a server's own defaults apply. */
+    public Terms withServerDefaults() {
+        SortedSet<OptionalField> rest = new TreeSet<>(fields);
+        rest.removeIf(field -> field.neutral().isPresent());
+        return new Terms(thinking, rest, tokenIds, runningUsage, reusesConnections, false, false);
+    }
+
     public boolean sends(OptionalField field) {
         return fields.contains(field);
     }

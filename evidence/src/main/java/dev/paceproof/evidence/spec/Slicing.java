@@ -34,7 +34,7 @@ public sealed interface Slicing {
 
         @Override
         public long conversations(int slice) {
-            return (long) slots * waves << Math.min(slice / SLICES_OF_ONE_SIZE, 30);
+            return ((long) slots * waves) << Math.min(slice / SLICES_OF_ONE_SIZE, 30);
         }
     }
 

@@ -52,7 +52,18 @@ public record SetAside(int block, int attempt, String side, Cause cause, String 
             }
             launches.add(kept);
         }
-        return new Attempt(attempt.block(), attempt.number(), null, List.copyOf(launches));
+        // A side's failed starts that led up to its fault had the same cause, and count only as launches.
+        List<Launch> flakes = attempt.flakes().stream()
+                .filter(flake ->
+                        all.stream().noneMatch(each -> each.block == attempt.block() && each.side.equals(flake.side())))
+                .toList();
+        return new Attempt(
+                attempt.block(),
+                attempt.number(),
+                null,
+                List.copyOf(launches),
+                flakes,
+                attempt.unrecordedStarts() + attempt.flakes().size() - flakes.size());
     }
 
     private Launch without(Launch launch) {

@@ -45,18 +45,22 @@ final class StoredRequests {
     private static final int VALUES_KEPT = 12;
 
     private enum Key {
-        PROMPT(Json.MAPPER.readerFor(Prompt.class)),
-        TEXT(Json.MAPPER.readerFor(String.class)),
-        REASONING(Json.MAPPER.readerFor(String.class)),
-        TOOL_CALLS(Json.MAPPER.readerFor(String.class)),
-        TOKEN_IDS(Json.MAPPER.readerFor(int[].class)),
-        CHUNKS(Json.MAPPER.readerFor(Chunks.class)),
-        CHOICES(Json.MAPPER.readerForListOf(TokenChoice.class));
+        PROMPT(0, Json.MAPPER.readerFor(Prompt.class)),
+        TEXT(3, Json.MAPPER.readerFor(String.class)),
+        REASONING(6, Json.MAPPER.readerFor(String.class)),
+        TOOL_CALLS(9, Json.MAPPER.readerFor(String.class)),
+        TOKEN_IDS(12, Json.MAPPER.readerFor(int[].class)),
+        CHUNKS(15, Json.MAPPER.readerFor(Chunks.class)),
+        CHOICES(18, Json.MAPPER.readerForListOf(TokenChoice.class));
+
+        /** Where its three numbers begin among a request's spans. */
+        final int span;
 
         @SuppressWarnings("ImmutableEnumChecker") // A reader is immutable, and is not marked so.
         final ObjectReader reader;
 
-        Key(ObjectReader reader) {
+        Key(int span, ObjectReader reader) {
+            this.span = span;
             this.reader = reader;
         }
     }
@@ -115,9 +119,9 @@ final class StoredRequests {
                 Key key = KEYS.get(name);
                 if (key != null) {
                     boolean empty = length == 2 && line[start] == '"';
-                    spans[3 * key.ordinal()] = start;
-                    spans[3 * key.ordinal() + 1] = absent || empty ? 0 : length;
-                    spans[3 * key.ordinal() + 2] = checksum(line, start, length);
+                    spans[key.span] = start;
+                    spans[key.span + 1] = absent || empty ? 0 : length;
+                    spans[key.span + 2] = checksum(line, start, length);
                 }
             }
         }
@@ -177,7 +181,7 @@ final class StoredRequests {
         }
 
         private @Nullable Object get(Key key) {
-            int at = 3 * key.ordinal();
+            int at = key.span;
             return spans[at + 1] == 0
                     ? null
                     : value(new Place(file, lineOffset + spans[at], spans[at + 1], spans[at + 2]), key);

@@ -103,7 +103,7 @@ final class SameRequestsGate {
             return Optional.empty();
         }
         Map<String, Object> facts = new HashMap<>();
-        facts.put("engine", engine.dialect());
+        facts.put("engine", survey.habits().dialect());
         facts.put("context", Objects.toString(engine.contextTokens(), "not told"));
         facts.put("tokenizer route", engine.tokenizer());
         facts.put("token ids", engine.tokenIds() && survey.habits().tokenIds());

@@ -3,6 +3,7 @@ package dev.paceproof.judge.repeats;
 import dev.paceproof.evidence.identity.Telemetry;
 import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.trial.Continuation;
 import dev.paceproof.evidence.trial.Failure;
 import dev.paceproof.evidence.trial.LaunchRecord;
 import dev.paceproof.evidence.trial.TrialEvidence;
@@ -53,10 +54,18 @@ public final class Flakes {
                 : Remedy.REPEAT_BLOCK;
     }
 
-    /** Failed starts and failures after the start are counted apart. */
+    /** Failed starts and failures after the start are counted apart. The count begins anew once the side's fault has been put right. */
     private static long earlier(TrialEvidence evidence, String side, Failure failure) {
+        int since = evidence.continuations().stream()
+                .filter(each -> each.setAside().stream()
+                        .anyMatch(launch -> launch.side().equals(side)))
+                .mapToInt(Continuation::afterBlock)
+                .max()
+                .orElse(0);
         return SideFailure.flakesOf(evidence).stream()
-                .filter(flake -> flake.side().equals(side) && isStart(flake.failure()) == isStart(failure))
+                .filter(flake -> flake.side().equals(side)
+                        && flake.block() > since
+                        && isStart(flake.failure()) == isStart(failure))
                 .count();
     }
 

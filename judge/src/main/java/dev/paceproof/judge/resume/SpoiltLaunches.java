@@ -64,6 +64,7 @@ public final class SpoiltLaunches {
                 && load != null
                 && load.client().saturated()
                 && launch.purpose() != Purpose.SCREEN
+                && !attempt.setAside()
                 && !evidence.spec().policy().untimed()) {
             add.accept(SetAside.Cause.CLIENT_SATURATED, "The load client was saturated.");
         } else if (seen != null

@@ -22,7 +22,7 @@ public record LaunchSpeeds(
         STALLS
     }
 
-    /** @param time the geometric mean of the primary metric over these launches */
+    /** The time is the geometric mean of the primary metric over these launches. */
     public record Speed(double time, int launches) {}
 
     public int slowLaunchesOfBaseline() {

@@ -115,6 +115,7 @@ class RejudgementTest {
     @Test
     void aVariantThatGotNoPairsWinsNothingUnderALooserFidelity() {
         PlantedTrial trial = PlantedTrial.ablation();
+        trial.spec.minScoredAnswers = 12;
         damage(trial.add("quantized"));
         Rejudgement rejudgement = rejudge(trial, spec -> spec.lossy(0.4));
         AblationResult result = new AblationJudgement(rejudgement.evidence()).result();
@@ -126,10 +127,12 @@ class RejudgementTest {
     @Test
     void aRoundLosesItsLeaderToAHigherGain() {
         PlantedTrial trial = PlantedTrial.round();
+        trial.spec.minScoredAnswers = 12;
+        Policy recorded = trial.start().spec().policy();
         trial.add("entry").takes(0.97);
         Rejudgement rejudgement = rejudge(trial, spec -> spec.minGain = 0.04);
         assertThat(new RoundJudgement(rejudgement.evidence()).result().leader()).isNull();
-        assertThat(new RoundJudgement(rejudgement.evidence().under(Policy.defaults(Policy.Requirement.FASTER)))
+        assertThat(new RoundJudgement(rejudgement.evidence().under(recorded))
                         .result()
                         .leader())
                 .isEqualTo("entry");

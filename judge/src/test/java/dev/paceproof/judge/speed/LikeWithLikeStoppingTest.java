@@ -115,7 +115,7 @@ class LikeWithLikeStoppingTest {
                 .isLessThanOrEqualTo(plain.low());
         Optional<Verdict> mirrored = rule.look(
                 pairs.stream()
-                        .map(pair -> new PairTimes(pair.candidate(), pair.baseline()))
+                        .map(pair -> new PairTimes(/* baseline= */ pair.candidate(), /* candidate= */ pair.baseline()))
                         .toList(),
                 POLICY,
                 false);

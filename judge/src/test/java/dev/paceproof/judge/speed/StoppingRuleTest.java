@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.verdict.Verdict;
+import dev.paceproof.testing.planted.PlantedTrial;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -19,7 +20,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StoppingRuleTest {
-    private static final Policy FASTER = Policy.defaults(Policy.Requirement.FASTER);
+    private static final Policy FASTER = policy(Policy.Requirement.FASTER);
+
+    /** Judge 1's release took six pairs by default. */
+    private static Policy policy(Policy.Requirement require) {
+        PlantedTrial trial = PlantedTrial.compare();
+        trial.spec.require = require;
+        return trial.start().spec().policy();
+    }
 
     /** Scores that alternate this far above and below their mean. */
     private static List<PairTimes> pairs(int count, double score, double scatter) {
@@ -47,7 +55,7 @@ class StoppingRuleTest {
         "NOT_SLOWER, 20, -0.05, 0.01, INCONCLUSIVE"
     })
     void decides(Policy.Requirement require, int count, double score, double scatter, Verdict expected) {
-        assertThat(RuleSets.JUDGE_1.stopping().look(pairs(count, score, scatter), Policy.defaults(require), false))
+        assertThat(RuleSets.JUDGE_1.stopping().look(pairs(count, score, scatter), policy(require), false))
                 .isEqualTo(Optional.ofNullable(expected));
     }
 

@@ -72,9 +72,10 @@ public final class PairTurns {
     }
 
     private static void joinThroughInterrupts(Thread thread) {
-        while (thread.isAlive()) {
+        while (true) {
             try {
                 thread.join();
+                return;
             } catch (InterruptedException _) {
                 // The caller is already on its way out.
             }

@@ -289,6 +289,16 @@ final class PhaseRunner {
                         .contains(phase);
     }
 
+    /** Neutral penalties and filters would hide a server whose own defaults ruin its answers, so some checks go without them. */
+    private Capabilities askedIn(Phase phase) {
+        Terms terms = engine.terms();
+        return terms != null
+                        && Set.of(Phase.CANARY_AFTER, Phase.SAMPLING_GREEDY, Phase.SAMPLING_COLD, Phase.SAMPLING_HOT)
+                                .contains(phase)
+                ? engine.on(terms.withServerDefaults())
+                : engine;
+    }
+
     private RequestOptions at(double temperature) {
         return workload.request().forCheck(workload.request().stream(), temperature, Map.of());
     }
@@ -326,7 +336,7 @@ final class PhaseRunner {
                         PhaseActivity activity = announce(phase, plan);
                         parts.add(LoadRunner.run(
                                 server,
-                                engine,
+                                askedIn(phase),
                                 request,
                                 plan,
                                 options,

@@ -8,10 +8,8 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.Seals;
 import dev.paceproof.evidence.spec.Job;
-import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.judge.rules.RuleSets;
-import dev.paceproof.judge.speed.LaunchOrder;
 import dev.paceproof.testing.planted.PlantedLaunch;
 import dev.paceproof.testing.planted.PlantedSide;
 import java.nio.file.Files;
@@ -30,6 +28,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Finished runs that go on: first looks, undecided ones and invalid ones. */
 class ContinuationTest {
+    private static final int FIRST_THAT_THE_CANDIDATE_OPENS = 2;
+
     @TempDir
     Path home;
 
@@ -218,7 +218,7 @@ class ContinuationTest {
         assertRefused(trial, new BudgetChange(40, null, 2), "--finalists is for an ablation that began with --screen");
     }
 
-    private enum Trouble {
+    enum Trouble {
         BASELINE_DOES_NOT_START,
         BASELINE_DIES,
         NEITHER_STARTS,
@@ -311,7 +311,7 @@ class ContinuationTest {
     @Test
     void aCandidatesCrashOutlivesTheBaselinesFailureBesideIt() throws InterruptedException {
         FakeTrial trial = trial(Job.COMPARE);
-        int block = LaunchOrder.of(trial.planted.spec.seed, 0).getFirst().equals(Side.CANDIDATE) ? 1 : 2;
+        int block = FIRST_THAT_THE_CANDIDATE_OPENS;
         AtomicBoolean lasts = plant(trial, Trouble.BASELINE_DOES_NOT_START, block - 1);
         trial.challenger().launches(launch -> launch.block == block && launch.attempt == 1, PlantedLaunch::crash);
         trial.run();
@@ -335,7 +335,7 @@ class ContinuationTest {
     @Test
     void aRepeatedBlockIsNotJudgedByTheScoresOfItsFirstAttempt() throws InterruptedException {
         FakeTrial trial = trial(Job.COMPARE);
-        int block = LaunchOrder.of(trial.planted.spec.seed, 0).getFirst().equals(Side.CANDIDATE) ? 1 : 2;
+        int block = FIRST_THAT_THE_CANDIDATE_OPENS;
         AtomicBoolean lasts = plant(trial, Trouble.SATURATED, block - 1);
         trial.challenger().timedAnswers(answer -> {
             answer.partAfter(5);

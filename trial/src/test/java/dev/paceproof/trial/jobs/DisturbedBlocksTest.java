@@ -90,9 +90,9 @@ class DisturbedBlocksTest {
         return Stream.of(
                 Arguments.of(NEIGHBOUR, "other_processes", 4),
                 Arguments.of(host(0, 1.5, 1.4, 1.4, 0), "steal_time", 4),
-                Arguments.of(host(0, 1.5, 0, 0, 0), "other_processes", 6),
-                Arguments.of(host(0, 0.02, 0, 0, 1), "gpu_users", 6),
-                Arguments.of(PAUSED, "pause", 6));
+                Arguments.of(host(0, 1.5, 0, 0, 0), "other_processes", 8),
+                Arguments.of(host(0, 0.02, 0, 0, 1), "gpu_users", 8),
+                Arguments.of(PAUSED, "pause", 8));
     }
 
     @ParameterizedTest

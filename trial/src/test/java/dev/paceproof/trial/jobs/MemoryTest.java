@@ -84,7 +84,9 @@ class MemoryTest {
                 } else if (value.getClass().getName().startsWith("dev.paceproof.")) {
                     for (Field field : value.getClass().getDeclaredFields()) {
                         field.setAccessible(true);
-                        if (!Modifier.isStatic(field.getModifiers())) {
+                        // The last few values that were read are kept, however many requests there are.
+                        if (!Modifier.isStatic(field.getModifiers())
+                                && !field.getName().equals("recent")) {
                             parts.add(field.getType().isPrimitive() ? null : field.get(value));
                         }
                     }
