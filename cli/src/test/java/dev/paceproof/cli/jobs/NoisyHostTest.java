@@ -99,7 +99,7 @@ class NoisyHostTest {
         Shell.Ran ran = compare(
                 "--interleave --warmup 0",
                 processes.engine(""),
-                processes.engine("--fault crash --fault-fixed-length"));
+                processes.engine("--fault crash --fault-fixed-length --fault-min-tokens 16"));
 
         assertThat(ran.json().path("summary").asString()).contains("incorrect", "died with exit status 1");
     }

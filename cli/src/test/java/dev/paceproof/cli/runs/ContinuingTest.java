@@ -54,7 +54,7 @@ class ContinuingTest {
             assertThat(look.status()).as(look.out()).isEqualTo(4);
             assertThat(look.json().path("verdict").asString()).isEqualTo("screened");
             assertThat(look.number("/launches")).isLessThanOrEqualTo(3);
-            assertThat(shell().run("runs --verdict screened").out()).contains("look", "a first look");
+            assertThat(shell().run("runs --verdict screened").out()).contains("look", "A first look");
             assertThat(shell().run("report", run).out()).contains("A first look", "paceproof resume " + run);
             assertThat(shell().run("verify", run).status()).isZero();
 

@@ -31,7 +31,6 @@ import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.load.http.Server;
-import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.run.RunOptions;
 import dev.paceproof.load.workload.Planner;
@@ -103,9 +102,8 @@ final class CoveragePass {
 
     private void run(CoveragePlan plan, long seed) throws InterruptedException {
         nextIndex = 0;
-        // Even an empty pass leaves its phase, which tells the judge that it has had its turn.
-        phases.append(
-                Phase.COVERAGE, new ListPlan(List.of(), 1), spec.workload().request(), 0);
+        // Even an empty pass must show that it has had its turn.
+        phases.skip(Phase.COVERAGE);
         CoverageSteps steps = steps(plan.nonce(), plan.reasoningTokens(), seed);
         int lostInARow = 0;
         for (CoveragePlan.Item item : plan.items()) {

@@ -8,7 +8,7 @@ import dev.paceproof.judge.repeats.CutLoad;
 import dev.paceproof.judge.rules.RuleSet;
 import java.util.function.Consumer;
 
-/** The timed load of one run. The first launch that warms up settles its size for all, and a resumed run finds it in the evidence. */
+/** The timed load of one run. The baseline's first warm-up settles its size for all, and a resumed run finds it in the evidence. */
 public final class LoadSize {
     private final TrialSpec spec;
     private final RuleSet rules;

@@ -71,6 +71,7 @@ public final class PairTurns {
         pair.throwIfFailed();
     }
 
+    @SuppressWarnings("ThreadJoinLoop") // The remedy that it suggests is a library's, which this module does not have.
     private static void joinThroughInterrupts(Thread thread) {
         while (true) {
             try {

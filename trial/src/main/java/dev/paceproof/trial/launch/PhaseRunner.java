@@ -25,6 +25,7 @@ import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.Failure;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.load.http.Server;
+import dev.paceproof.load.plan.ListPlan;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.run.LoadRunner;
 import dev.paceproof.load.run.RunOptions;
@@ -111,6 +112,11 @@ final class PhaseRunner {
                 canaries.options(at(0)),
                 topLogprobs,
                 answer -> ledger.checks.add(canaries.grade(phase, answer)));
+    }
+
+    /** Leaves the phase with no requests, which tells the judge that the launch got this far. */
+    void skip(Phase phase) throws InterruptedException {
+        append(phase, new ListPlan(List.of(), 1), workload.request(), 0);
     }
 
     /** Load that is neither timed nor graded. */

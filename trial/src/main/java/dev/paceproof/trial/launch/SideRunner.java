@@ -241,7 +241,11 @@ public final class SideRunner {
         }
         turns.awaitWarmup(engine);
         phases.load(Phase.WARMUP, planner.warmup(plan.seed()));
-        site.loadSize().settle(ledger.launch());
+        if (side.name().equals(spec.baselineName())) {
+            site.loadSize().settle(ledger.launch());
+        }
+        // A side that takes turns learns the load's size only once the other has warmed up too.
+        turns.awaitSlice(0, engine);
         phases.timedLoad(
                 planner.withTraffic(site.loadSize().workload().traffic()).timed(plan.seed()),
                 new TimedSlices(turns, engine));
@@ -260,10 +264,12 @@ public final class SideRunner {
             ledger.release.afterLoad(phases, planner);
         }
         // They come after the timed load, so leaving them out favours neither side.
-        if (!(site.rules().asks(Procedure.FEWER_BASELINE_CANARIES)
+        if (site.rules().asks(Procedure.FEWER_BASELINE_CANARIES)
                 && plan.baselineKnown()
                 && ledger.release == null
-                && side.name().equals(spec.baselineName()))) {
+                && side.name().equals(spec.baselineName())) {
+            phases.skip(Phase.CANARY_AFTER);
+        } else {
             laterCanaries(phases);
         }
         engine.freezePeaks();
