@@ -23,7 +23,7 @@ public final class ResolvedSettings {
 
     /** Two servers always differ in these, and behind a URL no second launch shows that they are arbitrary. */
     private static final Pattern ARBITRARY =
-            Pattern.compile("(?i)(?:^|[._-])(?:ports?|seed|pids?|host|addr|url|uuid|startup_time)$");
+            Pattern.compile("(?i)(?:^|[._-])(?:ports?|seed|pids?|host|addr|url|uuid)$|^startup_time");
 
     private final Secrets secrets;
     private final SortedMap<String, String> settings = new TreeMap<>();

@@ -32,16 +32,16 @@ final class PromptSizer {
     private final Server server;
     private final Capabilities engine;
     private final Workload workload;
-    private final TaskClient asker;
+    private final TaskClient client;
     private final @Nullable Integer givenContext;
     private @Nullable Integer refusedAt;
 
     PromptSizer(
-            Server server, Capabilities engine, Workload workload, TaskClient asker, @Nullable Integer givenContext) {
+            Server server, Capabilities engine, Workload workload, TaskClient client, @Nullable Integer givenContext) {
         this.server = server;
         this.engine = engine;
         this.workload = workload;
-        this.asker = asker;
+        this.client = client;
         this.givenContext = givenContext;
     }
 
@@ -93,7 +93,7 @@ final class PromptSizer {
     }
 
     private int count(Task task, List<JsonNode> messages) throws CannotRun, IOException, InterruptedException {
-        RequestRecord answer = asker.ask(0, task, messages, 1, 0).record();
+        RequestRecord answer = client.ask(0, task, messages, 1, 0).record();
         if (!answer.completed()) {
             throw new IOException(answer.error());
         }

@@ -32,7 +32,7 @@ public final class TaskRunner {
     /** The request is null when none was graded. */
     public record Result(CheckOutcome outcome, @Nullable RequestRecord request) {}
 
-    private final TaskClient asker;
+    private final TaskClient client;
     private final PromptSizer sizer;
     private final WireGrader wire;
     private final int topLogprobs;
@@ -57,8 +57,8 @@ public final class TaskRunner {
         thinking = Thinking.of(engine);
         roomTokens = checks.reasoningTokens() > 0 ? 0 : thinking.briefLimit(0);
         learnsLimits = engine.terms() != null;
-        asker = new TaskClient(server, engine, workload);
-        sizer = new PromptSizer(server, engine, workload, asker, checks.contextTokens());
+        client = new TaskClient(server, engine, workload);
+        sizer = new PromptSizer(server, engine, workload, client, checks.contextTokens());
         wire = new WireGrader(server, engine, workload.request());
         this.topLogprobs = topLogprobs;
         this.sandbox = sandbox;
@@ -74,7 +74,7 @@ public final class TaskRunner {
             PromptSizer.Sized prompt =
                     size == null ? new PromptSizer.Sized(task.messages(), 0) : sizer.size(task, size);
             for (int i = 0; i < task.disconnects(); i++) {
-                asker.abandon(task, prompt.messages());
+                client.abandon(task, prompt.messages());
             }
             Response response = ask(task, prompt);
             String refusal = response.record().error();
@@ -121,7 +121,7 @@ public final class TaskRunner {
         // A task that tests a length or the context keeps its own limit.
         boolean lengthMatters =
                 task.expect().wire().contains(Expectation.Wire.FULL_LENGTH) || (size != null && size.fromContext());
-        return asker.ask(
+        return client.ask(
                 asked++,
                 task,
                 prompt.messages(),
@@ -141,7 +141,7 @@ public final class TaskRunner {
         if (task.expect().assertions() != null && sandbox == null) {
             throw new CannotRun("there is no sandbox for its code. " + PythonSandbox.MEND.replaceAll("\\.$", ""));
         }
-        if (task.request().containsKey("tools") && !asker.chats()) {
+        if (task.request().containsKey("tools") && !client.chats()) {
             throw new CannotRun("tools need the chat API");
         }
     }

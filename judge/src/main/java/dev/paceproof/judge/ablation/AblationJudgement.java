@@ -84,7 +84,7 @@ public final class AblationJudgement {
     }
 
     public Step step() {
-        if (!baselineTroubles().isEmpty()) {
+        if (!baselineFailures().isEmpty()) {
             return Step.STOP;
         }
         return screenStep().orElseGet(this::afterScreen);
@@ -171,16 +171,16 @@ public final class AblationJudgement {
                 evidence.ending() != null);
     }
 
-    public List<Finding> baselineTroubles() {
+    public List<Finding> baselineFailures() {
         return Judgement.of(new TwoSides(evidence, Side.BASELINE, labels.getFirst()).baselineAlone(), rules)
                 .invalid();
     }
 
     /** Why no winner could be trusted. If a finalist's pairs cannot be, a slower variant would win in its place. */
     List<Finding> invalid() {
-        List<Finding> troubles = baselineTroubles();
-        if (!troubles.isEmpty()) {
-            return troubles;
+        List<Finding> failures = baselineFailures();
+        if (!failures.isEmpty()) {
+            return failures;
         }
         boolean all = entrants().stream().allMatch(AblationJudgement::isInvalid);
         return entrants().stream()

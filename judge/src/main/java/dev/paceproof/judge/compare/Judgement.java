@@ -58,7 +58,7 @@ public final class Judgement {
     private final List<JudgedGate> judged;
     final Map<String, Gate> gates;
     final List<Finding> reasons = new ArrayList<>();
-    final LaunchFailures troubles;
+    final LaunchFailures failures;
     final ScoredSample sample;
     final SideLoad baseline;
     final SideLoad candidate;
@@ -75,8 +75,8 @@ public final class Judgement {
         pairs = withScreen.stream()
                 .filter(pair -> !pair.screened() && !pair.setAside())
                 .toList();
-        troubles = sides.failures();
-        invalid = new ArrayList<>(troubles.invalid());
+        failures = sides.failures();
+        invalid = new ArrayList<>(failures.invalid());
         sample = sides.sample();
         baseline = sides.baseline();
         candidate = sides.candidate();
@@ -167,7 +167,7 @@ public final class Judgement {
 
     /** Whether a device vanished once, so that only another pair can tell whose fault that was. */
     public boolean awaitsRepeat() {
-        return troubles.awaitsRepeat();
+        return failures.awaitsRepeat();
     }
 
     /** The candidate's screen beside the baseline's, and then their pairs. Those that were set aside are among them. */
@@ -239,7 +239,7 @@ public final class Judgement {
         }
         if (!invalid.isEmpty()) {
             conclude(Verdict.INVALID, invalid);
-        } else if (troubles.awaitsRepeat()) {
+        } else if (failures.awaitsRepeat()) {
             step = Step.RUN_PAIR;
         } else if (policy.untimed() && !sample.unscored().isEmpty() && evidence.ending() == null) {
             // The figures on damage are what was asked for, also of a candidate that has failed a gate.

@@ -81,7 +81,7 @@ final class ResultWriter {
                 last == null ? null : LaunchCaveats.oddLaunchRate(judgement),
                 LaunchCaveats.speeds(judgement).orElse(null),
                 judgement.gates,
-                Stream.concat(SideFailure.flakesOf(evidence).stream(), judgement.troubles.failures().stream())
+                Stream.concat(SideFailure.flakesOf(evidence).stream(), judgement.failures.failures().stream())
                         .toList(),
                 DisturbedBlock.allOf(evidence),
                 sides,

@@ -32,7 +32,7 @@ final class CanaryGate {
     private static final int WORDS_THAT_CAN_TELL = 4;
 
     private final Policy policy;
-    private final MarginTolerance leeway;
+    private final MarginTolerance tolerance;
 
     /** One for each different text. */
     private final Map<String, CanaryAnswer> references = new LinkedHashMap<>();
@@ -42,7 +42,7 @@ final class CanaryGate {
 
     private CanaryGate(TrialEvidence evidence, String id) {
         policy = evidence.spec().policy();
-        leeway = MarginTolerance.of(evidence);
+        tolerance = MarginTolerance.of(evidence);
         List<CanaryAnswer> baseline = CanaryAnswer.allOf(evidence, Side.BASELINE, id);
         baseline.forEach(answer -> references.putIfAbsent(answer.text(), answer));
         oneAnswerAlone = baseline.stream()
@@ -90,13 +90,13 @@ final class CanaryGate {
     }
 
     /** Its answers agree but for near-ties, and each takes up a word of what the question gives after its colon. */
-    private static boolean merelyWeak(Task canary, List<CanaryAnswer> answers, MarginTolerance leeway) {
+    private static boolean merelyWeak(Task canary, List<CanaryAnswer> answers, MarginTolerance tolerance) {
         List<String> given = words(canary.question().substring(canary.question().indexOf(':') + 1));
         return answers.stream().allMatch(answer -> {
             AnswerPair pair = answer.against(answers.getFirst());
             return pair.identical()
                     ? !Degeneracy.broken(answer.text()) && !Collections.disjoint(given, words(answer.text()))
-                    : leeway.explains(pair);
+                    : tolerance.explains(pair);
         });
     }
 
@@ -155,8 +155,8 @@ final class CanaryGate {
             return Optional.of("differs from the baseline's, and fidelity is exact");
         }
         AnswerPair pair = answer.against(reference);
-        Optional<String> farApart = leeway.exceededBy(pair);
-        if (farApart.isPresent() || leeway.explains(pair)) {
+        Optional<String> farApart = tolerance.exceededBy(pair);
+        if (farApart.isPresent() || tolerance.explains(pair)) {
             return farApart;
         }
         if (!answer.right() && baselineIsRight()) {

@@ -265,7 +265,7 @@ final class CoverageGate {
         }
         return sides.checks().coverage() == Checks.Coverage.FULL
                 ? "it does not fit the baseline's context"
-                : "it did not fit the time for the coverage pass, or the baseline's context. Use --coverage full to lift the time limit";
+                : "there was no room for this in the time for the coverage pass, or in the baseline's context. Use --coverage full to lift the time limit";
     }
 
     private static Held scripts(List<AnswerPair> pairs) {

@@ -21,7 +21,7 @@ final class FirstAnswerGate {
                 .flatMap(launch -> launch.requests(Phase.WARM_ANSWER).stream())
                 .filter(RequestRecord::completed)
                 .findFirst();
-        MarginTolerance leeway = MarginTolerance.of(evidence);
+        MarginTolerance tolerance = MarginTolerance.of(evidence);
         for (Attempt attempt : evidence.attempts()) {
             for (Phase phase : List.of(Phase.FIRST_ANSWER, Phase.WARM_ANSWER)) {
                 Optional<Gate> fault = attempt.launch(Side.CANDIDATE).stream()
@@ -29,7 +29,7 @@ final class FirstAnswerGate {
                         .filter(RequestRecord::completed)
                         .flatMap(answer ->
                                 expected.map(own -> new AnswerPair(attempt.block(), phase, own, answer)).stream())
-                        .flatMap(pair -> fault(leeway, pair)
+                        .flatMap(pair -> fault(tolerance, pair)
                                 .map(why -> Gate.failed(
                                         "The candidate's " + Json.word(phase).replace('_', ' ') + " " + why + ".",
                                         pair.divergence()))
@@ -43,11 +43,12 @@ final class FirstAnswerGate {
         return Optional.empty();
     }
 
-    private static Optional<String> fault(MarginTolerance leeway, AnswerPair pair) {
-        if (pair.identical() || leeway.explains(pair)) {
+    private static Optional<String> fault(MarginTolerance tolerance, AnswerPair pair) {
+        if (pair.identical() || tolerance.explains(pair)) {
             return Optional.empty();
         }
-        return leeway.exceededBy(pair)
+        return tolerance
+                .exceededBy(pair)
                 .or(() -> Optional.of("is empty or loops")
                         .filter(_ ->
                                 Degeneracy.brokenThroughout(pair.candidate().output())

@@ -24,7 +24,7 @@ final class MatchGate {
 
     static Gate judge(TrialEvidence evidence, List<AnswerPair> underLoad) {
         Policy policy = evidence.spec().policy();
-        MarginTolerance leeway = MarginTolerance.of(evidence);
+        MarginTolerance tolerance = MarginTolerance.of(evidence);
         List<AnswerPair> answers = Stream.concat(
                         underLoad.stream(),
                         evidence.spec().checks().suites().stream()
@@ -36,7 +36,7 @@ final class MatchGate {
         boolean margins = underLoad.stream().anyMatch(pair -> pair.baseline().choices() != null);
         Predicate<AnswerPair> suspect = pair -> !pair.identical()
                 && PartingMargin.of(pair)
-                        .map(margin -> margin.value() > leeway.nearTie())
+                        .map(margin -> margin.value() > tolerance.nearTie())
                         .orElseGet(pair::partsAtFirstToken);
         Bet bet = policy.fidelity() == Policy.Fidelity.LOSSY && !margins
                 ? FidelityGate.LOSSY_TEXT
@@ -46,7 +46,7 @@ final class MatchGate {
                 answers.stream().filter(pair -> !pair.identical()).toList();
         List<AnswerPair> suspects = answers.stream().filter(suspect).toList();
         List<AnswerPair> farApart = differing.stream()
-                .filter(pair -> leeway.exceededBy(pair).isPresent())
+                .filter(pair -> tolerance.exceededBy(pair).isPresent())
                 .toList();
         String ofAll = " of " + Format.counted(answers.size(), "answer");
         Gate gate;

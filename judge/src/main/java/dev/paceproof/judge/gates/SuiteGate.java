@@ -29,13 +29,13 @@ final class SuiteGate {
     private final Suite suite;
     private final SuiteRun baseline;
     private final SuiteRun candidate;
-    private final MarginTolerance leeway;
+    private final MarginTolerance tolerance;
 
     private SuiteGate(TrialEvidence evidence, Suite suite) {
         this.suite = suite;
         baseline = new SuiteRun(evidence, Side.BASELINE, suite);
         candidate = new SuiteRun(evidence, Side.CANDIDATE, suite);
-        leeway = MarginTolerance.of(evidence);
+        tolerance = MarginTolerance.of(evidence);
     }
 
     static Gate judge(TrialEvidence evidence, Suite suite) {
@@ -118,8 +118,8 @@ final class SuiteGate {
     /** A quality task has the benefit of the doubt, and is left to the paired test. A protocol task does not. */
     private boolean mayBeChance(Task task) {
         Predicate<AnswerPair> chance = suite.kind() == Suite.Kind.PROTOCOL
-                ? leeway::explains
-                : pair -> leeway.exceededBy(pair).isEmpty();
+                ? tolerance::explains
+                : pair -> tolerance.exceededBy(pair).isEmpty();
         return task.skill() && pair(task).filter(chance).isPresent();
     }
 

@@ -45,7 +45,7 @@ public final class TwoSides {
 
     /**
      * Their screens and pairs. The candidate's screen stands beside the baseline's first, which had the same prompts. A
-     * launch of the baseline that the candidate had no part in brings only its scores and its troubles.
+     * launch of the baseline that the candidate had no part in brings only its scores and its failures.
      */
     public TrialEvidence compared() {
         Optional<Launch> opening = all.attempts().stream()
@@ -79,7 +79,7 @@ public final class TwoSides {
                 .toList());
     }
 
-    /** The baseline's troubles, with nothing of the candidate's. */
+    /** The baseline's failures, with nothing of the candidate's. */
     public TrialEvidence baselineAlone() {
         return evidence(all.attempts().stream()
                 .map(attempt ->

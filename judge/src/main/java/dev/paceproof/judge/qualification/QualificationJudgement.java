@@ -120,7 +120,7 @@ public final class QualificationJudgement {
                 last -> last.findings(JudgedGate::condemns).forEach(reason -> incorrect.add(againstHeld(reason))));
     }
 
-    /** The candidate's troubles are found again against each reference. */
+    /** The candidate's failures are found again against each reference. */
     private void voidOnce(Finding reason) {
         if (!invalid.contains(reason)) {
             invalid.add(reason);

@@ -150,7 +150,7 @@ public final class RoundJudgement {
 
     /** A challenger that cannot be judged spoils only its own entry. A leader that cannot be leaves nothing to beat. */
     List<Finding> voidReasons() {
-        List<Finding> reasons = new ArrayList<>(screen.baselineTroubles());
+        List<Finding> reasons = new ArrayList<>(screen.baselineFailures());
         screen.drift().stream()
                 .filter(gap -> gap > round.maxDrift())
                 .forEach(gap -> reasons.add(new Finding(

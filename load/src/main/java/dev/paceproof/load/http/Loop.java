@@ -54,8 +54,8 @@ public final class Loop {
     }
 
     /** Probes, scrapes and tokenizer calls have their own loop, so that they delay no timed read. */
-    static Loop forErrands() {
-        return named("paceproof-errands");
+    static Loop forUntimedCalls() {
+        return named("paceproof-untimed-calls");
     }
 
     /** An error in Netty's own code ends a loop, and a server's next trial needs a new one. */

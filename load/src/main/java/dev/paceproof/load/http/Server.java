@@ -80,7 +80,7 @@ public final class Server implements ServerRoutes, AutoCloseable {
             throws IOException, InterruptedException {
         AtomicReference<@Nullable IOException> outcome = new AtomicReference<>();
         CountDownLatch ended = new CountDownLatch(1);
-        try (ConnectionPool pool = pool(Loop.forErrands(), timeout)) {
+        try (ConnectionPool pool = pool(Loop.forUntimedCalls(), timeout)) {
             pool.loop().execute(() -> {
                 pool.keepNoneIdle();
                 pool.send(request, listener, (_, failure) -> {

@@ -66,7 +66,7 @@ final class Feed {
     }
 
     private void fill() {
-        BackgroundThrottle courtesy = new BackgroundThrottle(wave >= Phase.CROWD);
+        BackgroundThrottle throttle = new BackgroundThrottle(wave >= Phase.CROWD);
         try {
             while (!stopped) {
                 PlannedRequest planned = plan.next();
@@ -81,7 +81,7 @@ final class Feed {
                 if (ahead.get() >= maxAhead || aheadBytes.get() >= MAX_AHEAD_BYTES) {
                     rest();
                 } else if (inUse && ahead.get() > maxAhead / 3) {
-                    courtesy.restIfDue();
+                    throttle.restIfDue();
                 }
             }
 

@@ -101,7 +101,7 @@ final class Phase {
                 .mapToObj(number -> new Lane(
                         server.pool(Loop.forLoad(number), options.timeout()), dispatcher, outbox, efforts.get(number)))
                 .toList();
-        BackgroundThrottle courtesy = new BackgroundThrottle(connections >= CROWD);
+        BackgroundThrottle throttle = new BackgroundThrottle(connections >= CROWD);
         try {
             feed.start(dispatcher::wake);
             feed.awaitFirstWave();
@@ -128,7 +128,7 @@ final class Phase {
                 // Only a trial, which stops at a failure, may keep its records in memory.
                 flight.releaseSurplus(options.stopAtFirstFailure());
                 if (outbox.hasTimeToSpare()) {
-                    courtesy.restIfDue();
+                    throttle.restIfDue();
                 }
             }
         } finally {

@@ -167,7 +167,7 @@ public final class Planner {
 
     /** Later turns carry a fixed answer and not the server's, so that two servers get identical prompts. */
     public Planner withScriptedHistory() {
-        Style scripted = new Style(style.storyteller(), style.templateTokens(), true);
+        Style scripted = new Style(style.text(), style.templateTokens(), true);
         return new Planner(workload, dataset, costs, scripted, contextTokens, guessed, riders);
     }
 

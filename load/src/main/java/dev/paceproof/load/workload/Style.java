@@ -7,7 +7,7 @@ import dev.paceproof.evidence.requests.Prompt.Message;
  *
  * @param scripted whether later turns carry a fixed answer and not the server's
  */
-record Style(SyntheticText storyteller, int templateTokens, boolean scripted) {
+record Style(SyntheticText text, int templateTokens, boolean scripted) {
     /** The tokens of text that make a prompt of this length, or the shortest prompt there is. */
     int textTokens(int promptTokens) {
         return Math.max(1, promptTokens - templateTokens);
@@ -15,12 +15,12 @@ record Style(SyntheticText storyteller, int templateTokens, boolean scripted) {
 
     /** Text that more text follows. */
     String passage(long seed, int tokens) {
-        return storyteller.write(seed, tokens, false);
+        return text.write(seed, tokens, false);
     }
 
     /** Text that ends a prompt. */
     String ending(long seed, int tokens) {
-        return storyteller.write(seed, tokens, true);
+        return text.write(seed, tokens, true);
     }
 
     /** Drops the space that every passage starts with. */

@@ -6,8 +6,10 @@ import dev.paceproof.judge.verdict.DamageFigures.Estimate;
 import dev.paceproof.judge.verdict.Untested;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out what a verdict does not cover, and how much damage it tolerates. Judge 1 gives neither. */
@@ -19,13 +21,20 @@ public final class ScopeParts {
                 ? List.of()
                 : List.of(
                         new Part.Heading("What was not tested"),
-                        new Part.Notes(
-                                "untested",
-                                Page.Tone.WARNING,
-                                untested.stream()
-                                        .map(Untested::reason)
-                                        .distinct()
-                                        .toList()));
+                        new Part.Notes("untested", Page.Tone.WARNING, byReason(untested)));
+    }
+
+    /** Each reason once, after the behaviours that it holds for. */
+    private static List<String> byReason(List<Untested> untested) {
+        return untested.stream()
+                .collect(Collectors.groupingBy(
+                        Untested::reason,
+                        LinkedHashMap::new,
+                        Collectors.mapping(each -> each.code().words(), Collectors.joining(", "))))
+                .entrySet()
+                .stream()
+                .map(group -> group.getValue() + " – " + group.getKey())
+                .toList();
     }
 
     public static List<Part> damage(@Nullable DamageFigures damage) {

@@ -64,7 +64,7 @@ final class CoveragePass {
     /** A server that hangs would otherwise cost a whole timeout for every step. */
     private static final int MOST_LOST_IN_A_ROW = 2;
 
-    private final LaunchContext site;
+    private final LaunchContext context;
     private final TrialSpec spec;
     private final PhaseRunner phases;
     private final LaunchRecorder recorder;
@@ -72,9 +72,9 @@ final class CoveragePass {
     private final Planner planner;
     private long nextIndex;
 
-    CoveragePass(LaunchContext site, PhaseRunner phases, LaunchRecorder recorder, Planner planner) {
-        this.site = site;
-        this.spec = site.spec();
+    CoveragePass(LaunchContext context, PhaseRunner phases, LaunchRecorder recorder, Planner planner) {
+        this.context = context;
+        this.spec = context.spec();
         this.phases = phases;
         this.recorder = recorder;
         this.engine = requireNonNull(recorder.capabilities);
@@ -87,10 +87,10 @@ final class CoveragePass {
         boolean judged = baseline
                 || !(spec.plan() instanceof Qualification)
                 || side.name().equals(Side.CANDIDATE);
-        if (!site.rules().asks(Procedure.COVERAGE_PASS) || !spec.checks().covers() || !judged) {
+        if (!context.rules().asks(Procedure.COVERAGE_PASS) || !spec.checks().covers() || !judged) {
             return;
         }
-        RunFolder folder = site.files().folder();
+        RunFolder folder = context.files().folder();
         if (baseline && !folder.seals().names().contains(PLAN)) {
             folder.write(PLAN, size(server, block.seed()));
             folder.seals().add(PLAN);
@@ -168,7 +168,7 @@ final class CoveragePass {
                 : Math.max(thinking.roomTokens(), spec.checks().reasoningTokens());
         Long budgetMs = spec.checks().coverage() == Checks.Coverage.FULL
                 ? null
-                : budgetMs(spec, site.rules(), recorder.startupNs / 1_000_000, recorder.requestsNs / 1_000_000);
+                : budgetMs(spec, context.rules(), recorder.startupNs / 1_000_000, recorder.requestsNs / 1_000_000);
         int loadTokens = recorder.requests.getOrDefault(Phase.LOAD, List.of()).stream()
                 .mapToInt(request -> requireNonNullElse(request.inputTokens(), 0))
                 .max()

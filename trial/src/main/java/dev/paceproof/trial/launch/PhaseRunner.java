@@ -52,7 +52,7 @@ final class PhaseRunner {
     private final TrialSpec spec;
     private final Workload workload;
     private final Canaries canaries;
-    private final LaunchRecorder ledger;
+    private final LaunchRecorder recorder;
     private final Secrets secrets;
     private final Consumer<Activity> doing;
 
@@ -70,7 +70,7 @@ final class PhaseRunner {
             Capabilities engine,
             TrialSpec spec,
             boolean trusted,
-            LaunchRecorder ledger,
+            LaunchRecorder recorder,
             Secrets secrets,
             Consumer<Activity> doing) {
         this.server = server;
@@ -78,7 +78,7 @@ final class PhaseRunner {
         this.spec = spec;
         this.workload = spec.workload();
         this.canaries = new Canaries(spec.checks(), Thinking.of(engine));
-        this.ledger = ledger;
+        this.recorder = recorder;
         this.secrets = secrets;
         this.doing = doing;
         failuresLeft = trusted ? 0 : spec.policy().maxFailed();
@@ -111,7 +111,7 @@ final class PhaseRunner {
                 canaries.plan(spec.checks().canaryRepeats(), slots, engine),
                 canaries.options(at(0)),
                 topLogprobs,
-                answer -> ledger.checks.add(canaries.grade(phase, answer)));
+                answer -> recorder.checks.add(canaries.grade(phase, answer)));
     }
 
     /** Leaves the phase with no requests, which tells the judge that the launch got this far. */
@@ -127,7 +127,7 @@ final class PhaseRunner {
     void timedLoad(RequestPlan plan, Slicer slicer) throws LaunchFailed, InterruptedException {
         run(Phase.LOAD, List.of(plan), slicer, workload.request(), 0, answer -> {
             if (answer.completed()) {
-                canaries.gradeRider(answer).ifPresent(ledger.checks::add);
+                canaries.gradeRider(answer).ifPresent(recorder.checks::add);
             }
         });
     }
@@ -192,7 +192,7 @@ final class PhaseRunner {
         PhaseRecord part;
         try (plan;
                 RequestLog log = new RequestLog(
-                        new FileOutputStream(ledger.file(phase.fileName()).toFile(), /* append= */ true))) {
+                        new FileOutputStream(recorder.file(phase.fileName()).toFile(), /* append= */ true))) {
             part = LoadRunner.run(
                     server,
                     engine,
@@ -206,12 +206,12 @@ final class PhaseRunner {
             throw new UncheckedIOException(e);
         }
         answers.sort(Comparator.comparingLong(RequestRecord::index));
-        ledger.phases.merge(phase, part.with(asked(request, answers)), PhaseRecord::then);
-        List<RequestRecord> all = ledger.requests.computeIfAbsent(phase, _ -> new ArrayList<>());
+        recorder.phases.merge(phase, part.with(asked(request, answers)), PhaseRecord::then);
+        List<RequestRecord> all = recorder.requests.computeIfAbsent(phase, _ -> new ArrayList<>());
         all.addAll(answers);
         all.sort(Comparator.comparingLong(RequestRecord::index));
-        ledger.requestsNs += part.durationUs() * 1000;
-        ledger.save();
+        recorder.requestsNs += part.durationUs() * 1000;
+        recorder.save();
         return answers;
     }
 
@@ -224,13 +224,13 @@ final class PhaseRunner {
     /** Records a request that was sent before there were phases. Its time is already in the start-up's. */
     void keep(Phase phase, RequestRecord answer) throws InterruptedException {
         List<RequestRecord> answers = new ArrayList<>();
-        try (RequestLog log = new RequestLog(ledger.file(phase.fileName()))) {
+        try (RequestLog log = new RequestLog(recorder.file(phase.fileName()))) {
             keep(answer, log, answers);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         close(phase, new PhaseRecord(0, ClientHealth.NOT_WATCHED, new TreeMap<>()), answers);
-        ledger.save();
+        recorder.save();
     }
 
     void suites(Predicate<Suite> which) throws InterruptedException {
@@ -250,7 +250,7 @@ final class PhaseRunner {
                 withinLimit(topLogprobs),
                 code ? PythonSandbox.find().orElse(null) : null);
         List<RequestRecord> answers = new ArrayList<>();
-        try (RequestLog log = new RequestLog(ledger.file(Phase.SUITES.fileName()))) {
+        try (RequestLog log = new RequestLog(recorder.file(Phase.SUITES.fileName()))) {
             for (Suite suite : suites) {
                 int number = 0;
                 for (Task task : suite.tasks()) {
@@ -258,7 +258,7 @@ final class PhaseRunner {
                             + suite.tasks().size()));
                     TaskRunner.Result result = runner.run(suite, task);
                     CheckOutcome check = result.outcome();
-                    ledger.checks.add(new CheckOutcome(
+                    recorder.checks.add(new CheckOutcome(
                             check.suite(),
                             check.id(),
                             check.phase(),
@@ -275,7 +275,7 @@ final class PhaseRunner {
                 Phase.SUITES,
                 new PhaseRecord((System.nanoTime() - startNs) / 1000, ClientHealth.NOT_WATCHED, new TreeMap<>()),
                 answers);
-        ledger.save();
+        recorder.save();
     }
 
     /** Ids cost time, so whatever is timed, or must look as if it were, asks for them only if every side gives them alike. */
@@ -335,7 +335,7 @@ final class PhaseRunner {
                 phase == Phase.LOAD,
                 tolerant ? failuresLeft : 0);
         List<PhaseRecord> parts = new ArrayList<>();
-        try (RequestLog log = new RequestLog(ledger.file(phase.fileName()))) {
+        try (RequestLog log = new RequestLog(recorder.file(phase.fileName()))) {
             for (RequestPlan plan : plans) {
                 try (plan) {
                     if (failed.isEmpty()) {
@@ -355,7 +355,7 @@ final class PhaseRunner {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        List<RequestRecord> answers = ledger.readBack(phase);
+        List<RequestRecord> answers = recorder.readBack(phase);
         answers.forEach(grade);
         close(phase, parts.stream().reduce(PhaseRecord::then).orElseThrow().with(asked(request, answers)), answers);
         for (RequestRecord answer : answers) {
@@ -366,7 +366,7 @@ final class PhaseRunner {
                         answer.prompt().text());
             }
         }
-        ledger.save();
+        recorder.save();
     }
 
     private PhaseActivity announce(Phase phase, RequestPlan plan) {
@@ -387,8 +387,8 @@ final class PhaseRunner {
     }
 
     private void close(Phase phase, PhaseRecord record, List<RequestRecord> answers) {
-        ledger.phases.put(phase, record);
-        ledger.requests.put(phase, answers);
-        ledger.requestsNs += record.durationUs() * 1000;
+        recorder.phases.put(phase, record);
+        recorder.requests.put(phase, answers);
+        recorder.requestsNs += record.durationUs() * 1000;
     }
 }

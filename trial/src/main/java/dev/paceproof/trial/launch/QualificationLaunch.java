@@ -42,7 +42,7 @@ final class QualificationLaunch {
     private static final int FIRST_ANSWER_TOKENS = 16;
     private static final int WARMUP_TOKENS = 8;
 
-    private final LaunchContext site;
+    private final LaunchContext context;
     private final Qualification plan;
     private final Side side;
     private final BlockPlan block;
@@ -54,12 +54,12 @@ final class QualificationLaunch {
     private @Nullable CommandOutcome smoked;
 
     /** Hashes the side again, and only then prepares its pages, since hashing may read them. */
-    QualificationLaunch(LaunchContext site, Qualification plan, Side side, BlockPlan block) {
-        this.site = site;
+    QualificationLaunch(LaunchContext context, Qualification plan, Side side, BlockPlan block) {
+        this.context = context;
         this.plan = plan;
         this.side = side;
         this.block = block;
-        files = new Fingerprints(site.home()).of(side).files();
+        files = new Fingerprints(context.home()).of(side).files();
         try {
             weights = side.launched() && !side.weights().isEmpty()
                     ? PageCache.prepare(side.weights(), block.start().weights())
@@ -78,18 +78,18 @@ final class QualificationLaunch {
         return new Readiness.Question(
                 natural(),
                 FIRST_PROMPT,
-                FIRST_ANSWER_TOKENS + site.spec().checks().reasoningTokens() + roomTokens());
+                FIRST_ANSWER_TOKENS + context.spec().checks().reasoningTokens() + roomTokens());
     }
 
     /** What a user waits for is timed, so thinking stays on. */
     private int roomTokens() {
-        return site.spec().checks().reasoningTokens() > 0
+        return context.spec().checks().reasoningTokens() > 0
                 ? 0
-                : site.terms().thinking().roomTokens();
+                : context.terms().thinking().roomTokens();
     }
 
     private RequestOptions natural() {
-        return site.spec().workload().request().forCheck(site.spec().workload().request().stream(), 0, Map.of());
+        return context.spec().workload().request().forCheck(context.spec().workload().request().stream(), 0, Map.of());
     }
 
     void started(Engine launched) {
@@ -133,7 +133,7 @@ final class QualificationLaunch {
     }
 
     void collect() throws InterruptedException {
-        collected = new UserCommands(site, side, requireNonNull(engine)).run(plan.collect(), true);
+        collected = new UserCommands(context, side, requireNonNull(engine)).run(plan.collect(), true);
     }
 
     void smoke(PhaseRunner phases) throws LaunchFailed, InterruptedException {
@@ -141,7 +141,7 @@ final class QualificationLaunch {
         chat(phases);
         phases.suites(suite -> suite.kind() == Suite.Kind.PROTOCOL);
         phases.canaries(Phase.CANARY_AFTER, 1);
-        smoked = new UserCommands(site, side, requireNonNull(engine)).run(plan.smoke(), false);
+        smoked = new UserCommands(context, side, requireNonNull(engine)).run(plan.smoke(), false);
     }
 
     private void chat(PhaseRunner phases) throws LaunchFailed, InterruptedException {
@@ -186,7 +186,7 @@ final class QualificationLaunch {
             cells.add(new ListPlan(requests, cell.concurrency()));
         }
         if (!cells.isEmpty()) {
-            phases.inParts(phase, cells, site.spec().workload().request());
+            phases.inParts(phase, cells, context.spec().workload().request());
         }
     }
 

@@ -45,31 +45,31 @@ public final class SideRunner {
     /** A dying engine drops its connections a moment before its exit can be seen. */
     private static final Duration EXIT_GRACE = Duration.ofMillis(300);
 
-    private final LaunchContext site;
+    private final LaunchContext context;
     private final Launcher launcher;
     private final LaunchRequest request;
     private final TrialSpec spec;
     private final Side side;
     private final BlockPlan plan;
-    private final LaunchRecorder ledger;
+    private final LaunchRecorder recorder;
     private final Secrets secrets;
     private final Consumer<Activity> doing;
     private final Turns turns;
 
-    public SideRunner(LaunchContext site, Launcher launcher, LaunchRequest request) {
+    public SideRunner(LaunchContext context, Launcher launcher, LaunchRequest request) {
         this.launcher = launcher;
         this.request = request;
-        this.site = site;
-        this.spec = site.spec();
+        this.context = context;
+        this.spec = context.spec();
         this.side = request.side();
         this.plan = request.plan();
-        this.ledger = new LaunchRecorder(
-                site.files(),
+        this.recorder = new LaunchRecorder(
+                context.files(),
                 Disclosure.of(spec.plan()),
                 plan,
                 side.name(),
-                site.clock().instant());
-        this.secrets = site.secrets();
+                context.clock().instant());
+        this.secrets = context.secrets();
         this.doing = request.doing();
         this.turns = request.turns();
     }
@@ -78,64 +78,64 @@ public final class SideRunner {
     public Launch run() throws InterruptedException {
         doing.accept(Activity.of("starting"));
         QualificationLaunch release = spec.plan() instanceof Qualification qualification
-                ? new QualificationLaunch(site, qualification, side, plan)
+                ? new QualificationLaunch(context, qualification, side, plan)
                 : null;
-        ledger.release = release;
+        recorder.release = release;
         long startNs = System.nanoTime();
         Engine engine;
         try {
             engine = launcher.launch(
                     side,
                     request.fingerprint(),
-                    ledger.engineLog(),
+                    recorder.engineLog(),
                     release == null ? Launcher.Options.USUAL : release.options());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        ledger.engine = engine;
+        recorder.engine = engine;
         try (engine;
                 Server server =
                         Server.at(engine.url(), spec.workload().request().headers())) {
-            ledger.primedCache = engine.cacheWasEmpty();
+            recorder.primedCache = engine.cacheWasEmpty();
             try {
                 if (release != null) {
                     release.started(engine);
                 }
                 serve(engine, server, awaitReady(engine, server, startNs));
             } catch (LaunchFailed failed) {
-                ledger.failure = explain(failed, engine);
+                recorder.failure = explain(failed, engine);
                 turns.throwIfCrowdedOut(engine);
                 // A flake is written only after the stop, so that a kill meanwhile does not make it its side's fault.
-                if (!Flakes.mayRepeat(site.rules(), spec, side.name(), ledger.failure)) {
-                    ledger.save();
+                if (!Flakes.mayRepeat(context.rules(), spec, side.name(), recorder.failure)) {
+                    recorder.save();
                 }
             } catch (Turns.CalledOff _) {
                 // What it has done so far is kept, and makes no pair.
             }
             doing.accept(Activity.of("stopping"));
-            ledger.telemetry = engine.stop();
+            recorder.telemetry = engine.stop();
         }
-        ledger.save();
-        return ledger.launch();
+        recorder.save();
+        return recorder.launch();
     }
 
     private void serve(Engine engine, Server server, Readiness.Ready ready) throws LaunchFailed, InterruptedException {
         Capabilities capabilities = settleTerms(server, ready.capabilities());
-        if (site.terms().outdated()) {
+        if (context.terms().outdated()) {
             return;
         }
         // A check's one server stands first too, so its answers can become a reference.
         boolean trusted = side.name().equals(spec.baselineName());
         PhaseRunner phases = phasesOn(server, capabilities, trusted);
-        if (ledger.release != null) {
+        if (recorder.release != null) {
             // The first answer came before there were terms, and its repeat must be asked as it was.
-            ledger.release.answered(ready, phasesOn(server, ready.capabilities(), trusted));
+            recorder.release.answered(ready, phasesOn(server, ready.capabilities(), trusted));
         }
         switch (plan.purpose()) {
             case PAIR, CONFIRM, SCREEN -> measure(engine, server, phases, fit(server, capabilities));
             case CHECK -> check(phases, server, capabilities);
             case SMOKE -> {
-                requireNonNull(ledger.release).smoke(phases);
+                requireNonNull(recorder.release).smoke(phases);
                 requireAlive(engine);
             }
             case SCORING, STARTUP, RELOAD -> {}
@@ -145,32 +145,33 @@ public final class SideRunner {
                         .contains(plan.purpose())) {
             turns.awaitScoring(engine);
             score(
-                    site.rules().asks(Procedure.SCORING_ACROSS_MARKS)
-                            ? Scorer.acrossMarks(server, capabilities, spec.workload(), site.baselineTokens())
+                    context.rules().asks(Procedure.SCORING_ACROSS_MARKS)
+                            ? Scorer.acrossMarks(server, capabilities, spec.workload(), context.baselineTokens())
                             : Scorer.of(server, capabilities, spec.workload()));
         }
     }
 
     private Capabilities settleTerms(Server server, Capabilities probed) throws InterruptedException {
-        if (!site.rules().asks(Procedure.SAME_REQUEST_FIELDS) || !site.terms().apply()) {
+        if (!context.rules().asks(Procedure.SAME_REQUEST_FIELDS)
+                || !context.terms().apply()) {
             return probed;
         }
         long startNs = System.nanoTime();
         doing.accept(Activity.of("probing"));
-        ledger.survey = new Survey(
-                site.terms().learn(side.name(), server, probed), ResolvedSettings.read(server, probed, secrets));
-        Terms terms = requireNonNull(site.terms().terms());
+        recorder.survey = new Survey(
+                context.terms().learn(side.name(), server, probed), ResolvedSettings.read(server, probed, secrets));
+        Terms terms = requireNonNull(context.terms().terms());
         if (!terms.reusesConnections()) {
             server.reuseNoConnection();
         }
-        ledger.requestsNs += System.nanoTime() - startNs;
-        ledger.capabilities = probed.on(terms);
-        return ledger.capabilities;
+        recorder.requestsNs += System.nanoTime() - startNs;
+        recorder.capabilities = probed.on(terms);
+        return recorder.capabilities;
     }
 
     private PhaseRunner phasesOn(Server server, Capabilities capabilities, boolean trusted) {
-        PhaseRunner phases = new PhaseRunner(server, capabilities, spec, trusted, ledger, secrets, doing);
-        if (site.rules().asks(Procedure.SCORING_ACROSS_MARKS)) {
+        PhaseRunner phases = new PhaseRunner(server, capabilities, spec, trusted, recorder, secrets, doing);
+        if (context.rules().asks(Procedure.SCORING_ACROSS_MARKS)) {
             phases.askForFewerLogprobsIfRefused();
         }
         return phases;
@@ -183,26 +184,28 @@ public final class SideRunner {
                 server,
                 model,
                 spec.workload(),
-                ledger.release == null ? Readiness.Question.shortest(spec.workload()) : ledger.release.firstQuestion(),
+                recorder.release == null
+                        ? Readiness.Question.shortest(spec.workload())
+                        : recorder.release.firstQuestion(),
                 Duration.ofMillis(side.startTimeoutMs()),
                 engine::exitStatus);
-        ledger.startupNs = System.nanoTime() - startNs;
-        ledger.processes = engine.processes();
+        recorder.startupNs = System.nanoTime() - startNs;
+        recorder.processes = engine.processes();
         return switch (outcome) {
             case Readiness.NotReady(String reason) -> throw new LaunchFailed(Failure.Kind.START, reason, null);
             case Readiness.Ready ready -> {
-                ledger.capabilities = site.rules().asks(Procedure.SCORING_ACROSS_MARKS)
+                recorder.capabilities = context.rules().asks(Procedure.SCORING_ACROSS_MARKS)
                         ? Dialects.withIdsAtTheEnd(ready.capabilities())
                         : ready.capabilities();
-                yield new Readiness.Ready(ledger.capabilities, ready.answer(), ready.healthyNs(), ready.answeredNs());
+                yield new Readiness.Ready(recorder.capabilities, ready.answer(), ready.healthyNs(), ready.answeredNs());
             }
         };
     }
 
     private Planner fit(Server server, Capabilities capabilities) throws LaunchFailed, InterruptedException {
         long startNs = System.nanoTime();
-        Planner planner = site.prompts().planner(side, server, capabilities);
-        ledger.requestsNs += System.nanoTime() - startNs;
+        Planner planner = context.prompts().planner(side, server, capabilities);
+        recorder.requestsNs += System.nanoTime() - startNs;
         return planner;
     }
 
@@ -210,7 +213,7 @@ public final class SideRunner {
             throws LaunchFailed, InterruptedException {
         try {
             phases.canaries(Phase.CANARY_BEFORE, 1);
-            Optional<RequestPlan> replay = site.prompts().replay();
+            Optional<RequestPlan> replay = context.prompts().replay();
             phases.checkLoad(
                     replay.isPresent()
                             ? replay.get()
@@ -237,17 +240,17 @@ public final class SideRunner {
         phases.canaries(Phase.CANARY_BEFORE, 1);
         if (turns.slicing().isPresent()) {
             // The other side is probed before this launch ends, and may want other terms.
-            site.terms().use();
+            context.terms().use();
         }
         turns.awaitWarmup(engine);
         phases.load(Phase.WARMUP, planner.warmup(plan.seed()));
         if (side.name().equals(spec.baselineName())) {
-            site.loadSize().settle(ledger.launch());
+            context.loadSize().settle(recorder.launch());
         }
         // A side that takes turns learns the load's size only once the other has warmed up too.
         turns.awaitSlice(0, engine);
         phases.timedLoad(
-                planner.withTraffic(site.loadSize().workload().traffic()).timed(plan.seed()),
+                planner.withTraffic(context.loadSize().workload().traffic()).timed(plan.seed()),
                 new TimedSlices(turns, engine));
         turns.awaitChecks(engine);
         requireIdleWhilePaused();
@@ -260,35 +263,35 @@ public final class SideRunner {
                     List.of(planner.repeated(plan.seed(), plan.greedyRepeats())),
                     spec.workload().request().greedy());
         }
-        if (ledger.release != null) {
-            ledger.release.afterLoad(phases, planner);
+        if (recorder.release != null) {
+            recorder.release.afterLoad(phases, planner);
         }
         // They come after the timed load, so leaving them out favours neither side.
-        if (site.rules().asks(Procedure.FEWER_BASELINE_CANARIES)
+        if (context.rules().asks(Procedure.FEWER_BASELINE_CANARIES)
                 && plan.baselineKnown()
-                && ledger.release == null
+                && recorder.release == null
                 && side.name().equals(spec.baselineName())) {
             phases.skip(Phase.CANARY_AFTER);
         } else {
             laterCanaries(phases);
         }
         engine.freezePeaks();
-        if (ledger.release != null) {
-            ledger.release.collect();
+        if (recorder.release != null) {
+            recorder.release.collect();
         }
         // Engines start workers as load arrives, so the tree is only whole now.
         List<ProcessIdentity> grown = engine.processes();
-        ledger.processes = grown.size() > ledger.processes.size() ? grown : ledger.processes;
+        recorder.processes = grown.size() > recorder.processes.size() ? grown : recorder.processes;
         if (plan.longChecks()) {
-            DamageRequests.send(site, phases, ledger);
-            Optional<Integer> reasonedTokens = site.terms().reasonedTokens();
+            DamageRequests.send(context, phases, recorder);
+            Optional<Integer> reasonedTokens = context.terms().reasonedTokens();
             if (reasonedTokens.isPresent()) {
                 phases.reasoned(plan.seed(), reasonedTokens.get());
             }
             phases.sampling(plan.seed());
             phases.suites(_ -> true);
         }
-        new CoveragePass(site, phases, ledger, planner).runIfDue(side, plan, server);
+        new CoveragePass(context, phases, recorder, planner).runIfDue(side, plan, server);
         requireAlive(engine);
     }
 
@@ -316,27 +319,27 @@ public final class SideRunner {
         long startNs = System.nanoTime();
         try {
             ScoringMethod known = request.scoringMethod();
-            ledger.scoringMethod = known != null
+            recorder.scoringMethod = known != null
                     ? known
                     : scorer.isPresent() && scorer.get().works() ? scorer.get().method() : ScoringMethod.TEXT;
             for (Side other : spec.sides().subList(1, spec.sides().size())) {
-                List<AnswerPair> answers = request.unscored().given(ledger.launch(), other.name());
-                while (!answers.isEmpty() && ledger.scoringMethod != ScoringMethod.TEXT) {
+                List<AnswerPair> answers = request.unscored().given(recorder.launch(), other.name());
+                while (!answers.isEmpty() && recorder.scoringMethod != ScoringMethod.TEXT) {
                     for (AnswerPair answer : answers) {
                         doing.accept(
-                                Activity.of("scoring answer " + (ledger.scores.size() + 1) + ", of " + other.name()));
-                        ledger.scores.add(
+                                Activity.of("scoring answer " + (recorder.scores.size() + 1) + ", of " + other.name()));
+                        recorder.scores.add(
                                 scorer.orElseThrow(() -> new IOException("it no longer offers a way to score"))
                                         .score(answer)
                                         .of(other.name()));
                     }
-                    answers = request.unscored().given(ledger.launch(), other.name());
+                    answers = request.unscored().given(recorder.launch(), other.name());
                 }
             }
         } catch (IOException e) {
             throw new LaunchFailed(Failure.Kind.SCORING, "failed while scoring answers: " + e.getMessage(), null);
         } finally {
-            ledger.scoringNs = System.nanoTime() - startNs;
+            recorder.scoringNs = System.nanoTime() - startNs;
         }
     }
 

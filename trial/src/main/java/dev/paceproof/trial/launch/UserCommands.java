@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Runs a qualification's {@code collect} and {@code smoke} against an engine that is up. */
-record UserCommands(LaunchContext site, Side side, Engine engine) {
+record UserCommands(LaunchContext context, Side side, Engine engine) {
     private static final int MOST_OUTPUT_BYTES = 1 << 20;
     private static final int TAIL_CHARS = 2000;
 
@@ -35,15 +35,15 @@ record UserCommands(LaunchContext site, Side side, Engine engine) {
             return null;
         }
         long startNs = System.nanoTime();
-        Duration timeout = Duration.ofMillis(site.spec().workload().timeoutMs());
+        Duration timeout = Duration.ofMillis(context.spec().workload().timeoutMs());
         Commands.Outcome ran;
         try {
-            ran = Commands.run(site.home(), describe(command), timeout, MOST_OUTPUT_BYTES);
+            ran = Commands.run(context.home(), describe(command), timeout, MOST_OUTPUT_BYTES);
         } catch (IOException e) {
             // A command that is missing or broken shows in its exit status, so this is Paceproof's own failure.
             throw new UncheckedIOException(e);
         }
-        String out = site.secrets().scrub(ran.out().replace("\uFEFF", ""));
+        String out = context.secrets().scrub(ran.out().replace("\uFEFF", ""));
         JsonNode json = ran.cut() ? null : Json.parsed(out).map(Secrets::mask).orElse(null);
         String problem = ran.exitStatus() == null
                 ? "did not end within " + Format.duration(timeout.toMillis())
@@ -52,7 +52,7 @@ record UserCommands(LaunchContext site, Side side, Engine engine) {
                         : needsJson && ran.cut()
                                 ? "printed more than the limit of 1 MiB"
                                 : needsJson && json == null ? "printed no JSON" : null;
-        String said = ((json == null ? out : "") + site.secrets().scrub(ran.err())).strip();
+        String said = ((json == null ? out : "") + context.secrets().scrub(ran.err())).strip();
         return new CommandOutcome(
                 ran.exitStatus(),
                 (System.nanoTime() - startNs) / 1e9,
@@ -81,6 +81,7 @@ record UserCommands(LaunchContext site, Side side, Engine engine) {
                         .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(facts.get(found.group(1))))))
                 .toList());
         facts.forEach((name, value) -> builder.environment().put("PACEPROOF_" + name.toUpperCase(Locale.ROOT), value));
-        return builder.directory(new File(site.spec().plan(Qualification.class).directory()));
+        return builder.directory(
+                new File(context.spec().plan(Qualification.class).directory()));
     }
 }

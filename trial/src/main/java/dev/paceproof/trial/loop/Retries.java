@@ -20,7 +20,7 @@ import java.util.Optional;
 
 /** Launches the sides of one attempt at a block, and tries again where the judge's version calls a failure a flake. */
 final class Retries {
-    private final LaunchContext site;
+    private final LaunchContext context;
     private final TrialEvidence earlier;
     private final BlockPlan plan;
     private final Progress progress;
@@ -32,8 +32,8 @@ final class Retries {
         Launch run() throws InterruptedException;
     }
 
-    Retries(LaunchContext site, TrialEvidence earlier, BlockPlan plan, Progress progress) {
-        this.site = site;
+    Retries(LaunchContext context, TrialEvidence earlier, BlockPlan plan, Progress progress) {
+        this.context = context;
         this.earlier = earlier;
         this.plan = plan;
         this.progress = progress;
@@ -42,8 +42,8 @@ final class Retries {
     /** The launch that stands, failed or not. Nothing when the whole block must begin again. */
     Optional<Launch> launch(String side, Start start) throws InterruptedException {
         while (true) {
-            if (site.rules().asks(Procedure.LAUNCHES_DESCRIBED)) {
-                site.files().writeStart(plan.block(), plan.attempt(), side);
+            if (context.rules().asks(Procedure.LAUNCHES_DESCRIBED)) {
+                context.files().writeStart(plan.block(), plan.attempt(), side);
             }
             Launch launch = start.run();
             Flakes.Remedy remedy = settle(launch);
@@ -56,12 +56,12 @@ final class Retries {
     private synchronized Flakes.Remedy settle(Launch launch) {
         Flakes.Remedy remedy = Flakes.after(
                 earlier.with(new Attempt(plan.block(), plan.attempt(), null, launches, flakes)),
-                site.rules(),
+                context.rules(),
                 launch.record());
         if (remedy == Flakes.Remedy.NONE) {
             launches.add(launch);
         } else {
-            site.files().moveToFlakes(plan.block(), plan.attempt(), launch.side());
+            context.files().moveToFlakes(plan.block(), plan.attempt(), launch.side());
             flakes.add(launch);
             progress.note(RepeatWarnings.of(new SideFailure(
                     launch.side(), plan.block(), requireNonNull(launch.record().failure()), true)));
@@ -77,6 +77,6 @@ final class Retries {
 
     /** The closing record, with what disturbed the block. */
     synchronized BlockRecord marked(BlockRecord closing) {
-        return Disturbances.mark(closing, launches, earlier, site.rules());
+        return Disturbances.mark(closing, launches, earlier, context.rules());
     }
 }

@@ -31,25 +31,25 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Runs blocks until the job's course or the time budget says stop. It decides nothing itself. */
+/** Runs blocks until the job's planner or the time budget says stop. It decides nothing itself. */
 public final class TrialLoop {
     private final Machine machine;
-    private final LaunchContext site;
+    private final LaunchContext context;
     private final TrialFiles files;
-    private final Function<TrialEvidence, BlockPlanner> courses;
+    private final Function<TrialEvidence, BlockPlanner> planners;
     private final Progress progress;
     private final TimeBudget budget;
     private TrialEvidence evidence;
 
     public TrialLoop(
-            Machine machine, LaunchContext site, Function<TrialEvidence, BlockPlanner> courses, Progress progress) {
+            Machine machine, LaunchContext context, Function<TrialEvidence, BlockPlanner> planners, Progress progress) {
         this.machine = machine;
-        this.site = site;
-        this.files = site.files();
-        this.courses = courses;
+        this.context = context;
+        this.files = context.files();
+        this.planners = planners;
         this.progress = progress;
         evidence = files.read();
-        budget = new TimeBudget(site.spec().policy().maxTimeMs(), evidence.elapsedMs(), machine.clock());
+        budget = new TimeBudget(context.spec().policy().maxTimeMs(), evidence.elapsedMs(), machine.clock());
     }
 
     /** An interrupt, a bad row in a dataset, or any failure of Paceproof's own leaves the run unfinished and ready to resume. */
@@ -71,36 +71,36 @@ public final class TrialLoop {
             files.writeEnding(ending);
             evidence = evidence.endedBy(ending);
         }
-        files.folder().finish(courses.apply(evidence).result());
+        files.folder().finish(planners.apply(evidence).result());
         return evidence;
     }
 
     private BlockPlanner.End runBlocks() throws InterruptedException {
-        site.loadSize().recall(evidence, progress::note);
-        Interleaving.of(site.spec(), site.rules())
-                .filter(_ -> Boolean.TRUE.equals(site.spec().policy().interleave()))
+        context.loadSize().recall(evidence, progress::note);
+        Interleaving.of(context.spec(), context.rules())
+                .filter(_ -> Boolean.TRUE.equals(context.spec().policy().interleave()))
                 .map(Interleaving::describe)
                 .ifPresent(progress::note);
         progress.reached(evidence);
-        BlockPlanner.Next next = courses.apply(evidence).next(budget.leftMs());
+        BlockPlanner.Next next = planners.apply(evidence).next(budget.leftMs());
         while (next instanceof BlockPlanner.Run run) {
             BlockPlan plan = run.plan();
             long startMs = budget.elapsedMs();
-            Retries retries = new Retries(site, evidence, plan, progress);
+            Retries retries = new Retries(context, evidence, plan, progress);
             if (!launchInTime(run, retries)) {
                 return new BlockPlanner.End(
                         Ending.Reason.TIME_BUDGET, "The time budget ended during block " + plan.block() + ".");
             }
-            if (site.terms().outdated()) {
+            if (context.terms().outdated()) {
                 setAside(plan);
-                next = courses.apply(evidence).next(budget.leftMs());
+                next = planners.apply(evidence).next(budget.leftMs());
                 continue;
             }
             if (retries.repeatsBlock()) {
                 files.sealLeftovers();
                 evidence = evidence.with(files.readAttempt(
-                        plan.block(), plan.attempt(), site.spec().sides()));
-                next = courses.apply(evidence).next(budget.leftMs());
+                        plan.block(), plan.attempt(), context.spec().sides()));
+                next = planners.apply(evidence).next(budget.leftMs());
                 continue;
             }
             files.closeBlock(
@@ -109,16 +109,16 @@ public final class TrialLoop {
                     retries.marked(new BlockRecord(
                             plan.paired(), plan.order(), budget.elapsedMs() - startMs, budget.elapsedMs())));
             // Read back, so that the verdict given now rests on the very bytes that `verify` will read.
-            evidence = evidence.with(
-                    files.readAttempt(plan.block(), plan.attempt(), site.spec().sides()));
+            evidence = evidence.with(files.readAttempt(
+                    plan.block(), plan.attempt(), context.spec().sides()));
             progress.reached(evidence);
-            BlockPlanner course = courses.apply(evidence);
+            BlockPlanner planner = planners.apply(evidence);
             Attempt closed = evidence.attempts().getLast();
             DisturbedBlock.of(closed).map(RepeatWarnings::of).ifPresent(progress::note);
             if (!closed.setAside()) {
-                course.news(budget.leftMs()).ifPresent(progress::note);
+                planner.news(budget.leftMs()).ifPresent(progress::note);
             }
-            next = course.next(budget.leftMs());
+            next = planner.next(budget.leftMs());
         }
         return (BlockPlanner.End) next;
     }
@@ -126,10 +126,10 @@ public final class TrialLoop {
     /** Leaves the attempt unclosed, as a stopped run would. A failure in it still counts, and its answers do not. */
     private void setAside(BlockPlan plan) {
         for (Launch launch : files.readAttempt(
-                        plan.block(), plan.attempt(), site.spec().sides())
+                        plan.block(), plan.attempt(), context.spec().sides())
                 .launches()) {
             if (launch.record().failure() == null) {
-                files.writeLaunch(plan.block(), plan.attempt(), site.terms().setAside(launch.record()));
+                files.writeLaunch(plan.block(), plan.attempt(), context.terms().setAside(launch.record()));
             }
         }
         files.sealLeftovers();
@@ -152,18 +152,19 @@ public final class TrialLoop {
     }
 
     private void launchSides(BlockPlanner.Run run, Retries retries) throws InterruptedException {
-        site.prompts().beginBlock();
-        site.terms().beginBlock(evidence);
+        context.prompts().beginBlock();
+        context.terms().beginBlock(evidence);
         List<Launch> done = new ArrayList<>();
-        BlockProgress watched = new BlockProgress(run, evidence, LaunchCounts.of(site.spec(), site.rules()), budget);
-        String baseline = site.spec().baselineName();
+        BlockProgress watched =
+                new BlockProgress(run, evidence, LaunchCounts.of(context.spec(), context.rules()), budget);
+        String baseline = context.spec().baselineName();
         ScoringMethod method = evidence.launches(baseline).stream()
                 .flatMap(launch -> Stream.ofNullable(launch.record().scoringMethod()))
                 .findFirst()
                 .orElse(null);
         PairTurns.SideTask task = (name, turns) -> {
             LaunchRequest request = new LaunchRequest(
-                    site.spec().side(name),
+                    context.spec().side(name),
                     requireNonNull(evidence.identity().sides().get(name)),
                     run.plan(),
                     method,
@@ -171,7 +172,7 @@ public final class TrialLoop {
                     turns,
                     activity -> progress.doing(watched.of(name, activity)));
             Launch launch =
-                    retries.launch(name, () -> machine.launch(site, request)).orElse(null);
+                    retries.launch(name, () -> machine.launch(context, request)).orElse(null);
             if (launch == null) {
                 return false;
             }
@@ -187,12 +188,14 @@ public final class TrialLoop {
                     return false;
                 }
             } else {
-                site.terms().use();
+                context.terms().use();
             }
-            return !site.terms().outdated();
+            return !context.terms().outdated();
         };
-        if (Interleaving.of(site.spec(), site.rules()).isPresent() && run.plan().paired()) {
-            PairTurns.run(run.plan().order(), () -> Slicing.of(site.loadSize().workload()), task);
+        if (Interleaving.of(context.spec(), context.rules()).isPresent()
+                && run.plan().paired()) {
+            PairTurns.run(
+                    run.plan().order(), () -> Slicing.of(context.loadSize().workload()), task);
             return;
         }
         for (String name : run.plan().order()) {
@@ -212,6 +215,6 @@ public final class TrialLoop {
                 plan.attempt(),
                 new BlockRecord(plan.paired(), plan.order(), 0, 0),
                 Stream.concat(done.stream(), Stream.of(baseline)).toList());
-        return courses.apply(evidence.with(soFar)).unscored(side);
+        return planners.apply(evidence.with(soFar)).unscored(side);
     }
 }
