@@ -61,6 +61,36 @@ class GoldenEvidenceTest {
 
     @ParameterizedTest
     @CsvSource({
+        "2, faster, faster",
+        "2, cached, incorrect",
+        "2, thinking, incorrect",
+        "2, sampled, incorrect",
+        "2, lossy, correct",
+        "2, check,",
+        "2, ablation,",
+        "3, faster, faster",
+        "3, cached, incorrect",
+        "3, thinking, incorrect",
+        "3, sampled, incorrect",
+        "3, lossy, correct",
+        "3, check,",
+        "3, ablation,",
+        "3, resumed, faster"
+    })
+    void aLaterJudgesEvidenceDoesToo(int version, String name, String verdict) throws IOException {
+        Golden.unpack("format-1-judge-" + version, folder);
+        Path run = folder.resolve(name);
+
+        Shell.Ran verified = shell().run("verify --json", run);
+
+        assertThat(verified.status()).as(verified.out()).isZero();
+        assertThat(verified.json().path("verdict").stringValue(null)).isEqualTo(verdict);
+        assertThat(RunFolder.open(run).header().judgeVersion()).isEqualTo(version);
+        assertThat(shell().run("report", run).status()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
         "faster, '', {}",
         "faster, /speedup, '\"9.9\"'",
         "faster, /pair_results/3,",

@@ -52,6 +52,9 @@ public enum Procedure {
     /** Once the baseline's canaries after the load are known from two launches, its later ones leave them out. */
     FEWER_BASELINE_CANARIES,
 
+    /** A timed comparison scores no more answers once a gate has failed. */
+    SCORING_ENDS_AT_A_FAILURE,
+
     /** A small load carries as many riders as the fewest pairs need. */
     ENOUGH_RIDERS,
 

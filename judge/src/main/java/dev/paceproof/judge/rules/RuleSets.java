@@ -52,6 +52,7 @@ public record RuleSets(List<RuleSet> all) {
                                     Procedure.RESUME_COMMAND,
                                     Procedure.LOAD_FITS_BUDGET,
                                     Procedure.TIME_BY_PHASE,
+                                    Procedure.SCORING_ENDS_AT_A_FAILURE,
                                     Procedure.FEWER_BASELINE_CANARIES))
                     .collect(Collectors.toUnmodifiableSet()));
 

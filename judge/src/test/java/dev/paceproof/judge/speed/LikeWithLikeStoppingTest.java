@@ -3,8 +3,10 @@ package dev.paceproof.judge.speed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.stats.AnytimeInterval;
 import dev.paceproof.judge.stats.Contrast;
 import dev.paceproof.judge.verdict.LaunchSpeeds;
@@ -141,5 +143,32 @@ class LikeWithLikeStoppingTest {
                         .endsWith(Side.BASELINE);
             }
         }
+    }
+
+    /** Never change this digest. A rule that gives another belongs to a new version of the judge. */
+    @Test
+    void judgeThreesRuleIsFrozen() {
+        Random random = new Random(3);
+        StringBuilder decisions = new StringBuilder();
+        for (int trial = 0; trial < 2000; trial++) {
+            double slowShare = random.nextInt(3) * 0.25;
+            double time = 0.8 + 0.3 * random.nextDouble();
+            DoubleSupplier launch =
+                    () -> (1 + 0.08 * random.nextDouble()) * (random.nextDouble() < slowShare ? SLOW : 1);
+            List<PairTimes> pairs = Stream.generate(() -> new PairTimes(
+                            launch.getAsDouble(),
+                            time * launch.getAsDouble(),
+                            random.nextInt(20) / 19,
+                            random.nextInt(20) / 19))
+                    .limit(4 + random.nextInt(17))
+                    .toList();
+            StoppingRule frozen = RuleSets.JUDGE_3.stopping();
+            decisions
+                    .append(frozen.look(pairs, POLICY, false, 1 + random.nextInt(6)))
+                    .append(frozen.estimate(pairs, 1).scoreInterval())
+                    .append(frozen.speeds(pairs).map(LaunchSpeeds::likeWithLike));
+        }
+        assertThat(Sha256.of(decisions.toString()))
+                .isEqualTo("69f92fadc49dd09981bcd17b97495383fe950fce61e964f70a0efb70c57e5be3");
     }
 }

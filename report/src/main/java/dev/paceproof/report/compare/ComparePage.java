@@ -45,7 +45,7 @@ public final class ComparePage {
         summary.addAll(ScopeParts.damage(damageFirst ? result.damage() : null));
         summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         summary.add(new Part.Notes("limit", Page.Tone.NEUTRAL, result.limits()));
-        summary.addAll(TimeParts.line(result.time()));
+        summary.addAll(judgement.policy().untimed() ? List.of() : TimeParts.line(result.time()));
         summary.addAll(TrialParts.failures(result.failures()));
         summary.addAll(GateParts.failure(result.gates()));
         summary.add(new Part.Charts(CompareCharts.of(result, judgement)));

@@ -127,7 +127,7 @@ public final class Trials {
         plan.warnings().forEach(progress::note);
         plan.knownFailures().forEach(failure -> progress.note(failure.sentence()));
         // A build or a download would disturb another's trial.
-        try (Machine.Lock _ = machine.lock(progress::note)) {
+        try (Machine.Lock _ = lock()) {
             TrialSpec spec = builds.build(given);
             prepare(spec);
             // Read again, since the wait for the lock can be long. Large files' hashes are remembered.
@@ -180,7 +180,7 @@ public final class Trials {
         if (standing.isPresent()) {
             return standing.get();
         }
-        try (Machine.Lock _ = machine.lock(progress::note)) {
+        try (Machine.Lock _ = lock()) {
             // The trial that held the lock may have been this very run.
             standing = standing(folder, decide);
             if (standing.isPresent()) {
@@ -255,8 +255,14 @@ public final class Trials {
                         .run());
     }
 
+    private Machine.Lock lock() throws InterruptedException {
+        progress.doing("waiting for the machine lock");
+        return machine.lock(progress::note);
+    }
+
     private void prepare(TrialSpec spec) throws InterruptedException {
         for (Side side : spec.sides()) {
+            progress.doing("preparing " + side.name());
             machine.prepare(side, progress::note);
         }
     }

@@ -45,6 +45,9 @@ public final class SideRunner {
     /** A dying engine drops its connections a moment before its exit can be seen. */
     private static final Duration EXIT_GRACE = Duration.ofMillis(300);
 
+    /** The gates are asked between batches, since a damaged side fails on a few answers and the rest can be spared. */
+    private static final int SCORED_AT_ONCE = 16;
+
     private final LaunchContext context;
     private final Launcher launcher;
     private final LaunchRequest request;
@@ -325,9 +328,13 @@ public final class SideRunner {
             for (Side other : spec.sides().subList(1, spec.sides().size())) {
                 List<AnswerPair> answers = request.unscored().given(recorder.launch(), other.name());
                 while (!answers.isEmpty() && recorder.scoringMethod != ScoringMethod.TEXT) {
-                    for (AnswerPair answer : answers) {
-                        doing.accept(
-                                Activity.of("scoring answer " + (recorder.scores.size() + 1) + ", of " + other.name()));
+                    int total = recorder.scores.size() + answers.size();
+                    for (AnswerPair answer : answers.subList(0, Math.min(SCORED_AT_ONCE, answers.size()))) {
+                        doing.accept(new ScoringActivity(
+                                other.name(),
+                                recorder.scores.size(),
+                                total,
+                                (System.nanoTime() - startNs) / 1_000_000));
                         recorder.scores.add(
                                 scorer.orElseThrow(() -> new IOException("it no longer offers a way to score"))
                                         .score(answer)

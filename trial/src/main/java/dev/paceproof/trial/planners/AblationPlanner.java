@@ -24,8 +24,6 @@ import java.util.function.Supplier;
 
 /** A screen of every variant, then the pairs that an ablation or a round asks for. */
 final class AblationPlanner implements BlockPlanner {
-    /** A damaged variant fails on a few answers, so the gates are asked between batches and the rest is spared. */
-    private static final int SCORED_AT_ONCE = 16;
 
     /** Kept back from the budget for the baseline's last launch, without which no variant is checked. */
     private static final int LAUNCHES_TO_WRAP_UP = 2;
@@ -117,11 +115,7 @@ final class AblationPlanner implements BlockPlanner {
     @Override
     public List<AnswerPair> unscored(String side) {
         Entrant entrant = judgement.entrant(side);
-        return entrant.awaitsScores()
-                ? entrant.judgement().sample().unscored().stream()
-                        .limit(SCORED_AT_ONCE)
-                        .toList()
-                : List.of();
+        return entrant.awaitsScores() ? entrant.judgement().sample().unscored() : List.of();
     }
 
     @Override

@@ -2,14 +2,17 @@ package dev.paceproof.trial.planners;
 
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.Ending;
+import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.loop.BlockPlanner;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +62,18 @@ final class ComparePlanner implements BlockPlanner {
 
     @Override
     public List<AnswerPair> unscored(String side) {
-        return BlockPlanners.unscored(evidence, rules);
+        List<AnswerPair> unscored = BlockPlanners.unscored(evidence, rules);
+        if (unscored.isEmpty()
+                || !rules.asks(Procedure.SCORING_ENDS_AT_A_FAILURE)
+                || evidence.spec().policy().untimed()) {
+            return unscored;
+        }
+        // Greedy answers show damage in the fewest tokens.
+        return judgement().failed().isEmpty()
+                ? unscored.stream()
+                        .sorted(Comparator.comparing(answer -> answer.phase() != Phase.GREEDY_LOAD))
+                        .toList()
+                : List.of();
     }
 
     @Override
