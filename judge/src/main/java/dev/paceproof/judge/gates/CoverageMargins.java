@@ -30,6 +30,8 @@ import java.util.stream.Stream;
 final class CoverageMargins {
     private static final double ROUNDING_ALLOWANCE = 0.01;
 
+    private static final double CLEAR_MISSES_ALLOWED = 0.01;
+
     /** The budget is a mean over the workload, and quantizing harms some text more than other. */
     private static final double LOSSY_BUDGETS = 1.5;
 
@@ -52,6 +54,7 @@ final class CoverageMargins {
     private final boolean scores;
     private final double cap;
     private final double usualOwnMargin;
+    private final double usualOwnMisses;
 
     /** The plain answers are the greedy ones in English, whose scores show how far the baseline agrees with itself. */
     CoverageMargins(Comparison sides, List<AnswerPair> plain) {
@@ -61,6 +64,7 @@ final class CoverageMargins {
                 && sides.sample().method() != ScoringMethod.TEXT;
         cap = 1 + 10 * sides.policy().lossyBudget();
         usualOwnMargin = Math.min(0.05, ownMargin(plain));
+        usualOwnMisses = ownMisses(plain);
     }
 
     static boolean needsScore(TrialSpec spec, AnswerPair pair) {
@@ -107,6 +111,10 @@ final class CoverageMargins {
                 + LOSSY_BUDGETS * sides.policy().lossyBudget();
         List<double[]> margins = pairs.stream().map(this::margins).toList();
         OptionalInt excess = MarginRun.firstExcess(margins, allowed, cap);
+        if (excess.isEmpty() && sides.policy().lossyBudget() == 0) {
+            excess = MarginRun.firstExcessOfMisses(
+                    margins, CLEAR_MISSES_ALLOWED + 2 * Math.max(usualOwnMisses, ownMisses(pairs)));
+        }
         if (excess.isEmpty()) {
             return held;
         }
@@ -145,7 +153,14 @@ final class CoverageMargins {
                 .flatMapToDouble(score -> Arrays.stream(score.baseline().margins())));
     }
 
-    /** The same from the answers' own lists, for a baseline that may pass over a cut. */
+    private double ownMisses(List<AnswerPair> pairs) {
+        return mean(pairs.stream()
+                .flatMap(pair -> sides.sample().score(pair).stream())
+                .flatMapToDouble(score -> Arrays.stream(score.baseline().margins()))
+                .map(margin -> margin > MarginRun.CLEAR_MISS ? 1 : 0));
+    }
+
+    /** The baseline's own margin from its answers' lists, for a baseline that may pass over a cut. */
     private double listedOwnMargin(List<AnswerPair> pairs) {
         double penalty = sides.evidence()
                 .traits(Side.BASELINE)

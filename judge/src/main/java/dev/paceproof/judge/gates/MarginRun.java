@@ -2,6 +2,7 @@ package dev.paceproof.judge.gates;
 
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.DoubleUnaryOperator;
 
 /**
  * Finds a stretch of tokens whose margins are too large, wherever in some answers it begins.
@@ -19,12 +20,31 @@ final class MarginRun {
     private static final int TOKENS_BETWEEN_STARTS = 16;
     private static final double BOLDEST_BET = 10;
 
+    /** Rounding swaps tokens that nearly tie, and seldom two that lie further apart than this. */
+    static final double CLEAR_MISS = 0.3;
+
+    /** The best bet on clear misses that are four times as common as allowed. */
+    private static final double BET_ON_MISSES = 3;
+
     private MarginRun() {}
+
+    /**
+     * The same for the share of clear misses. A mild fault has many of those and few wild tokens, so the bold bet on the mean
+     * would lose its stake between them.
+     */
+    static OptionalInt firstExcessOfMisses(List<double[]> answers, double allowedShare) {
+        return firstExcess(answers, Math.min(1, allowedShare), BET_ON_MISSES, margin -> margin > CLEAR_MISS ? 1 : 0);
+    }
 
     /** The place in the list of the answer in which the stake reaches the threshold. */
     static OptionalInt firstExcess(List<double[]> answers, double allowedMean, double cap) {
-        double mean = Math.min(1, allowedMean / cap);
-        double bet = Math.min(BOLDEST_BET, 0.5 / mean);
+        return firstExcess(
+                answers, Math.min(1, allowedMean / cap), BOLDEST_BET, margin -> Math.clamp(margin / cap, 0, 1));
+    }
+
+    private static OptionalInt firstExcess(
+            List<double[]> answers, double mean, double boldestBet, DoubleUnaryOperator scaled) {
+        double bet = Math.min(boldestBet, 0.5 / mean);
         double share = 1.0
                 / answers.stream()
                         .mapToInt(margins -> Math.ceilDiv(margins.length, TOKENS_BETWEEN_STARTS))
@@ -34,7 +54,7 @@ final class MarginRun {
             double[] margins = answers.get(answer);
             for (int token = 0; token < margins.length; token++) {
                 stake += token % TOKENS_BETWEEN_STARTS == 0 ? share : 0;
-                stake *= 1 + bet * (Math.clamp(margins[token] / cap, 0, 1) - mean);
+                stake *= 1 + bet * (scaled.applyAsDouble(margins[token]) - mean);
                 if (stake >= THRESHOLD) {
                     return OptionalInt.of(answer);
                 }
