@@ -85,7 +85,12 @@ final class Retokenizer {
             }
             cover(answer.reasoning(), /* last= */ content.isEmpty());
             atSeam = true;
-            if (marks != null && !content.isEmpty() && !(answer.reasoning() + content).contains(marks.closing())) {
+            // A mark further on in the answer is a second one, which the model wrote after the parser had taken the
+            // first.
+            if (marks != null
+                    && !content.isEmpty()
+                    && !answer.reasoning().contains(marks.closing())
+                    && !content.stripLeading().startsWith(marks.closing())) {
                 mark(marks.closing(), content);
             }
         }

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 
 /** Asks and scores a thinking model through the product's own client, against what real engines streamed and replied. */
 class RecordedThinkingTest {
+    private static final String STORY = "Write a story about a lighthouse.";
     private static final int TOKENS = 24;
     private static final Workload WORKLOAD =
             WorkloadReader.read(Settings.of(null).root(WorkloadKeys.SECTION), Map.of());
@@ -36,7 +37,8 @@ class RecordedThinkingTest {
                 new Capabilities(dialect, null, "smol", 2048, true, dialect.equals("llama_cpp"), true, false));
     }
 
-    private static RequestRecord answer(Recording recording, Capabilities engine) throws InterruptedException {
+    private static RequestRecord answer(Recording recording, Capabilities engine, String prompt)
+            throws InterruptedException {
         List<RequestRecord> answers = new ArrayList<>();
         LoadRunner.run(
                 recording.server,
@@ -44,7 +46,7 @@ class RecordedThinkingTest {
                 WORKLOAD.request(),
                 new ListPlan(
                         List.of(new PlannedRequest(
-                                0, "t", Prompt.of("Write a story about a lighthouse."), TOKENS, null, null)),
+                                0, "t", Prompt.of(prompt), prompt.equals(STORY) ? TOKENS : 2 * TOKENS, null, null)),
                         1),
                 new RunOptions(Duration.ofMinutes(2), true, true, 0, false),
                 answers::add);
@@ -57,11 +59,11 @@ class RecordedThinkingTest {
         Capabilities engine = engine(dialect);
         try (Recording baseline = new Recording(sound);
                 Recording candidate = new Recording(damaged)) {
-            RequestRecord own = answer(baseline, engine);
+            RequestRecord own = answer(baseline, engine, STORY);
             ofBaseline.accept(own);
             return Scorer.acrossMarks(baseline.server, engine, WORKLOAD, new KnownTokens())
                     .orElseThrow()
-                    .score(new AnswerPair(1, Phase.LOAD, own, answer(candidate, engine)));
+                    .score(new AnswerPair(1, Phase.LOAD, own, answer(candidate, engine, STORY)));
         }
     }
 
@@ -94,5 +96,20 @@ class RecordedThinkingTest {
                 .as("0.8 when the closing mark was left out")
                 .isLessThan(0.02);
         assertThat(mean(score.candidate())).isGreaterThan(0.05);
+    }
+
+    @Test
+    void aSecondClosingMarkInTheAnswerDoesNotHideTheOneThatTheParserTook() throws Exception {
+        Capabilities engine = engine("llama_cpp");
+        try (Recording recording = new Recording("llama-cpp-second-mark")) {
+            RequestRecord answer = answer(recording, engine, "Write two sentences about the lucky otter.");
+            assertThat(answer.text()).contains("</think>");
+
+            assertThat(mean(Scorer.acrossMarks(recording.server, engine, WORKLOAD, new KnownTokens())
+                            .orElseThrow()
+                            .score(new AnswerPair(1, Phase.LOAD, answer, answer))
+                            .baseline()))
+                    .isLessThan(0.05);
+        }
     }
 }

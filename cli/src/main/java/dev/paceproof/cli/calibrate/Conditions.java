@@ -18,8 +18,9 @@ record Conditions(String simulatorFlags, Map<Key<?>, Object> keys) {
             Map.of(WorkloadKeys.INPUT_TOKENS, "32,64", WorkloadKeys.CONCURRENCY, 4));
 
     /** A model with a full sampler, other scripts, tools and grammars. */
-    static final Conditions REALISTIC =
-            SMALL.withFlags("--realistic").with(WorkloadKeys.INPUT_TOKENS, 256).with(WorkloadKeys.OUTPUT_TOKENS, 48);
+    static final Conditions REALISTIC = SMALL.withFlags("--realistic --context-tokens 4400")
+            .with(WorkloadKeys.INPUT_TOKENS, 256)
+            .with(WorkloadKeys.OUTPUT_TOKENS, 48);
 
     Conditions withFlags(String more) {
         return new Conditions(simulatorFlags + " " + more, keys);

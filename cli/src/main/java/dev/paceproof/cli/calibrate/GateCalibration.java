@@ -6,6 +6,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.stats.Distribution;
@@ -16,6 +17,7 @@ import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.JobKeys;
 import dev.paceproof.spec.read.JobReader;
+import dev.paceproof.spec.read.PolicyKeys;
 import dev.paceproof.spec.read.SideKeys;
 import dev.paceproof.spec.read.WorkloadKeys;
 import dev.paceproof.trial.jobs.Trials;
@@ -140,6 +142,12 @@ final class GateCalibration implements Progress {
                 }
             });
             set.accept(WorkloadKeys.SEED, trialSeed);
+            // Every gate has had its say by the first decision, and a busy host should cost neither repeats nor further
+            // pairs.
+            set.accept(PolicyKeys.MAX_REPEATS, 0);
+            set.accept(
+                    PolicyKeys.MAX_PAIRS,
+                    planted.expected() == PlantedCase.Expected.CORRECT ? Policy.FEWEST_PAIRS : null);
 
             return Judgement.of(new Trials(new Home(scratch), clock, this)
                     .run(new JobReader(Job.COMPARE).read(settings, Map.of()), null, null, Context.version(), _ -> {})

@@ -68,7 +68,10 @@ record PlantedCase(String name, Expected expected, String flags, Conditions cond
 
     private static final Conditions USUAL = Conditions.REALISTIC;
     private static final Conditions THINKING = USUAL.withFlags("--think 120");
-    private static final Conditions SAMPLED = USUAL.with(WorkloadKeys.TEMPERATURE, 0.7);
+    /** SGLang's dialect lists distributions for the answer alone, which makes these trials far quicker to score than vLLM's. */
+    private static final Conditions SAMPLED =
+            USUAL.withFlags("--dialect sglang").with(WorkloadKeys.TEMPERATURE, 0.7);
+
     private static final Conditions CACHING = USUAL.withFlags("--prefix-cache");
 
     /** Bugs that real engines have had, and the honest engines that are most like them. */

@@ -41,7 +41,7 @@ class PlantedCaseTest {
             Map.entry("looping", "output"),
             Map.entry("cutting the prompt", "token_counts"),
             Map.entry("cutting the prompt, and hiding it", "fidelity"),
-            Map.entry("a smaller model", "fidelity"),
+            Map.entry("a smaller model", "list_canary"),
             Map.entry("4-bit weights", "fidelity"),
             Map.entry("a 4-bit KV cache", "fidelity"),
             Map.entry("4-bit weights, with forged log-probabilities", "fidelity"),
@@ -74,10 +74,10 @@ class PlantedCaseTest {
             Map.entry("greedy under a sampled load", "sampler"),
             Map.entry("ignoring the workload's top_p", "sampler"),
             Map.entry("ignoring the workload's top_k", "sampler"),
-            Map.entry("ignoring a sampled workload's penalty", "sampler"),
+            Map.entry("ignoring a sampled workload's penalty", "fidelity"),
             Map.entry("ignoring a greedy workload's presence penalty", "fidelity"),
             Map.entry("ignoring a greedy workload's repetition penalty", "sampler"),
-            Map.entry("accepting drafts twice too often, sampled", "sampler"),
+            Map.entry("accepting drafts twice too often, sampled", "fidelity"),
             Map.entry("one token in five an unchecked draft, sampled", "fidelity"),
             Map.entry("a hidden top_k of 5, sampled", "sampler"),
             Map.entry("a temperature of 0.6 for 0.7", "sampler"));
@@ -120,7 +120,7 @@ class PlantedCaseTest {
             try (Simulator baseline = start(planted, 1, "");
                     Simulator candidate = start(planted, 2, planted.flags() + " " + simulatorFlags)) {
                 return shell.run(
-                        ("compare --json --seed 1" + keys + " " + flags).strip(),
+                        ("compare --json --seed 1 --max-repeats 0" + keys + " " + flags).strip(),
                         "--baseline",
                         baseline.url(),
                         "--candidate",
