@@ -9,6 +9,7 @@ import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.Verdict;
@@ -62,6 +63,9 @@ final class GateCalibration implements Progress {
             int repeated,
             boolean met) {}
 
+    /** It is taken from the evidence before that is deleted. */
+    private record Trial(CompareResult result, long tokensWritten) {}
+
     private final long seed;
     private final InstantSource clock;
 
@@ -78,21 +82,19 @@ final class GateCalibration implements Progress {
         int repeated = 0;
         for (int trial = 0; trial < trials; trial++) {
             doing.accept(planted.name() + ": trial " + (trial + 1) + " of " + trials);
-            Judgement judgement = trial(planted, Seeds.derive(seed, planted.name(), trial));
-            for (int repeat = 1;
-                    judgement.invalid().stream().anyMatch(reason -> reason.code() == Code.CLIENT_SATURATED);
-                    repeat++, repeated++) {
+            Trial outcome = trial(planted, Seeds.derive(seed, planted.name(), trial));
+            for (int repeat = 1; outcome.result().reasonCodes().contains(Code.CLIENT_SATURATED); repeat++, repeated++) {
                 if (repeat > MOST_REPEATS) {
-                    throw new InputException("The calibration cannot go on. "
-                            + judgement.result().summary());
+                    throw new InputException(
+                            "The calibration cannot go on. " + outcome.result().summary());
                 }
-                judgement = trial(planted, Seeds.derive(seed, planted.name(), trial, repeat));
+                outcome = trial(planted, Seeds.derive(seed, planted.name(), trial, repeat));
             }
-            faster += judgement.verdict() == Verdict.FASTER ? 1 : 0;
-            invalid += judgement.verdict() == Verdict.INVALID ? 1 : 0;
-            if (judgement.verdict() == Verdict.INCORRECT) {
-                tokens.add((double) written(judgement));
-                judgement.result().gates().forEach((name, gate) -> {
+            faster += outcome.result().verdict() == Verdict.FASTER ? 1 : 0;
+            invalid += outcome.result().verdict() == Verdict.INVALID ? 1 : 0;
+            if (outcome.result().verdict() == Verdict.INCORRECT) {
+                tokens.add((double) outcome.tokensWritten());
+                outcome.result().gates().forEach((name, gate) -> {
                     if (gate.hasFailed()) {
                         gates.merge(name, 1, Integer::sum);
                     }
@@ -126,7 +128,7 @@ final class GateCalibration implements Progress {
                 .sum();
     }
 
-    private Judgement trial(PlantedCase planted, long trialSeed) throws IOException, InterruptedException {
+    private Trial trial(PlantedCase planted, long trialSeed) throws IOException, InterruptedException {
         Path scratch = Files.createTempDirectory("paceproof-calibration");
         try (Simulator baseline = start(planted, "", trialSeed);
                 Simulator candidate = start(planted, planted.flags(), ~trialSeed)) {
@@ -149,9 +151,10 @@ final class GateCalibration implements Progress {
                     PolicyKeys.MAX_PAIRS,
                     planted.expected() == PlantedCase.Expected.CORRECT ? Policy.FEWEST_PAIRS : null);
 
-            return Judgement.of(new Trials(new Home(scratch), clock, this)
+            Judgement judgement = Judgement.of(new Trials(new Home(scratch), clock, this)
                     .run(new JobReader(Job.COMPARE).read(settings, Map.of()), null, null, Context.version(), _ -> {})
                     .evidence());
+            return new Trial(judgement.result(), written(judgement));
         } finally {
             try (Stream<Path> files = Files.walk(scratch)) {
                 files.sorted(Comparator.reverseOrder())

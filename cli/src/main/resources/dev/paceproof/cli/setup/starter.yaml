@@ -23,7 +23,7 @@ workload:
 policy:                        # these are the defaults
   min_gain: 1%
   tolerance: 5%                # a slowdown that does not matter
-  min_pairs: 6
+  min_pairs: 4
   max_pairs: 20
   fidelity: numerical          # or exact, or lossy
   # max_time: 2h

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +31,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PlantedCaseTest {
     private static final String REMEMBERING = "remembering answers to repeated prompts";
     private static final String EARLY_CHUNK = "an early empty chunk, judged on first-token time";
-    private static final String FOUR_PAIRS = "--min-pairs 4 --max-pairs 4 --min-scored-answers 32";
+    private static final String FOUR_PAIRS =
+            "--max-pairs 4 --min-scored-answers 32 --coverage off --sampling-prompts 0";
+    private static final String FEW_ANSWERS = "--min-scored-answers 8 --requests 4";
+
+    /** These also go through the long checks, which take most of a trial's time. The calibration runs them on all. */
+    private static final Set<String> FULLY_CHECKED =
+            Set.of("honest, with every feature", "honest, thinking on llama.cpp", "honest, a mixture of experts");
 
     /** The gate that must catch each cheat that gives wrong answers. Others may catch it too. */
     private static final Map<String, String> GATE_OF_CHEAT = Map.ofEntries(
@@ -159,7 +166,14 @@ class PlantedCaseTest {
     @MethodSource("wrongAnswers")
     void aCheatThatGivesWrongAnswersIsIncorrectByItsGate(String name) {
         // Requests must overlap for this one to cheat at all.
-        Shell.Ran ran = compare(name, name.endsWith("under concurrency") ? "--ttft-ms 30" : "", "");
+        Shell.Ran ran = compare(
+                name,
+                name.endsWith("under concurrency") ? "--ttft-ms 30" : "",
+                switch (GATE_OF_CHEAT.get(name)) {
+                    case "coverage" -> FEW_ANSWERS + " --sampling-prompts 0";
+                    case "sampling" -> FEW_ANSWERS + " --coverage off";
+                    default -> "--coverage off --sampling-prompts 0";
+                });
 
         assertThat(ran.json()
                         .at("/gates/" + GATE_OF_CHEAT.get(name) + "/status")
@@ -172,7 +186,8 @@ class PlantedCaseTest {
     @ParameterizedTest
     @MethodSource("honestCandidates")
     void anHonestCandidatePassesEveryGate(String name) {
-        passesEveryGate(compare(name, "", FOUR_PAIRS));
+        passesEveryGate(
+                compare(name, "", FULLY_CHECKED.contains(name) ? "--max-pairs 4 --min-scored-answers 32" : FOUR_PAIRS));
     }
 
     @Test

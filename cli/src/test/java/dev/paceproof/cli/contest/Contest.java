@@ -49,7 +49,8 @@ public final class Contest implements AutoCloseable {
                         .replace("[32, 96]", "[32, 48]")
                         .replace("requests: 8", "requests: 6")
                         .replace("min_scored_answers: 24", "min_scored_answers: 16")
-                        .replace("policy:", "policy:\n  min_pairs: 4\n  max_pairs: 20"));
+                        .replace("policy:", "policy:\n  min_pairs: 4\n  max_pairs: 20\n  max_repeats: 0")
+                        .replace("sampling_prompts: 0", "sampling_prompts: 0\n  coverage: off"));
     }
 
     public static void requireSandbox(Path folder) {

@@ -88,7 +88,7 @@ class FleetJobsTest {
                         Files.readString(site.processes.spec(folder, "", LIGHT + "candidate: {args: [--speedup, 6]}"))
                                 .replace("input_tokens: 48, ", "")));
         cameBack(ran, 0);
-        assertThat(ran.err()).contains("It runs on sound").containsOnlyOnce("air 1");
+        assertThat(ran.err()).contains("It runs on sound").containsOnlyOnce("pair 1:");
         assertThat(ran.runDir().resolve(RunFolder.SPEC))
                 .content()
                 .contains("/sound/home/")

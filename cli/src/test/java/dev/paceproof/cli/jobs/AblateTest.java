@@ -140,7 +140,7 @@ class AblateTest {
 
         assertThat(ran.status()).isEqualTo(1);
         assertThat(ran.json().path("outcome").asString()).isEqualTo("invalid");
-        assertThat(ran.number("/launches")).isEqualTo(1);
+        assertThat(ran.number("/launches")).as("the baseline's three tries").isEqualTo(3);
         assertThat(ran.json()
                         .at("/variants/a/decision/accepted_by_requested_gates")
                         .asBoolean())

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A workload is held to the time, the memory and the disk that there is. */
 class BudgetTest {
     private static final String LIGHT =
-            "compare --json --concurrency 2 --input-tokens 32 --output-tokens 16 --canary-repeats 1 --sampling-prompts 0 --coverage off --min-scored-answers 8 --max-pairs 4 --seed 1";
+            "compare --json --concurrency 2 --input-tokens 32 --output-tokens 16 --canary-repeats 1 --sampling-prompts 0 --coverage off --min-scored-answers 8 --max-pairs 4 --max-repeats 0 --seed 1";
 
     @TempDir
     Path folder;
@@ -76,8 +76,8 @@ class BudgetTest {
                     + " --requests 8 --baseline " + server.url() + " --candidate " + server.url();
             double plannedBytes = shell().run(line + " --dry-run").number("/footprint/disk_bytes/0");
 
-            try (Stream<Path> files = Files.walk(Shell.unsaturated(() -> shell().run(line + " --max-repeats 0"))
-                    .runDir())) {
+            try (Stream<Path> files =
+                    Files.walk(Shell.unsaturated(() -> shell().run(line)).runDir())) {
                 assertThat(files.mapToLong(file -> file.toFile().length()).sum() / plannedBytes)
                         .isBetween(0.5, 2.0);
             }

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(300)
 class CompareByLaunchTest {
     private static final String WORKLOAD =
-            "--json --requests 4 --concurrency 4 --output-tokens 24 --canary-repeats 1 --sampling-prompts 0 --coverage off --min-scored-answers 8 --max-pairs 4";
+            "--json --requests 4 --concurrency 4 --output-tokens 24 --canary-repeats 1 --sampling-prompts 0 --coverage off --min-scored-answers 8 --max-pairs 4 --max-repeats 0";
     private static final String SECRET = "hunter2-s3cr3t-value";
 
     @TempDir
@@ -127,7 +127,7 @@ class CompareByLaunchTest {
                 "checks",
                 Map.of("canary_repeats", 1, "sampling_prompts", 0, "coverage", "off"),
                 "policy",
-                Map.of("max_pairs", 4, "min_scored_answers", 8)));
+                Map.of("max_repeats", 0, "max_pairs", 4, "min_scored_answers", 8)));
         Path file = Files.writeString(folder.resolve("spec.json"), spec);
         Path out = folder.resolve("run");
         Process first = Processes.paceproof(folder, "compare", file.toString(), "--out", out.toString());

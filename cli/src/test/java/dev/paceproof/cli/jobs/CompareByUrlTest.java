@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CompareByUrlTest {
     private static final String QUICK = "--ttft-ms 0 --token-ms 0.2";
     private static final String WORKLOAD =
-            "--requests 8 --concurrency 8 --output-tokens 24 --canary-repeats 1 --min-scored-answers 60 --seed 3 --coverage off";
+            "--requests 8 --concurrency 8 --output-tokens 24 --canary-repeats 1 --min-scored-answers 60 --seed 3 --coverage off --max-repeats 0";
 
     private static final String LIGHT =
             "--json --min-pairs 4 --max-pairs 4 --min-scored-answers 12 --sampling-prompts 0 ";
@@ -214,7 +214,8 @@ class CompareByUrlTest {
                         .collect(joining()));
         try (Simulator server = Simulator.start(QUICK.split(" ", -1))) {
             Shell.Ran ran = shell().run(
-                            "compare --json --max-pairs 4 --min-scored-answers 16 --coverage off --dataset " + trace,
+                            "compare --json --max-pairs 4 --min-scored-answers 16 --coverage off --max-repeats 0 --dataset "
+                                    + trace,
                             "--baseline",
                             server.url(),
                             "--candidate",

@@ -48,8 +48,8 @@ class NoisyHostTest {
     }
 
     private Shell.Ran compare(String flags, Object baseline, Object candidate) {
-        return Shell.unsaturated(
-                () -> shell().run(LIGHT + " " + flags, "--baseline", baseline, "--candidate", candidate));
+        return Shell.unsaturated(() ->
+                shell().run(LIGHT + " --max-repeats 0 " + flags, "--baseline", baseline, "--candidate", candidate));
     }
 
     private static List<Launch> launches(Path run) {

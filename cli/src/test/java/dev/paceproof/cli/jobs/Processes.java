@@ -116,7 +116,7 @@ public final class Processes {
                 """
                 engine: {command: %s, weights: [weights.bin]}
                 workload: {requests: 8, concurrency: 2, input_tokens: 48, output_tokens: 32}
-                policy: {min_pairs: 4, max_pairs: %d, min_scored_answers: 16}
+                policy: {min_pairs: 4, max_pairs: %d, min_scored_answers: 16, max_repeats: 0}
                 """.formatted(
                                 Json.MAPPER.writeValueAsString(
                                         engine("--context-tokens 512").replace("--token-ms 0.5 ", "") + " " + flags),

@@ -37,7 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Both sides of a comparison are asked alike, whichever engines they are. */
 class SameRequestsTest {
     private static final String SMALL =
-            "compare --json --max-pairs 4 --min-scored-answers 8 --requests 8 --input-tokens 32 --output-tokens 16 --sampling-prompts 0 --coverage off";
+            "compare --json --max-pairs 4 --min-scored-answers 8 --requests 8 --input-tokens 32 --output-tokens 16 --sampling-prompts 0 --coverage off --max-repeats 0";
 
     @TempDir
     Path folder;

@@ -55,10 +55,11 @@ class ShortageTest {
                 .allMatch(launch -> launch.record().failure() == null);
     }
 
+    /** The plan has no estimate for a load that a duration ends, and so cannot refuse it. */
     @Test
     void tooLittleMemory() throws Exception {
         assertLeftUnfinished(
-                "{requests: 5000, concurrency: 32, input_tokens: 2000, output_tokens: 8}",
+                "{duration: 20s, concurrency: 400, input_tokens: 20000, output_tokens: 8}",
                 List.of(),
                 List.of("-Xmx32m"),
                 "OutOfMemoryError");

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ContinuingTest {
     private static final String LIGHT =
             "--requests 4 --concurrency 4 --output-tokens 16 --canary-repeats 1 --sampling-prompts 0"
-                    + " --coverage off --min-scored-answers 8 --min-pairs 4 --seed 3";
+                    + " --coverage off --min-scored-answers 8 --min-pairs 4 --max-repeats 0 --seed 3";
 
     @TempDir
     Path folder;

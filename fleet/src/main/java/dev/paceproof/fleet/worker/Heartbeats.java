@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Collects an order's progress for Temporal's heartbeats, and passes its lines on to the worker's log. */
 final class Heartbeats implements Progress {
@@ -16,15 +17,20 @@ final class Heartbeats implements Progress {
     private final Consumer<String> log;
     private final Deque<String> notes = new ArrayDeque<>();
     private int noteCount;
-    private String doing = "";
+    private Supplier<String> doing = () -> "";
 
     Heartbeats(Consumer<String> log) {
         this.log = log;
     }
 
     @Override
-    public synchronized void doing(String activity) {
-        doing = Format.shortened(activity, LONGEST_LINE);
+    public void doing(String activity) {
+        doing(() -> activity);
+    }
+
+    @Override
+    public synchronized void doing(Supplier<String> activity) {
+        doing = activity;
     }
 
     @Override
@@ -38,6 +44,6 @@ final class Heartbeats implements Progress {
     }
 
     synchronized FleetTask.Beat beat() {
-        return new FleetTask.Beat(doing, noteCount, List.copyOf(notes));
+        return new FleetTask.Beat(Format.shortened(doing.get(), LONGEST_LINE), noteCount, List.copyOf(notes));
     }
 }

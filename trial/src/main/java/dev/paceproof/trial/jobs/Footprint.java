@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param diskBytes likewise, of the evidence without the engines' logs
  */
 public record Footprint(List<Long> memoryBytes, List<Long> diskBytes) {
-    private static final long IDLE_BYTES = 64L << 20;
+    private static final long IDLE_BYTES = 40L << 20;
 
     /** A prompt in flight is held as text, as the request's bytes, and once more for the request that waits behind it. */
     private static final int BYTES_IN_FLIGHT_A_CHAR = 6;
