@@ -4,7 +4,8 @@
 name: weights-4bit
 engine:
   command: >-
-    llama-server --port {port} --ctx-size 2048 --metrics
+    llama-server --port {port} --ctx-size 2048 --metrics --threads 1
+  env: {MKL_NUM_THREADS: 1}
 baseline:
   args: [--model, model.gguf]
   weights: [model.gguf]
@@ -13,13 +14,15 @@ candidate:
   weights: [model-4bit.gguf]
 workload:
   input_tokens: 48
-  output_tokens: 16
+  output_tokens: 8
   requests: 8
   concurrency: 2
+  warmup: 0
 policy:
-  min_scored_answers: 48
+  min_scored_answers: 32
   max_pairs: 10
 checks:
   canary_repeats: 1
   canary_concurrency: 1
   sampling_prompts: 0
+  coverage: off

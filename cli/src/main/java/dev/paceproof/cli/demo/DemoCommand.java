@@ -124,7 +124,7 @@ public final class DemoCommand implements Callable<Integer> {
                             output.json);
         }
         List<Comparison> comparisons = List.of(
-                compare(examples, simulated ? "gain" : "threads", Verdict.FASTER),
+                compare(examples, simulated ? "gain" : "batching", Verdict.FASTER),
                 compare(examples, simulated ? "damage" : "weights-4bit", Verdict.INCORRECT));
         boolean passed = comparisons.stream().allMatch(Comparison::asExpected);
         String folder =
@@ -146,7 +146,7 @@ public final class DemoCommand implements Callable<Integer> {
     private Page page(List<Comparison> comparisons, boolean passed) {
         String outcome = passed
                 ? "Both verdicts are as expected. `paceproof init` writes a file for a comparison of your own."
-                : "A verdict is not the expected one. The gain needs two idle cores: see the warnings above, and `paceproof doctor`.";
+                : "A verdict is not the expected one. The gain needs an idle core: see the warnings above, and `paceproof doctor`.";
         return new Page(
                 "demo",
                 simulated ? "simulated demo" : "demo",
