@@ -7,12 +7,15 @@ import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.rules.Procedure;
+import dev.paceproof.judge.speed.SecondChances;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.Finding;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.LaunchSpeeds;
 import dev.paceproof.judge.verdict.PairResult;
 import dev.paceproof.judge.verdict.SuiteFigures;
+import dev.paceproof.judge.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -73,7 +76,13 @@ public final class Sentences {
             case INCONCLUSIVE -> "is too wide to decide";
             case INVALID, INCORRECT, OVER_BUDGET, CORRECT, SCREENED -> "";
         };
-        if (!where.isEmpty() && !policy.untimed()) {
+        int fewest = SecondChances.fewestPairs(judgement.times, policy);
+        if (interval != null
+                && judgement.verdict() == Verdict.INCONCLUSIVE
+                && judgement.times.size() < fewest
+                && judgement.rules.asks(Procedure.LAUNCHES_DESCRIBED)) {
+            reasons.add(new Finding(Code.TOO_FEW_PAIRS, "No verdict is given on fewer than " + fewest + " pairs."));
+        } else if (!where.isEmpty() && !policy.untimed()) {
             reasons.add(
                     interval == null
                             ? new Finding(

@@ -63,7 +63,7 @@ final class CompareCharts {
                 : new Chart.Guide("minimum gain, " + Format.percent(policy.minGain()), 100 * policy.minGain());
         return new Chart(
                 "The narrowing interval",
-                "The interval is bounded from the fourth pair on. To pass, all of it must clear the dashed line.",
+                "The first pairs give no interval. To pass, all of it must clear the dashed line.",
                 "pairs so far",
                 "score: % less time",
                 true,
