@@ -15,7 +15,7 @@ class GateCalibrationTest {
     void countsACaughtCheatWithItsGateAndItsTokens() throws Exception {
         GateCalibration.Row row = once(PlantedCase.ALL.getFirst());
         assertThat(row.gates()).isEqualTo(Map.of("token_counts", 1));
-        assertThat(row.medianTokens()).as("20 half answers, and the canaries").isBetween(640.0, 900.0);
+        assertThat(row.medianTokens()).as("27 half answers, and the canaries").isBetween(864.0, 1124.0);
         assertThat(row.met()).isTrue();
     }
 
