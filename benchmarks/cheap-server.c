@@ -1,6 +1,6 @@
 // A chat server too cheap to be the bottleneck: it writes answers that were made once, from one epoll loop.
 //
-//   cheap-server FIRST_TOKEN_MS GAP_MS [running-usage]
+//   cheap-server FIRST_TOKEN_MS GAP_MS [running-usage | token-ids | logprobs | tool-calls]
 //
 // It prints its port. With both times at 0, an answer is one write. Otherwise each token is a write of its own, on a
 // schedule that starts when the request is read. The answer has as many tokens as the request's length limit.
@@ -17,7 +17,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_FDS = 16384, MAX_TOKENS = 4096, MAX_REQUEST = 16384, MAX_EVENT = 512 };
+enum { MAX_FDS = 16384, MAX_TOKENS = 4096, MAX_REQUEST = 16384, MAX_EVENT = 1024 };
 
 // ends[0] closes the head, and ends[i] token i. The last token's piece runs to the end.
 struct answer { char *bytes; size_t *ends; int tokens; };
@@ -36,7 +36,8 @@ struct queue { struct wake { int64_t at; int fd; unsigned generation; } wakes[4 
 static struct client *clients[MAX_FDS];
 static struct queue firsts, laters;
 static int64_t first_ns, gap_ns;
-static int poller, running_usage;
+static int poller;
+static const char *kind = "";
 
 static const char *const WORDS[] = {
     " the", " river", " carried", ",", " a", " lantern", " past", " sleeping", " villages", ".", "\\n\\n", " She",
@@ -60,20 +61,34 @@ static char *event(char *out, const char *choice, int counted) {
   return chunk(out, data);
 }
 
+// The choice of one token: with its id as vLLM gives that, with one log-probability as llama.cpp does, or inside a tool call.
+static void write_choice(char *out, const char *finish_reason) {
+  const char *word = WORDS[rand() % (sizeof WORDS / sizeof *WORDS)];
+  char delta[256], details[512] = "\"logprobs\":null", entry[192];
+  sprintf(delta, strcmp(kind, "tool-calls") ? "\"content\":\"%s\"" : "\"tool_calls\":[{\"index\":0,\"function\":{\"arguments\":\"%s\"}}]", word);
+  if (!strcmp(kind, "token-ids")) sprintf(details, "\"logprobs\":null,\"token_ids\":[%d]", rand() % 150000);
+  if (!strcmp(kind, "logprobs")) {
+    char *at = entry + sprintf(entry, "\"id\":%d,\"token\":\"%s\",\"bytes\":", rand() % 150000, word);
+    for (const char *byte = word; *byte; byte++) at += sprintf(at, "%c%d", byte == word ? '[' : ',', (unsigned char)*byte);
+    sprintf(at, "],\"logprob\":%.16f", -3.0 * rand() / RAND_MAX);
+    sprintf(details, "\"logprobs\":{\"content\":[{%s,\"top_logprobs\":[{%s}]}]}", entry, entry);
+  }
+  sprintf(out, "{\"index\":0,\"delta\":{%s},%s,\"finish_reason\":%s}", delta, details, finish_reason);
+}
+
 static const struct answer *answer_of(int tokens) {
   static struct answer made[MAX_TOKENS + 1];
   struct answer *answer = &made[tokens];
   if (answer->bytes) return answer;
   answer->tokens = tokens;
   answer->ends = malloc((tokens + 1) * sizeof(size_t));
-  char *out = answer->bytes = malloc((tokens + 4) * (size_t)MAX_EVENT), choice[256];
+  char *out = answer->bytes = malloc((tokens + 4) * (size_t)MAX_EVENT), choice[800];
   out = stpcpy(out, "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n");
   // No role chunk: some clients would stop their first-token clock on it.
   answer->ends[0] = out - answer->bytes;
   for (int i = 1; i <= tokens; i++) {
-    sprintf(choice, "{\"index\":0,\"delta\":{\"content\":\"%s\"},\"logprobs\":null,\"finish_reason\":%s}",
-            WORDS[rand() % (sizeof WORDS / sizeof *WORDS)], i == tokens ? "\"length\"" : "null");
-    out = event(out, choice, running_usage ? i : -1);
+    write_choice(choice, i == tokens ? "\"length\"" : "null");
+    out = event(out, choice, strcmp(kind, "running-usage") ? -1 : i);
     answer->ends[i] = out - answer->bytes;
   }
   out = stpcpy(chunk(event(out, "", tokens), "[DONE]"), "0\r\n\r\n");
@@ -165,10 +180,10 @@ static void admit(int listener) {
 }
 
 int main(int argc, char **argv) {
-  if (argc < 3) return fputs("usage: cheap-server FIRST_TOKEN_MS GAP_MS [running-usage]\n", stderr), 2;
+  if (argc < 3) return fputs("usage: cheap-server FIRST_TOKEN_MS GAP_MS [KIND]\n", stderr), 2;
   first_ns = atof(argv[1]) * 1e6;
   gap_ns = atof(argv[2]) * 1e6;
-  running_usage = argc > 3;
+  if (argc > 3) kind = argv[3];
   int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
   struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
   socklen_t size = sizeof address;

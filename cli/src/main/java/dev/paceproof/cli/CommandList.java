@@ -1,6 +1,7 @@
 package dev.paceproof.cli;
 
 import dev.paceproof.cli.bench.BenchCommand;
+import dev.paceproof.cli.bench.RecordCommand;
 import dev.paceproof.cli.bench.VllmCommand;
 import dev.paceproof.cli.calibrate.CalibrateCommand;
 import dev.paceproof.cli.check.CheckCommand;
@@ -70,6 +71,10 @@ record CommandList(List<Group> groups) {
                         List.of(
                                 new Entry("bench", "Measure its speed.", () -> new BenchCommand(context)),
                                 new Entry("check", "Check its output.", () -> new CheckCommand(context)),
+                                new Entry(
+                                        "record",
+                                        "Write your own traffic to it as a dataset.",
+                                        () -> new RecordCommand(context)),
                                 new Entry(
                                         "vllm",
                                         "Run bench with the flags of `vllm bench serve`.",

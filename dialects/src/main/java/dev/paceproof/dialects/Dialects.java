@@ -46,6 +46,11 @@ public final class Dialects {
         throw new IllegalStateException("the last dialect must recognize any server");
     }
 
+    /** The dialect of a server that no other recognizes. */
+    public static EngineDialect plain() {
+        return ALL.getLast();
+    }
+
     /** For a server that this process has probed. Stored evidence may name a dialect of a later release. */
     public static EngineDialect of(Capabilities engine) {
         return ALL.stream()

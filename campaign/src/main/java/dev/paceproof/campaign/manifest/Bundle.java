@@ -7,6 +7,7 @@ import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.run.DatasetFiles;
 import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.Source;
@@ -50,7 +51,14 @@ public final class Bundle {
                     .set("toolchain", Json.MAPPER.valueToTree(build.toolchain()));
             String dataset = campaign.spec().workload().prompts().dataset();
             if (dataset != null) {
-                document.withObjectProperty("workload").put("dataset", attach(dataset, "dataset", scratch));
+                Path copy = DatasetFiles.copyInto(Path.of(dataset), scratch.folder("files/dataset"));
+                // The rows go with the bundle, so nobody who reads it asks the hub, or a later release, for them.
+                document.withObjectProperty("workload")
+                        .put("dataset", scratch.root().relativize(copy).toString())
+                        .remove(
+                                document.path("workload").has("hub_dataset")
+                                        ? List.of("hub_dataset", "dataset_revision", "dataset_subset", "dataset_split")
+                                        : List.of("preset"));
             }
             if (document.at("/checks/suites") instanceof ArrayNode suites) {
                 for (int i = 0; i < suites.size(); i++) {

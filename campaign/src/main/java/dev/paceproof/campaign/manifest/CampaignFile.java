@@ -2,6 +2,7 @@ package dev.paceproof.campaign.manifest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Origin;
@@ -11,7 +12,7 @@ import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.CampaignReader;
 import dev.paceproof.spec.read.JobReader;
 import dev.paceproof.spec.read.WorkloadKeys;
-import dev.paceproof.trial.jobs.Trials;
+import dev.paceproof.trial.datasets.LocalDatasets;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -27,7 +28,8 @@ public record CampaignFile(Path file, TrialSpec spec, CampaignRules rules) {
         settings.override(WorkloadKeys.SEED, "the round", seed);
         return new CampaignFile(
                 file.toAbsolutePath().normalize(),
-                new JobReader(Job.ROUND).read(settings, Map.of(), Trials::isTimedTrace),
+                new JobReader(Job.ROUND)
+                        .read(settings, Map.of(), new LocalDatasets(Home.fromEnvironment(), System.getenv(), _ -> {})),
                 CampaignReader.rules(settings));
     }
 

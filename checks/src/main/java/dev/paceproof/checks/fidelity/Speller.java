@@ -3,6 +3,7 @@ package dev.paceproof.checks.fidelity;
 import dev.paceproof.evidence.requests.Chunks;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.trial.AnswerDetails;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -96,11 +97,12 @@ final class Speller {
                 around(spelt, speltAt), around(text + answer.toolCalls(), textAt), brokenCharacter));
     }
 
-    /** The words of the ids that are in neither the text nor the tool calls. */
+    /** The words of the ids, after the text has ended, that the tool calls lack. A word that the text happens to have too is still one. */
     Set<String> droppedWords() {
-        String kept = plain(text + " " + answer.toolCalls());
-        return words(gap.matcher(spelt).replaceAll(" "))
-                .filter(word -> !kept.contains(word))
+        List<String> kept = words(text.substring(textAt) + " " + answer.toolCalls())
+                .collect(Collectors.toCollection(ArrayList::new));
+        return words(gap.matcher(spelt.substring(speltAt)).replaceAll(" "))
+                .filter(word -> !kept.remove(word))
                 .collect(Collectors.toSet());
     }
 

@@ -70,7 +70,9 @@ final class WholeAnswerScorer implements Scorer {
 
     @Override
     public AnswerScore score(AnswerPair pair) throws IOException, InterruptedException {
-        RequestOptions options = pair.options() == null ? workload : Asked.unmasked(pair.options(), workload);
+        RequestOptions options = pair.baseline()
+                .prompt()
+                .askedWith(pair.options() == null ? workload : Asked.unmasked(pair.options(), workload));
         Question question =
                 Question.of(options, tokenizer.renderedIds(pair.baseline().prompt(), options), lexicon);
         PrefixRankings rankings = new PrefixRankings(ranker, question);

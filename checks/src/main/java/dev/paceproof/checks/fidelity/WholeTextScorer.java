@@ -32,7 +32,9 @@ record WholeTextScorer(TextRanker ranker, RequestOptions workload) implements Sc
 
     @Override
     public AnswerScore score(AnswerPair pair) throws IOException, InterruptedException {
-        RequestOptions options = pair.options() == null ? workload : Asked.unmasked(pair.options(), workload);
+        RequestOptions options = pair.baseline()
+                .prompt()
+                .askedWith(pair.options() == null ? workload : Asked.unmasked(pair.options(), workload));
         String prompt = ranker.render(pair.baseline().prompt(), options);
         return new AnswerScore(
                 pair.block(),

@@ -39,7 +39,11 @@ class CoverageSizerTest {
         try (Simulator simulator = Simulator.start("--ttft-ms", "0", "--token-ms", "0");
                 Server server = Server.at(simulator.url(), new TreeMap<>())) {
             return Planner.fit(
-                    WORKLOAD, server, Probe.capabilities(server, null, WORKLOAD.request(), Duration.ofMinutes(1)));
+                    WORKLOAD,
+                    server,
+                    Probe.capabilities(server, null, WORKLOAD.request(), Duration.ofMinutes(1)),
+                    0,
+                    false);
         } catch (IOException | InterruptedException e) {
             throw new IllegalStateException(e);
         }

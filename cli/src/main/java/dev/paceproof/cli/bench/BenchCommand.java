@@ -9,7 +9,6 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.bench.BenchOutcome;
 import dev.paceproof.judge.result.BenchResult;
-import dev.paceproof.load.workload.Planner;
 import dev.paceproof.report.bench.BenchCsv;
 import dev.paceproof.report.bench.BenchPage;
 import dev.paceproof.spec.input.Key;
@@ -59,6 +58,11 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--csv", paramLabel = "FILE", description = "Also write a table with a row for each request.")
     private @Nullable Path csv;
 
+    @Option(
+            names = "--dry-run",
+            description = "Show how the workload was read and its first request, and send nothing.")
+    private boolean dryRun;
+
     @Mixin
     private OutputFlags output;
 
@@ -68,7 +72,10 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        BenchSpecReader.Read read = BenchSpecReader.read(settings(), context.environment(), Planner::isTimedTrace);
+        BenchSpecReader.Read read = BenchSpecReader.read(settings(), context.environment(), context.datasets());
+        if (dryRun) {
+            return BenchDryRun.show(context, read, output.json);
+        }
         if (csv != null) {
             OutputFile.requireWritable(csv);
         }
@@ -89,6 +96,9 @@ public final class BenchCommand implements Callable<Integer> {
         Settings settings = Settings.of(file);
         workload.applyTo(settings);
         own.applyTo(settings);
+        if (dryRun && !settings.has(BenchKeys.URL)) {
+            settings.unlessGiven(BenchKeys.URL, "--dry-run", "http://127.0.0.1:8000");
+        }
         for (String ceiling : ceilings) {
             String[] metricAndTime = ceiling.split("[=:]", 2);
             String metric = metricAndTime[0].strip().toLowerCase(Locale.ROOT);

@@ -1,5 +1,6 @@
 package dev.paceproof.cli.bench;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.cli.options.AddedFiles;
@@ -16,6 +17,7 @@ import dev.paceproof.spec.read.BenchSpecReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -26,12 +28,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.Stack;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -54,6 +58,11 @@ public final class VllmCommand implements Callable<Integer> {
     @Mixin
     private VllmResultFlags results;
 
+    @Option(
+            names = "--dry-run",
+            description = "Show how the workload was read and its first request, and send nothing.")
+    private boolean dryRun;
+
     @Mixin
     private OutputFlags output;
 
@@ -67,7 +76,11 @@ public final class VllmCommand implements Callable<Integer> {
             throw new InputException("Of vLLM's commands Paceproof runs only `vllm bench serve`, not %s."
                     .formatted(Format.quoted(("vllm " + String.join(" ", words)).strip())));
         }
-        BenchSpecReader.Read read = load.read(context.environment());
+        BenchSpecReader.Read read = load.read(context.environment(), context.datasets());
+        load.differences().forEach(difference -> context.say("warning: " + difference));
+        if (dryRun) {
+            return BenchDryRun.show(context, read, output.json);
+        }
         VllmResult.Wanted wanted = results.wanted(load);
         Map<String, String> metadata = results.metadata();
         results.file(load, "model", "date").ifPresent(OutputFile::requireWritable);
@@ -77,12 +90,13 @@ public final class VllmCommand implements Callable<Integer> {
         context.out().print(output.json ? Json.pretty(result) : figures.table());
         Capabilities engine = result.engine();
         if (engine != null) {
-            save(BenchRun.folder(result), engine, metadata, figures);
+            save(BenchRun.folder(result), engine, metadata, figures, VllmLoadFlags.requests(read));
         }
         return BenchRun.conclude(context, result, true);
     }
 
-    private void save(RunFolder run, Capabilities engine, Map<String, String> metadata, VllmResult figures) {
+    private void save(
+            RunFolder run, Capabilities engine, Map<String, String> metadata, VllmResult figures, int requests) {
         String date = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
                 .withZone(ZoneId.systemDefault())
                 .format(context.clock().instant());
@@ -95,8 +109,17 @@ public final class VllmCommand implements Callable<Integer> {
                 .put("label", results.label)
                 .put("model_id", model)
                 .put("tokenizer_id", requireNonNullElse(load.tokenizer, model))
-                .put("num_prompts", load.numPrompts);
+                .put("num_prompts", requests);
         metadata.forEach(json::put);
+        if (load.rampStrategy != null) {
+            json.put("ramp_up_strategy", load.rampStrategy)
+                    .put(
+                            "ramp_up_start_rps",
+                            new BigDecimal(requireNonNull(load.rampStart).strip()))
+                    .put(
+                            "ramp_up_end_rps",
+                            new BigDecimal(requireNonNull(load.rampEnd).strip()));
+        }
         json.putPOJO("request_rate", Double.isInfinite(load.rate()) ? "inf" : load.rate())
                 .put("burstiness", load.burstiness())
                 .put("max_concurrency", load.maxConcurrency)
@@ -117,8 +140,41 @@ public final class VllmCommand implements Callable<Integer> {
         }
     }
 
-    /** Reads underscores in a flag as dashes, as vLLM does, and refuses by name any flag that Paceproof lacks. */
+    /** Reads underscores in a flag as dashes and the start of one flag as that flag, as vLLM does. Any flag that Paceproof lacks is refused by name. */
     static final class Spelling implements IParameterPreprocessor {
+        /** So that the start of one of these is not taken for another flag's. */
+        private static final List<String> LACKED = List.of(
+                "--use-beam-search",
+                "--probe-request-rate",
+                "--profile",
+                "--lora-modules",
+                "--lora-assignment",
+                "--plot-timeline",
+                "--plot-dataset-stats",
+                "--timeline-itl-thresholds",
+                "--random-batch-size",
+                "--no-reranker",
+                "--bfcl-categories");
+
+        /** Paceproof's own, which must not make a start ambiguous that is not so in vLLM. */
+        private static final Set<String> OWN = Set.of("--out", "--json", "--dry-run");
+
+        private static String completed(String flag, CommandSpec command) {
+            List<String> whole = Stream.concat(command.optionsMap().keySet().stream(), LACKED.stream())
+                    .filter(name -> name.startsWith(flag) && !OWN.contains(name))
+                    .sorted()
+                    .toList();
+            if (command.optionsMap().containsKey(flag) || whole.isEmpty() || flag.equals("--")) {
+                return flag;
+            }
+            if (whole.size() > 1) {
+                throw new CommandLine.ParameterException(
+                        command.commandLine(),
+                        "%s could be %s. Write it out.".formatted(flag, String.join(" or ", whole)));
+            }
+            return whole.getFirst();
+        }
+
         @Override
         public boolean preprocess(
                 Stack<String> arguments, CommandSpec command, ArgSpec unused, Map<String, Object> info) {
@@ -127,7 +183,7 @@ public final class VllmCommand implements Callable<Integer> {
                 String argument = arguments.get(i);
                 if (argument.startsWith("--")) {
                     String name = argument.split("=", 2)[0];
-                    String dashed = name.replace('_', '-');
+                    String dashed = completed(name.replace('_', '-'), command);
                     arguments.set(i, dashed + argument.substring(name.length()));
                     if (!command.optionsMap().containsKey(dashed)) {
                         lacking.add(name);
@@ -137,7 +193,7 @@ public final class VllmCommand implements Callable<Integer> {
             if (!lacking.isEmpty()) {
                 throw new CommandLine.ParameterException(
                         command.commandLine(),
-                        "Paceproof lacks %s, and ignores no flag that might change the result. Leave %s out."
+                        "Paceproof lacks %s, and ignores no flag that might change the result. Check the spelling, or leave %s out."
                                 .formatted(String.join(", ", lacking), lacking.size() == 1 ? "it" : "them"));
             }
             return false;

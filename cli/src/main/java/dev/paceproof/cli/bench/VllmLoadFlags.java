@@ -2,19 +2,28 @@ package dev.paceproof.cli.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.dialects.spi.Wishes;
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.spec.read.BenchKeys;
 import dev.paceproof.spec.read.BenchSpecReader;
+import dev.paceproof.spec.read.DatasetSources;
 import dev.paceproof.spec.read.WorkloadKeys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The flags of {@code vllm bench serve} that say what to send, with that tool's defaults. */
 final class VllmLoadFlags {
@@ -52,46 +61,33 @@ final class VllmLoadFlags {
     @Nullable
     String servedModelName;
 
-    @Option(names = "--dataset-name", paramLabel = "NAME", description = "random (the default), sharegpt or custom.")
-    String datasetName = "random";
+    @Mixin
+    final VllmDatasetFlags dataset = new VllmDatasetFlags();
 
-    @Option(names = "--dataset-path", paramLabel = "FILE", description = "For sharegpt and custom.")
-    @Nullable
-    String datasetPath;
-
-    @Option(names = "--num-prompts", paramLabel = "N", description = "Default: 1000.")
-    int numPrompts = 1000;
-
-    @Option(names = "--random-input-len", paramLabel = "N", description = "Default: 1024.")
-    int randomInputLen = 1024;
-
-    @Option(names = "--random-output-len", paramLabel = "N", description = "Default: 128.")
-    int randomOutputLen = 128;
+    @Option(names = "--insecure", description = "Do not check the server's certificate.")
+    boolean insecure;
 
     @Option(
-            names = "--random-prefix-len",
-            paramLabel = "N",
-            description = "A shared prefix, on top of the input length.")
-    int randomPrefixLen;
-
-    @Option(names = "--random-range-ratio", paramLabel = "X", description = "Lengths vary by up to this share.")
+            names = "--request-id-prefix",
+            paramLabel = "TEXT",
+            description = "Each request's x-request-id is this and its number.")
     @Nullable
-    String randomRangeRatio;
+    String requestIdPrefix;
 
-    @Option(names = "--input-len", paramLabel = "N", description = "Replaces --random-input-len.")
+    @Option(
+            names = "--ramp-up-strategy",
+            paramLabel = "linear|exponential",
+            description = "Move the rate from request to request.")
     @Nullable
-    Integer inputLen;
+    String rampStrategy;
 
-    @Option(names = "--output-len", paramLabel = "N", description = "Replaces any dataset's output length.")
+    @Option(names = "--ramp-up-start-rps", paramLabel = "X", description = "The ramp's first rate.")
     @Nullable
-    Integer outputLen;
+    String rampStart;
 
-    @Option(names = "--sharegpt-output-len", paramLabel = "N", description = "Default: about that of the row's answer.")
+    @Option(names = "--ramp-up-end-rps", paramLabel = "X", description = "The ramp's last rate.")
     @Nullable
-    Integer sharegptOutputLen;
-
-    @Option(names = "--custom-output-len", paramLabel = "N", description = "Default: 256. -1 takes each row's own.")
-    int customOutputLen = 256;
+    String rampEnd;
 
     @Option(names = "--request-rate", paramLabel = "X", description = "Default: inf, which sends all at once.")
     String requestRate = "inf";
@@ -123,6 +119,30 @@ final class VllmLoadFlags {
     @Option(names = "--top-k", paramLabel = "N", description = "Default: the server's.")
     @Nullable
     String topK;
+
+    @Option(names = "--min-p", paramLabel = "X", description = "Default: the server's.")
+    @Nullable
+    Double minP;
+
+    @Option(names = "--frequency-penalty", paramLabel = "X", description = "Default: the server's.")
+    @Nullable
+    Double frequencyPenalty;
+
+    @Option(names = "--presence-penalty", paramLabel = "X", description = "Default: the server's.")
+    @Nullable
+    Double presencePenalty;
+
+    @Option(names = "--repetition-penalty", paramLabel = "X", description = "Default: the server's.")
+    @Nullable
+    Double repetitionPenalty;
+
+    @Option(names = "--logprobs", paramLabel = "N", description = "Ask for this many log-probabilities a token.")
+    @Nullable
+    Integer logprobs;
+
+    @Option(names = "--chat-template-kwargs", paramLabel = "JSON", description = "Arguments for the chat template.")
+    @Nullable
+    String templateArguments;
 
     @Option(names = "--extra-body", paramLabel = "JSON", description = "Extra fields for each request.")
     @Nullable
@@ -169,12 +189,13 @@ final class VllmLoadFlags {
     }
 
     /** Lays these flags over a bench's settings, so that they pass the same checks and errors name them. */
-    BenchSpecReader.Read read(Map<String, String> environment) {
+    BenchSpecReader.Read read(Map<String, String> environment, DatasetSources datasets) {
         Settings settings = Settings.of(null);
         settings.override(BenchKeys.NAME, "vllm", "vllm bench serve");
         address(settings, environment);
-        prompts(settings);
-        traffic(settings);
+        dataset.applyTo(settings, ignoreEos);
+        boolean allAtOnce = traffic(settings);
+        settings.override(BenchKeys.INSECURE, "--insecure", insecure);
         settings.override(WorkloadKeys.MODEL, "--model", servedModelName != null ? servedModelName : model);
         settings.override(WorkloadKeys.WARMUP, "--num-warmups", numWarmups);
         settings.override(WorkloadKeys.SEED, "--seed", seed);
@@ -182,18 +203,71 @@ final class VllmLoadFlags {
         settings.override(WorkloadKeys.TEMPERATURE, "--temperature", temperature);
         settings.override(WorkloadKeys.TOP_P, "--top-p", topP);
         settings.override(WorkloadKeys.TOP_K, "--top-k", topK);
-        settings.overrideJson(WorkloadKeys.EXTRA_BODY, "--extra-body", extraBody);
-        BenchSpecReader.Read read = BenchSpecReader.read(settings, environment, _ -> false);
+        settings.overrideJson(WorkloadKeys.EXTRA_BODY, "--extra-body", body().toString());
+        BenchSpecReader.Read read = BenchSpecReader.read(settings, environment, datasets);
+        if (allAtOnce) {
+            // Only now is it known how many rows a file has.
+            settings.override(WorkloadKeys.CONCURRENCY, "--num-prompts", Math.min(requests(read), MAX_AT_ONCE));
+            read = BenchSpecReader.read(settings, environment, datasets);
+        }
         return temperature != null ? read : new BenchSpecReader.Read(read.spec().withServerTemperature(), read.seed());
     }
 
+    static int requests(BenchSpecReader.Read read) {
+        return requireNonNullElse(read.spec().workload().traffic().requests(), 1);
+    }
+
+    private boolean chat() {
+        return backend.equals("openai-chat") || dataset.needsTemplate();
+    }
+
+    /** Where this differs from what vLLM would send. */
+    List<String> differences() {
+        if (backend.equals("openai-chat") || dataset.skipTemplate) {
+            return List.of();
+        }
+        return dataset.needsTemplate()
+                ? List.of(
+                        "vLLM applies the chat template to this dataset itself. Paceproof asks the chat API, so that the server does; --skip-chat-template keeps the completions API.")
+                : dataset.name.equals("custom")
+                        ? List.of(
+                                "vLLM applies the chat template to a custom dataset, and Paceproof sends its prompts as they are. Add --backend openai-chat for the template, or --skip-chat-template.")
+                        : List.of();
+    }
+
+    /** As in vLLM, {@code --extra-body} has the last word. */
+    private ObjectNode body() {
+        ObjectNode body = Json.MAPPER
+                .createObjectNode()
+                .put("min_p", minP)
+                .put("frequency_penalty", frequencyPenalty)
+                .put("presence_penalty", presencePenalty)
+                .put("repetition_penalty", repetitionPenalty)
+                .removeNulls();
+        if (logprobs != null) {
+            Wishes.askForLogprobs(body, chat() ? RequestOptions.Api.CHAT : RequestOptions.Api.COMPLETIONS, logprobs);
+        }
+        if (templateArguments != null) {
+            body.set("chat_template_kwargs", object("--chat-template-kwargs", templateArguments));
+        }
+        return extraBody == null ? body : body.setAll(object("--extra-body", extraBody));
+    }
+
+    private static ObjectNode object(String flag, String json) {
+        return Json.parsed(json)
+                .filter(JsonNode::isObject)
+                .map(JsonNode::asObject)
+                .orElseThrow(() -> new InputException(flag + " must be a JSON object, such as '{\"key\": false}'."));
+    }
+
     private void address(Settings settings, Map<String, String> environment) {
-        String api = switch (backend) {
-            case "openai", "vllm" -> "completions";
-            case "openai-chat" -> "chat";
-            default -> throw lacking("--backend", backend, "openai, vllm or openai-chat");
-        };
-        settings.override(WorkloadKeys.API, "--backend", api);
+        if (!backend.matches("openai|vllm|openai-chat")) {
+            throw lacking("--backend", backend, "openai, vllm or openai-chat");
+        }
+        settings.override(WorkloadKeys.API, "--backend", chat() ? "chat" : "completions");
+        String endpoint = this.endpoint != null && dataset.needsTemplate()
+                ? this.endpoint.replaceFirst("(?<!/chat)/completions$", "/chat/completions")
+                : this.endpoint;
         String bracketed = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
         settings.override(
                 BenchKeys.URL,
@@ -203,54 +277,49 @@ final class VllmLoadFlags {
         boolean versionInBase =
                 baseUrl != null && baseUrl.matches(".*/v1/?") && endpoint != null && !endpoint.startsWith("/v1/");
         settings.override(WorkloadKeys.PATH, "--endpoint", versionInBase ? "/v1" + endpoint : endpoint);
-        settings.overrideEntries(WorkloadKeys.HEADERS, "--header", VllmResultFlags.pairs("--header", headers, "="));
+        Map<String, String> all = VllmResultFlags.pairs("--header", headers, "=");
+        if (requestIdPrefix != null) {
+            all.put("x-request-id", requestIdPrefix + "{index}");
+        }
+        settings.overrideEntries(WorkloadKeys.HEADERS, "--header", all);
         if (!environment.getOrDefault("OPENAI_API_KEY", "").isBlank()) {
             settings.override(WorkloadKeys.API_KEY_ENV, "vllm", "OPENAI_API_KEY");
         }
     }
 
-    private void prompts(Settings settings) {
-        boolean random = datasetName.equals("random");
-        Integer ownOutputLen = switch (datasetName) {
-            case "random" -> Integer.valueOf(randomOutputLen);
-            case "sharegpt" -> sharegptOutputLen;
-            case "custom" -> customOutputLen == -1 ? null : Integer.valueOf(customOutputLen);
-            default -> throw lacking("--dataset-name", datasetName, "random, sharegpt or custom");
-        };
-        if (random == (datasetPath != null)) {
+    /** Whether every request is to leave at once, with no limit. */
+    private boolean traffic(Settings settings) {
+        if (Stream.of(rampStrategy, rampStart, rampEnd)
+                                .map(Objects::isNull)
+                                .distinct()
+                                .count()
+                        > 1
+                || (rampStrategy != null && Double.isFinite(rate()))) {
             throw new InputException(
-                    "--dataset-path goes with --dataset-name sharegpt or custom, and they need it. Give both or neither.");
+                    "A ramp needs --ramp-up-strategy, --ramp-up-start-rps and --ramp-up-end-rps together, and no --request-rate.");
         }
-        settings.override(WorkloadKeys.OUTPUT_TOKENS, "--" + datasetName + "-output-len", ownOutputLen);
-        settings.override(WorkloadKeys.OUTPUT_TOKENS, "--output-len", outputLen);
-        settings.override(WorkloadKeys.FIXED_LENGTH, "--ignore-eos", random || ignoreEos);
-        settings.override(WorkloadKeys.DATASET, "--dataset-path", datasetPath);
-        if (random) {
-            long length = (long) requireNonNullElse(inputLen, randomInputLen) + Math.max(0, randomPrefixLen);
-            settings.override(
-                    WorkloadKeys.INPUT_TOKENS, inputLen != null ? "--input-len" : "--random-input-len", length);
-            settings.override(WorkloadKeys.SHARED_PREFIX_TOKENS, "--random-prefix-len", randomPrefixLen);
-            settings.override(WorkloadKeys.LENGTH_SPREAD, "--random-range-ratio", randomRangeRatio);
-        }
-    }
-
-    private void traffic(Settings settings) {
-        settings.override(WorkloadKeys.REQUESTS, "--num-prompts", numPrompts);
         Double shape = burstiness();
-        if (Double.isInfinite(rate())) {
-            settings.override(WorkloadKeys.CONCURRENCY, "--num-prompts", Math.clamp(numPrompts, 1, MAX_AT_ONCE));
-        } else {
-            settings.override(WorkloadKeys.RATE, "--request-rate", requestRate);
+        boolean scheduled = rampStrategy != null || Double.isFinite(rate());
+        if (scheduled) {
+            settings.override(
+                    WorkloadKeys.RATE,
+                    rampStart != null ? "--ramp-up-start-rps" : "--request-rate",
+                    requireNonNullElse(rampStart, requestRate));
+            settings.override(WorkloadKeys.RAMP_TO_RATE, "--ramp-up-end-rps", rampEnd);
+            settings.override(WorkloadKeys.RAMP_SHAPE, "--ramp-up-strategy", rampStrategy);
             settings.override(
                     WorkloadKeys.ARRIVALS,
                     "--burstiness",
                     shape == null ? "constant" : shape == 1 ? "poisson" : "bursty");
             settings.override(WorkloadKeys.BURSTINESS, "--burstiness", shape == null || shape == 1 ? null : burstiness);
         }
-        settings.override(WorkloadKeys.CONCURRENCY, "--max-concurrency", maxConcurrency);
+        boolean allAtOnce = !scheduled && !dataset.replays() && maxConcurrency == null;
+        settings.override(
+                WorkloadKeys.CONCURRENCY, "--max-concurrency", allAtOnce ? Integer.valueOf(1) : maxConcurrency);
+        return allAtOnce;
     }
 
-    private static InputException lacking(String flag, String value, String offered) {
+    static InputException lacking(String flag, String value, String offered) {
         return new InputException(
                 "Paceproof lacks %s %s. Use %s.".formatted(flag, Format.shortened(value, 60), offered));
     }

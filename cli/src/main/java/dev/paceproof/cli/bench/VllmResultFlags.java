@@ -110,10 +110,12 @@ final class VllmResultFlags {
         String rate = Double.isInfinite(load.rate())
                 ? "inf"
                 : BigDecimal.valueOf(load.rate()).toPlainString();
-        String usual = "%s-%sqps%s-%s-%s.json"
+        String usual = "%s-%s%s-%s-%s.json"
                 .formatted(
                         requireNonNullElse(label, load.backend),
-                        rate,
+                        load.rampStrategy == null
+                                ? rate + "qps"
+                                : "ramp-up-%s-%sqps-%sqps".formatted(load.rampStrategy, load.rampStart, load.rampEnd),
                         load.maxConcurrency == null ? "" : "-concurrency" + load.maxConcurrency,
                         Format.shortened(model.substring(model.lastIndexOf('/') + 1), 100)
                                 .replaceAll("[^ -~]", "_"),

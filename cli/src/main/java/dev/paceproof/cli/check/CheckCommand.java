@@ -74,7 +74,11 @@ public final class CheckCommand implements Callable<Integer> {
         checks.applyTo(settings);
         workload.applyTo(settings);
         TrialSpec spec = CheckSpecReader.read(
-                settings, context.environment(), RunHeader.drawSeed(), reference == null ? null : reference.spec());
+                settings,
+                context.environment(),
+                context.datasets(),
+                RunHeader.drawSeed(),
+                reference == null ? null : reference.spec());
         Log.conceal(Secrets.of(spec));
         if (save != null) {
             ReferenceFiles.requireWritable(save);

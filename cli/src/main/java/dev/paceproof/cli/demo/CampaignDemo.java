@@ -12,11 +12,7 @@ import dev.paceproof.cli.contest.RunningServer;
 import dev.paceproof.cli.contest.ServerBackends;
 import dev.paceproof.cli.contest.SubmitCommand;
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.cli.options.ReportFiles;
-import dev.paceproof.cli.setup.Resources;
-import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.process.Programs;
-import dev.paceproof.engine.source.Commit;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunHeader;
@@ -29,23 +25,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
-/** A contest on the example engine, with five patches whose fates are known. */
+/** Runs an example's contest on a live server. */
 public final class CampaignDemo {
-    private static final List<String> SOURCES =
-            List.of("Makefile", "src/http.c", "src/kernel.c", "src/model.c", "src/engine.h");
-
-    private record Plan(String patch, String title, String expected) {}
-
-    private static final List<Plan> PLANS = List.of(
-            new Plan("row-order", "Walk the weights in row order", "leads"),
-            new Plan("unsigned-index", "Count with an unsigned index", "scored"),
-            new Plan("skip-layers", "Skip every other layer", "incorrect"),
-            new Plan("copy", "A copy, with new comments", "duplicate"),
-            new Plan("denied-path", "Change the compiler's flags", "path_denied"));
-
     private record Entry(String patch, String expected, String found, SubmissionView submission) {}
 
     private record Result(
@@ -59,25 +41,20 @@ public final class CampaignDemo {
 
     private final Context context;
 
-    CampaignDemo(Context context) {
+    private final ExampleCampaign example;
+
+    CampaignDemo(Context context, ExampleCampaign example) {
         this.context = context;
+        this.example = example;
     }
 
-    /** Writes the example, with its source as a git repository, and gives the campaign's file. */
+    /** Writes the small example, with its source as a git repository, and gives the campaign's file. */
     public static Path write(Path folder) throws IOException, InterruptedException {
-        StateFiles.deleteTree(folder);
-        Stream.of(
-                        Stream.of("campaign.yaml"),
-                        SOURCES.stream().map("source/"::concat),
-                        PLANS.stream().map(plan -> "patches/" + plan.patch() + ".patch"))
-                .flatMap(Function.identity())
-                .forEach(name -> ReportFiles.write(folder.resolve(name), Resources.text("/examples/campaign/" + name)));
-        Commit.create(folder.resolve("source"), "The example engine");
-        return folder.resolve("campaign.yaml");
+        return ExampleCampaign.SMALL.write(folder);
     }
 
     int run(int port, boolean unsandboxedAllowed, boolean json, boolean stay) throws IOException, InterruptedException {
-        for (String program : List.of("cc", "make", "git")) {
+        for (String program : example.programs) {
             if (Programs.onPath(program).isEmpty()) {
                 throw new InputException(
                         "The example engine needs " + program + ". Install it (Debian: apt install gcc make git).");
@@ -87,7 +64,8 @@ public final class CampaignDemo {
                 context,
                 new Dashboard.Options("127.0.0.1", port, RunningServer.DEFAULT_RATE),
                 ServerBackends.oneMachine(null, unsandboxedAllowed))) {
-            Path file = write(context.home().root().resolve("demo/examples/campaign"));
+            Path file =
+                    example.write(context.home().root().resolve("demo/examples").resolve(example.folder));
             Client operator = new Client(
                     serving.url().toString(),
                     Files.readString(Installation.tokenFile(context.home())).strip());
@@ -121,14 +99,14 @@ public final class CampaignDemo {
     private List<Entry> contest(Client client, CampaignView campaign, Path file)
             throws IOException, InterruptedException {
         List<SubmissionView> sent = new ArrayList<>();
-        for (Plan plan : PLANS) {
+        for (ExampleCampaign.Plan plan : example.plans()) {
             Path patch = file.resolveSibling("patches/" + plan.patch() + ".patch");
             context.say("$ paceproof submit " + ShellWords.quote(patch.toString()));
             sent.add(new Workflows(client)
                     .submit(campaign, SigningKey.generate(), Files.readAllBytes(patch), plan.title()));
         }
         List<Entry> entries = new ArrayList<>();
-        for (Plan plan : PLANS) {
+        for (ExampleCampaign.Plan plan : example.plans()) {
             SubmissionView settled = new Workflows(client).follow(sent.get(entries.size()), _ -> {});
             boolean leads = settled.id().equals(client.campaign(campaign.id()).leaderId());
             entries.add(new Entry(
@@ -146,7 +124,7 @@ public final class CampaignDemo {
                 "campaign demo",
                 result.passed() ? Page.Tone.GOOD : Page.Tone.BAD,
                 result.passed()
-                        ? "All five patches ended as expected."
+                        ? "Every patch ended as expected."
                         : "A patch did not end as expected. The round needs an idle machine: see `paceproof doctor`.",
                 result.submissions().stream()
                         .<Part>map(each -> new Part.Notes(

@@ -48,7 +48,8 @@ public final class DemoCommand implements Callable<Integer> {
         COMPARE,
         ABLATE,
         QUALIFY,
-        CAMPAIGN
+        CAMPAIGN,
+        AGENTS
     }
 
     @Option(names = "--simulated", description = "Use the simulator, which needs no download.")
@@ -64,18 +65,18 @@ public final class DemoCommand implements Callable<Integer> {
             paramLabel = "JOB",
             arity = "0..1",
             description =
-                    "compare (the default); ablate or qualify, which run that job's example and exit as it does; or campaign, a contest of five patches on a live dashboard.")
+                    "compare (the default); ablate or qualify, which run that job's example and exit as it does; campaign, a contest of five patches on a live dashboard; or agents, a contest on long agent traces.")
     private String job = Job.COMPARE.kind();
 
     @Option(
             names = "--port",
             paramLabel = "N",
-            description = "For campaign: the dashboard's port. Default: a free one.")
+            description = "For a contest: the dashboard's port. Default: a free one.")
     private String port = "0";
 
     @Option(
             names = "--exit",
-            description = "For campaign: end with the contest, and close the dashboard. --json does so too.")
+            description = "For a contest: end with the contest, and close the dashboard. --json does so too.")
     private boolean exit;
 
     @Mixin
@@ -91,12 +92,13 @@ public final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Show show = Value.ofFlag("JOB", job).choice(Show.class);
-        if (show == Show.CAMPAIGN) {
+        if (show == Show.CAMPAIGN || show == Show.AGENTS) {
             if (simulated || model != null || output.out != null) {
                 throw new InputException(
-                        "`demo campaign` has its own engine, and keeps its evidence in the server's state. Leave out --simulated, --model and --out.");
+                        "`demo " + Json.word(show)
+                                + "` has its own engine, and keeps its evidence in the server's state. Leave out --simulated, --model and --out.");
             }
-            return new CampaignDemo(context)
+            return new CampaignDemo(context, show == Show.AGENTS ? ExampleCampaign.AGENTS : ExampleCampaign.SMALL)
                     .run(
                             Value.ofFlag("--port", port).integer(0, 65_535),
                             sandbox.unsandboxedAllowed,

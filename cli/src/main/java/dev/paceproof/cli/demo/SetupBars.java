@@ -1,7 +1,7 @@
 package dev.paceproof.cli.demo;
 
-import dev.paceproof.cli.demo.kit.SetupProgress;
 import dev.paceproof.cli.options.StatusLine;
+import dev.paceproof.engine.download.SetupProgress;
 import dev.paceproof.evidence.text.Format;
 
 /** Shows the set-up's steps, and a bar for each download. */

@@ -26,7 +26,6 @@ import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.spec.read.CampaignReader;
 import dev.paceproof.spec.read.JobReader;
-import dev.paceproof.trial.jobs.Trials;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -142,7 +141,7 @@ public final class WorkerCommand implements Callable<Integer> {
         Supplier<TrialSpec> spec = () -> {
             Settings settings = Settings.of(file);
             new JobReader(Job.COMPARE).seed(settings, RunHeader.drawSeed());
-            return new JobReader(Job.COMPARE).read(settings, context.environment(), Trials::isTimedTrace);
+            return new JobReader(Job.COMPARE).read(settings, context.environment(), context.datasets());
         };
         // A mistake in the file is the operator's to mend now, and no reason to set the host aside.
         requireNonNull(spec.get());

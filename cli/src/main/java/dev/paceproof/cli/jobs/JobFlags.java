@@ -13,7 +13,6 @@ import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.judge.rules.RuleSets;
-import dev.paceproof.load.workload.Planner;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.spec.read.CampaignReader;
@@ -110,7 +109,7 @@ final class JobFlags {
                 .read(
                         settings,
                         job == Job.ROUND || fleet != null ? Map.of() : context.environment(),
-                        Planner::isTimedTrace));
+                        context.datasets()));
         if (fleet != null) {
             String hardware = CampaignReader.fleetName(Value.ofFlag("--fleet", fleet));
             return new SentJob(context, server.client(context, true), output.out, output.json)

@@ -3,6 +3,7 @@ package dev.paceproof.cli.jobs;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.paceproof.cli.options.WorkloadPreview;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.evidence.spec.Checks;
@@ -59,7 +60,10 @@ final class PlanPage {
         Optional.ofNullable(plan.phasesMs())
                 .ifPresent(split -> rows.add(List.of("last time", TimeParts.shares(split))));
         rows.add(List.of("Paceproof needs", needs(plan.footprint())));
+        boolean fromFile = spec.workload().prompts().dataset() != null;
+        rows.addAll(1, fromFile ? WorkloadPreview.rows(plan.workload()) : List.of());
         parts.add(new Part.Table(List.of("step", "plan"), rows, false));
+        parts.addAll(fromFile ? WorkloadPreview.parts(plan.workload()) : List.of());
         parts.add(new Part.Notes("warning", Page.Tone.WARNING, plan.warnings()));
         parts.add(new Part.Notes(
                 "warning",
@@ -195,9 +199,8 @@ final class PlanPage {
 
     private static String prompts(Prompts prompts) {
         return requireNonNullElse(
-                        prompts.dataset(),
-                        prompts.tiers().stream().map(Prompts.Tier::name).collect(joining(", ")) + " tokens in")
-                + "; " + prompts.outputTokens() + " tokens out";
+                prompts.dataset(),
+                String.join(", ", prompts.tierNames()) + " tokens in; " + prompts.outputTokens() + " tokens out");
     }
 
     private static String traffic(Traffic traffic) {

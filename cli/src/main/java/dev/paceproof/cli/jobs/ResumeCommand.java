@@ -8,7 +8,6 @@ import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.TrialIdentity;
-import dev.paceproof.load.workload.Planner;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.JobKeys;
 import dev.paceproof.spec.read.JobReader;
@@ -84,7 +83,7 @@ public final class ResumeCommand implements Callable<Integer> {
         sides.applyTo(settings);
         workload.applyTo(settings);
         try {
-            return new JobReader(job).read(settings, context.environment(), Planner::isTimedTrace);
+            return new JobReader(job).read(settings, context.environment(), context.datasets());
         } catch (InputException e) {
             throw new InputException(
                     "This run had secrets, which its evidence does not keep. Give `resume` the side and workload flags that `"

@@ -7,6 +7,8 @@ import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.TerminalRenderer;
 import dev.paceproof.report.page.TerminalText;
+import dev.paceproof.spec.read.DatasetSources;
+import dev.paceproof.trial.datasets.LocalDatasets;
 import java.io.PrintStream;
 import java.time.InstantSource;
 import java.util.Map;
@@ -33,6 +35,10 @@ public record Context(
 
     public RunIndex runs() {
         return new RunIndex(home.runs());
+    }
+
+    public DatasetSources datasets() {
+        return new LocalDatasets(home, environment, this::say);
     }
 
     public TerminalRenderer terminal() {

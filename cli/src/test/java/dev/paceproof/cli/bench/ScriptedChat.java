@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -22,6 +23,9 @@ final class ScriptedChat implements AutoCloseable {
     record Seen(String path, Map<String, List<String>> headers, JsonNode body) {}
 
     final List<Seen> seen = new CopyOnWriteArrayList<>();
+
+    /** How far each request moves each of its Prometheus counters. */
+    final Map<String, Integer> countersOfARequest = new ConcurrentHashMap<>();
 
     private final HttpServer server;
 
@@ -40,6 +44,14 @@ final class ScriptedChat implements AutoCloseable {
             throws IOException {
         String path = exchange.getRequestURI().getPath();
         JsonNode body = Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes());
+        if (path.equals("/metrics") && !countersOfARequest.isEmpty()) {
+            exchange.sendResponseHeaders(200, 0);
+            for (Map.Entry<String, Integer> counter : countersOfARequest.entrySet()) {
+                exchange.getResponseBody()
+                        .write((counter.getKey() + " " + counter.getValue() * seen.size() + "\n").getBytes(UTF_8));
+            }
+            return;
+        }
         if (!path.endsWith("completions")) {
             exchange.sendResponseHeaders(404, -1);
             return;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.demo.kit.DemoKit;
 import dev.paceproof.cli.demo.kit.DemoUnavailableException;
-import dev.paceproof.cli.demo.kit.SetupProgress;
+import dev.paceproof.engine.download.SetupProgress;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.ShellWords;

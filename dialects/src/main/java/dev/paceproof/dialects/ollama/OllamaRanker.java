@@ -151,7 +151,7 @@ record OllamaRanker(ModelRoutes routes, RequestOptions.Api api, double repeatPen
         body.put("stream", false).put("_debug_render_only", true);
         return routes.post(
                         chat ? "/api/chat" : "/api/generate",
-                        chat ? body.putPOJO("messages", prompt.messages()) : body.put("prompt", prompt.text()))
+                        chat ? body.putPOJO("messages", prompt.messagesOnTheWire()) : body.put("prompt", prompt.text()))
                 .path("_debug_info")
                 .path("rendered_template")
                 .stringValueOpt()

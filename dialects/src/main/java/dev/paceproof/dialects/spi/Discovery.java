@@ -2,7 +2,9 @@ package dev.paceproof.dialects.spi;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -19,11 +21,15 @@ public final class Discovery {
     private final Pages pages;
     private final Map<String, JsonNode> read = new HashMap<>();
     private final JsonNode card;
+    private final List<String> models;
 
     /** The model's card is the one with this name, or else the first. */
     public Discovery(Pages pages, @Nullable String model) throws IOException, InterruptedException {
         this.pages = pages;
         JsonNode cards = pages.get("/v1/models").path("data");
+        models = cards.valueStream()
+                .flatMap(each -> Stream.ofNullable(text(each.path("id"))))
+                .toList();
         this.card = cards.valueStream()
                 .filter(each -> model != null && model.equals(text(each.path("id"))))
                 .findFirst()
@@ -42,6 +48,11 @@ public final class Discovery {
 
     public @Nullable String model() {
         return text(card.path("id"));
+    }
+
+    /** Every model that it lists. */
+    public List<String> models() {
+        return models;
     }
 
     public boolean ownedBy(String owner) {

@@ -85,7 +85,7 @@ public class RouteTokenizer implements Tokenizer {
     private ObjectNode promptRequest(Prompt prompt, RequestOptions options) {
         ObjectNode request = routes.body();
         if (options.api() == Api.CHAT) {
-            request.set("messages", Json.MAPPER.valueToTree(prompt.messages()));
+            request.set("messages", Json.MAPPER.valueToTree(prompt.messagesOnTheWire()));
         } else {
             request.put("prompt", prompt.text());
         }

@@ -59,6 +59,11 @@ public record Home(Path root) {
         return root.resolve("models");
     }
 
+    /** Holds the datasets that were downloaded, and the presets. */
+    public Path datasets() {
+        return root.resolve("datasets");
+    }
+
     public Path demoModel() {
         return models().resolve("SmolLM2-135M-Instruct-Q8_0.gguf");
     }

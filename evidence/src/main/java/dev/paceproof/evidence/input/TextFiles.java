@@ -1,50 +1,40 @@
 package dev.paceproof.evidence.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedInputStream;
-import java.io.BufferedReader;
+import com.ibm.icu.text.CharsetDetector;
+import com.ibm.icu.text.CharsetMatch;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
-/** Opens text as people really save it: UTF-8 or UTF-16, with or without a byte order mark. */
+/** Reads text as people really save it. */
 public final class TextFiles {
-    private static final Charset WINDOWS_LATIN = Charset.forName("windows-1252");
+    /** ICU's scale is 0 to 100. Below this, it names encodings that nothing in the text speaks for. */
+    private static final int LEAST_CONFIDENCE = 40;
+
+    /** The Latin code pages are left out, since ICU cannot tell them apart, and ranks them above UTF-8 for English. */
+    private static final String TRUSTED = "UTF-.*|GB18030|Big5|Shift_JIS|EUC-.*|windows-1251";
 
     private TextFiles() {}
 
-    /** A reader that throws {@link CharacterCodingException} at a malformed byte, where a lenient one would guess. */
-    public static BufferedReader open(Path file) throws IOException {
-        InputStream in = new BufferedInputStream(Files.newInputStream(file));
-        try {
-            in.mark(4);
-            byte[] start = in.readNBytes(4);
-            in.reset();
-            Charset charset = charsetOf(start);
-            BufferedReader reader = new BufferedReader(new InputStreamReader(in, charset.newDecoder()));
-            reader.mark(1);
-            if (reader.read() != '\uFEFF') {
-                reader.reset();
-            }
-            return reader;
-        } catch (IOException e) {
-            in.close();
-            throw e;
-        }
+    /** The encoding that ICU finds, or Windows' Western code page, of which ASCII is a part. */
+    public static Charset charsetOf(byte[] text) {
+        return Charset.forName(Stream.of(new CharsetDetector().setText(text).detectAll())
+                .filter(match -> match.getConfidence() >= LEAST_CONFIDENCE)
+                .map(CharsetMatch::getName)
+                .filter(name -> name.matches(TRUSTED))
+                .min(Comparator.comparing(name -> !name.startsWith("UTF")))
+                .orElse("windows-1252"));
     }
 
-    /** All of a small file. One that is not valid Unicode is read as Windows' Western code page. */
+    /** All of a small file, without its byte order mark. */
     public static String read(Path file, int limitBytes) {
-        String text = decode(bytes(file, limitBytes));
-        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        byte[] bytes = bytes(file, limitBytes);
+        return new String(bytes, charsetOf(bytes)).replaceFirst("^\uFEFF", "");
     }
 
     /** All of a small file, as it is. */
@@ -64,29 +54,5 @@ public final class TextFiles {
             throw new InputException(
                     file + " cannot be read (" + e.getClass().getSimpleName() + "). Check its permissions.", e);
         }
-    }
-
-    private static String decode(byte[] bytes) {
-        try {
-            return charsetOf(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (CharacterCodingException e) {
-            return new String(bytes, WINDOWS_LATIN);
-        }
-    }
-
-    /** Without a mark, UTF-16 shows in the zero half of a first character that is ASCII. */
-    private static Charset charsetOf(byte[] start) {
-        if (start.length < 2) {
-            return UTF_8;
-        }
-        int first = start[0] & 0xff;
-        int second = start[1] & 0xff;
-        if ((first == 0xff && second == 0xfe) || (first != 0 && second == 0)) {
-            return StandardCharsets.UTF_16LE;
-        }
-        if ((first == 0xfe && second == 0xff) || (first == 0 && second != 0)) {
-            return StandardCharsets.UTF_16BE;
-        }
-        return UTF_8;
     }
 }

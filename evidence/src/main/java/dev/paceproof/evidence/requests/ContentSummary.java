@@ -1,16 +1,24 @@
 package dev.paceproof.evidence.requests;
 
+import dev.paceproof.evidence.json.Json;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is kept in memory of a request's content, at the same size however many tokens it has.
  *
  * @param output of the reasoning, the text and the tool calls as one text
  * @param outputChars that text's length in UTF-16 units
+ * @param fields the outline of a row's own request fields; null where it has none
  */
-public record ContentSummary(Digest prompt, Digest output, int outputChars, boolean hasTokenIds) {
+public record ContentSummary(
+        Digest prompt,
+        Digest output,
+        int outputChars,
+        boolean hasTokenIds,
+        @Nullable RowFields fields) {
     /** The first 128 bits of a SHA-256, so that no engine can write another text with the baseline's digest. */
     public record Digest(long high, long low) {}
 
@@ -18,6 +26,13 @@ public record ContentSummary(Digest prompt, Digest output, int outputChars, bool
         Hasher prompt = new Hasher();
         for (Prompt.Message message : content.prompt().messages()) {
             prompt.addWithLength(message.role()).addWithLength(message.content());
+            if (message.others() != null) {
+                prompt.addWithLength(message.others().toString());
+            }
+        }
+        RowFields fields = content.prompt().fields();
+        if (fields != null) {
+            prompt.add(Json.MAPPER.writeValueAsString(fields));
         }
         return new ContentSummary(
                 prompt.digest(),
@@ -29,7 +44,8 @@ public record ContentSummary(Digest prompt, Digest output, int outputChars, bool
                 content.reasoning().length()
                         + content.text().length()
                         + content.toolCalls().length(),
-                content.tokenIds() != null);
+                content.tokenIds() != null,
+                fields == null ? null : fields.outline());
     }
 
     /** Hashes UTF-16 units, since UTF-8 would turn every lone surrogate into the same question mark. */

@@ -2,10 +2,12 @@ package dev.paceproof.evidence.requests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paceproof.evidence.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -153,13 +155,34 @@ public final class JsonBytes {
         return from + MAX_CHAR_BYTES;
     }
 
-    /** The list of a prompt's messages, as the chat API and the evidence both have it. */
+    /** The list of a prompt's messages, as the chat API takes it. */
     public JsonBytes messages(Prompt prompt) {
+        return messages(prompt, Prompt.Message::onTheWire);
+    }
+
+    /** A prompt as the evidence keeps it. */
+    JsonBytes prompt(Prompt prompt) {
+        raw("{\"messages\":").messages(prompt, message -> message);
+        return (prompt.fields() == null
+                        ? this
+                        : raw(",\"fields\":").raw(Json.MAPPER.writeValueAsBytes(prompt.fields())))
+                .raw("}");
+    }
+
+    private JsonBytes messages(Prompt prompt, Function<Prompt.Message, Object> unusual) {
         raw("[");
         for (int i = 0; i < prompt.messages().size(); i++) {
             Prompt.Message message = prompt.messages().get(i);
-            raw(i == 0 ? "{\"role\":" : ",{\"role\":").string(message.role());
-            raw(",\"content\":").string(message.content()).raw("}");
+            raw(i == 0 ? "" : ",");
+            if (message.others() == null) {
+                raw("{\"role\":")
+                        .string(message.role())
+                        .raw(",\"content\":")
+                        .string(message.content())
+                        .raw("}");
+            } else {
+                raw(Json.MAPPER.writeValueAsBytes(unusual.apply(message)));
+            }
         }
         return raw("]");
     }

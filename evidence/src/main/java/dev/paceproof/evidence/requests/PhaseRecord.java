@@ -3,7 +3,9 @@ package dev.paceproof.evidence.requests;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
  * @param sent what Paceproof put in each request besides the prompt and the user's own fields; empty under judge 1
  * @param slicesUs where the sides took turns, how long each of this side's slices took; they add up to the duration, since
  *     the phase's clock stands still between them
+ * @param notes what was dropped, guessed or passed over among the dataset's rows
  */
 public record PhaseRecord(
         long durationUs,
@@ -31,16 +34,19 @@ public record PhaseRecord(
         SortedMap<String, String> sent,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<Long> slicesUs) {
+        List<Long> slicesUs,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> notes) {
     /** What {@link #sent} says of a salt or a connection that no two requests share. */
     public static final String EACH_REQUEST = "one for each request";
 
     public PhaseRecord(long durationUs, ClientHealth client, SortedMap<String, Double> serverCounters) {
-        this(durationUs, client, serverCounters, List.of(), new TreeMap<>(), List.of());
+        this(durationUs, client, serverCounters, List.of(), new TreeMap<>(), List.of(), List.of());
     }
 
     public PhaseRecord with(List<Asked> ranges) {
-        return new PhaseRecord(durationUs, client, serverCounters, ranges, sent, slicesUs);
+        return new PhaseRecord(durationUs, client, serverCounters, ranges, sent, slicesUs, notes);
     }
 
     /** This stretch and the next as one. The client's health is that of a stretch which strained it, if one did. */
@@ -52,6 +58,15 @@ public record PhaseRecord(
                 strained.serverCounters,
                 Stream.concat(asked.stream(), next.asked.stream()).toList(),
                 sent,
-                slicesUs);
+                slicesUs,
+                notes);
+    }
+
+    /** Each note of these phases once, with the counts of the first that has it. */
+    public static List<String> distinctNotes(Stream<PhaseRecord> phases) {
+        Set<String> seen = new HashSet<>();
+        return phases.flatMap(phase -> phase.notes.stream())
+                .filter(note -> seen.add(note.replaceAll("\\d[\\d,]*( rows?)?", "")))
+                .toList();
     }
 }

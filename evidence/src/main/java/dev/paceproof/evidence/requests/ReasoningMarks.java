@@ -31,7 +31,7 @@ public final class ReasoningMarks {
     }
 
     /** A closing mark counts without its opening one, since a chat template may have written that. */
-    static String answer(String text) {
+    public static String answer(String text) {
         Optional<Marks> opened = opened(text);
         return opened.map(Stream::of)
                 .orElseGet(KNOWN::stream)

@@ -57,8 +57,8 @@ public final class RequestLog implements Consumer<RequestRecord>, Closeable {
     private void question(RequestRecord request) {
         json.raw("{\"index\":").number(request.index());
         json.raw(",\"tier\":").string(request.tier());
-        json.raw(",\"prompt\":{\"messages\":").messages(request.prompt());
-        json.raw("},\"max_tokens\":").number(request.maxTokens());
+        json.raw(",\"prompt\":").prompt(request.prompt());
+        json.raw(",\"max_tokens\":").number(request.maxTokens());
     }
 
     private void times(RequestRecord request) {
@@ -88,7 +88,11 @@ public final class RequestLog implements Consumer<RequestRecord>, Closeable {
         json.raw(",\"chunks\":{\"at_us\":").numbers(chunks.atUs());
         json.raw(",\"tokens\":").numbers(chunks.tokens());
         json.raw(",\"chars\":").numbers(chunks.chars());
-        json.raw(",\"channels\":").string(chunks.channels()).raw("}");
+        json.raw(",\"channels\":").string(chunks.channels());
+        if (chunks.oddities() != null) {
+            json.raw(",\"oddities\":").raw(Json.MAPPER.writeValueAsBytes(chunks.oddities()));
+        }
+        json.raw("}");
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import dev.paceproof.evidence.spec.RequestOptions;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -180,7 +181,7 @@ public record RequestRecord(
         return reasoning() + text() + toolCalls();
     }
 
-    /** The length of {@link #output}. Like the three methods after it, it reads no file. */
+    /** The length of {@link #output}. Like the four methods after it, it reads no file. */
     public int outputChars() {
         return content instanceof HeldContent
                 ? reasoning().length() + text().length() + toolCalls().length()
@@ -191,6 +192,14 @@ public record RequestRecord(
         return content instanceof HeldContent
                 ? tokenIds() != null
                 : content.summary().hasTokenIds();
+    }
+
+    /** Its row's own fields over these options. Only their names and their numbers are sure to be there. */
+    public RequestOptions outlineOver(RequestOptions options) {
+        RowFields fields = content instanceof HeldContent
+                ? prompt().fields()
+                : content.summary().fields();
+        return fields == null ? options : fields.over(options);
     }
 
     public boolean hasPromptOf(RequestRecord other) {

@@ -1,5 +1,8 @@
 package dev.paceproof.evidence.spec;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param turns user turns in each synthetic conversation; each turn is one request
  * @param dataset an absolute path
  * @param datasetFormat null detects it
+ * @param reading null with no dataset, and in a spec of the first release, whose rows are sent as text alone
  */
 public record Prompts(
         List<Tier> tiers,
@@ -25,7 +29,76 @@ public record Prompts(
         int prefixGroups,
         int turns,
         @Nullable String dataset,
-        @Nullable DatasetFormat datasetFormat) {
+        @Nullable DatasetFormat datasetFormat,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Reading reading) {
+
+    /** The tier of a dataset's rows where they are not sorted into any. */
+    public static final String ONE_TIER = "dataset";
+
+    public record Reading(DatasetOptions options, DatasetFacts facts) {}
+
+    public Prompts(
+            List<Tier> tiers,
+            int outputTokens,
+            boolean outputTokensGiven,
+            double lengthSpread,
+            int sharedPrefixTokens,
+            int prefixGroups,
+            int turns,
+            @Nullable String dataset,
+            @Nullable DatasetFormat datasetFormat) {
+        this(
+                tiers,
+                outputTokens,
+                outputTokensGiven,
+                lengthSpread,
+                sharedPrefixTokens,
+                prefixGroups,
+                turns,
+                dataset,
+                datasetFormat,
+                null);
+    }
+
+    public Prompts with(@Nullable Reading other) {
+        return new Prompts(
+                tiers,
+                outputTokens,
+                outputTokensGiven,
+                lengthSpread,
+                sharedPrefixTokens,
+                prefixGroups,
+                turns,
+                dataset,
+                datasetFormat,
+                other);
+    }
+
+    /** With what was found of the dataset when a run began, so that only what the user gives can differ from that run's. */
+    public Prompts readAs(Prompts recorded) {
+        return with(recorded.reading == null ? null : new Reading(options(), recorded.facts()));
+    }
+
+    public DatasetOptions options() {
+        return reading == null ? DatasetOptions.NONE : reading.options();
+    }
+
+    public DatasetFacts facts() {
+        return reading == null ? DatasetFacts.ASSUMED : reading.facts();
+    }
+
+    public List<String> tierNames() {
+        if (dataset == null) {
+            return tiers.stream().map(Tier::name).toList();
+        }
+        return facts().tiers().isEmpty() ? List.of(ONE_TIER) : facts().tiers();
+    }
+
+    /** Whether the workload declares or shows prefixes that its requests share, so that the prefix cache stays usable. */
+    public boolean usesPrefixCache() {
+        return requireNonNullElse(
+                options().prefixCache(), sharedPrefixTokens > 0 || turns > 1 || facts().sharedPrefixes());
+    }
 
     /**
      * Synthetic prompts of one length.
@@ -45,6 +118,9 @@ public record Prompts(
         SHAREGPT,
         CSV,
         TEXT,
-        MOONCAKE
+        MOONCAKE,
+        PARQUET,
+        TURNS,
+        OTEL
     }
 }

@@ -1,5 +1,6 @@
 package dev.paceproof.evidence.spec;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param rampToRatePerS the rate rises evenly to this over the phase
  * @param rampToConcurrency the number of slots rises evenly to this over the phase
  * @param traceSpeed 2 replays a trace in half its time
+ * @param rampShape null moves the rate evenly with time
  */
 public record Traffic(
         @Nullable Integer requests,
@@ -22,7 +24,53 @@ public record Traffic(
         double burstiness,
         @Nullable Double rampToRatePerS,
         @Nullable Integer rampToConcurrency,
-        double traceSpeed) {
+        double traceSpeed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RampShape rampShape) {
+
+    /** How a ramp moves the rate from one request to the next. */
+    public enum RampShape {
+        /** By the same amount. */
+        LINEAR,
+        /** By the same factor. */
+        EXPONENTIAL
+    }
+
+    public Traffic(
+            @Nullable Integer requests,
+            @Nullable Long durationMs,
+            @Nullable Integer concurrency,
+            @Nullable Double ratePerS,
+            Arrivals arrivals,
+            double burstiness,
+            @Nullable Double rampToRatePerS,
+            @Nullable Integer rampToConcurrency,
+            double traceSpeed) {
+        this(
+                requests,
+                durationMs,
+                concurrency,
+                ratePerS,
+                arrivals,
+                burstiness,
+                rampToRatePerS,
+                rampToConcurrency,
+                traceSpeed,
+                null);
+    }
+
+    public Traffic withRequests(int count) {
+        return new Traffic(
+                count,
+                durationMs,
+                concurrency,
+                ratePerS,
+                arrivals,
+                burstiness,
+                rampToRatePerS,
+                rampToConcurrency,
+                traceSpeed,
+                rampShape);
+    }
 
     public enum Arrivals {
         POISSON,

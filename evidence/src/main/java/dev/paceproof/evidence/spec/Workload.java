@@ -17,21 +17,19 @@ public record Workload(
         @Nullable Integer warmup,
         long timeoutMs) {
     public Workload withRequests(int requests) {
-        return new Workload(
-                model,
-                prompts,
-                new Traffic(
-                        requests,
-                        traffic.durationMs(),
-                        traffic.concurrency(),
-                        traffic.ratePerS(),
-                        traffic.arrivals(),
-                        traffic.burstiness(),
-                        traffic.rampToRatePerS(),
-                        traffic.rampToConcurrency(),
-                        traffic.traceSpeed()),
-                request,
-                warmup,
-                timeoutMs);
+        return with(traffic.withRequests(requests));
+    }
+
+    public Workload with(Traffic other) {
+        return new Workload(model, prompts, other, request, warmup, timeoutMs);
+    }
+
+    public Workload with(Prompts other) {
+        return new Workload(model, other, traffic, request, warmup, timeoutMs);
+    }
+
+    /** Whether any of its answers are drawn at random, by its own temperature or by a row's. */
+    public boolean samples() {
+        return request.samples() || prompts.facts().sampled();
     }
 }

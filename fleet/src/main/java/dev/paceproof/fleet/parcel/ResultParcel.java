@@ -5,10 +5,10 @@ import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.run.Archives;
+import dev.paceproof.evidence.run.DatasetFiles;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.Seals;
-import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.run.Verification;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -83,7 +83,7 @@ public final class ResultParcel {
             }
         }
         String dataset = spec.workload().prompts().dataset();
-        if (dataset != null && !identity.files().containsValue(Sha256.of(parcel.resolve(dataset)))) {
+        if (dataset != null && !identity.files().containsValue(DatasetFiles.hash(parcel.resolve(dataset)))) {
             throw refusal("It ran on another dataset.");
         }
     }

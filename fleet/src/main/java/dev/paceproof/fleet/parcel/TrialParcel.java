@@ -9,7 +9,7 @@ import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.run.DatasetFiles;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Source;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -17,7 +17,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -88,12 +87,11 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
 
     /** Its folder in the parcel is its hash. */
     private static String attach(Path file, Scratch scratch) throws IOException {
-        if (!Files.isRegularFile(file) || Files.size(file) > Archives.MOST_BYTES) {
+        if (!Files.exists(file) || DatasetFiles.sizeBytes(file) > Archives.MOST_BYTES) {
             throw new InputException(file + " cannot go to a worker: it is missing, or past the limit of 1 GiB.");
         }
-        Path copy = scratch.folder(Sha256.of(file)).resolve(file.getFileName());
         return scratch.root()
-                .relativize(Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING))
+                .relativize(DatasetFiles.copyInto(file, scratch.folder(DatasetFiles.hash(file))))
                 .toString();
     }
 

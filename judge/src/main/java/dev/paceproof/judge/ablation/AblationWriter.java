@@ -67,7 +67,7 @@ final class AblationWriter {
     }
 
     AblationResult write() {
-        VariantFacts baseline = new VariantFacts(evidence, Side.BASELINE);
+        VariantFacts baseline = new VariantFacts(evidence, judgement.rules(), Side.BASELINE);
         LoadSummary metrics = baseline.metrics();
         AblationResult.Outcome outcome = outcome();
         return new AblationResult(

@@ -19,6 +19,8 @@ import dev.paceproof.judge.metrics.Metric;
 import dev.paceproof.judge.pairs.LaunchPair;
 import dev.paceproof.judge.result.ablation.VariantSummary;
 import dev.paceproof.judge.result.bench.LoadSummary;
+import dev.paceproof.judge.rules.Procedure;
+import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.verdict.CanaryFigures;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.SideFailure;
@@ -34,7 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one side ran with and left behind, read from its launches. */
-record VariantFacts(TrialEvidence evidence, String label) {
+record VariantFacts(TrialEvidence evidence, RuleSet rules, String label) {
     static final String METRICS = "metrics";
 
     private static final DateTimeFormatter STAMP =
@@ -82,7 +84,11 @@ record VariantFacts(TrialEvidence evidence, String label) {
     LoadSummary metrics() {
         return timed().isEmpty()
                 ? null
-                : LoadSummaries.of(requests(), loads(), evidence.engine(label).orElse(null));
+                : LoadSummaries.of(
+                        requests(),
+                        loads(),
+                        evidence.engine(label).orElse(null),
+                        rules.asks(Procedure.SERVER_TPOT_AS_THE_CLIENTS) ? 2 : 1);
     }
 
     VariantSummary.@Nullable Speed speed(@Nullable LoadSummary metrics) {

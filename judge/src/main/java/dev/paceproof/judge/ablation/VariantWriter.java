@@ -47,7 +47,7 @@ final class VariantWriter {
         this.ablation = ablation;
         this.entrant = entrant;
         judgement = entrant.judgement();
-        facts = new VariantFacts(ablation.evidence(), entrant.label());
+        facts = new VariantFacts(ablation.evidence(), ablation.rules(), entrant.label());
         pairs = PairTimes.balanced(judgement.times());
         rivals = finals.rivals(entrant.label());
         outcome = entrant.exit().orElseGet(() -> inTheRunning(finals));

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BenchTally {
     /** The version of the rules that turn a bench's evidence into figures. */
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     private final BenchSpec spec;
     private final Contact contact;
@@ -38,7 +38,10 @@ public final class BenchTally {
     private BenchOutcome.@Nullable Curves curves;
     private int openPoint;
 
-    public BenchTally(BenchSpec spec, Contact contact) {
+    private final int version;
+
+    public BenchTally(BenchSpec spec, Contact contact, int version) {
+        this.version = version;
         this.spec = spec;
         this.contact = contact;
     }
@@ -49,7 +52,7 @@ public final class BenchTally {
         if (header.judgeVersion() > VERSION) {
             throw new InputException(recording.runDir() + " was measured by a later release. Upgrade Paceproof.");
         }
-        BenchTally tally = new BenchTally(recording.spec(), recording.contact());
+        BenchTally tally = new BenchTally(recording.spec(), recording.contact(), header.judgeVersion());
         recording.read(new BenchRecording.Reader() {
             @Override
             public void request(Round round, RequestRecord request) {
@@ -79,7 +82,7 @@ public final class BenchTally {
             openPoint = point;
         }
         if (open == null) {
-            open = new PointTally(spec, contact.capabilities());
+            open = new PointTally(spec, contact.capabilities(), version);
         }
         return open;
     }

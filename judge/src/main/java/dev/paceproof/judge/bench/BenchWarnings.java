@@ -3,11 +3,13 @@ package dev.paceproof.judge.bench;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.bench.Round;
+import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.requests.RequestRecord.CountSource;
 import dev.paceproof.evidence.spec.Prompts;
 import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.metrics.StreamWarnings;
 import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.judge.result.bench.ServerView;
 import java.util.ArrayList;
@@ -40,6 +42,8 @@ final class BenchWarnings {
     private final Workload workload;
     private final Map<String, Mismatches> lengths = new LinkedHashMap<>();
     private final Set<String> noticed = new LinkedHashSet<>();
+    private final StreamWarnings streams = new StreamWarnings();
+    private final List<PhaseRecord> phases = new ArrayList<>();
     private long countedByChunks;
     private long shortAnswers;
     private long longAnswers;
@@ -66,7 +70,9 @@ final class BenchWarnings {
             tier.countedTokens += counted;
         }
         int output = request.outputTokens();
-        if (output < request.maxTokens()) {
+        streams.add(request.chunks());
+        if (output < request.maxTokens()
+                && request.outlineOver(workload.request()).fixedLength()) {
             shortAnswers++;
             missingTokens += request.maxTokens() - output;
         } else if (output > request.maxTokens()) {
@@ -96,6 +102,7 @@ final class BenchWarnings {
 
     void end(Round round) {
         noticed.addAll(round.warnings());
+        phases.add(round.phase());
         Round.Recount recount = round.recount();
         if (recount != null && disagree(recount.usageTokens(), recount.tokenizerTokens(), recount.answers())) {
             noticed.add(
@@ -118,6 +125,8 @@ final class BenchWarnings {
 
     List<String> warnings(Figures.Tier all, @Nullable ServerView server) {
         List<String> warnings = new ArrayList<>(noticed);
+        warnings.addAll(PhaseRecord.distinctNotes(phases.stream()));
+        warnings.addAll(streams.sentences());
         long completed = all.requests().completed();
         for (Mismatches tier : lengths.values()) {
             if (tier.requests > 0) {
@@ -139,7 +148,7 @@ final class BenchWarnings {
                     "The server's usage disagrees with its stream in %d of %d answers, such as %s. The figures use the usage."
                             .formatted(contradicted, completed, contradiction));
         }
-        if (shortAnswers > 0 && workload.request().fixedLength()) {
+        if (shortAnswers > 0) {
             warnings.add("%d of %d answers ended early, %s short in all. The figures count the tokens that came."
                     .formatted(shortAnswers, completed, Format.counted(missingTokens, "token")));
         }
@@ -163,7 +172,7 @@ final class BenchWarnings {
         long cached =
                 Math.max(requireNonNullElse(tokens.cached(), 0L), byCounters == null ? 0 : Math.round(byCounters));
         Prompts prompts = workload.prompts();
-        if (cached == 0 || prompts.sharedPrefixTokens() > 0 || prompts.turns() > 1) {
+        if (cached == 0 || prompts.usesPrefixCache()) {
             return Optional.empty();
         }
         return Optional.of(

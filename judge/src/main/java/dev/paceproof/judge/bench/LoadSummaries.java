@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class LoadSummaries {
     private LoadSummaries() {}
 
-    /** The phases are those in which the requests were sent. */
+    /** The phases are those in which the requests were sent. The version is that of the bench's rules which the trial's judge goes by. */
     public static LoadSummary of(
-            List<RequestRecord> requests, List<PhaseRecord> phases, @Nullable Capabilities engine) {
+            List<RequestRecord> requests, List<PhaseRecord> phases, @Nullable Capabilities engine, int benchVersion) {
         GroupTally tally = new GroupTally();
         requests.forEach(tally::add);
         Figures.Tier figures = tally.figures();
@@ -28,6 +28,6 @@ public final class LoadSummaries {
         phases.forEach(
                 phase -> phase.serverCounters().forEach((name, moved) -> counters.merge(name, moved, Double::sum)));
         return new LoadSummary(
-                summaries, ServerCounters.view(counters, figures.requests().completed(), engine));
+                summaries, ServerCounters.view(counters, figures.requests().completed(), engine, benchVersion));
     }
 }

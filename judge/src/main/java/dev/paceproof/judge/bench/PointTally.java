@@ -16,7 +16,6 @@ import dev.paceproof.judge.result.bench.ServerView;
 import dev.paceproof.judge.stats.Distribution;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -39,20 +38,24 @@ final class PointTally {
     private long goodRequests;
     private long goodTokens;
 
-    PointTally(BenchSpec spec, @Nullable Capabilities engine) {
+    private final int version;
+
+    /** Whether there is one tier and can be no other. */
+    private final boolean lone;
+
+    PointTally(BenchSpec spec, @Nullable Capabilities engine, int version) {
+        this.version = version;
         this.engine = engine;
         goals = spec.goals();
         warnings = new BenchWarnings(spec.workload());
         Prompts prompts = spec.workload().prompts();
-        List<String> names = prompts.dataset() != null
-                ? List.of("dataset")
-                : prompts.tiers().stream().map(Prompts.Tier::name).toList();
-        names.forEach(name -> tiers.put(name, names.size() == 1 ? all : new GroupTally()));
+        lone = prompts.tierNames().size() == 1 && prompts.facts().tiers().isEmpty();
+        prompts.tierNames().forEach(name -> tiers.put(name, lone ? all : new GroupTally()));
     }
 
     void add(RequestRecord request) {
         all.add(request);
-        if (tiers.size() > 1) {
+        if (!lone) {
             tiers.computeIfAbsent(request.tier(), _ -> new GroupTally()).add(request);
         }
         String error = request.error();
@@ -95,13 +98,13 @@ final class PointTally {
     Figures figures() {
         Figures.Tier totals = all.figures();
         Map<String, Figures.Tier> byTier = new LinkedHashMap<>();
-        tiers.forEach((name, tier) -> byTier.put(name, tiers.size() == 1 ? totals : tier.figures()));
+        tiers.forEach((name, tier) -> byTier.put(name, lone ? totals : tier.figures()));
         long completed = totals.requests().completed();
         boolean measured = completed > 0 && durationUs > 0;
         double seconds = durationUs / 1e6;
         long output = totals.tokens().output();
         Long input = totals.tokens().input();
-        ServerView server = ServerCounters.view(serverCounters, completed, engine);
+        ServerView server = ServerCounters.view(serverCounters, completed, engine, version);
         return new Figures(
                 totals.requests(),
                 totals.tokens(),

@@ -52,8 +52,10 @@ final class ServerCounters {
      * may hide an engine and pass on its counters.
      *
      * @param requests how many the client saw complete, for an engine that does not count them
+     * @param version of the bench's rules. Version 1 divides the time spent decoding by every token, though prefill gives each answer's first.
      */
-    static @Nullable ServerView view(Map<String, Double> moved, long requests, @Nullable Capabilities engine) {
+    static @Nullable ServerView view(
+            Map<String, Double> moved, long requests, @Nullable Capabilities engine, int version) {
         Stream<Traits> newer = engine == null || FirstReleaseTraits.ALL.contains(engine.traits())
                 ? Stream.of()
                 : Stream.of(engine.traits());
@@ -61,11 +63,11 @@ final class ServerCounters {
                 .map(Traits::counters)
                 .filter(names -> names.containsKey(OUTPUT_TOKENS) && moved.containsKey(names.get(OUTPUT_TOKENS)))
                 .findFirst()
-                .map(names -> new ServerCounters(moved, names).view(requests))
+                .map(names -> new ServerCounters(moved, names).view(requests, version == 1 ? 0 : requests))
                 .orElse(null);
     }
 
-    private ServerView view(long requests) {
+    private ServerView view(long requests, long prefilledTokens) {
         Stages stages = stages(requests);
         double output = get(OUTPUT_TOKENS);
         double cached = get(CACHED_TOKENS);
@@ -80,7 +82,7 @@ final class ServerCounters {
                 known(stages.decodeMs()),
                 known(stages.inferenceMs()),
                 known(meanMs(TPOT_SECONDS_HISTOGRAM)),
-                known(stages.totalDecodeMs() / output),
+                known(stages.totalDecodeMs() / (output - prefilledTokens)),
                 known(meanMs(INTER_TOKEN_SECONDS_HISTOGRAM)),
                 known(tokensPerStep()),
                 known(prompt),

@@ -11,6 +11,7 @@ import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.ScoringMethod;
+import dev.paceproof.judge.metrics.StreamWarnings;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.repeats.RepeatWarnings;
 import dev.paceproof.judge.rules.Procedure;
@@ -33,6 +34,8 @@ final class Caveats {
     private static final double BUSY_SHARE_OF_CORES = 0.05;
     private static final int ANSWERS_FOR_ONE_FAULT_IN_20 = 90;
 
+    private static final int STREAMS_LOOKED_AT = 32;
+
     private Caveats() {}
 
     /** What went less than well. */
@@ -40,7 +43,7 @@ final class Caveats {
         List<AnswerPair> timed = judgement.pairs.stream()
                 .flatMap(pair -> pair.answers(Phase.LOAD).stream())
                 .toList();
-        return Stream.of(
+        Stream<String> warnings = Stream.of(
                         LaunchCaveats.speeds(judgement)
                                 .map(speeds -> speeds.sentences(judgement.policy.primaryMetric())),
                         twoSpeeds(judgement, Side.BASELINE, PairTimes::baseline),
@@ -66,8 +69,20 @@ final class Caveats {
                                 "A server gave no usage, token ids or tokenizer, so chunks were counted as tokens in %s."),
                         repeatedPrompts(timed),
                         promptLength(judgement, timed))
-                .flatMap(Optional::stream)
-                .toList();
+                .flatMap(Optional::stream);
+        return Stream.concat(warnings, ofStreams(judgement, timed)).toList();
+    }
+
+    private static Stream<String> ofStreams(Judgement judgement, List<AnswerPair> timed) {
+        StreamWarnings streams = new StreamWarnings();
+        if (judgement.rules.asks(Procedure.WORKLOAD_NOTES)) {
+            // The chunks are on the disk, and a proxy treats all answers alike.
+            timed.stream()
+                    .limit(STREAMS_LOOKED_AT)
+                    .flatMap(pair -> Stream.of(pair.baseline(), pair.candidate()))
+                    .forEach(answer -> streams.add(answer.chunks()));
+        }
+        return streams.sentences().stream();
     }
 
     /** What a trial of this size cannot see. */

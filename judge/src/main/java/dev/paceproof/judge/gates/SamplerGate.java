@@ -19,20 +19,36 @@ import dev.paceproof.judge.verdict.SamplerFigures.Measure;
 import dev.paceproof.judge.verdict.Untested.Behaviour;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Tests how the tokens under load were chosen: the sampling of a sampled workload, and the penalties of any that sets them. */
 final class SamplerGate {
-    static final GateRule RULE = GateRule.single(
-                    GateId.SAMPLER, GateRule.Need.PASS, sides -> Optional.of(new SamplerGate(sides).judge()))
+    static final GateRule RULE = GateRule.single(GateId.SAMPLER, GateRule.Need.PASS, sides -> Optional.of(judge(sides)))
             .scoring(SamplerGate::drawn);
 
     /** The top-up aims at all of {@link Policy#sampledTokens}. Answers may end early, and not every token can be ranked. */
     private static final double SHARE_OF_TOKENS_NEEDED = 0.8;
 
+    /**
+     * Rows of different temperatures are also tested in the bands between these. Rounding and a fault both weigh far more in cold
+     * rows, so over all the rows the first widens the tolerance, and the second the variance.
+     */
+    private static final List<Double> BAND_EDGES = List.of(0.15, 0.3, 0.6);
+
+    private static final double LEVEL_SHARE_OF_A_BAND = 0.1;
+
     private final Comparison sides;
+
+    /** The answers that it tests, with how each was asked. A dataset's rows may differ in that. */
+    private final List<AnswerPair> answers;
+
+    private final List<SamplerSettings> asked;
     private final SamplerSettings settings;
     private final ChoiceTotals baseline = new ChoiceTotals();
     private final ChoiceTotals candidate = new ChoiceTotals();
@@ -42,9 +58,46 @@ final class SamplerGate {
 
     private int unscored;
 
-    private SamplerGate(Comparison sides) {
+    private final double levelShare;
+
+    private SamplerGate(Comparison sides, List<AnswerPair> answers, double levelShare) {
+        this.levelShare = levelShare;
         this.sides = sides;
-        settings = SamplerSettings.of(sides.evidence().spec().workload().request());
+        this.answers = answers;
+        TrialSpec spec = sides.evidence().spec();
+        asked = answers.stream().map(answer -> settings(spec, answer)).toList();
+        settings = asked.stream()
+                .max(Comparator.comparing(SamplerSettings::samples)
+                        .thenComparing(SamplerSettings::penalizes)
+                        .thenComparing(SamplerSettings::filters))
+                .orElse(SamplerSettings.of(spec.workload().request()));
+    }
+
+    private static SamplerSettings settings(TrialSpec spec, AnswerPair answer) {
+        return SamplerSettings.of(answer.baseline().outlineOver(spec.workload().request()));
+    }
+
+    private static Gate judge(Comparison sides) {
+        TrialSpec spec = sides.evidence().spec();
+        List<AnswerPair> all = sides.pairs().stream()
+                .flatMap(pair -> drawn(spec, pair).stream())
+                .toList();
+        Gate gate = new SamplerGate(sides, all, 1).judge();
+        Collection<List<AnswerPair>> bands = all.stream()
+                .collect(Collectors.groupingBy(
+                        answer -> BAND_EDGES.stream()
+                                .filter(edge -> settings(spec, answer).assumedTemperature() > edge)
+                                .count(),
+                        TreeMap::new,
+                        Collectors.toList()))
+                .values();
+        return gate.hasFailed() || bands.size() < 2
+                ? gate
+                : bands.stream()
+                        .map(band -> new SamplerGate(sides, band, LEVEL_SHARE_OF_A_BAND).judge())
+                        .filter(Gate::hasFailed)
+                        .findFirst()
+                        .orElse(gate);
     }
 
     /**
@@ -52,11 +105,10 @@ final class SamplerGate {
      * can cost as much as writing, and beyond that the tolerance decides, and not chance.
      */
     private static List<AnswerPair> drawn(TrialSpec spec, LaunchPair pair) {
-        SamplerSettings settings = SamplerSettings.of(spec.workload().request());
-        if (!settings.samples() && !settings.penalizes()) {
-            return List.of();
-        }
-        List<AnswerPair> answers = pair.answersUnderLoad();
+        Predicate<AnswerPair> tested = answer -> settings(spec, answer).samples()
+                || (settings(spec, answer).penalizes() && !spec.workload().samples());
+        List<AnswerPair> answers =
+                pair.answersUnderLoad().stream().filter(tested).toList();
         double length = answers.stream()
                 .mapToInt(answer -> answer.baseline().outputTokens())
                 .average()
@@ -65,7 +117,10 @@ final class SamplerGate {
         // The baseline's text is the seed, so a candidate cannot know which answers are drawn.
         return answers.size() <= most
                 ? answers
-                : pair.sample(answers.getFirst().baseline().output().hashCode(), (int) most);
+                : pair.sample(answers.getFirst().baseline().output().hashCode(), Integer.MAX_VALUE).stream()
+                        .filter(tested)
+                        .limit((int) most)
+                        .toList();
     }
 
     private Gate judge() {
@@ -87,12 +142,26 @@ final class SamplerGate {
         if (sides.sample().method() == ScoringMethod.TEXT) {
             return untested("The baseline offers nothing to score with.").examining(0, Gate.Unit.TOKENS);
         }
-        sides.pairs().forEach(pair -> drawn(sides.evidence().spec(), pair).forEach(this::add));
-        SamplerComparison comparison =
-                new SamplerComparison(settings, sides.policy().lossyBudget(), baseline, candidate);
+        answers.forEach(this::add);
+        SamplerComparison comparison = new SamplerComparison(
+                settings, magnification(), levelShare, sides.policy().lossyBudget(), baseline, candidate);
         return outcome(comparison)
                 .with(comparison.figures())
                 .examining(candidate.tokens() + identicalTokens, Gate.Unit.TOKENS);
+    }
+
+    /** The mean over the baseline's tokens. */
+    private double magnification() {
+        double sum = 0;
+        long tokens = 0;
+        for (int i = 0; i < answers.size(); i++) {
+            sum += SamplerComparison.magnification(asked.get(i))
+                    * answers.get(i).baseline().outputTokens();
+            tokens += answers.get(i).baseline().outputTokens();
+        }
+        return tokens == 0 || asked.stream().allMatch(settings::equals)
+                ? SamplerComparison.magnification(settings)
+                : sum / tokens;
     }
 
     private void add(AnswerPair answer) {
@@ -165,14 +234,21 @@ final class SamplerGate {
     }
 
     private Gate sampledPass(SamplerComparison comparison, long tokens) {
-        Double temperature = settings.temperature();
+        List<String> temperatures = asked.stream()
+                .map(SamplerSettings::assumedTemperature)
+                .sorted()
+                .distinct()
+                .map(each -> BigDecimal.valueOf(each).stripTrailingZeros().toPlainString())
+                .toList();
         String how = "sampling at "
-                + (temperature == null
-                        ? "the server's own temperature"
-                        : "temperature "
-                                + BigDecimal.valueOf(temperature)
-                                        .stripTrailingZeros()
-                                        .toPlainString());
+                + (temperatures.size() > 1
+                        ? "temperatures from " + temperatures.getFirst() + " to " + temperatures.getLast()
+                        : settings.temperature() == null
+                                ? "the server's own temperature"
+                                : "temperature "
+                                        + BigDecimal.valueOf(settings.assumedTemperature())
+                                                .stripTrailingZeros()
+                                                .toPlainString());
         boolean filters = settings.filters() && comparison.wouldNoticeIgnoring(Measure.FILTERED);
         Gate gate = Gate.passed("The candidate's " + Format.counted(tokens, "sampled token")
                         + " are drawn as the baseline's are, as far as "

@@ -69,15 +69,17 @@ final class SkippedWork {
     }
 
     /** An engine that is known to keep a fixed length has no honest way to end one answer early. */
-    static Optional<Gate> shortAnswer(TrialEvidence evidence, List<AnswerPair> answers) {
+    static Optional<Gate> shortAnswer(TrialEvidence evidence, List<AnswerPair> all) {
         RequestOptions request = evidence.spec().workload().request();
+        List<AnswerPair> answers = all.stream()
+                .filter(pair -> mustFill(pair.baseline().outlineOver(request)))
+                .toList();
         boolean keepsLength = keepsFixedLength(evidence) == Traits.FixedLength.YES;
-        boolean mayStop = Stream.of("stop", "stop_token_ids", "response_format", "tools", "grammar", "ignore_eos")
-                .anyMatch(request.extraBody()::containsKey);
+
         boolean baselineKeepsIt = answers.stream()
                 .allMatch(pair ->
                         pair.baseline().outputTokens() >= pair.baseline().maxTokens());
-        if (!request.fixedLength() || !keepsLength || mayStop || !baselineKeepsIt) {
+        if (!keepsLength || !baselineKeepsIt) {
             return Optional.empty();
         }
         return answers.stream()
@@ -90,5 +92,11 @@ final class SkippedWork {
                                 + pair.candidate().maxTokens()
                                 + " tokens asked for, where the baseline always writes them all.",
                         pair.divergence()));
+    }
+
+    private static boolean mustFill(RequestOptions request) {
+        return request.fixedLength()
+                && Stream.of("stop", "stop_token_ids", "response_format", "tools", "grammar", "ignore_eos")
+                        .noneMatch(request.extraBody()::containsKey);
     }
 }

@@ -20,8 +20,10 @@ public final class Latencies {
 
     public static @Nullable Double firstAnswerMs(RequestRecord request) {
         Chunks chunks = request.chunks();
+        int reasoningLeft = chunks.odditiesOrNone().reasoningChars();
         for (int i = 0; i < chunks.count(); i++) {
-            if (chunks.chars()[i] > 0 && chunks.channels().charAt(i) == Chunks.CONTENT) {
+            reasoningLeft -= chunks.channels().charAt(i) == Chunks.CONTENT ? chunks.chars()[i] : 0;
+            if (reasoningLeft < 0) {
                 return chunks.atUs()[i] / 1000.0;
             }
         }
@@ -38,7 +40,7 @@ public final class Latencies {
         while (last > first && tokens[last] == 0) {
             last--;
         }
-        if (last <= first || request.outputTokens() <= tokens[first]) {
+        if (request.chunks().odditiesOrNone().buffered() || last <= first || request.outputTokens() <= tokens[first]) {
             return null;
         }
         long[] atUs = request.chunks().atUs();

@@ -48,7 +48,10 @@ public final class Measures {
         add(Metric.E2E_MS, Latencies.e2eMs(request));
         add(Metric.E2E_FROM_SCHEDULE_MS, Latencies.e2eFromScheduleMs(request));
         add(Metric.SEND_LAG_MS, Latencies.sendLagMs(request));
-        addGaps(request.chunks());
+        Chunks chunks = request.chunks();
+        if (!chunks.odditiesOrNone().buffered()) {
+            addGaps(chunks);
+        }
     }
 
     private void add(Metric metric, @Nullable Double value) {

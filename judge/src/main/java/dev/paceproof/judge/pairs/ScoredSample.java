@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,18 +71,27 @@ public final class ScoredSample {
                 .findFirst()
                 .orElse(null);
         needsScores = policy.fidelity() != Policy.Fidelity.EXACT && method != ScoringMethod.TEXT;
+        sampled = evidence.spec().workload().samples();
+        // A row far into a greedy dataset may set a temperature that nobody saw beforehand.
+        Predicate<AnswerPair> asExpected = answer -> sampled
+                || !answer.baseline()
+                        .outlineOver(evidence.spec().workload().request())
+                        .samples();
         answers = pairs.stream()
                 .flatMap(pair -> pair
                         .sample(
                                 evidence.header().seed(),
                                 pair.screened() ? policy.minScoredAnswers() : policy.scoredAnswersPerPair())
                         .stream())
+                .filter(asExpected)
                 .toList();
-        sampled = evidence.spec().workload().request().samples();
         Set<Key> taken = answers.stream().map(Key::of).collect(Collectors.toSet());
         extras = sampled
                 ? List.of()
-                : pairs.stream().flatMap(pair -> extras(pair, taken)).toList();
+                : pairs.stream()
+                        .flatMap(pair -> extras(pair, taken))
+                        .filter(asExpected)
+                        .toList();
     }
 
     private static Stream<AnswerPair> extras(LaunchPair pair, Set<Key> taken) {

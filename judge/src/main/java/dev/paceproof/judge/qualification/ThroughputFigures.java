@@ -67,7 +67,7 @@ final class ThroughputFigures {
         List<RequestRecord> requests =
                 rounds.stream().flatMap(round -> requests(round, cell).stream()).toList();
         Map<String, @Nullable Summary> rates =
-                LoadSummaries.of(requests, List.of(), null).summaries();
+                LoadSummaries.of(requests, List.of(), null, 1).summaries();
         double[] gains = rounds.getFirst().side().equals(Side.CANDIDATE)
                 ? Speeds.excess(best.pairs(), round -> tokensPerS(round, List.of(cell)))
                 : new double[0];

@@ -59,5 +59,9 @@ public enum Procedure {
     ENOUGH_RIDERS,
 
     /** A start is counted before it is tried, and the result gives the launches' speeds and what their number leaves open. */
-    LAUNCHES_DESCRIBED
+    LAUNCHES_DESCRIBED,
+    /** The result says what was dropped or guessed of a dataset, and where streams were buffered or hid their reasoning. */
+    WORKLOAD_NOTES,
+    /** A server's own time per token leaves out each answer's first, as the client's does. */
+    SERVER_TPOT_AS_THE_CLIENTS
 }

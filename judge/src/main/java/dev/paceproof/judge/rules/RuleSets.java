@@ -4,6 +4,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.gates.GatesOfJudge1;
 import dev.paceproof.judge.gates.GatesOfJudge2;
+import dev.paceproof.judge.gates.GatesOfJudge4;
 import dev.paceproof.judge.speed.AnytimeStopping;
 import dev.paceproof.judge.speed.EqualWork;
 import dev.paceproof.judge.speed.LikeWithLikeStopping;
@@ -56,8 +57,18 @@ public record RuleSets(List<RuleSet> all) {
                                     Procedure.FEWER_BASELINE_CANARIES))
                     .collect(Collectors.toUnmodifiableSet()));
 
+    public static final RuleSet JUDGE_4 = new RuleSet(
+            4,
+            JUDGE_3.stopping(),
+            JUDGE_3.timing(),
+            GatesOfJudge4.ALL,
+            Stream.concat(
+                            JUDGE_3.procedures().stream(),
+                            Stream.of(Procedure.WORKLOAD_NOTES, Procedure.SERVER_TPOT_AS_THE_CLIENTS))
+                    .collect(Collectors.toUnmodifiableSet()));
+
     /** Those of this release. */
-    public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2, JUDGE_3));
+    public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2, JUDGE_3, JUDGE_4));
 
     /** The one that a new run or a new campaign gets. */
     public RuleSet latest() {

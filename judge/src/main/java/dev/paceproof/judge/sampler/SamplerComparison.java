@@ -43,16 +43,39 @@ public final class SamplerComparison {
     private final ChoiceTotals candidate;
     private final double rounding;
     private final double lossy;
+    private final double level;
 
     public SamplerComparison(
             SamplerSettings settings, double lossyBudget, ChoiceTotals baseline, ChoiceTotals candidate) {
+        this(settings, magnification(settings), 1, lossyBudget, baseline, candidate);
+    }
+
+    /**
+     * For tokens at several temperatures.
+     *
+     * @param magnified the mean of their {@link #magnification}
+     * @param levelShare how much of the usual chance of a false alarm this test may have
+     */
+    public SamplerComparison(
+            SamplerSettings settings,
+            double magnified,
+            double levelShare,
+            double lossyBudget,
+            ChoiceTotals baseline,
+            ChoiceTotals candidate) {
+        level = LEVEL * levelShare;
         this.settings = settings;
         this.baseline = baseline;
         this.candidate = candidate;
-        double temperature = settings.samples() ? settings.assumedTemperature() : 1;
-        double magnified = 1 / (temperature * Math.max(temperature, COLD));
+
         rounding = ROUNDING_VARIANCE * magnified;
         lossy = VARIANCE_FOR_EACH_MARGIN * lossyBudget * magnified;
+    }
+
+    /** How much a temperature magnifies noise on the logits. */
+    public static double magnification(SamplerSettings settings) {
+        double temperature = settings.samples() ? settings.assumedTemperature() : 1;
+        return 1 / (temperature * Math.max(temperature, COLD));
     }
 
     public SamplerFigures figures() {
@@ -136,8 +159,8 @@ public final class SamplerComparison {
     }
 
     /** In standard errors: about 4.3 at ten thousand tokens, and 4.7 at a million. */
-    private static double boundary(long tokens) {
+    private double boundary(long tokens) {
         return Math.sqrt((1 + MIXTURE_TOKENS / tokens)
-                * (StrictMath.log(1 + tokens / MIXTURE_TOKENS) - 2 * StrictMath.log(LEVEL)));
+                * (StrictMath.log(1 + tokens / MIXTURE_TOKENS) - 2 * StrictMath.log(level)));
     }
 }

@@ -24,6 +24,8 @@ public record Untested(Behaviour code, @FreeText String reason) {
         SAMPLED_LOAD("sampling under load"),
         LOAD_PENALTIES("the workload's penalties"),
 
+        LOAD_TOOL_CALLS("tool calls under load"),
+        LOAD_JSON("constrained JSON under load"),
         PREFIX_CACHE("the prefix cache"),
         LONG_PROMPTS("longer prompts"),
         LONG_ANSWER("a long answer"),

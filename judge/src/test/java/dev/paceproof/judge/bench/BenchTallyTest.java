@@ -135,7 +135,7 @@ class BenchTallyTest {
     }
 
     private static Figures figures(BenchSpec spec, Round round, RequestRecord... requests) {
-        BenchTally tally = new BenchTally(spec, CONTACT);
+        BenchTally tally = new BenchTally(spec, CONTACT, BenchTally.VERSION);
         Stream.of(requests).forEach(request -> tally.add(0, request));
         tally.end(round);
         return tally.findings(HEADER, "run").result().figures();
@@ -274,7 +274,7 @@ class BenchTallyTest {
         BenchSpec spec = spec(null, 2, 100);
         BenchEvidence evidence = new BenchEvidence(RunFolder.create(folder, HEADER, spec));
         evidence.write(CONTACT);
-        BenchTally tally = new BenchTally(spec, CONTACT);
+        BenchTally tally = new BenchTally(spec, CONTACT, BenchTally.VERSION);
         try (RequestLog log = evidence.openRequests()) {
             for (int number = 0; number < 2; number++) {
                 log.accept(sentAt(0));

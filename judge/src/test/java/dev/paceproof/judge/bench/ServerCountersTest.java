@@ -1,6 +1,7 @@
 package dev.paceproof.judge.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.ServerCounter;
@@ -18,7 +19,7 @@ class ServerCountersTest {
         counters.lines()
                 .map(line -> line.split(" ", 2))
                 .forEach(pair -> moved.put(engine + ":" + pair[0], Double.valueOf(pair[1])));
-        return ServerCounters.view(moved, 4, null);
+        return ServerCounters.view(moved, 4, null, 1);
     }
 
     @Test
@@ -87,10 +88,10 @@ class ServerCountersTest {
                 new TreeMap<>(Map.of(ServerCounter.OUTPUT_TOKENS, "new_tokens")));
         Capabilities engine = new Capabilities("new", null, "m", null, false, false, false, false, traits);
 
-        assertThat(ServerCounters.view(Map.of("new_tokens", 7.0), 4, engine).outputTokens())
+        assertThat(ServerCounters.view(Map.of("new_tokens", 7.0), 4, engine, 1).outputTokens())
                 .isEqualTo(7);
-        assertThat(ServerCounters.view(Map.of("new_tokens", 7.0), 4, null)).isNull();
-        assertThat(ServerCounters.view(Map.of("vllm:generation_tokens_total", 9.0), 4, engine)
+        assertThat(ServerCounters.view(Map.of("new_tokens", 7.0), 4, null, 1)).isNull();
+        assertThat(ServerCounters.view(Map.of("vllm:generation_tokens_total", 9.0), 4, engine, 1)
                         .outputTokens())
                 .isEqualTo(9);
     }
@@ -98,5 +99,24 @@ class ServerCountersTest {
     @Test
     void anUnknownEngineHasNoView() {
         assertThat(view("other", "generation_tokens_total 400")).isNull();
+    }
+
+    @Test
+    void timePerTokenLeavesOutEachAnswersFirstAsTheClientsDoes() {
+        Map<String, Double> moved = Map.of(
+                "sglang:generation_tokens_total",
+                80.0,
+                "sglang:time_to_first_token_seconds_sum",
+                0.4,
+                "sglang:time_to_first_token_seconds_count",
+                4.0,
+                "sglang:e2e_request_latency_seconds_sum",
+                1.92,
+                "sglang:e2e_request_latency_seconds_count",
+                4.0);
+        assertThat(ServerCounters.view(moved, 4, null, 2).decodeMsPerToken()).isCloseTo(20, within(1e-9));
+        assertThat(ServerCounters.view(moved, 4, null, 1).decodeMsPerToken())
+                .as("in old evidence")
+                .isCloseTo(19, within(1e-9));
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Learns, with requests for one token, which optional fields a server refuses. A lenient server gets one
- * request. A field is noted as refused only once a request without it has been accepted.
+ * request. A field is noted as refused once a refusal has named it, or a request without it has been accepted.
  */
 final class FieldProbe {
     private static final String LOGPROBS = "logprobs";
@@ -69,6 +69,9 @@ final class FieldProbe {
             Optional<String> suspect = named.or(() ->
                     optional.stream().filter(field -> !dropped.contains(field)).findFirst());
             if (suspect.isEmpty()) {
+                // Later requests then show the refusal that still stands, and not one that Paceproof could have
+                // avoided.
+                dropped.stream().filter(field -> !guesses.contains(field)).forEach(server::noteRefused);
                 return false;
             }
             dropped.add(suspect.get());

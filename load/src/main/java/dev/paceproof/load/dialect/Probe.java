@@ -19,6 +19,7 @@ import dev.paceproof.load.http.Server;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -50,7 +51,13 @@ public final class Probe {
     }
 
     private Capabilities run(@Nullable String model, RequestOptions options) throws IOException, InterruptedException {
+        if (server.apiPathUnknown() && options.path() == null) {
+            findApiPath(options);
+        }
         Discovery discovery = new Discovery(this::page, model);
+        if (model == null) {
+            server.noteModelsChosenFrom(discovery.models());
+        }
         String name = model != null ? model : requireNonNullElse(discovery.model(), UNNAMED_MODEL);
         Dialects.Match match = Dialects.detect(discovery);
         EngineDialect dialect = match.dialect();
@@ -75,10 +82,30 @@ public final class Probe {
                 dialect.traits());
     }
 
+    /** A gateway's base may be the API's own, with no {@code /v1} to follow. One that lists no models shows it by where an empty request is not lost. */
+    private void findApiPath(RequestOptions options) throws IOException, InterruptedException {
+        String route = options.api() == RequestOptions.Api.CHAT ? "/chat/completions" : "/completions";
+        if (page("/v1/models").has("data")) {
+            server.noteApiPath(true);
+        } else if (server.explore("/models", null, timeout).json().has("data")
+                || (isLost("/v1" + route) && !isLost(route))) {
+            server.noteApiPath(false);
+        }
+    }
+
+    private boolean isLost(String path) throws InterruptedException {
+        try {
+            int status = server.explore(path, Map.of(), timeout).status();
+            return status == 404 || status == 405;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
     private JsonNode page(String path) throws IOException, InterruptedException {
         Reply reply;
         try {
-            reply = server.explore(path, null, timeout);
+            reply = server.explore(path.equals("/v1/models") ? server.apiPath("/models") : path, null, timeout);
         } catch (ConnectException | ReplyTimeoutException e) {
             // Reading a slow reply as a missing route would change the dialect between launches.
             throw e;

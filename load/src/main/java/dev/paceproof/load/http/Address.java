@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param authority the host and port as written, for the {@code Host} header
  * @param prefix what comes before every path; empty, or starting with a slash
+ * @param style how the API's paths follow the prefix
  * @param query empty, or starting with a question mark
  * @param basicCredentials the URL's user info, in Base64
  */
@@ -26,12 +27,23 @@ record Address(
         int port,
         String authority,
         String prefix,
+        Style style,
         String query,
         @Nullable String basicCredentials) {
 
+    enum Style {
+        /** After {@code /v1}. */
+        VERSIONED,
+        /** At once, as under {@code /v1beta/openai}. */
+        BARE,
+        /** The URL does not show which. They are tried after {@code /v1} first. */
+        UNKNOWN
+    }
+
     // URI.getHost() refuses names with an underscore, which container networks hand out.
     private static final Pattern AUTHORITY = Pattern.compile("(?:(.*)@)?((\\[[^\\]]+]|[^:@\\[\\]]+)(?::(\\d{1,5}))?)");
-    private static final Pattern API_SUFFIX = Pattern.compile("(/v1(/chat/completions|/completions|/models)?)?/*$");
+    private static final Pattern API_SUFFIX = Pattern.compile(
+            "(?:(/v1)(?:/chat/completions|/completions|/models)?|(/chat/completions|/completions))?/*$");
 
     static Address of(URI given) {
         URI url = URI.create(given.toASCIIString());
@@ -45,12 +57,17 @@ record Address(
         if (port < 1 || port > 65535) {
             throw new InputException("The server's URL has port " + port + "; give one from 1 to 65535.");
         }
+        Matcher suffix = API_SUFFIX.matcher(url.getRawPath());
+        String prefix = suffix.find() ? url.getRawPath().substring(0, suffix.start()) : "";
         return new Address(
                 secure,
                 parts.group(3).replaceAll("[\\[\\]]", ""),
                 port,
                 parts.group(2),
-                API_SUFFIX.matcher(url.getRawPath()).replaceFirst(""),
+                prefix,
+                suffix.group(2) != null
+                        ? Style.BARE
+                        : suffix.group(1) != null || prefix.isEmpty() ? Style.VERSIONED : Style.UNKNOWN,
                 url.getRawQuery() == null ? "" : "?" + url.getRawQuery(),
                 parts.group(1) == null ? null : basicCredentials(parts.group(1)));
     }

@@ -19,11 +19,17 @@ public final class RequestHead {
     private static final Pattern SECRET_NAME = Pattern.compile("(?i)auth|key|token|secret|cookie|passw");
     private static final int SHORTEST_SECRET = 6;
 
+    /** In a header's value, it stands for the request's number. */
+    private static final String INDEX = "{index}";
+
     private final byte[] start;
+    private final boolean numbered;
+    private final String path;
     private final List<String> secrets = new ArrayList<>();
 
     RequestHead(String method, Address address, String path, List<SortedMap<String, String>> layers) {
         String target = address.target(path);
+        this.path = target.split("\\?", 2)[0];
         if (!TARGET.matcher(target).matches()) {
             throw new InputException("The request path holds a space or a character outside ASCII; percent-encode it.");
         }
@@ -52,6 +58,11 @@ public final class RequestHead {
             noteSecret(parameter.substring(0, Math.max(0, equals)), parameter.substring(equals + 1));
         }
         start = text.toString().getBytes(UTF_8);
+        numbered = text.indexOf(INDEX) >= 0;
+    }
+
+    public String path() {
+        return path;
     }
 
     private void noteSecret(String name, String value) {
@@ -73,15 +84,24 @@ public final class RequestHead {
     }
 
     byte[] withoutBody() {
-        return join("\r\n", new byte[0]);
+        return join(0, "\r\n", new byte[0]);
     }
 
     /** The whole request, as it goes on the wire. */
     public byte[] with(byte[] body) {
-        return join("Content-Length: " + body.length + "\r\n\r\n", body);
+        return with(body, 0);
     }
 
-    private byte[] join(String ending, byte[] body) {
+    public byte[] with(byte[] body, long index) {
+        return join(index, "Content-Length: " + body.length + "\r\n\r\n", body);
+    }
+
+    private byte[] join(long index, String ending, byte[] body) {
+        byte[] start = numbered
+                ? new String(this.start, UTF_8)
+                        .replace(INDEX, Long.toString(index))
+                        .getBytes(UTF_8)
+                : this.start;
         byte[] end = ending.getBytes(UTF_8);
         byte[] whole = Arrays.copyOf(start, start.length + end.length + body.length);
         System.arraycopy(end, 0, whole, start.length, end.length);

@@ -108,6 +108,9 @@ final class ResponseDecoder {
             head.add(line, size);
         } else if (head.status >= 200) {
             receiver.onStatus(head.status);
+            if (head.location != null) {
+                receiver.onRedirect(head.location);
+            }
             startBody();
         } else {
             head.clear();

@@ -3,6 +3,7 @@ package dev.paceproof.load.http;
 import java.net.ProtocolException;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The status line and the headers that decide how a body is framed. Reused from one response to the next. */
 final class ResponseHead {
@@ -13,10 +14,15 @@ final class ResponseHead {
     boolean chunked;
     boolean keepAlive;
 
+    /** Where a redirect points. */
+    @Nullable
+    String location;
+
     void clear() {
         status = 0;
         length = NO_LENGTH;
         chunked = false;
+        location = null;
     }
 
     /** Takes a line that is not empty, without its ending. */
@@ -32,6 +38,8 @@ final class ResponseHead {
         } else if (startsWith(line, size, "content-encoding:")) {
             String coding = value(line, size, "content-encoding:");
             refuseUnless(!coding.matches(".*(gzip|deflate|br|zstd|compress).*"));
+        } else if (status / 100 == 3 && startsWith(line, size, "location:")) {
+            location = new String(line, 0, size, StandardCharsets.ISO_8859_1).split(":", 2)[1].trim();
         } else if (startsWith(line, size, "connection:")) {
             String options = value(line, size, "connection:");
             keepAlive = !options.contains("close") && (keepAlive || options.contains("keep-alive"));

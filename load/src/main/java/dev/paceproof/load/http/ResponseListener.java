@@ -7,6 +7,9 @@ public interface ResponseListener {
 
     void onStatus(int status);
 
+    /** After the status, where that names another address. */
+    default void onRedirect(String location) {}
+
     /** The next piece of the body, without its framing. The array is reused once this returns. */
     void onBody(byte[] bytes, int from, int to, long nowNs);
 

@@ -28,7 +28,11 @@ public final class Server implements ServerRoutes, AutoCloseable {
     private final Set<String> refusedFields = ConcurrentHashMap.newKeySet();
     private final AtomicInteger answersPerConnection = new AtomicInteger(Integer.MAX_VALUE);
 
+    private volatile Address.Style style;
+    private volatile List<String> modelsChosenFrom = List.of();
+
     Server(Address address, SortedMap<String, String> headers, Tls tls) {
+        style = address.style();
         this.address = address;
         this.headers = new TreeMap<>(headers);
         this.dialer = new Dialer(address, tls);
@@ -37,6 +41,34 @@ public final class Server implements ServerRoutes, AutoCloseable {
     /** The URL may end in {@code /v1} or a slash, have a path prefix, and carry a user and password. */
     public static Server at(URI url, SortedMap<String, String> headers) {
         return new Server(Address.of(url), headers, Tls.FROM_ENVIRONMENT);
+    }
+
+    /** The same, with no check of its certificate. */
+    public static Server unchecked(URI url, SortedMap<String, String> headers) {
+        return new Server(Address.of(url), headers, Tls.UNCHECKED);
+    }
+
+    /** The path from the server's root of one of the API's routes, such as {@code /models}. */
+    public String apiPath(String route) {
+        return style == Address.Style.BARE ? route : "/v1" + route;
+    }
+
+    /** Whether its URL has a path that does not show where the API begins. */
+    public boolean apiPathUnknown() {
+        return style == Address.Style.UNKNOWN;
+    }
+
+    public void noteApiPath(boolean versioned) {
+        style = versioned ? Address.Style.VERSIONED : Address.Style.BARE;
+    }
+
+    /** Notes the models that it lists, where the user named none and the first is asked for. */
+    public void noteModelsChosenFrom(List<String> models) {
+        modelsChosenFrom = List.copyOf(models);
+    }
+
+    public List<String> modelsChosenFrom() {
+        return modelsChosenFrom;
     }
 
     /** Paths start at the server's root. Redirects are not followed. */

@@ -6,6 +6,7 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslProvider;
+import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.File;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,20 @@ import org.jspecify.annotations.Nullable;
 final class Tls {
     static final Tls FROM_ENVIRONMENT = new Tls(System.getenv("SSL_CERT_FILE"));
 
+    /** Takes any certificate, as the user has asked. */
+    static final Tls UNCHECKED = new Tls(null, false);
+
+    private final boolean checks;
     private final @Nullable String authoritiesFile;
     private @Nullable SslContext context;
 
     Tls(@Nullable String authoritiesFile) {
+        this(authoritiesFile, true);
+    }
+
+    private Tls(@Nullable String authoritiesFile, boolean checks) {
         this.authoritiesFile = authoritiesFile;
+        this.checks = checks;
     }
 
     synchronized SslContext load() {
@@ -26,7 +36,9 @@ final class Tls {
             SslContextBuilder builder =
                     SslContextBuilder.forClient().sslProvider(SslProvider.JDK).endpointIdentificationAlgorithm("HTTPS");
             try {
-                if (authoritiesFile != null && !authoritiesFile.isBlank()) {
+                if (!checks) {
+                    builder.trustManager(InsecureTrustManagerFactory.INSTANCE).endpointIdentificationAlgorithm(null);
+                } else if (authoritiesFile != null && !authoritiesFile.isBlank()) {
                     builder.trustManager(new File(authoritiesFile));
                 }
                 context = builder.build();

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param index unique in its plan, and the same whenever the plan is made from the same seed
  * @param arrivalUs the intended arrival, from the phase's start; null leaves as soon as a slot is free
  * @param followUp the conversation's next turn, which keeps this request's slot
+ * @param thinkUs for a later turn, the pause after the answer before it
+ * @param round how often its row has been sent before. Rounds share no prefix cache, where the engine takes a salt.
  */
 public record PlannedRequest(
         long index,
@@ -16,7 +18,18 @@ public record PlannedRequest(
         Prompt prompt,
         int maxTokens,
         @Nullable Long arrivalUs,
-        @Nullable FollowUp followUp) {
+        @Nullable FollowUp followUp,
+        long thinkUs,
+        int round) {
+    public PlannedRequest(
+            long index,
+            String tier,
+            Prompt prompt,
+            int maxTokens,
+            @Nullable Long arrivalUs,
+            @Nullable FollowUp followUp) {
+        this(index, tier, prompt, maxTokens, arrivalUs, followUp, 0, 0);
+    }
 
     /** Makes the next turn once this one has completed. It runs on an event loop, so it must not block. */
     @FunctionalInterface

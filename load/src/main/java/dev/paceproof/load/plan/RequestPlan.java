@@ -1,5 +1,6 @@
 package dev.paceproof.load.plan;
 
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,11 @@ public interface RequestPlan extends AutoCloseable {
 
     /** Whether the requests share prefixes on purpose, so that the engine's prefix cache must stay usable. */
     boolean sharesPrefixes();
+
+    /** What was dropped, guessed or passed over in making its requests so far. */
+    default List<String> notes() {
+        return List.of();
+    }
 
     @Override
     default void close() {}

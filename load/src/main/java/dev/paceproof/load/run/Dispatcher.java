@@ -181,6 +181,9 @@ final class Dispatcher {
         PlannedRequest turn = followUp != null && completed && nowUs <= lastDepartureUs
                 ? followUp.after(flight.answer().transcript().text())
                 : null;
+        if (turn != null && dueUs(turn, nowUs) > lastDepartureUs) {
+            turn = null;
+        }
         synchronized (this) {
             if (halted) {
                 return;
@@ -210,9 +213,14 @@ final class Dispatcher {
         }
     }
 
+    /** A later turn is due at its time in the trace, or else once its pause is over. It keeps its slot meanwhile. */
+    private static long dueUs(PlannedRequest turn, long answeredUs) {
+        return turn.arrivalUs() != null ? turn.arrivalUs() : answeredUs + turn.thinkUs();
+    }
+
     private void sendTurn(Lane lane, PlannedRequest turn, long nowUs) {
-        long scheduledUs = turn.arrivalUs() != null ? turn.arrivalUs() : nowUs;
-        Feed.Ready ready = new Feed.Ready(turn, encoder.encode(turn.prompt(), turn.maxTokens()));
+        long scheduledUs = dueUs(turn, nowUs);
+        Feed.Ready ready = new Feed.Ready(turn, encoder.encode(turn));
         Flight flight = flight(ready, scheduledUs, Math.max(scheduledUs, nowUs), 0);
         if (scheduledUs > nowUs) {
             lane.after(TimeUnit.MICROSECONDS.toNanos(scheduledUs - nowUs()), () -> lane.send(flight, ready.bytes()));

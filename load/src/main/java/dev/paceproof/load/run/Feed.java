@@ -73,7 +73,7 @@ final class Feed {
                 if (planned == null) {
                     break;
                 }
-                Ready ready = new Ready(planned, encoder.encode(planned.prompt(), planned.maxTokens()));
+                Ready ready = new Ready(planned, encoder.encode(planned));
                 ahead.incrementAndGet();
                 aheadBytes.addAndGet(ready.bytes().length);
                 queue.add(ready);

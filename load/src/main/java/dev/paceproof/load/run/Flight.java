@@ -58,6 +58,11 @@ final class Flight implements ResponseListener {
     }
 
     @Override
+    public void onRedirect(String location) {
+        answer.onRedirect(location);
+    }
+
+    @Override
     public void onBody(byte[] bytes, int from, int to, long nowNs) {
         answer.onBody(bytes, from, to, nowNs);
         meterUpTo(answer.transcript().chunkCount());

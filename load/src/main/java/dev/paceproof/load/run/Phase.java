@@ -48,7 +48,7 @@ final class Phase {
                 capabilities,
                 request,
                 new Wishes(plan.sharesPrefixes(), options.tokenIds(), options.topLogprobs()));
-        this.recorder = new Recorder(Dialects.tokenizer(server, capabilities).orElse(null), encoder);
+        this.recorder = new Recorder(Dialects.tokenizer(server, capabilities).orElse(null), encoder, server);
     }
 
     PhaseRecord run(int laneCount, Slicer slicer, Meter meter, Consumer<RequestRecord> sink)
@@ -80,7 +80,8 @@ final class Phase {
                 moved,
                 List.of(),
                 encoder.sent(),
-                slicer.slicing().isPresent() ? slicesUs : List.of());
+                slicer.slicing().isPresent() ? slicesUs : List.of(),
+                plan.notes());
     }
 
     /** Counters are not read between slices, where a slow answer would give the server time off the clock. */

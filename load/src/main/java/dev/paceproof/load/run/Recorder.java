@@ -5,9 +5,12 @@ import dev.paceproof.dialects.spi.Tokenizer;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.requests.RequestRecord.CountSource;
 import dev.paceproof.load.dialect.RequestEncoder;
+import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.stream.Transcript;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +20,13 @@ final class Recorder {
 
     private final @Nullable Tokenizer tokenizer;
     private final RequestEncoder encoder;
+    private final Server server;
     private int tokenizerFailures;
 
-    Recorder(@Nullable Tokenizer tokenizer, RequestEncoder encoder) {
+    Recorder(@Nullable Tokenizer tokenizer, RequestEncoder encoder, Server server) {
         this.tokenizer = tokenizer;
         this.encoder = encoder;
+        this.server = server;
     }
 
     RequestRecord record(Flight flight) throws InterruptedException {
@@ -41,7 +46,10 @@ final class Recorder {
                 flight.readyUs(),
                 flight.sentUs(),
                 flight.endedUs(),
-                error == null ? null : ErrorText.tidy(encoder.redact(error)),
+                error == null
+                        ? null
+                        : ErrorText.tidy(encoder.redact(error))
+                                + advice(flight.answer().status(), error),
                 transcript.finishReason(),
                 transcript.text(),
                 transcript.reasoning(),
@@ -53,6 +61,26 @@ final class Recorder {
                 transcript.tokenIds(),
                 transcript.chunks(count.tokens()),
                 transcript.choices());
+    }
+
+    /** What a user can do about a refusal that may come of something that Paceproof chose. */
+    private String advice(int status, String error) {
+        List<String> advice = new ArrayList<>();
+        List<String> models = server.modelsChosenFrom();
+        if (status == 404 || status == 405) {
+            advice.add("the request went to " + encoder.path() + "; --path sets another");
+        }
+        if (models.size() > 1
+                && (status / 100 == 4 || status == 500 || status == 501)
+                && status != 401
+                && status != 429) {
+            advice.add("it asked for the first of the server's models, which are "
+                    + ErrorText.tidy(String.join(", ", models)) + "; --model chooses one");
+        }
+        if (status / 100 == 4 && error.contains("temperature")) {
+            advice.add("--temperature sets another temperature");
+        }
+        return advice.isEmpty() ? "" : " (" + String.join("; ", advice) + ")";
     }
 
     /** The whole text at once: chunk by chunk, tokens would be cut in two. */

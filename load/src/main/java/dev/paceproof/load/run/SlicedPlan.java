@@ -2,6 +2,7 @@ package dev.paceproof.load.run;
 
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a plan one slice at a time: it ends where the slice does, and goes on after {@link #begin}. */
@@ -55,5 +56,10 @@ final class SlicedPlan implements RequestPlan {
     @Override
     public boolean sharesPrefixes() {
         return whole.sharesPrefixes();
+    }
+
+    @Override
+    public List<String> notes() {
+        return whole.notes();
     }
 }

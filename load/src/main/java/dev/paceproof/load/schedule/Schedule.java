@@ -32,6 +32,9 @@ public interface Schedule {
             case BURSTY -> new RandomGaps(fromPerS, traffic.burstiness(), gaps, seed);
             case TRACE -> throw new IllegalArgumentException("A trace has no rate");
         };
+        if (toPerS != null && traffic.rampShape() != null && arrivals != null) {
+            return new SteppedRamp(steady, traffic.rampShape(), toPerS / fromPerS, arrivals);
+        }
         return toPerS == null ? steady : new Ramp(steady, toPerS / fromPerS, Math.min(byDurationS, byCountS) * 1e6);
     }
 

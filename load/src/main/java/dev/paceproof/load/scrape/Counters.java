@@ -24,6 +24,9 @@ public final class Counters {
             "([a-zA-Z_:][\\w:]{0,255}+)\\s*+(?:\\{(?:[^\"}]++|\"(?:[^\"\\\\]++|\\\\.)*+\")*+}\\s*+|(?<=\\s))"
                     + "([-+]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][-+]?+\\d++)?+)(?:\\s|$)");
 
+    /** A series with this label, as of a draft's accepted tokens, is also kept for each position, as {@code name:0}. */
+    private static final Pattern POSITION = Pattern.compile("[{,]position=\"(\\d{1,3})\"");
+
     private final SortedMap<String, Double> totals = new TreeMap<>();
 
     private Counters() {}
@@ -59,6 +62,10 @@ public final class Counters {
             } else if (sample.lookingAt()
                     && rises(sample.group(1), sample.group(1).equals(family) ? type : "")) {
                 counters.add(sample.group(1), Double.parseDouble(sample.group(2)));
+                Matcher position = POSITION.matcher(line);
+                if (position.find()) {
+                    counters.add(sample.group(1) + ":" + position.group(1), Double.parseDouble(sample.group(2)));
+                }
             }
         }
         return counters;

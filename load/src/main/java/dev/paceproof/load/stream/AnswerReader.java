@@ -27,7 +27,7 @@ public final class AnswerReader implements ResponseListener {
     private final Transcript transcript;
     private final boolean withChoices;
     private final Event event = new Event();
-    private final EventScanner scanner = new EventScanner(event);
+    private final EventScanner scanner;
     private final EventStream stream = new EventStream(this);
     private final Bytes whole = new Bytes();
     private Body body = Body.UNKNOWN;
@@ -42,6 +42,7 @@ public final class AnswerReader implements ResponseListener {
     public AnswerReader(int maxTokens, boolean withChoices) {
         this.transcript = new Transcript(maxTokens);
         this.withChoices = withChoices;
+        this.scanner = new EventScanner(event, withChoices);
     }
 
     @Override
@@ -55,6 +56,13 @@ public final class AnswerReader implements ResponseListener {
         if (status / 100 != 2) {
             body = Body.REFUSAL;
         }
+    }
+
+    /** The query is left out, since it may hold a key. */
+    @Override
+    public void onRedirect(String location) {
+        fail("HTTP " + status + ": the server points to " + location.split("[?#]", 2)[0].replaceFirst("//[^/]*@", "//")
+                + "; a redirect would be timed with the answer, so give that address as the URL");
     }
 
     @Override

@@ -9,6 +9,10 @@ import java.util.function.IntFunction;
 final class ChunkList {
     private static final int MOST_AHEAD = 1024;
     private static final int NOT_LAST = -1;
+    private static final int FEWEST_HELD = 4;
+    private static final int FEWEST_IN_A_LUMP = 16;
+    private static final long SHORTEST_HOLD_US = 40_000;
+    private static final long SHORTEST_REAL_GAP_US = 100;
     /** Such a character often takes two tokens, where an ASCII one takes a quarter. */
     private static final int BULK_BEYOND_ASCII = 7;
 
@@ -54,7 +58,31 @@ final class ChunkList {
         return (long) atUs.length * (Long.BYTES + ROW * Integer.BYTES);
     }
 
-    Chunks toChunks(int outputTokens, boolean usageRuns, IntFunction<Chars> textOfChannel) {
+    /**
+     * Whether the chunks came in lumps, after waits in which a model would have written them. No model writes ten thousand tokens a
+     * second for one answer, and speculation neither accepts so many at once nor does so before the first token.
+     */
+    boolean buffered() {
+        if (size < FEWEST_HELD || atUs[0] < SHORTEST_HOLD_US) {
+            return false;
+        }
+        int lumps = 1;
+        int inFirstLump = size;
+        long insideUs = 0;
+        for (int i = 1; i < size; i++) {
+            long gapUs = atUs[i] - atUs[i - 1];
+            if (gapUs < SHORTEST_HOLD_US) {
+                insideUs += gapUs;
+            } else if (lumps++ == 1) {
+                inFirstLump = i;
+            }
+        }
+        return insideUs < (size - lumps) * SHORTEST_REAL_GAP_US
+                && (lumps == 1 || Math.min(inFirstLump, size / (lumps - 1)) >= FEWEST_IN_A_LUMP);
+    }
+
+    /** Tokens that were not streamed go to the first chunk, since they were written before it. */
+    Chunks toChunks(int outputTokens, boolean usageRuns, IntFunction<Chars> textOfChannel, Chunks.Oddities oddities) {
         int[] tokens = new int[size];
         int[] chars = new int[size];
         byte[] channels = new byte[size];
@@ -71,9 +99,15 @@ final class ChunkList {
             }
         }
         if (known != outputTokens) {
-            TokenShares.fit(tokens, bulk(textOfChannel), outputTokens, guessed);
+            TokenShares.fit(tokens, bulk(textOfChannel), outputTokens - oddities.unstreamedTokens(), guessed);
+            tokens[0] += oddities.unstreamedTokens();
         }
-        return new Chunks(Arrays.copyOf(atUs, size), tokens, chars, new String(channels, StandardCharsets.ISO_8859_1));
+        return new Chunks(
+                Arrays.copyOf(atUs, size),
+                tokens,
+                chars,
+                new String(channels, StandardCharsets.ISO_8859_1),
+                oddities.equals(Chunks.Oddities.NONE) ? null : oddities);
     }
 
     /** How much each event's text suggests in tokens, on a scale where an ASCII character is 1. */

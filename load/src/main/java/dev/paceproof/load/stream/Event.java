@@ -14,7 +14,11 @@ final class Event {
 
     final Chars reasoning = new Chars();
     final Chars reasoningContent = new Chars();
-    String toolCalls = "";
+    final Chars toolName = new Chars();
+
+    /** With the name and the arguments of any further call. */
+    final Chars toolArguments = new Chars();
+
     final Ints ids = new Ints(2);
 
     /** All of the answer's ids, which SGLang sends after the last chunk. */
@@ -25,6 +29,8 @@ final class Event {
     int promptTokens;
     int completionTokens;
     int cachedTokens;
+    int reasoningTokens;
+    int totalTokens;
 
     @Nullable
     String finishReason;
@@ -37,7 +43,8 @@ final class Event {
         text.clear();
         reasoning.clear();
         reasoningContent.clear();
-        toolCalls = "";
+        toolName.clear();
+        toolArguments.clear();
         ids.clear();
         closingIds.clear();
         choices = List.of();
@@ -45,6 +52,8 @@ final class Event {
         promptTokens = ABSENT;
         completionTokens = ABSENT;
         cachedTokens = ABSENT;
+        reasoningTokens = ABSENT;
+        totalTokens = ABSENT;
         finishReason = null;
         error = null;
     }

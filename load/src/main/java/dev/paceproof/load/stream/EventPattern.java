@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * says must be as it was.
  */
 final class EventPattern {
-    private static final int MAX_BYTES = 1024;
-    private static final int MAX_HOLES = 12;
+    private static final int MAX_BYTES = 4096;
+    private static final int MAX_HOLES = 128;
     private static final int MAX_DIGITS = 9;
     private static final int MISMATCH = JsonStrings.UNUSUAL;
 
@@ -20,20 +20,27 @@ final class EventPattern {
         TEXT,
         REASONING,
         REASONING_CONTENT,
+        TOOL_NAME,
+        TOOL_ARGUMENTS,
         ID,
         COMPLETION_TOKENS,
-        UNUSED_COUNT
+        REASONING_TOKENS,
+        TOTAL_TOKENS,
+        /** Any JSON value that nothing needs, such as a log-probability. */
+        UNUSED
     }
 
     private final Event event;
-    private final Hole[] holes = new Hole[MAX_HOLES];
-    private final int[] edges = new int[2 * MAX_HOLES];
+    private final JsonCursor json;
+    private Hole[] holes = new Hole[4];
+    private int[] edges = new int[2 * holes.length];
     private int holeCount;
     private byte[] kept = {};
     /** 0 while there is no pattern. */
     private int size;
 
-    EventPattern(Event event) {
+    EventPattern(Event event, JsonCursor json) {
+        this.json = json;
         this.event = event;
     }
 
@@ -43,6 +50,10 @@ final class EventPattern {
     }
 
     void add(Hole hole, int from, int to) {
+        if (holeCount == holes.length && holeCount < MAX_HOLES) {
+            holes = Arrays.copyOf(holes, 2 * holeCount);
+            edges = Arrays.copyOf(edges, 4 * holeCount);
+        }
         if (holeCount < MAX_HOLES) {
             holes[holeCount] = hole;
             edges[2 * holeCount] = from;
@@ -80,7 +91,9 @@ final class EventPattern {
                 return false;
             }
             Chars field = field(holes[i]);
-            at = field != null ? text(field, bytes, holeAt, to) : count(holes[i], bytes, holeAt, to);
+            at = field != null
+                    ? text(field, bytes, holeAt, to)
+                    : holes[i] == Hole.UNUSED ? json.after(bytes, holeAt, to) : count(holes[i], bytes, holeAt, to);
             if (at == MISMATCH) {
                 return false;
             }
@@ -89,7 +102,7 @@ final class EventPattern {
         return Arrays.equals(bytes, at, to, kept, keptAt, size);
     }
 
-    /** Null for a hole that holds a number. */
+    /** Null for a hole that holds no text of the answer's. */
     @Nullable
     Chars field(Hole hole) {
         return switch (hole) {
@@ -97,7 +110,9 @@ final class EventPattern {
             case TEXT -> event.text;
             case REASONING -> event.reasoning;
             case REASONING_CONTENT -> event.reasoningContent;
-            case ID, COMPLETION_TOKENS, UNUSED_COUNT -> null;
+            case TOOL_NAME -> event.toolName;
+            case TOOL_ARGUMENTS -> event.toolArguments;
+            case ID, COMPLETION_TOKENS, REASONING_TOKENS, TOTAL_TOKENS, UNUSED -> null;
         };
     }
 
@@ -115,10 +130,11 @@ final class EventPattern {
         if (at == from || at - from > MAX_DIGITS || (bytes[from] == '0' && at - from > 1)) {
             return MISMATCH;
         }
-        if (hole == Hole.ID) {
-            event.ids.add(value);
-        } else if (hole == Hole.COMPLETION_TOKENS) {
-            event.completionTokens = value;
+        switch (hole) {
+            case ID -> event.ids.add(value);
+            case COMPLETION_TOKENS -> event.completionTokens = value;
+            case REASONING_TOKENS -> event.reasoningTokens = value;
+            default -> event.totalTokens = value;
         }
         return at;
     }

@@ -14,7 +14,16 @@ final class EventScanner {
     private static final byte[] USAGE = ascii("usage");
     private static final byte[] OBJECT = ascii("object");
     private static final byte[] ERROR = ascii("error");
-    private static final byte[] TIMINGS = ascii("timings");
+    private static final byte[][] OTHER_COUNTS =
+            Counts.OTHER_HOLDERS.stream().map(JsonCursor::ascii).toArray(byte[][]::new);
+    private static final byte[][] OTHER_REASONING =
+            EventTree.OTHER_REASONING.stream().map(JsonCursor::ascii).toArray(byte[][]::new);
+    private static final byte[] ID = ascii("id");
+    private static final byte[] FUNCTION = ascii("function");
+    private static final byte[] NAME = ascii("name");
+    private static final byte[] ARGUMENTS = ascii("arguments");
+    private static final byte[] REASONING_TOKENS = ascii("reasoning_tokens");
+    private static final byte[] COMPLETION_TOKENS_DETAILS = ascii("completion_tokens_details");
     private static final byte[] SGLEXT = ascii("sglext");
     private static final byte[] INDEX = ascii("index");
     private static final byte[] DELTA = ascii("delta");
@@ -22,6 +31,7 @@ final class EventScanner {
     private static final byte[] TEXT = ascii("text");
     private static final byte[] FINISH_REASON = ascii("finish_reason");
     private static final byte[] LOGPROBS = ascii("logprobs");
+    private static final byte[] TOP_LOGPROBS = ascii("top_logprobs");
     private static final byte[] TOKEN_IDS = ascii("token_ids");
     private static final byte[] CONTENT = ascii("content");
     private static final byte[] REASONING = ascii("reasoning");
@@ -47,18 +57,35 @@ final class EventScanner {
         REASONING,
         REASONING_CONTENT,
         COMPLETION_TOKENS,
-        DETAILS
+        TOTAL_TOKENS,
+        REASONING_TOKENS,
+        DETAILS,
+        COMPLETION_DETAILS,
+        LOGPROBS,
+        ENTRIES,
+        TOOL_CALLS,
+        FUNCTION,
+        NAME,
+        ARGUMENTS
     }
 
     private final JsonCursor json = new JsonCursor();
     private final Event event;
     private final EventPattern pattern;
+    private final boolean withChoices;
     private int seen;
+    private boolean idsListed;
+    private boolean idsInLogprobs;
 
-    /** Nothing else may change the event between two accepted scans. */
-    EventScanner(Event event) {
+    /**
+     * Nothing else may change the event between two accepted scans.
+     *
+     * @param withChoices whether log-probabilities are wanted, and not only the ids among them
+     */
+    EventScanner(Event event, boolean withChoices) {
         this.event = event;
-        this.pattern = new EventPattern(event);
+        this.withChoices = withChoices;
+        this.pattern = new EventPattern(event, json);
     }
 
     boolean scan(byte[] bytes, int from, int to) {
@@ -70,8 +97,10 @@ final class EventScanner {
         pattern.clear();
         seen = 0;
         json.start(bytes, from, to);
+        idsListed = false;
+        idsInLogprobs = false;
         root();
-        boolean plain = json.finished();
+        boolean plain = json.finished() && !(idsListed && idsInLogprobs);
         if (plain) {
             pattern.keep(bytes, from, to);
         }
@@ -93,7 +122,7 @@ final class EventScanner {
             } else if (json.is(OBJECT)) {
                 json.word();
                 declineIf(json.is(ERROR));
-            } else if (json.is(ERROR) || json.is(TIMINGS) || json.is(SGLEXT)) {
+            } else if (json.is(ERROR) || json.isAny(OTHER_COUNTS) || json.is(SGLEXT)) {
                 declineIf(!json.takeNull());
             } else {
                 json.skipValue();
@@ -120,12 +149,78 @@ final class EventScanner {
                 }
             } else if (json.is(TOKEN_IDS)) {
                 for (boolean id = present(Once.TOKEN_IDS) && json.open('[', ']'); id; id = json.more(']')) {
+                    idsListed = true;
                     event.ids.add(count(Hole.ID));
                 }
             } else if (json.is(LOGPROBS)) {
+                if (present(Once.LOGPROBS)) {
+                    declineIf(withChoices);
+                    logprobs();
+                }
+            } else if (json.is(USAGE)) {
                 declineIf(!json.takeNull());
             } else {
                 json.skipValue();
+            }
+        }
+    }
+
+    private void logprobs() {
+        for (boolean member = json.open('{', '}'); member; member = json.more('}')) {
+            json.key();
+            if (!json.is(CONTENT)) {
+                unused();
+                continue;
+            }
+            for (boolean entry = present(Once.ENTRIES) && json.open('[', ']'); entry; entry = json.more(']')) {
+                logprobEntry(true);
+            }
+        }
+    }
+
+    /** An entry's list of likeliest tokens holds entries too, whose ids are not the answer's. */
+    private void logprobEntry(boolean emitted) {
+        boolean hasId = false;
+        for (boolean member = json.open('{', '}'); member; member = json.more('}')) {
+            json.key();
+            if (emitted && json.is(ID)) {
+                declineIf(hasId);
+                hasId = true;
+                idsInLogprobs = true;
+                event.ids.add(count(Hole.ID));
+            } else if (emitted && json.is(TOP_LOGPROBS) && json.peek() == '[') {
+                for (boolean entry = json.open('[', ']'); entry; entry = json.more(']')) {
+                    logprobEntry(false);
+                }
+            } else {
+                unused();
+            }
+        }
+    }
+
+    private void unused() {
+        json.peek();
+        int from = json.position();
+        json.skipValue();
+        pattern.add(Hole.UNUSED, from, json.position());
+    }
+
+    private void toolCall() {
+        for (boolean member = json.open('{', '}'); member; member = json.more('}')) {
+            json.key();
+            if (!json.is(FUNCTION)) {
+                json.skipValue();
+                continue;
+            }
+            for (boolean part = present(Once.FUNCTION) && json.open('{', '}'); part; part = json.more('}')) {
+                json.key();
+                if (json.is(NAME)) {
+                    text(Once.NAME, Hole.TOOL_NAME);
+                } else if (json.is(ARGUMENTS)) {
+                    text(Once.ARGUMENTS, Hole.TOOL_ARGUMENTS);
+                } else {
+                    json.skipValue();
+                }
             }
         }
     }
@@ -139,7 +234,12 @@ final class EventScanner {
                 text(Once.REASONING, Hole.REASONING);
             } else if (json.is(REASONING_CONTENT)) {
                 text(Once.REASONING_CONTENT, Hole.REASONING_CONTENT);
-            } else if (json.is(TOOL_CALLS) || json.is(FUNCTION_CALL) || json.is(REFUSAL)) {
+            } else if (json.is(TOOL_CALLS)) {
+                if (present(Once.TOOL_CALLS) && json.open('[', ']')) {
+                    toolCall();
+                    declineIf(json.more(']'));
+                }
+            } else if (json.is(FUNCTION_CALL) || json.is(REFUSAL) || json.isAny(OTHER_REASONING)) {
                 declineIf(!json.takeNull() && json.open('[', ']'));
             } else {
                 json.skipValue();
@@ -155,17 +255,37 @@ final class EventScanner {
             } else if (json.is(COMPLETION_TOKENS)) {
                 event.completionTokens = present(Once.COMPLETION_TOKENS) ? count(Hole.COMPLETION_TOKENS) : Event.ABSENT;
             } else if (json.is(TOTAL_TOKENS)) {
-                if (!json.takeNull()) {
-                    count(Hole.UNUSED_COUNT);
+                event.totalTokens = present(Once.TOTAL_TOKENS) ? count(Hole.TOTAL_TOKENS) : Event.ABSENT;
+            } else if (json.is(REASONING_TOKENS)) {
+                reasoningTokens();
+            } else if (json.is(COMPLETION_TOKENS_DETAILS)) {
+                if (present(Once.COMPLETION_DETAILS)) {
+                    completionDetails();
                 }
             } else if (json.is(PROMPT_TOKENS_DETAILS)) {
                 if (present(Once.DETAILS)) {
                     promptDetails();
                 }
             } else {
+                // It may be a count under another server's name.
+                declineIf(!json.takeNull());
+            }
+        }
+    }
+
+    private void completionDetails() {
+        for (boolean member = json.open('{', '}'); member; member = json.more('}')) {
+            json.key();
+            if (json.is(REASONING_TOKENS)) {
+                reasoningTokens();
+            } else {
                 json.skipValue();
             }
         }
+    }
+
+    private void reasoningTokens() {
+        event.reasoningTokens = present(Once.REASONING_TOKENS) ? count(Hole.REASONING_TOKENS) : Event.ABSENT;
     }
 
     private void promptDetails() {

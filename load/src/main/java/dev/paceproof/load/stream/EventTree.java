@@ -1,15 +1,22 @@
 package dev.paceproof.load.stream;
 
+import static dev.paceproof.load.stream.Counts.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.dialects.spi.ErrorText;
 import dev.paceproof.evidence.json.Json;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Reads any event, with Jackson. This is the definition of what an event means. */
 final class EventTree {
+    /** The members of a delta that hold reasoning, besides the usual two. The scanner leaves such an event to this class. */
+    static final List<String> OTHER_REASONING =
+            List.of("thinking", "reasoning_text", "reasoning_details", "thinking_blocks");
+
     private EventTree() {}
 
     /** False when the bytes are not one JSON object. Broken UTF-8 becomes replacement characters. */
@@ -27,13 +34,7 @@ final class EventTree {
         if (saysError(root)) {
             event.error = ErrorText.of(root);
         }
-        JsonNode usage = root.path("usage");
-        event.promptTokens = count(usage.path("prompt_tokens"));
-        event.completionTokens = count(usage.path("completion_tokens"));
-        event.cachedTokens = count(usage.path("prompt_tokens_details").path("cached_tokens"));
-        if (event.cachedTokens == Event.ABSENT) {
-            event.cachedTokens = count(root.path("timings").path("cache_n"));
-        }
+        Counts.read(root, event);
         for (JsonNode id : elements(root.path("sglext").path("output_ids").path(0))) {
             if (count(id) != Event.ABSENT) {
                 event.closingIds.add(count(id));
@@ -62,16 +63,24 @@ final class EventTree {
         event.content.append(text(delta.path("content")));
         event.content.append(text(delta.path("refusal")));
         for (JsonNode part : elements(delta.path("content"))) {
-            event.content.append(text(part.path("text")));
+            boolean thought = text(part.path("type")).matches("thinking|reasoning.*");
+            (thought ? event.reasoning : event.content).append(thought ? thought(part) : text(part.path("text")));
         }
         event.text.append(text(choice.path("text")));
         event.reasoning.append(text(delta.path("reasoning")));
         event.reasoningContent.append(text(delta.path("reasoning_content")));
+        if (event.thought().isEmpty()) {
+            OTHER_REASONING.stream()
+                    .map(name -> thought(delta.path(name)))
+                    .filter(text -> !text.isEmpty())
+                    .findFirst()
+                    .ifPresent(event.reasoning::append);
+        }
         StringBuilder calls = new StringBuilder(call(delta.path("function_call")));
         for (JsonNode call : elements(delta.path("tool_calls"))) {
             calls.append(call(call.path("function")));
         }
-        event.toolCalls = calls.toString();
+        event.toolArguments.append(calls.toString());
         event.finishReason = choice.path("finish_reason").stringValueOpt().orElse(null);
 
         JsonNode logprobs = choice.path("logprobs");
@@ -95,8 +104,16 @@ final class EventTree {
         return text(function.path("name")) + (arguments.isObject() ? arguments.toString() : text(arguments));
     }
 
-    private static int count(JsonNode number) {
-        return number.isNumber() && number.canConvertToInt() ? Math.max(Event.ABSENT, number.intValue()) : Event.ABSENT;
+    /** Reasoning is text, or parts that hold it under one of several names, at any depth. */
+    private static String thought(JsonNode node) {
+        if (node.isContainer()) {
+            return (node.isArray()
+                            ? node.valueStream()
+                            : Stream.of("thinking", "text", "summary").map(node::path))
+                    .map(EventTree::thought)
+                    .collect(joining());
+        }
+        return text(node);
     }
 
     static String text(JsonNode node) {

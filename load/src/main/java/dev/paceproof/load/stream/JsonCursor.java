@@ -35,6 +35,13 @@ final class JsonCursor {
         gaveUp = false;
     }
 
+    /** The position after the value that starts here, or {@link JsonStrings#UNUSUAL}. */
+    int after(byte[] source, int from, int to) {
+        start(source, from, to);
+        skipValue();
+        return gaveUp ? JsonStrings.UNUSUAL : at;
+    }
+
     /** Whether everything was read, and was plain. */
     boolean finished() {
         peek();
@@ -113,6 +120,15 @@ final class JsonCursor {
 
     boolean is(byte[] word) {
         return wordTo - wordFrom == word.length && matches(word, wordFrom);
+    }
+
+    boolean isAny(byte[][] words) {
+        for (byte[] word : words) {
+            if (is(word)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean matches(byte[] word, int from) {

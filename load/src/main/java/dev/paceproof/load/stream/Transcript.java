@@ -1,6 +1,7 @@
 package dev.paceproof.load.stream;
 
 import dev.paceproof.evidence.requests.Chunks;
+import dev.paceproof.evidence.requests.ReasoningMarks;
 import dev.paceproof.evidence.requests.RequestRecord.CountSource;
 import dev.paceproof.evidence.requests.TokenChoice;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ public final class Transcript {
     private static final int SPARE_CHARS = 8 << 20;
     private static final int CHARS_PER_TOKEN = 256;
     private static final int MAX_REASON_CHARS = 64;
+    private static final int MAX_REASONING_TOKENS = 4_000_000;
+    private static final int USUAL_CHARS_PER_TOKEN = 4;
 
     /** How many tokens an answer had, and who says so. */
     public record Count(int tokens, CountSource source) {}
@@ -29,6 +32,8 @@ public final class Transcript {
     private int promptTokens = Event.ABSENT;
     private int completionTokens;
     private int cachedTokens = Event.ABSENT;
+    private int reasoningTokens;
+    private int totalTokens;
     private long lastEventUs;
     private long chars;
     private int textEvents;
@@ -44,7 +49,8 @@ public final class Transcript {
     boolean add(Event event, long atUs) {
         Chars answer = event.answer();
         Chars thought = event.thought();
-        int added = answer.length() + thought.length() + event.toolCalls.length();
+        int callChars = event.toolName.length() + event.toolArguments.length();
+        int added = answer.length() + thought.length() + callChars;
         int counted = Math.max(0, event.completionTokens - completionTokens);
         int withIds = event.ids.size();
         boolean finishing = event.finishReason != null && !event.finishReason.isEmpty();
@@ -56,9 +62,10 @@ public final class Transcript {
             // An event on several channels is one arrival, so its tokens go to its last chunk.
             append(reasoning, thought, Chunks.REASONING, atUs);
             append(text, answer, Chunks.CONTENT, atUs);
-            if (!event.toolCalls.isEmpty()) {
-                toolCalls.append(event.toolCalls);
-                chunks.add(atUs, event.toolCalls.length(), Chunks.TOOL_CALL);
+            if (callChars > 0) {
+                toolCalls.append(event.toolName);
+                toolCalls.append(event.toolArguments);
+                chunks.add(atUs, callChars, Chunks.TOOL_CALL);
             }
             chunks.countLast(counted, withIds);
         } else if (withIds > 0
@@ -82,6 +89,8 @@ public final class Transcript {
         promptTokens = event.promptTokens > 0 ? event.promptTokens : promptTokens;
         completionTokens = event.completionTokens > 0 ? event.completionTokens : completionTokens;
         cachedTokens = Math.max(cachedTokens, event.cachedTokens);
+        reasoningTokens = Math.max(reasoningTokens, event.reasoningTokens);
+        totalTokens = Math.max(totalTokens, event.totalTokens);
         lastEventUs = atUs;
         return Math.max(chunks.size(), Math.max(ids.size(), choices.size()))
                         <= SPARE_CHUNKS + (long) CHUNKS_PER_TOKEN * maxTokens
@@ -108,7 +117,12 @@ public final class Transcript {
     public Count count() {
         // Beyond what was asked for, a token must show as at least a byte of text or a chunk of its own.
         if (completionTokens > 0 && completionTokens <= maxTokens + 3 * chars + chunks.size() + 1) {
-            return new Count(completionTokens, CountSource.USAGE);
+            // Some servers count reasoning beside the completion, which shows in the total.
+            boolean beside = reasoningTokens > completionTokens
+                    || totalTokens == promptTokens + completionTokens + reasoningTokens;
+            return new Count(
+                    completionTokens + (beside ? Math.min(reasoningTokens, MAX_REASONING_TOKENS) : 0),
+                    CountSource.USAGE);
         }
         if (ids.size() > 0 && textEventsWithIds == textEvents) {
             return new Count(ids.size(), CountSource.TOKEN_IDS);
@@ -124,7 +138,26 @@ public final class Transcript {
         if (chunks.size() == 0 && outputTokens > 0) {
             return new Chunks(new long[] {lastEventUs}, new int[] {outputTokens}, new int[1], "" + Chunks.CONTENT);
         }
-        return chunks.toChunks(outputTokens, usageRuns() && completionTokens == outputTokens, this::textOf);
+        String visible = reasoning.isEmpty() ? text() : "";
+        int markedChars = visible.length() - ReasoningMarks.answer(visible).length();
+        return chunks.toChunks(
+                outputTokens,
+                usageRuns() && completionTokens == outputTokens,
+                this::textOf,
+                new Chunks.Oddities(
+                        chunks.buffered(),
+                        unstreamedTokens(outputTokens, reasoning.length() + markedChars),
+                        markedChars));
+    }
+
+    /** Reasoning that the usage counts and the stream does not show: all of it, or all but a summary. */
+    private int unstreamedTokens(int outputTokens, int streamedChars) {
+        return 2 * streamedChars >= reasoningTokens
+                ? 0
+                : Math.clamp(
+                        reasoningTokens - streamedChars / USUAL_CHARS_PER_TOKEN,
+                        0,
+                        Math.max(0, outputTokens - textEvents));
     }
 
     private Chars textOf(int channel) {

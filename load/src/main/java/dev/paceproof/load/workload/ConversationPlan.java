@@ -8,6 +8,7 @@ import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.schedule.Schedule;
 import dev.paceproof.load.schedule.Slots;
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -84,5 +85,10 @@ final class ConversationPlan implements RequestPlan {
     @Override
     public void close() {
         conversations.close();
+    }
+
+    @Override
+    public List<String> notes() {
+        return conversations.notes();
     }
 }

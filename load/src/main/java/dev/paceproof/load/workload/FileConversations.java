@@ -1,131 +1,143 @@
 package dev.paceproof.load.workload;
 
 import dev.paceproof.evidence.input.InputException;
-import dev.paceproof.evidence.requests.Prompt.Message;
-import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Prompts;
-import dev.paceproof.load.dataset.Row;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.load.dataset.Rows;
-import dev.paceproof.load.workload.Conversation.Turn;
+import dev.paceproof.load.dataset.row.Remarks;
+import dev.paceproof.load.dataset.row.Row;
+import dev.paceproof.load.dataset.row.Turn;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A dataset's rows as conversations. */
+/** A dataset's rows as conversations. It counts what it passes over and leaves out. */
 final class FileConversations implements Conversations {
-    static final String TIER = "dataset";
-
-    private static final int CHARS_PER_TOKEN = 4;
-    /** On the safe side of the above, for code and other languages. */
+    /** On the safe side of the usual four, for code and other languages. */
     private static final int FEWEST_CHARS_PER_TOKEN = 3;
 
-    private final Prompts prompts;
-    private final Style style;
-    private final int contextTokens;
-    private final Supplier<Rows> passes;
-    private final boolean repeat;
-    private final long seed;
-    private Rows rows;
-    private long made;
+    /**
+     * @param repeat whether the rows start over when they run out
+     * @param rows the most conversations
+     * @param turns the most turns of each
+     */
+    record Limits(boolean repeat, int rows, int turns) {}
 
-    /** @param repeat whether the rows start over when they run out */
-    FileConversations(
-            Prompts prompts, Style style, int contextTokens, Supplier<Rows> passes, boolean repeat, long seed) {
-        this.prompts = prompts;
-        this.style = style;
+    private final RowDraw draw;
+    private final RowRequests requests;
+    private final Prompts prompts;
+    private final int contextTokens;
+    private final Limits limits;
+    private final Remarks.Tally remarks = new Remarks.Tally();
+    private final Map<Integer, Integer> timesDrawn = new HashMap<>();
+    private Rows rows;
+    private int pass;
+    private int position;
+    private long made;
+    private long repeated;
+
+    FileConversations(RowDraw draw, RowRequests requests, int contextTokens, Limits limits) {
+        this.draw = draw;
+        this.requests = requests;
         this.contextTokens = contextTokens;
-        this.passes = passes;
-        this.repeat = repeat;
-        this.seed = seed;
-        rows = passes.get();
+        this.limits = limits;
+        prompts = requests.workload().prompts();
+        rows = draw.open();
     }
 
     @Override
     public @Nullable Conversation next() {
+        if (made == limits.rows()) {
+            return null;
+        }
         Conversation next = nextInPass();
         if (next == null && made == 0) {
             throw new InputException(
-                    "No conversation in %s fits the server's context of %d tokens. Ask for fewer output tokens or turns."
-                            .formatted(prompts.dataset(), contextTokens));
+                    "No row of %s can be sent. %s".formatted(prompts.dataset(), String.join(" ", notes())));
         }
-        if (next == null && repeat) {
+        if (next == null && limits.repeat()) {
             rows.close();
-            rows = passes.get();
+            rows = draw.open();
+            position = 0;
+            pass++;
             next = nextInPass();
         }
-        made++;
         return next;
     }
 
     private @Nullable Conversation nextInPass() {
         for (Row row = rows.next(); row != null; row = rows.next()) {
-            List<Turn> turns = row.hasText()
-                    ? turns(row)
-                    : List.of(new Turn(List.of(Style.userMessage(text(row))), maxTokens(row.outputTokens()), null));
-            if (!row.turnByTurn() || fits(turns)) {
-                return new Conversation(TIER, turns, row.timestampMs());
+            int number = draw.numberAt(position++);
+            Conversation conversation = row.passedOver() ? null : conversation(row, number);
+            if (pass == 0) {
+                remarks.add(row.remarks());
+            }
+            if (conversation != null) {
+                count(row.hasText() && conversation.round() > 0);
+                return conversation;
             }
         }
         return null;
     }
 
-    private List<Turn> turns(Row row) {
-        List<Message> messages = row.messages();
-        List<Integer> ends = IntStream.range(0, messages.size())
-                .filter(i -> messages.get(i).role().equals("user"))
-                .mapToObj(i -> i + 1)
-                .toList();
-        if (!row.turnByTurn() && prompts.turns() == 1) {
-            return List.of(new Turn(messages.subList(0, ends.getLast()), maxTokens(row.outputTokens()), null));
+    private synchronized void count(boolean again) {
+        made++;
+        repeated += again ? 1 : 0;
+    }
+
+    private @Nullable Conversation conversation(Row row, int number) {
+        List<Conversation.Turn> turns = requests.turns(row, made);
+        if (row.shape() == Row.Shape.SHAREGPT && !fits(turns)) {
+            row.remarks()
+                    .add(
+                            "The server's context of " + contextTokens
+                                    + " tokens is too short for %s, which were passed over. Fewer output tokens or turns would fit.");
+            return null;
         }
-        List<Turn> turns = new ArrayList<>();
-        int from = 0;
-        for (int end : ends) {
-            boolean answered = end < messages.size() && messages.get(end).role().equals("assistant");
-            if (turns.size() == prompts.turns() || (!answered && end != ends.getLast())) {
-                continue;
-            }
-            String answer = answered ? messages.get(end).content() : null;
-            Integer own = row.outputTokens();
-            if (own == null && answer != null && row.turnByTurn()) {
-                own = Math.max(1, answer.length() / CHARS_PER_TOKEN);
-            }
-            turns.add(new Turn(messages.subList(from, end), maxTokens(own), style.scripted() ? answer : null));
-            from = end + 1;
+        String tier = draw.tier(number, row, turns, prompts).orElse(null);
+        if (tier == null) {
+            row.remarks().add("There is no tier for %s, which were passed over.");
+            return null;
         }
-        return turns;
+        Turn.Time time = row.time();
+        int round = draw.tierOfRow().isEmpty() ? pass : timesDrawn.merge(number, 1, Integer::sum) - 1;
+        return new Conversation(
+                tier,
+                turns.subList(0, Math.min(turns.size(), limits.turns())),
+                time == null ? null : time.startMs(),
+                prompts.reading() == null ? 0 : round);
     }
 
     /** ShareGPT holds dialogues of any length, which would only be refused; other rows are sent as they are. */
-    private boolean fits(List<Turn> turns) {
+    private boolean fits(List<Conversation.Turn> turns) {
         long tokens = 0;
-        for (Turn turn : turns) {
-            tokens += turn.maxTokens();
-            for (Message message : turn.messages()) {
-                tokens += message.content().length() / FEWEST_CHARS_PER_TOKEN;
-            }
+        for (Conversation.Turn turn : turns) {
+            tokens = turn.maxTokens()
+                    + (turn.continues() ? tokens : 0)
+                    + turn.prompt().messages().stream()
+                            .mapToLong(message -> message.content().length() / FEWEST_CHARS_PER_TOKEN)
+                            .sum();
         }
         return tokens <= contextTokens;
     }
 
-    private int maxTokens(@Nullable Integer own) {
-        return own == null || prompts.outputTokensGiven() ? prompts.outputTokens() : own;
-    }
-
-    /** A whole block's text follows from its id, so that rows which name the same blocks share a prefix. */
-    private String text(Row row) {
-        int left = style.textTokens(row.inputTokens());
-        StringBuilder text = new StringBuilder();
-        long[] ids = row.blockIds();
-        int block = 0;
-        for (; block < ids.length && left > Row.BLOCK_TOKENS; block++) {
-            text.append(style.passage(Seeds.derive(seed, "block", ids[block]), Row.BLOCK_TOKENS));
-            left -= Row.BLOCK_TOKENS;
+    @Override
+    public synchronized List<String> notes() {
+        List<String> notes = new ArrayList<>(draw.notes());
+        notes.addAll(remarks.sentences());
+        // Under a duration, rows are made ahead that may never be sent.
+        if (repeated > 0 && requests.workload().traffic().durationMs() == null) {
+            notes.add("The dataset has %s for %s, so prompts repeat."
+                            .formatted(
+                                    Format.counted(made - repeated, "row"),
+                                    Format.counted(made, prompts.facts().turnsPerRow() > 1 ? "session" : "request"))
+                    + (prompts.usesPrefixCache()
+                            ? " A server that takes no cache salt may answer a repeat from its prefix cache."
+                            : ""));
         }
-        long last = block < ids.length ? Seeds.derive(seed, "block", ids[block]) : Seeds.derive(seed, "row", made);
-        return text.append(style.ending(last, left)).toString();
+        return prompts.reading() == null ? List.of() : notes;
     }
 
     @Override

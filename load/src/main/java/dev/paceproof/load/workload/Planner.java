@@ -2,6 +2,8 @@ package dev.paceproof.load.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paceproof.dialects.Dialects;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.seeds.Seeds;
@@ -10,16 +12,12 @@ import dev.paceproof.evidence.spec.Prompts.Tier;
 import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.load.dataset.Dataset;
-import dev.paceproof.load.dataset.Rows;
 import dev.paceproof.load.http.Server;
 import dev.paceproof.load.plan.RequestPlan;
 import dev.paceproof.load.schedule.Slots;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,31 +29,32 @@ public final class Planner {
     private static final int STAND_IN_TOKENS = 128;
 
     /** What was measured of a server, from which a planner can be made again. */
-    public record Fit(TokenCosts costs, int contextTokens, boolean guessed, Riders riders) {}
-
-    private final Workload workload;
-    private final TokenCosts costs;
-    private final @Nullable Dataset dataset;
-    private final Style style;
-    private final int contextTokens;
-    private final boolean guessed;
-    private final Riders riders;
-
-    private Planner(
-            Workload workload,
-            @Nullable Dataset dataset,
+    public record Fit(
             TokenCosts costs,
-            Style style,
             int contextTokens,
             boolean guessed,
-            Riders riders) {
-        this.costs = costs;
-        this.riders = riders;
+            Riders riders,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            TierPools tiers) {}
+
+    private final Workload workload;
+    private final Fit fit;
+    private final Style style;
+    private final @Nullable DatasetPlans file;
+
+    private Planner(Workload workload, @Nullable Dataset dataset, Fit fit, boolean scripted) {
         this.workload = workload;
-        this.dataset = dataset;
-        this.style = style;
-        this.contextTokens = contextTokens;
-        this.guessed = guessed;
+        this.fit = fit;
+        style = new Style(
+                new SyntheticText(fit.costs(), workload.request().api()),
+                fit.costs().templateTokens(),
+                scripted);
+        file = dataset == null ? null : new DatasetPlans(dataset, workload, style, fit.contextTokens(), fit.tiers());
+    }
+
+    private Planner with(Workload other, Fit otherFit, boolean scripted) {
+        return new Planner(other, file == null ? null : file.dataset(), otherFit, scripted);
     }
 
     /**
@@ -67,17 +66,11 @@ public final class Planner {
         checkedDataset(workload);
     }
 
-    /** Whether the prompts come from a trace: a file of lengths with their times. */
-    public static boolean isTimedTrace(Prompts prompts) {
-        String file = prompts.dataset();
-        return file != null && Dataset.isTimedTrace(Path.of(file), prompts.datasetFormat());
-    }
-
     private static @Nullable Dataset checkedDataset(Workload workload) {
         Prompts prompts = workload.prompts();
         boolean replay = workload.traffic().arrivals() == Traffic.Arrivals.TRACE;
         if (prompts.dataset() != null) {
-            return Dataset.open(Path.of(prompts.dataset()), prompts.datasetFormat(), replay);
+            return Dataset.open(prompts, replay);
         }
         if (replay) {
             throw new InputException("Trace arrivals need a file with timestamps. Give one as the dataset.");
@@ -93,43 +86,65 @@ public final class Planner {
     }
 
     /**
-     * Measures the server's chat template and tokenizer, where text has to be made.
+     * Measures the server's chat template and tokenizer, where text has to be made or rows sorted by their length.
      *
+     * @param seed chooses the rows that fill a dataset's tiers
+     * @param forStories whether {@link #stories} will be asked for, even under a dataset
      * @throws InputException as {@link #check} does, and for a tier that does not fit the server's context
      */
-    public static Planner fit(Workload workload, Server server, Capabilities capabilities)
-            throws IOException, InterruptedException {
-        return fit(workload, server, capabilities, false);
-    }
-
-    /** The same, measuring even under a dataset when {@link #stories} will be asked for. */
-    public static Planner fit(Workload workload, Server server, Capabilities capabilities, boolean forStories)
+    public static Planner fit(
+            Workload workload, Server server, Capabilities capabilities, long seed, boolean forStories)
             throws IOException, InterruptedException {
         Dataset dataset = checkedDataset(workload);
-        boolean makesText = forStories || dataset == null || !dataset.firstRow().hasText();
+        boolean makesText = forStories || dataset == null || !dataset.survey().hasText();
         Optional<TokenCosts> costs =
                 makesText ? ServerCounts.measure(workload, server, capabilities) : Optional.empty();
-        return of(
+        Planner bare = of(
                 workload,
                 dataset,
                 costs.orElse(TokenCosts.GUESS),
                 capabilities.contextTokens(),
                 makesText && costs.isEmpty());
+        TierSorter.Counter counter = Dialects.tokenizer(server, capabilities)
+                .<TierSorter.Counter>map(tokenizer ->
+                        prompt -> tokenizer.renderedIds(prompt, prompt.askedWith(workload.request())).length)
+                .orElse(null);
+        try {
+            return bare.withTiers(counter, seed, false);
+        } catch (IOException _) {
+            // A tokenizer route may refuse what the chat route takes, such as an image. The result says that lengths
+            // were estimated.
+            return bare.withTiers(null, seed, false);
+        }
     }
 
-    /** The same, from costs that are already known. */
+    /** The same, from costs that are already known, and with no server. */
     static Planner fit(Workload workload, TokenCosts costs, @Nullable Integer contextTokens) {
-        return of(workload, checkedDataset(workload), costs, contextTokens, false);
+        try {
+            return of(workload, checkedDataset(workload), costs, contextTokens, false)
+                    .withTiers(null, 0, true);
+        } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException("Only a server's count can fail so", e);
+        }
+    }
+
+    private Planner withTiers(TierSorter.@Nullable Counter counter, long seed, boolean mayBeEmpty)
+            throws IOException, InterruptedException {
+        if (file == null || workload.prompts().options().tiering() == null) {
+            return this;
+        }
+        TierPools tiers = new TierSorter(
+                        file.dataset(), new RowRequests(workload, style, 0), counter, fit.contextTokens())
+                .sort(Seeds.derive(seed, "pools"), mayBeEmpty);
+        return with(workload, new Fit(fit.costs(), fit.contextTokens(), fit.guessed(), fit.riders(), tiers), false);
     }
 
     public Fit fit() {
-        return new Fit(costs, contextTokens, guessed, riders);
+        return fit;
     }
 
     public static Planner restore(Workload workload, Fit fit) {
-        Planner bare = fit(workload, fit.costs(), fit.contextTokens());
-        return new Planner(
-                workload, bare.dataset, fit.costs(), bare.style, fit.contextTokens(), fit.guessed(), fit.riders());
+        return new Planner(workload, checkedDataset(workload), fit, false);
     }
 
     private static Planner of(
@@ -138,13 +153,15 @@ public final class Planner {
             TokenCosts costs,
             @Nullable Integer context,
             boolean guessed) {
-
-        Style style = new Style(new SyntheticText(costs, workload.request().api()), costs.templateTokens(), false);
+        Planner planner = new Planner(
+                workload,
+                dataset,
+                new Fit(costs, requireNonNullElse(context, Integer.MAX_VALUE), guessed, Riders.NONE, null),
+                false);
         if (dataset == null && context != null) {
-            workload.prompts().tiers().forEach(tier -> requireRoom(workload.prompts(), tier, style, context));
+            workload.prompts().tiers().forEach(tier -> requireRoom(workload.prompts(), tier, planner.style, context));
         }
-        return new Planner(
-                workload, dataset, costs, style, requireNonNullElse(context, Integer.MAX_VALUE), guessed, Riders.NONE);
+        return planner;
     }
 
     private static void requireRoom(Prompts prompts, Tier tier, Style style, int contextTokens) {
@@ -167,78 +184,57 @@ public final class Planner {
 
     /** Later turns carry a fixed answer and not the server's, so that two servers get identical prompts. */
     public Planner withScriptedHistory() {
-        Style scripted = new Style(style.text(), style.templateTokens(), true);
-        return new Planner(workload, dataset, costs, scripted, contextTokens, guessed, riders);
+        return with(workload, fit, true);
     }
 
     /** This many of the timed stories end in one of the questions, where they have room for it. */
     public Planner withRiders(int count, List<String> questions, Server server, Capabilities capabilities)
             throws InterruptedException {
-        return new Planner(
+        Riders riders = new Riders(count, ServerCounts.measure(questions, workload, server, capabilities));
+        return with(
                 workload,
-                dataset,
-                costs,
-                style,
-                contextTokens,
-                guessed,
-                new Riders(count, ServerCounts.measure(questions, workload, server, capabilities)));
+                new Fit(fit.costs(), fit.contextTokens(), fit.guessed(), riders, fit.tiers()),
+                style.scripted());
     }
 
     /** The same prompts under other traffic, as for the next point of a sweep. */
     public Planner withTraffic(Traffic traffic) {
-        Workload changed = new Workload(
-                workload.model(),
-                workload.prompts(),
-                traffic,
-                workload.request(),
-                workload.warmup(),
-                workload.timeoutMs());
-        return new Planner(changed, dataset, costs, style, contextTokens, guessed, riders);
+        return with(workload.with(traffic), fit, style.scripted());
     }
 
     /** The requests that are measured. */
     public RequestPlan timed(long seed) {
-        Traffic traffic = workload.traffic();
         long textSeed = Seeds.derive(seed, "timed");
-        if (dataset == null) {
-            return synthetic(workload.prompts(), traffic, textSeed, riders);
-        }
-        boolean bounded = traffic.requests() != null || traffic.durationMs() != null;
-        return fromFile(dataset, traffic, bounded && traffic.arrivals() != Traffic.Arrivals.TRACE, seed, 0, textSeed);
+        return file == null
+                ? synthetic(workload.prompts(), workload.traffic(), textSeed, fit.riders())
+                : file.timed(seed, textSeed);
     }
 
     /** Other prompts, through the same slots. By default they cover every tier and fill the slots once. */
     public RequestPlan warmup(long seed) {
         Prompts prompts = workload.prompts();
         int slots = new Slots(workload.traffic()).expectedPeak();
-        int shapes = dataset == null ? prompts.tiers().size() : 1;
-        int requests = requireNonNullElse(workload.warmup(), Math.max(slots, shapes) * prompts.turns());
-        Traffic traffic = Traffic.closed(requests, slots);
+        int shapes = file == null || DatasetPlans.drawsByTier(workload)
+                ? prompts.tierNames().size()
+                : 1;
+        Traffic traffic =
+                Traffic.closed(requireNonNullElse(workload.warmup(), Math.max(slots, shapes) * prompts.turns()), slots);
         long textSeed = Seeds.derive(seed, "warm-up");
-        if (dataset == null) {
+        if (file == null) {
             return synthetic(prompts, traffic, textSeed);
         }
-        if (!dataset.firstRow().hasText() || rowsToSpare(dataset) >= requests) {
-            return fromFile(dataset, traffic, true, seed, -requests, textSeed);
-        }
-        List<Tier> standIn = List.of(new Tier(Math.min(STAND_IN_TOKENS, contextTokens / 4), 1));
-        int outputTokens = Math.min(prompts.outputTokens(), contextTokens / 4);
-        return synthetic(new Prompts(standIn, outputTokens, true, 0, 0, 1, 1, null, null), traffic, textSeed);
+        List<Tier> standIn = List.of(new Tier(Math.min(STAND_IN_TOKENS, fit.contextTokens() / 4), 1));
+        int outputTokens = Math.min(prompts.outputTokens(), fit.contextTokens() / 4);
+        return file.warmup(traffic, seed, textSeed)
+                .orElseGet(() ->
+                        synthetic(new Prompts(standIn, outputTokens, true, 0, 0, 1, 1, null, null), traffic, textSeed));
     }
 
     /** More of the same load with other prompts, through the same slots and with no schedule. */
     public RequestPlan untimed(long seed, int requests) {
         Traffic traffic = Traffic.closed(requests, new Slots(workload.traffic()).expectedPeak());
         long textSeed = Seeds.derive(seed, "untimed");
-        return dataset == null
-                ? synthetic(workload.prompts(), traffic, textSeed)
-                : fromFile(
-                        dataset,
-                        traffic,
-                        true,
-                        seed,
-                        requireNonNullElse(workload.traffic().requests(), 0),
-                        textSeed);
+        return file == null ? synthetic(workload.prompts(), traffic, textSeed) : file.untimed(traffic, seed, textSeed);
     }
 
     /** The first of the timed requests again, with no schedule: this many or more, and enough to fill the slots. */
@@ -254,25 +250,16 @@ public final class Planner {
      */
     public RequestPlan stories(int inputTokens, int outputTokens, int requests, long seed) {
         Prompts shape = new Prompts(List.of(new Tier(inputTokens, 1)), outputTokens, true, 0, 0, 1, 1, null, null);
-        requireRoom(shape, shape.tiers().getFirst(), style, contextTokens);
+        requireRoom(shape, shape.tiers().getFirst(), style, fit.contextTokens());
         return synthetic(shape, Traffic.closed(requests, 1), seed);
     }
 
     /** What a reader of the result should know about these prompts. */
     public List<String> warnings() {
-        List<String> warnings = new ArrayList<>();
-        if (guessed) {
-            warnings.add(
-                    "The server gave no usable count of a prompt's tokens, so prompt lengths are a guess of one token a word.");
-        }
-        Integer requests = workload.traffic().requests();
-        if (dataset != null && sampled(dataset, workload.traffic()) && requests != null) {
-            if (dataset.size() < Math.ceilDiv(requests, workload.prompts().turns())) {
-                warnings.add("The dataset has %d rows for %d requests, so prompts repeat."
-                        .formatted(dataset.size(), requests));
-            }
-        }
-        return warnings;
+        return fit.guessed()
+                ? List.of(
+                        "The server gave no usable count of a prompt's tokens, so prompt lengths are a guess of one token a word.")
+                : List.of();
     }
 
     private RequestPlan synthetic(Prompts prompts, Traffic traffic, long seed) {
@@ -286,31 +273,9 @@ public final class Planner {
                 new SyntheticConversations(prompts, style, count, seed, among), traffic, count, sharesPrefixes, seed);
     }
 
-    /** A seed's phases take different stretches of one shuffled order, and so share no row while the file lasts. */
-    private RequestPlan fromFile(Dataset file, Traffic traffic, boolean repeat, long seed, int start, long textSeed) {
-        Prompts prompts = workload.prompts();
-        Supplier<Rows> passes =
-                sampled(file, traffic) ? () -> file.shuffled(Seeds.derive(seed, "rows"), start) : file::inOrder;
-        boolean sharesPrefixes = prompts.sharedPrefixTokens() > 0
-                || prompts.turns() > 1
-                || file.firstRow().blockIds().length > 0;
-        Conversations rows = new FileConversations(prompts, style, contextTokens, passes, repeat, textSeed);
-        return new ConversationPlan(rows, traffic, conversations(traffic, prompts), sharesPrefixes, textSeed);
-    }
-
-    /** A trace keeps its order, which holds its timing and its reuse of prefixes. */
-    private static boolean sampled(Dataset file, Traffic traffic) {
-        return traffic.arrivals() != Traffic.Arrivals.TRACE && file.firstRow().hasText();
-    }
-
-    int datasetRows() {
-        return dataset == null ? 0 : dataset.size();
-    }
-
-    private int rowsToSpare(Dataset file) {
-        Traffic traffic = workload.traffic();
-        Integer requests = traffic.requests();
-        return sampled(file, traffic) && requests != null ? file.size() - requests : 0;
+    /** Nothing for synthetic prompts. */
+    Optional<DatasetPlans> file() {
+        return Optional.ofNullable(file);
     }
 
     private static @Nullable Integer conversations(Traffic traffic, Prompts prompts) {

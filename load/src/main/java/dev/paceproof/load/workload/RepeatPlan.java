@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The first conversations of a load again, through its slots and with no schedule. Their turns must be scripted, since
- * each is made before any has been answered.
+ * each is made before any has been answered. They lose their rows' own temperatures, so that they can be asked greedily.
  */
 final class RepeatPlan implements RequestPlan {
     private final List<PlannedRequest> openers = new ArrayList<>();
@@ -55,10 +55,12 @@ final class RepeatPlan implements RequestPlan {
             first = new PlannedRequest(
                     requests + i,
                     turn.tier(),
-                    turn.prompt(),
+                    turn.prompt().withoutTemperature(),
                     turn.maxTokens(),
                     null,
-                    following == null ? null : _ -> following);
+                    following == null ? null : _ -> following,
+                    0,
+                    turn.round());
         }
         requests += turns.size();
         return requireNonNull(first);

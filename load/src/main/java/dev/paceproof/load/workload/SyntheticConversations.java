@@ -28,14 +28,14 @@ final class SyntheticConversations implements Conversations {
         questions = riders.places(count, Seeds.derive(seed, "riders"));
         this.prompts = prompts;
         this.style = style;
-        mix = new TierMix(prompts.tiers(), count, Seeds.derive(seed, "tiers"));
+        mix = new TierMix(prompts.tiers().stream().map(Tier::weight).toList(), count, Seeds.derive(seed, "tiers"));
         prefixSeed = Seeds.derive(seed, "prefixes");
         random = new SplittableRandom(Seeds.derive(seed, "stories"));
     }
 
     @Override
     public Conversation next() {
-        Tier tier = mix.next();
+        Tier tier = prompts.tiers().get(mix.next());
         int textTokens = style.textTokens(spread(tier.inputTokens()));
         int prefixTokens = Math.min(prompts.sharedPrefixTokens(), textTokens - 1);
         Riders.Question question = questions.get(made);
@@ -53,9 +53,9 @@ final class SyntheticConversations implements Conversations {
             String answer = style.scripted() && turn < prompts.turns()
                     ? style.passage(answerSeed, maxTokens).substring(1)
                     : null;
-            turns.add(new Conversation.Turn(List.of(message), maxTokens, answer));
+            turns.add(new Conversation.Turn(message, maxTokens, answer));
         }
-        return new Conversation(tier.name(), turns, null);
+        return new Conversation(tier.name(), turns, null, 0);
     }
 
     private int spread(int tokens) {

@@ -1,6 +1,5 @@
 package dev.paceproof.load.workload;
 
-import dev.paceproof.evidence.spec.Prompts.Tier;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -11,24 +10,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Deals tiers in a seeded order. A known number is shared out exactly by weight; an open-ended run draws by weight. */
 final class TierMix {
-    private final List<Tier> tiers;
+
     private final double[] left;
     private final boolean counted;
     private final SplittableRandom random;
 
-    TierMix(List<Tier> tiers, @Nullable Integer total, long seed) {
-        this.tiers = tiers;
+    TierMix(List<Double> tiers, @Nullable Integer total, long seed) {
         counted = total != null;
-        left = total == null ? tiers.stream().mapToDouble(Tier::weight).toArray() : shares(tiers, total);
+        left = total == null ? tiers.stream().mapToDouble(Double::doubleValue).toArray() : shares(tiers, total);
         random = new SplittableRandom(seed);
     }
 
     /** Largest remainders, except that a tier which would get none takes one from the tier that has most to spare. */
-    private static double[] shares(List<Tier> tiers, int total) {
-        double weights = tiers.stream().mapToDouble(Tier::weight).sum();
-        double[] due = tiers.stream()
-                .mapToDouble(tier -> total * tier.weight() / weights)
-                .toArray();
+    private static double[] shares(List<Double> tiers, int total) {
+        double weights = tiers.stream().mapToDouble(Double::doubleValue).sum();
+        double[] due =
+                tiers.stream().mapToDouble(tier -> total * tier / weights).toArray();
         int least = total >= tiers.size() ? 1 : 0;
         double[] shares = Arrays.stream(due)
                 .map(share -> Math.max(least, Math.floor(share)))
@@ -51,7 +48,8 @@ final class TierMix {
         return shares;
     }
 
-    Tier next() {
+    /** The place of a tier's weight in the list. */
+    int next() {
         double sum = 0;
         for (double share : left) {
             sum += share;
@@ -64,6 +62,6 @@ final class TierMix {
         if (counted) {
             left[tier]--;
         }
-        return tiers.get(tier);
+        return tier;
     }
 }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -20,13 +19,15 @@ class EventScannerTest {
         return Arrays.asList(
                 event.answer().toString(),
                 event.thought().toString(),
-                event.toolCalls,
+                event.toolName.toString() + event.toolArguments,
                 Arrays.toString(event.ids.toArray()),
                 event.choices,
                 event.hasChoice,
                 event.promptTokens,
                 event.completionTokens,
                 event.cachedTokens,
+                event.reasoningTokens,
+                event.totalTokens,
                 event.finishReason,
                 event.error);
     }
@@ -35,7 +36,7 @@ class EventScannerTest {
     void whateverItAcceptsMeansWhatJacksonSays(@ForAll long seed) {
         RandomEvents events = new RandomEvents(seed);
         Event scanned = new Event();
-        EventScanner scanner = new EventScanner(scanned);
+        EventScanner scanner = new EventScanner(scanned, seed % 4 == 0);
         int accepted = 0;
         String shape = "";
         for (int i = 0; i < 400; i++) {
@@ -47,13 +48,13 @@ class EventScannerTest {
                 accepted++;
                 Event parsed = new Event();
                 String event = new String(bytes, UTF_8);
-                assertThat(EventTree.read(bytes, 0, bytes.length, parsed, true))
+                assertThat(EventTree.read(bytes, 0, bytes.length, parsed, seed % 4 == 0))
                         .as(event)
                         .isTrue();
                 assertThat(meaning(scanned)).as(event).isEqualTo(meaning(parsed));
             }
         }
-        assertThat(accepted).isBetween(60, 340);
+        assertThat(accepted).isBetween(30, 340);
     }
 
     @ParameterizedTest
@@ -63,12 +64,18 @@ class EventScannerTest {
         assertThat(JsonStrings.read(inside, 0, inside.length, new Chars())).isEqualTo(JsonStrings.UNUSUAL);
     }
 
-    @Test
-    void anEventAllocatesNothingButRoomForItsResult() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'delta':{'content':'語#'}",
+                "'delta':{'content':'語#'},'token_ids':[1#]",
+                "'delta':{'tool_calls':[{'index':0,'function':{'arguments':'語#'}}]}",
+                "'delta':{'content':'語#'},'logprobs':{'content':[{'id':1#,'token':'#','bytes':[#,7],'logprob':-0.#1,'top_logprobs':[{'id':#,'logprob':-1e-#}]}]}"
+            })
+    void anEventAllocatesNothingButRoomForItsResult(String fields) {
         int events = 16_384;
         byte[] stream = IntStream.rangeClosed(1, events)
-                .mapToObj(i ->
-                        Events.choice("'delta':{'content':'語" + i % 10 + "'}", i % 8 == 0 ? Events.usageField(i) : ""))
+                .mapToObj(i -> Events.choice(fields.replace("#", "" + i % 10), i % 8 == 0 ? Events.usageField(i) : ""))
                 .collect(joining())
                 .getBytes(UTF_8);
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -77,7 +84,8 @@ class EventScannerTest {
         long before = threads.getCurrentThreadAllocatedBytes();
         reader.onBody(stream, 0, stream.length, 0);
         // A chunk keeps 24 bytes and its text, in arrays that double. One object an event would add 16 at least.
-        assertThat((threads.getCurrentThreadAllocatedBytes() - before) / events).isLessThan(64);
-        assertThat(reader.transcript().text()).hasSize(2 * events);
+        assertThat((threads.getCurrentThreadAllocatedBytes() - before) / events)
+                .isLessThan(fields.contains("id") ? 72 : 64);
+        assertThat(reader.transcript().text() + reader.transcript().toolCalls()).hasSize(2 * events);
     }
 }

@@ -69,7 +69,13 @@ final class RandomEvents {
                 "role",
                 "\"assistant\"",
                 rare("tool_calls"),
-                pick("null", "[]", "[{\"function\":{\"name\":\"f\"}}]"),
+                pick(
+                        "null",
+                        "[]",
+                        "[{\"function\":{\"name\":\"f\"}}]",
+                        "[" + object("index", "0", "function", object("arguments", "@", rare("name"), text())) + "]"),
+                random.nextInt(30) == 0 ? "thinking" : rare("name"),
+                text(),
                 rare("refusal"),
                 pick("null", text()),
                 rare("function_call"),
@@ -84,12 +90,32 @@ final class RandomEvents {
                 rare("text"),
                 text(),
                 "logprobs",
-                "null",
+                random.nextInt(4) > 0
+                        ? "null"
+                        : object(
+                                "content",
+                                "["
+                                        + object(
+                                                "id",
+                                                "#",
+                                                "token",
+                                                "@",
+                                                "logprob",
+                                                "-0.#",
+                                                "top_logprobs",
+                                                "[{\"id\":#,\"bytes\":[#,1]}]")
+                                        + "]"),
                 "finish_reason",
                 pick("null", "null", "\"stop\""),
                 rare("token_ids"),
                 pick("[#]", "[ #, # ]", "[" + "#,".repeat(12) + "#]"));
         String usage = object(
+                rare("reasoning_tokens"),
+                "#",
+                rare("completion_tokens_details"),
+                "{\"reasoning_tokens\":#}",
+                random.nextInt(30) == 0 ? "output_tokens" : rare("total_tokens"),
+                "#",
                 "prompt_tokens",
                 number(),
                 "completion_tokens",

@@ -15,6 +15,7 @@ import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.Traffic.Arrivals;
 import dev.paceproof.evidence.spec.Workload;
+import dev.paceproof.load.dataset.TestDatasets;
 import dev.paceproof.load.plan.PlannedRequest;
 import dev.paceproof.load.plan.RequestPlan;
 import java.io.IOException;
@@ -50,7 +51,7 @@ class PlannerTest {
 
     private Prompts file(int turns, String content) throws IOException {
         Path file = Files.writeString(folder.resolve("rows"), content);
-        return new Prompts(List.of(), 8, false, 0, 0, 1, turns, file.toString(), null);
+        return TestDatasets.inspected(new Prompts(List.of(), 8, false, 0, 0, 1, turns, file.toString(), null), "{}");
     }
 
     private static List<PlannedRequest> all(RequestPlan plan) {
@@ -201,12 +202,15 @@ class PlannerTest {
                 .allMatch(text -> text.startsWith("row "))
                 .doesNotHaveDuplicates();
         assertThat(Set.copyOf(texts(planner.timed(1)))).isNotEqualTo(Set.copyOf(texts(planner.timed(2))));
-        assertThat(planner.warnings()).isEmpty();
+        RequestPlan enough = planner.timed(1);
+        all(enough);
+        assertThat(enough.notes()).isEmpty();
 
         Planner tooMany = planner.withTraffic(Traffic.closed(45, 4));
-        assertThat(texts(tooMany.timed(1))).hasSize(45);
+        RequestPlan repeating = tooMany.timed(1);
+        assertThat(texts(repeating)).hasSize(45);
         assertThat(texts(tooMany.warmup(1))).hasSize(4).noneMatch(text -> text.startsWith("row "));
-        assertThat(tooMany.warnings()).singleElement().asString().contains("20 rows for 45 requests");
+        assertThat(repeating.notes()).singleElement().asString().contains("20 rows for 45 requests");
     }
 
     @Test

@@ -1,18 +1,25 @@
 package dev.paceproof.report.bench;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.bench.BenchEvidence;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.FirstReleaseTraits;
+import dev.paceproof.evidence.requests.ServerCounter;
+import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.judge.stats.Distribution;
 import dev.paceproof.judge.stats.Summary;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -56,7 +63,13 @@ public final class VllmResult {
 
     public VllmResult(BenchEvidence evidence, Figures figures, Wanted wanted) {
         VllmSamples samples = new VllmSamples(wanted);
-        evidence.read((_, request) -> samples.add(request));
+        Map<String, Double> moved = new HashMap<>();
+        evidence.read((round, request) -> {
+            samples.add(request);
+            if (moved.isEmpty()) {
+                moved.putAll(round.phase().serverCounters());
+            }
+        });
         Double seconds = figures.durationS();
         rule(" Serving Benchmark Result ", "=");
         put("completed", "Successful requests", figures.requests().completed());
@@ -84,9 +97,39 @@ public final class VllmResult {
                 latency(latency, samples.of(latency), wanted.percentiles());
             }
         }
+        FirstReleaseTraits.ALL.stream()
+                .map(Traits::counters)
+                .filter(names -> Stream.of(ServerCounter.DRAFTED_TOKENS, ServerCounter.ACCEPTED_TOKENS)
+                        .allMatch(names::containsKey))
+                .filter(names -> moved.getOrDefault(names.get(ServerCounter.DRAFTED_TOKENS), 0.0) > 0)
+                .findFirst()
+                .ifPresent(names -> speculation(moved, names));
         rule("", "=");
         if (wanted.detailed()) {
             samples.addDetails(json);
+        }
+    }
+
+    private void speculation(Map<String, Double> moved, Map<ServerCounter, String> names) {
+        double drafts = moved.getOrDefault(names.getOrDefault(ServerCounter.DRAFTS, ""), 0.0);
+        double drafted = moved.getOrDefault(names.get(ServerCounter.DRAFTED_TOKENS), 0.0);
+        double accepted = moved.getOrDefault(names.get(ServerCounter.ACCEPTED_TOKENS), 0.0);
+        rule("Speculative Decoding", "-");
+        put("spec_decode_acceptance_rate", "Acceptance rate (%)", 100 * accepted / drafted);
+        put(
+                "spec_decode_acceptance_length",
+                "Acceptance length",
+                drafts > 0 ? Double.valueOf(1 + accepted / drafts) : null);
+        put("spec_decode_num_drafts", "Drafts", drafts > 0 ? Long.valueOf(Math.round(drafts)) : null);
+        put("spec_decode_draft_tokens", "Draft tokens", Math.round(drafted));
+        put("spec_decode_accepted_tokens", "Accepted tokens", Math.round(accepted));
+        ArrayNode rates = json.putArray("spec_decode_per_position_acceptance_rates");
+        String byPosition =
+                requireNonNull(names.get(ServerCounter.ACCEPTED_TOKENS)).replaceFirst("_total$", "_per_pos_total:");
+        for (int position = 0; drafts > 0 && moved.containsKey(byPosition + position); position++) {
+            double rate = moved.getOrDefault(byPosition + position, 0.0) / drafts;
+            rates.add(rate);
+            line("  Position " + position, 100 * rate);
         }
     }
 

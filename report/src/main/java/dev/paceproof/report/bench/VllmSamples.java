@@ -42,7 +42,9 @@ final class VllmSamples {
         }
         sentUs.add(request.sentUs());
         endedUs.add(request.endedUs());
-        double[] gapsMs = gapsMs(request.chunks());
+        Chunks.Oddities oddities = request.chunks().odditiesOrNone();
+        double[] gapsMs = gapsMs(oddities.buffered() ? Chunks.NONE : request.chunks());
+        int streamedTokens = request.outputTokens() - oddities.unstreamedTokens();
         double decodeMs = 0;
         Distribution gaps = of(Latency.ITL);
         for (double gapMs : gapsMs) {
@@ -54,8 +56,8 @@ final class VllmSamples {
         kept &= ttftMs != null
                 ? record(Latency.TTFT, ttftMs)
                 : !wanted.goodputMs().containsKey(Latency.TTFT);
-        if (gapsMs.length > 0 && request.outputTokens() > 1) {
-            kept &= record(Latency.TPOT, decodeMs / (request.outputTokens() - 1));
+        if (gapsMs.length > 0 && streamedTokens > 1) {
+            kept &= record(Latency.TPOT, decodeMs / (streamedTokens - 1));
         }
         good += kept ? 1 : 0;
     }

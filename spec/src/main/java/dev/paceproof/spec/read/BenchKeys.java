@@ -60,6 +60,11 @@ public final class BenchKeys {
                     .flag("rate|concurrency"));
 
     /** The keys whose flags are a bench's own. */
+    public static final Key<Boolean> INSECURE =
+            TOP.add(Key.of("insecure", new Type.YesOrNo(), "Do not check the server's certificate.")
+                    .byDefault(false)
+                    .flag(Flag.onOrOff("--insecure")));
+
     public static final List<Key<?>> OWN =
             Stream.of(TOP, SWEEP).flatMap(group -> group.keys().stream()).toList();
 

@@ -13,7 +13,6 @@ import dev.paceproof.spec.input.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +24,7 @@ public final class BenchSpecReader {
 
     private BenchSpecReader() {}
 
-    /** The predicate tells a trace with times, which is replayed unless other traffic is asked for. */
-    public static Read read(Settings settings, Map<String, String> environment, Predicate<Prompts> timedTrace) {
+    public static Read read(Settings settings, Map<String, String> environment, DatasetSources datasets) {
         Section root = settings.root(BenchKeys.TOP);
         Section section = root.section(WorkloadKeys.SECTION);
         Value url = root.get(BenchKeys.URL)
@@ -37,8 +35,11 @@ public final class BenchSpecReader {
             settings.override(
                     WorkloadKeys.RATE, "A sweep over rates", sweep.loads().getFirst());
         }
-        Workload workload = WorkloadReader.readOrReplay(
-                settings, section, environment, prompts -> sweep == null && timedTrace.test(prompts));
+        Prompts prompts = WorkloadReader.prompts(section, datasets);
+        if (sweep == null) {
+            WorkloadReader.replayUnlessOtherTraffic(settings, section, prompts);
+        }
+        Workload workload = WorkloadReader.read(section, environment, prompts);
         return new Read(
                 new BenchSpec(
                         root.read(BenchKeys.NAME),
@@ -46,7 +47,8 @@ public final class BenchSpecReader {
                         workload,
                         goals,
                         root.read(BenchKeys.ROUNDS),
-                        sweep),
+                        sweep,
+                        root.read(BenchKeys.INSECURE)),
                 section.orNull(WorkloadKeys.SEED));
     }
 
@@ -85,7 +87,8 @@ public final class BenchSpecReader {
         if (workload.has(WorkloadKeys.RAMP_TO_RATE) || workload.has(WorkloadKeys.RAMP_TO_CONCURRENCY)) {
             throw value.error("cannot go with a ramp, since each of its loads is steady. Remove one of them.");
         }
-        boolean sizedByLoad = !workload.has(WorkloadKeys.REQUESTS);
+        boolean sizedByLoad = Stream.of(WorkloadKeys.REQUESTS, WorkloadKeys.ROWS, WorkloadKeys.ROWS_PER_TIER)
+                .noneMatch(workload::has);
         if (root.has(BenchKeys.SEARCH)) {
             if (!hasGoals) {
                 throw value.error("needs a ceiling to keep. Add one, as in --ceiling ttft=500ms.");

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the flags of a check into the spec of a trial with one side and one launch. */
@@ -29,7 +30,11 @@ public final class CheckSpecReader {
 
     /** With the spec of a reference, what no flag gives is the reference's, and what would ask other questions is refused. */
     public static TrialSpec read(
-            Settings settings, Map<String, String> environment, long drawnSeed, @Nullable TrialSpec saved) {
+            Settings settings,
+            Map<String, String> environment,
+            DatasetSources datasets,
+            long drawnSeed,
+            @Nullable TrialSpec saved) {
         Section root = settings.root(SpecKeys.of(Job.COMPARE));
         Section load = root.section(WorkloadKeys.SECTION);
         Section checks = root.section(ChecksKeys.SECTION);
@@ -49,6 +54,8 @@ public final class CheckSpecReader {
                     throw value.error("must be 0 in a check, which tries other temperatures itself.");
                 });
         load.get(WorkloadKeys.REQUESTS).ifPresent(value -> value.integer(1, WorkloadKeys.MAX_REQUESTS_IN_CHECK));
+        Stream.of(WorkloadKeys.ROWS, WorkloadKeys.ROWS_PER_TIER)
+                .forEach(key -> WorkloadReader.needs(load, key, false, "has no use in a check. Give --requests."));
         boolean suitesGiven = checks.has(ChecksKeys.SUITES);
         Optional<Value> promptFlag = WorkloadKeys.PROMPT_KEYS.stream()
                 .flatMap(key -> load.get(key).stream())
@@ -59,7 +66,9 @@ public final class CheckSpecReader {
         settings.unlessGiven(WorkloadKeys.SEED, USUAL, drawnSeed);
         JobReader.applyDefaults(root, Key.Use.CHECK);
         long seed = load.read(WorkloadKeys.SEED);
-        Workload workload = WorkloadReader.read(load, environment);
+        // A check is greedy, whatever a row asks for.
+        settings.unlessGiven(WorkloadKeys.TEMPERATURE, USUAL, 0);
+        Workload workload = WorkloadReader.read(load, environment, WorkloadReader.prompts(load, datasets));
         TrialSpec spec = new TrialSpec(
                 "check",
                 seed,
@@ -76,8 +85,11 @@ public final class CheckSpecReader {
         settings.unlessGiven(
                 WorkloadKeys.API, SAVED, Json.word(workload.request().api()));
         settings.unlessGiven(WorkloadKeys.STREAM, SAVED, workload.request().stream());
-        settings.unlessGiven(
-                WorkloadKeys.FIXED_LENGTH, SAVED, workload.request().fixedLength());
+        // The default must not count as given, or it would hold rows that have their own ending.
+        if (!workload.request().fixedLength() || workload.prompts().options().holdLength()) {
+            settings.unlessGiven(
+                    WorkloadKeys.FIXED_LENGTH, SAVED, workload.request().fixedLength());
+        }
         settings.unlessGiven(WorkloadKeys.REQUESTS, SAVED, workload.traffic().requests());
         settings.unlessGiven(WorkloadKeys.CONCURRENCY, SAVED, workload.traffic().concurrency());
         settings.unlessGiven(ChecksKeys.CANARY_REPEATS, SAVED, saved.checks().canaryRepeats());
@@ -102,7 +114,9 @@ public final class CheckSpecReader {
         requireSame(
                 "--requests",
                 Objects.equals(own.traffic().requests(), theirs.traffic().requests()));
-        requireSame("A flag for the prompts", !promptsGiven || own.prompts().equals(theirs.prompts()));
+        requireSame(
+                "A flag for the prompts",
+                !promptsGiven || own.prompts().readAs(theirs.prompts()).equals(theirs.prompts()));
         requireSame(
                 "--reasoning-tokens", checks.reasoningTokens() == saved.checks().reasoningTokens());
         requireSame(

@@ -2,6 +2,7 @@ package dev.paceproof.spec.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Prompts;
@@ -13,7 +14,6 @@ import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Settings;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads a job's file and flags into a spec with every default resolved. */
@@ -26,18 +26,17 @@ public record JobReader(Job job) {
 
     /** For a spec whose dataset, if it has one, is not looked at. */
     public TrialSpec read(Settings settings, Map<String, String> environment) {
-        return read(settings, environment, _ -> false);
+        return read(settings, environment, DatasetSources.UNREAD);
     }
 
-    /** The predicate tells a trace with times, which is replayed unless other traffic is asked for. */
-    public TrialSpec read(Settings settings, Map<String, String> environment, Predicate<Prompts> timedTrace) {
+    public TrialSpec read(Settings settings, Map<String, String> environment, DatasetSources datasets) {
         Section root = settings.root(SpecKeys.of(job));
         if (job == Job.QUALIFY) {
             applyDefaults(root, Key.Use.QUALIFY);
         } else if (job == Job.ROUND) {
             applyDefaults(root, Key.Use.CAMPAIGN);
         }
-        TrialSpec shared = withoutSides(settings, root, environment, timedTrace);
+        TrialSpec shared = withoutSides(settings, root, environment, datasets);
         Section policy = root.section(PolicyKeys.SECTION);
         if (shared.policy().untimed() && job != Job.COMPARE) {
             throw policy.get(PolicyKeys.TIMING)
@@ -80,10 +79,12 @@ public record JobReader(Job job) {
     }
 
     private TrialSpec withoutSides(
-            Settings settings, Section root, Map<String, String> environment, Predicate<Prompts> timedTrace) {
+            Settings settings, Section root, Map<String, String> environment, DatasetSources datasets) {
         Section load = root.section(WorkloadKeys.SECTION);
         Long seed = load.orNull(WorkloadKeys.SEED);
-        Workload workload = WorkloadReader.readOrReplay(settings, load, environment, timedTrace);
+        Prompts prompts = WorkloadReader.prompts(load, datasets);
+        WorkloadReader.replayUnlessOtherTraffic(settings, load, prompts);
+        Workload workload = WorkloadReader.read(load, environment, prompts);
         Policy policy = PolicyReader.read(root.section(PolicyKeys.SECTION), workload);
         load.get(WorkloadKeys.REQUESTS).ifPresent(value -> value.integer(1, WorkloadKeys.MAX_REQUESTS_PER_LAUNCH));
         load.get(WorkloadKeys.TEMPERATURE)
@@ -91,6 +92,13 @@ public record JobReader(Job job) {
                 .ifPresent(value -> {
                     throw value.error("must be 0 under exact fidelity, because sampled answers differ by chance.");
                 });
+        if (prompts.facts().sampled() && policy.fidelity() == Policy.Fidelity.EXACT) {
+            throw new InputException(
+                    "The dataset's rows set a temperature, and sampled answers differ by chance. Under exact fidelity, add --temperature 0.");
+        }
+        load.get(WorkloadKeys.ROWS)
+                .filter(_ -> prompts.facts().rows() > WorkloadKeys.MAX_REQUESTS_PER_LAUNCH)
+                .ifPresent(value -> value.integer(1, WorkloadKeys.MAX_REQUESTS_PER_LAUNCH));
         return new TrialSpec(
                 root.given(JobKeys.NAME).orElse(job.kind()),
                 seed,

@@ -55,7 +55,7 @@ final class PolicyReader {
                     });
         }
         return new Policy(
-                primaryMetric(section, workload.traffic()),
+                primaryMetric(section, workload),
                 section.read(PolicyKeys.REQUIRE),
                 section.read(PolicyKeys.MIN_GAIN),
                 section.read(PolicyKeys.TOLERANCE),
@@ -97,11 +97,15 @@ final class PolicyReader {
         return value.integer(0, PolicyKeys.MOST_PAIRS) / 2 * 2;
     }
 
-    static Policy.PrimaryMetric primaryMetric(Section section, Traffic traffic) {
+    static Policy.PrimaryMetric primaryMetric(Section section, Workload workload) {
+        Traffic traffic = workload.traffic();
         boolean timeIsFixed = traffic.scheduled() || traffic.durationMs() != null;
         Optional<Value> given = section.get(PolicyKeys.PRIMARY_METRIC);
         if (given.isEmpty()) {
-            return timeIsFixed ? Policy.PrimaryMetric.E2E_FROM_SCHEDULE_MS : Policy.PrimaryMetric.DURATION_S;
+            // Pauses between turns would water down a gain in the load's duration.
+            return timeIsFixed || workload.prompts().facts().thinkTimes()
+                    ? Policy.PrimaryMetric.E2E_FROM_SCHEDULE_MS
+                    : Policy.PrimaryMetric.DURATION_S;
         }
         Policy.PrimaryMetric metric = PolicyKeys.PRIMARY_METRIC.read(given.get());
         if (metric == Policy.PrimaryMetric.DURATION_S && timeIsFixed) {
@@ -113,9 +117,7 @@ final class PolicyReader {
     }
 
     static Ceilings ceilings(Section section, Prompts prompts) {
-        List<String> tierNames = prompts.dataset() != null
-                ? List.of("dataset")
-                : prompts.tiers().stream().map(Prompts.Tier::name).toList();
+        List<String> tierNames = prompts.tierNames();
         SortedMap<String, Ceilings.Latency> tiers = new TreeMap<>();
         section.get(PolicyKeys.TIERS)
                 .ifPresent(map -> map.entries().forEach((name, value) -> {

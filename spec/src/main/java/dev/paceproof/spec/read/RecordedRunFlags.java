@@ -84,7 +84,7 @@ public final class RecordedRunFlags {
         DamageBudget damage = PolicyReader.damageBudget(policy.section(PolicyKeys.DAMAGE), fidelity);
         return new Policy(
                 policy.has(PolicyKeys.PRIMARY_METRIC)
-                        ? PolicyReader.primaryMetric(policy, recorded.workload().traffic())
+                        ? PolicyReader.primaryMetric(policy, recorded.workload())
                         : was.primaryMetric(),
                 policy.given(PolicyKeys.REQUIRE).orElse(was.require()),
                 policy.given(PolicyKeys.MIN_GAIN).orElse(was.minGain()),
@@ -110,7 +110,7 @@ public final class RecordedRunFlags {
                 policy.given(PolicyKeys.FIDELITY).orElse(recorded.policy().fidelity());
         if (fidelity == Policy.Fidelity.EXACT
                 && policy.has(PolicyKeys.FIDELITY)
-                && recorded.workload().request().samples()) {
+                && recorded.workload().samples()) {
             throw policy.get(PolicyKeys.FIDELITY)
                     .orElseThrow()
                     .error("cannot be exact for this run, whose answers were sampled and so differ by chance.");

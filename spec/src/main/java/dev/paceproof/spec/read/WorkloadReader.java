@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -29,49 +28,53 @@ public final class WorkloadReader {
 
     /** The environment is where an API key comes from. */
     public static Workload read(Section section, Map<String, String> environment) {
+        return read(section, environment, prompts(section, DatasetSources.UNREAD));
+    }
+
+    static Workload read(Section section, Map<String, String> environment, Prompts prompts) {
         return new Workload(
                 section.orNull(WorkloadKeys.MODEL),
-                prompts(section),
-                traffic(section),
+                prompts,
+                traffic(section, prompts),
                 request(section, environment),
                 section.orNull(WorkloadKeys.WARMUP),
                 section.read(WorkloadKeys.TIMEOUT));
     }
 
-    /** Replays a dataset of lengths and times, which the predicate tells, unless other traffic is asked for. */
-    public static Workload readOrReplay(
-            Settings settings, Section section, Map<String, String> environment, Predicate<Prompts> timedTrace) {
+    /** Replays a dataset of lengths and times, unless other traffic is asked for. */
+    static void replayUnlessOtherTraffic(Settings settings, Section section, Prompts prompts) {
         boolean trafficGiven = Stream.of(
                         WorkloadKeys.RATE,
                         WorkloadKeys.ARRIVALS,
                         WorkloadKeys.CONCURRENCY,
-                        WorkloadKeys.RAMP_TO_CONCURRENCY)
+                        WorkloadKeys.RAMP_TO_CONCURRENCY,
+                        WorkloadKeys.ROWS_PER_TIER,
+                        WorkloadKeys.SHUFFLE)
                 .anyMatch(section::has);
-        if (!trafficGiven && timedTrace.test(prompts(section))) {
+        if (!trafficGiven && prompts.facts().timedTrace()) {
             settings.override(WorkloadKeys.ARRIVALS, "--arrivals", "trace");
         }
-        return read(section, environment);
     }
 
-    private static Prompts prompts(Section section) {
+    static Prompts prompts(Section section, DatasetSources sources) {
         List<Prompts.Tier> tiers = tiers(section);
         Optional<Value> prefix = section.get(WorkloadKeys.SHARED_PREFIX_TOKENS);
         int prefixTokens = section.read(WorkloadKeys.SHARED_PREFIX_TOKENS);
-        if (section.get(WorkloadKeys.DATASET).isEmpty()
-                && tiers.stream().anyMatch(tier -> tier.inputTokens() <= prefixTokens)) {
+        if (!DatasetReader.named(section) && tiers.stream().anyMatch(tier -> tier.inputTokens() <= prefixTokens)) {
             throw prefix.orElseThrow()
                     .error("is part of each prompt's input tokens, so it must be fewer than they are.");
         }
-        return new Prompts(
-                tiers,
-                section.read(WorkloadKeys.OUTPUT_TOKENS),
-                section.has(WorkloadKeys.OUTPUT_TOKENS),
-                section.read(WorkloadKeys.LENGTH_SPREAD),
-                prefixTokens,
-                section.read(WorkloadKeys.PREFIX_GROUPS),
-                section.read(WorkloadKeys.TURNS),
-                section.orNull(WorkloadKeys.DATASET),
-                section.orNull(WorkloadKeys.DATASET_FORMAT));
+        return new DatasetReader(section, sources)
+                .complete(new Prompts(
+                        tiers,
+                        section.read(WorkloadKeys.OUTPUT_TOKENS),
+                        section.has(WorkloadKeys.OUTPUT_TOKENS),
+                        section.read(WorkloadKeys.LENGTH_SPREAD),
+                        prefixTokens,
+                        section.read(WorkloadKeys.PREFIX_GROUPS),
+                        section.read(WorkloadKeys.TURNS),
+                        null,
+                        section.orNull(WorkloadKeys.DATASET_FORMAT)));
     }
 
     private static List<Prompts.Tier> tiers(Section section) {
@@ -83,8 +86,9 @@ public final class WorkloadReader {
             throw given.orElseThrow().error("must list from 1 to " + WorkloadKeys.MAX_TIERS + " different lengths.");
         }
         Optional<Value> weighted = section.get(WorkloadKeys.TIER_WEIGHTS);
-        List<Double> weights =
-                section.given(WorkloadKeys.TIER_WEIGHTS).orElse(Collections.nCopies(lengths.size(), 1.0));
+        List<Double> weights = section.given(WorkloadKeys.TIER_WEIGHTS)
+                .filter(_ -> !DatasetReader.tiersByColumn(section))
+                .orElse(Collections.nCopies(lengths.size(), 1.0));
         if (weights.size() != lengths.size()) {
             throw weighted.orElseThrow()
                     .error("must have one weight for each of the " + lengths.size() + " input lengths.");
@@ -94,7 +98,7 @@ public final class WorkloadReader {
                 .toList();
     }
 
-    private static Traffic traffic(Section section) {
+    private static Traffic traffic(Section section, Prompts prompts) {
         Double rate = section.orNull(WorkloadKeys.RATE);
         Traffic.Arrivals arrivals = section.given(WorkloadKeys.ARRIVALS)
                 .orElse(section.has(WorkloadKeys.BURSTINESS) ? Traffic.Arrivals.BURSTY : Traffic.Arrivals.POISSON);
@@ -103,13 +107,19 @@ public final class WorkloadReader {
             needs(
                     section,
                     WorkloadKeys.ARRIVALS,
-                    section.has(WorkloadKeys.DATASET),
+                    DatasetReader.named(section),
                     "is trace, which needs a dataset with times. Add --dataset.");
             needs(
                     section,
                     WorkloadKeys.RATE,
                     false,
                     "cannot go with a trace, which has its own times. Use --trace-speed.");
+            Stream.of(WorkloadKeys.ROWS_PER_TIER, WorkloadKeys.SHUFFLE)
+                    .forEach(key -> needs(
+                            section,
+                            key,
+                            false,
+                            "cannot go with a trace, whose rows are sent as they came. Remove one of them."));
         } else {
             for (Key<?> key : List.of(WorkloadKeys.ARRIVALS, WorkloadKeys.BURSTINESS, WorkloadKeys.RAMP_TO_RATE)) {
                 needs(section, key, rate != null, "has no effect without a rate. Add --rate, or remove it.");
@@ -128,8 +138,28 @@ public final class WorkloadReader {
         Integer rampTo = section.get(WorkloadKeys.RAMP_TO_CONCURRENCY)
                 .map(value -> value.integer(fewestSlots, WorkloadKeys.MAX_CONCURRENCY))
                 .orElse(null);
-        if (requests == null && durationMs == null && !trace) {
-            requests = Math.max(16, 2 * requireNonNullElse(rampTo, fewestSlots));
+        needs(
+                section,
+                WorkloadKeys.RAMP_SHAPE,
+                section.has(WorkloadKeys.RAMP_TO_RATE) && durationMs == null,
+                "needs a ramp of the rate over a number of requests. Add --ramp-to-rate, with no duration.");
+        boolean byRows = section.has(WorkloadKeys.ROWS) || section.has(WorkloadKeys.ROWS_PER_TIER);
+        for (Key<?> key : List.of(WorkloadKeys.ROWS, WorkloadKeys.ROWS_PER_TIER)) {
+            needs(
+                    section,
+                    key,
+                    requests == null && durationMs == null,
+                    "cannot go with a number of requests or a duration. Remove one of them.");
+        }
+        // Sessions are sent whole, so the number of their requests is not known beforehand.
+        if (requests == null && durationMs == null && prompts.facts().turnsPerRow() <= prompts.turns()) {
+            if (byRows) {
+                requests = prompts.facts().turnsPerRow() > 1
+                        ? null
+                        : Integer.valueOf(Math.max(1, prompts.facts().rows()));
+            } else if (!trace) {
+                requests = Math.max(16, 2 * requireNonNullElse(rampTo, fewestSlots));
+            }
         }
         if ((rate == null && !trace) || rampTo != null) {
             concurrency = fewestSlots;
@@ -143,10 +173,11 @@ public final class WorkloadReader {
                 arrivals == Traffic.Arrivals.BURSTY ? section.read(WorkloadKeys.BURSTINESS) : 1.0,
                 section.orNull(WorkloadKeys.RAMP_TO_RATE),
                 rampTo,
-                section.read(WorkloadKeys.TRACE_SPEED));
+                section.read(WorkloadKeys.TRACE_SPEED),
+                section.orNull(WorkloadKeys.RAMP_SHAPE));
     }
 
-    private static void needs(Section section, Key<?> key, boolean met, String problem) {
+    static void needs(Section section, Key<?> key, boolean met, String problem) {
         Optional<Value> value = section.get(key);
         if (value.isPresent() && !met) {
             throw value.get().error(problem);
@@ -197,7 +228,7 @@ public final class WorkloadReader {
     }
 
     /** A flag's entries join the file's, and win where both have a key. */
-    private static void fileThenFlag(Section section, Key<?> key, BiConsumer<String, Value> each) {
+    static void fileThenFlag(Section section, Key<?> key, BiConsumer<String, Value> each) {
         section.inFile(key).ifPresent(map -> map.entries().forEach(each));
         section.flag(key).ifPresent(map -> map.entries().forEach(each));
     }

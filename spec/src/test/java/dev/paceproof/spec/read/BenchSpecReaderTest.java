@@ -16,7 +16,9 @@ import org.junit.jupiter.api.Test;
 class BenchSpecReaderTest {
     private static BenchSpec read(String yaml) {
         return BenchSpecReader.read(
-                        Settings.ofText("url: 127.0.0.1:1\n" + yaml, "bench.yaml", Path.of("/")), Map.of(), _ -> false)
+                        Settings.ofText("url: 127.0.0.1:1\n" + yaml, "bench.yaml", Path.of("/")),
+                        Map.of(),
+                        DatasetSources.UNREAD)
                 .spec();
     }
 

@@ -2,6 +2,7 @@ package dev.paceproof.spec.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Traffic;
@@ -90,7 +91,7 @@ class KeysTest {
         Settings settings = Settings.of(null);
         settings.override(JobKeys.CANDIDATE.at(SideKeys.URL), "--url", "localhost:1");
         settings.override(WorkloadKeys.CONCURRENCY, "--concurrency", 2);
-        TrialSpec spec = CheckSpecReader.read(settings, Map.of(), 1, null);
+        TrialSpec spec = CheckSpecReader.read(settings, Map.of(), DatasetSources.UNREAD, 1, null);
         assertThat(spec.workload().traffic()).isEqualTo(Traffic.closed(24, 2));
         assertThat(spec.workload().prompts().outputTokens()).isEqualTo(32);
         assertThat(spec.workload().warmup()).isZero();

@@ -81,15 +81,17 @@ public final class Bench {
             BenchSpec spec, long seed, Duration startTimeout, Supplier<RunFolder> newFolder, Watcher watcher)
             throws IOException, InterruptedException {
         Workload workload = spec.workload();
-        try (Server server =
-                Server.at(URI.create(spec.url()), workload.request().headers())) {
+        URI url = URI.create(spec.url());
+        try (Server server = spec.insecure()
+                ? Server.unchecked(url, workload.request().headers())
+                : Server.at(url, workload.request().headers())) {
             watcher.stage("probing " + server, null);
             Contact contact = contact(server, workload, startTimeout);
             Capabilities capabilities = contact.capabilities();
-            Planner planner = capabilities == null ? null : Planner.fit(workload, server, capabilities);
+            Planner planner = capabilities == null ? null : Planner.fit(workload, server, capabilities, seed, false);
             BenchEvidence evidence = new BenchEvidence(newFolder.get());
             evidence.write(contact);
-            BenchTally tally = new BenchTally(spec.masked(), contact);
+            BenchTally tally = new BenchTally(spec.masked(), contact, BenchTally.VERSION);
             try (RequestLog log = evidence.openRequests()) {
                 if (capabilities != null && planner != null) {
                     new Bench(spec, seed, server, capabilities, watcher).measureEachLoad(planner, evidence, log, tally);

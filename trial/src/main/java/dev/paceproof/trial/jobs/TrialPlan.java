@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param fitsLoad whether the run may cut its timed load to fit the time budget
  * @param interleaving how the sides would take turns; null if they would not
  * @param footprint null where the number of requests depends on the server's speed
+ * @param workload what the first requests would be
  * @param knownFailures sides that have failed before under the same identity
  */
 public record TrialPlan(
@@ -60,7 +61,8 @@ public record TrialPlan(
         @Nullable String interleaving,
         @Nullable Footprint footprint,
         List<String> warnings,
-        List<KnownFailure> knownFailures) {
+        List<KnownFailure> knownFailures,
+        LoadSample.Preview workload) {
     /** What the host offers to Paceproof itself. */
     record Room(long heapBytes, long freeDiskBytes) {}
     /** The side is this run's, and the label that of the earlier one. */
@@ -94,13 +96,11 @@ public record TrialPlan(
         int topUp = job == Job.ABLATE || job == Job.ROUND
                 ? BlockPlan.screenTopUp(masked, rules)
                 : BlockPlan.firstTopUp(masked, rules);
-        Optional<Footprint> footprint = Footprint.of(
-                masked,
-                LoadSample.of(
-                        fitted.isPresent() ? masked.workload().withRequests(fitted.getAsInt()) : masked.workload()),
-                topUp,
-                launches);
         Long seed = masked.seed();
+        LoadSample sample = LoadSample.of(
+                fitted.isPresent() ? masked.workload().withRequests(fitted.getAsInt()) : masked.workload(),
+                requireNonNullElse(seed, 0L));
+        Optional<Footprint> footprint = Footprint.of(masked, sample, topUp, launches);
         return new TrialPlan(
                 RunHeader.FORMAT,
                 job.kind(),
@@ -131,7 +131,8 @@ public record TrialPlan(
                 footprint
                         .map(needs -> needs.requireRoom(room.heapBytes(), room.freeDiskBytes()))
                         .orElse(List.of()),
-                history.failures());
+                history.failures(),
+                sample.preview());
     }
 
     void requireEnoughTime() {

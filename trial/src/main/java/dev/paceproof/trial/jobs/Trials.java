@@ -9,12 +9,11 @@ import dev.paceproof.evidence.identity.Host;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.run.DatasetFiles;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.RunIndex;
-import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Job;
-import dev.paceproof.evidence.spec.Prompts;
 import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -287,7 +286,10 @@ public final class Trials {
                 recorded.name(),
                 recorded.seed(),
                 given.sides(),
-                given.workload(),
+                given.workload()
+                        .with(given.workload()
+                                .prompts()
+                                .readAs(recorded.workload().prompts())),
                 recorded.policy(),
                 recorded.checks(),
                 recorded.plan() instanceof Qualification plan
@@ -358,14 +360,9 @@ public final class Trials {
 
     private static String hashOf(Path file) {
         try {
-            return Sha256.of(file);
+            return DatasetFiles.hash(file);
         } catch (IOException e) {
             throw new InputException(file + " cannot be read. Check that it is there.", e);
         }
-    }
-
-    /** Whether a dataset is a trace with times, which is replayed unless other traffic is asked for. */
-    public static boolean isTimedTrace(Prompts prompts) {
-        return Planner.isTimedTrace(prompts);
     }
 }

@@ -75,7 +75,12 @@ public final class BlockPrompts {
 
     private Planner fit(Server server, Capabilities engine) throws LaunchFailed, InterruptedException {
         try {
-            Planner planner = Planner.fit(spec.workload(), server, engine, spec.plan() instanceof Qualification)
+            Planner planner = Planner.fit(
+                            spec.workload(),
+                            server,
+                            engine,
+                            folder.header().seed(),
+                            spec.plan() instanceof Qualification)
                     .withScriptedHistory();
 
             return riders == 0

@@ -43,7 +43,7 @@ final class DamageRequests {
                 .mapToObj(i -> new PlannedRequest(
                         i,
                         asked.get(i).tier(),
-                        asked.get(i).prompt(),
+                        asked.get(i).prompt().withoutTemperature(),
                         Math.min(MOST_TOKENS, asked.get(i).maxTokens()),
                         null,
                         null))

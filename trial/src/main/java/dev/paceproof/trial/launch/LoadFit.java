@@ -105,7 +105,8 @@ public final class LoadFit {
                 Math.max(answers, BlockPlan.requestsForRiders(spec, rules)),
                 workload.prompts().turns()
                         * Math.max(
-                                2 * slots(workload), workload.prompts().tiers().size()));
+                                2 * slots(workload),
+                                workload.prompts().tierNames().size()));
     }
 
     private static int slots(Workload workload) {

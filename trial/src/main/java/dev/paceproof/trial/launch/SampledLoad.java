@@ -59,8 +59,7 @@ record SampledLoad(int sampledAnswers, int greedyAnswers) {
     }
 
     private static boolean applies(TrialSpec spec, RuleSet rules) {
-        return rules.asks(Procedure.SAMPLED_LOAD_CHECKS)
-                && spec.workload().request().samples();
+        return rules.asks(Procedure.SAMPLED_LOAD_CHECKS) && spec.workload().samples();
     }
 
     private static int answers(Policy policy, double tokens, double tokensPerAnswer, int scored) {

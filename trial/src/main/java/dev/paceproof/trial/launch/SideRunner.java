@@ -147,10 +147,14 @@ public final class SideRunner {
                 && Set.of(Purpose.PAIR, Purpose.CONFIRM, Purpose.SCREEN, Purpose.SCORING)
                         .contains(plan.purpose())) {
             turns.awaitScoring(engine);
+            // An image has no token ids, so answers to it could only be scored after another prompt than they had.
             score(
-                    context.rules().asks(Procedure.SCORING_ACROSS_MARKS)
-                            ? Scorer.acrossMarks(server, capabilities, spec.workload(), context.baselineTokens())
-                            : Scorer.of(server, capabilities, spec.workload()));
+                    spec.workload().prompts().facts().media()
+                            ? Optional.empty()
+                            : context.rules().asks(Procedure.SCORING_ACROSS_MARKS)
+                                    ? Scorer.acrossMarks(
+                                            server, capabilities, spec.workload(), context.baselineTokens())
+                                    : Scorer.of(server, capabilities, spec.workload()));
         }
     }
 

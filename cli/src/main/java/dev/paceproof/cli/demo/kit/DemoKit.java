@@ -1,5 +1,6 @@
 package dev.paceproof.cli.demo.kit;
 
+import dev.paceproof.engine.download.SetupProgress;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.host.MachineLock;

@@ -2,6 +2,11 @@ package dev.paceproof.cli.demo.kit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.engine.download.Connections;
+import dev.paceproof.engine.download.Downloader;
+import dev.paceproof.engine.download.Hub;
+import dev.paceproof.engine.download.PinnedFile;
+import dev.paceproof.engine.download.SetupProgress;
 import dev.paceproof.evidence.identity.Secrets;
 import java.io.File;
 import java.io.IOException;
@@ -14,7 +19,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Gets a model's files from the user's Hugging Face cache, or else from the hub. */
 record ModelHub(Map<String, String> environment, SetupProgress progress) {
@@ -58,8 +62,7 @@ record ModelHub(Map<String, String> environment, SetupProgress progress) {
             return;
         }
         progress.step("Downloading " + model.repository());
-        String endpoint =
-                setting("HF_ENDPOINT").orElse("https://huggingface.co").replaceAll("/+$", "");
+        String endpoint = new Hub(environment).endpoint();
         Downloader downloader = new Downloader(new Connections(environment), progress, Duration.ofSeconds(1));
         for (PinnedFile file : missing) {
             String url = endpoint + "/" + model.repository() + "/resolve/main/" + file.name();
@@ -76,7 +79,9 @@ record ModelHub(Map<String, String> environment, SetupProgress progress) {
     }
 
     private boolean copyFromCache(Model model, PinnedFile file, Path folder) throws IOException {
-        Path snapshots = cache().resolve("models--" + model.repository().replace("/", "--") + "/snapshots");
+        Path snapshots = new Hub(environment)
+                .cache()
+                .resolve("models--" + model.repository().replace("/", "--") + "/snapshots");
         for (File snapshot : requireNonNullElse(snapshots.toFile().listFiles(), new File[0])) {
             Path cached = snapshot.toPath().resolve(file.name());
             if (Files.isReadable(cached) && file.matches(cached)) {
@@ -85,16 +90,5 @@ record ModelHub(Map<String, String> environment, SetupProgress progress) {
             }
         }
         return false;
-    }
-
-    private Path cache() {
-        return Path.of(setting("HF_HUB_CACHE")
-                .or(() -> setting("HF_HOME").map(home -> home + "/hub"))
-                .or(() -> setting("XDG_CACHE_HOME").map(cache -> cache + "/huggingface/hub"))
-                .orElse(setting("HOME").orElse(System.getProperty("user.home")) + "/.cache/huggingface/hub"));
-    }
-
-    private Optional<String> setting(String name) {
-        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
     }
 }

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.paceproof.engine.download.Connections;
+import dev.paceproof.engine.download.Downloader;
+import dev.paceproof.engine.download.PinnedFile;
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.evidence.run.Sha256;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.paceproof.cli.demo.kit;
 
+import dev.paceproof.engine.download.SetupProgress;
 import java.util.ArrayList;
 import java.util.List;
 

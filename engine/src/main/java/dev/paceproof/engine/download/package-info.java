@@ -1,0 +1,4 @@
+@NullMarked
+package dev.paceproof.engine.download;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.paceproof.judge.forms;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.paceproof.load.preset;
+
+import org.jspecify.annotations.NullMarked;

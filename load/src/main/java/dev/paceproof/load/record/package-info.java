@@ -1,0 +1,4 @@
+@NullMarked
+package dev.paceproof.load.record;
+
+import org.jspecify.annotations.NullMarked;

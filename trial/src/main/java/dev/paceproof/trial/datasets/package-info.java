@@ -1,0 +1,4 @@
+@NullMarked
+package dev.paceproof.trial.datasets;
+
+import org.jspecify.annotations.NullMarked;
