@@ -54,9 +54,18 @@ public final class JsonBytes {
     JsonBytes numbers(long[] values) {
         reserve(values.length * MAX_NUMBER_BYTES + 2);
         int at = size;
-        for (long value : values) {
-            bytes[at] = ',';
-            at = digits(bytes, at + 1, value);
+        int before = at;
+        for (int i = 0; i < values.length; i++) {
+            int start = at;
+            if (i > 0 && values[i] == values[i - 1]) {
+                // Chunks that came in one read have one time.
+                System.arraycopy(bytes, before, bytes, at, at - before);
+                at += at - before;
+            } else {
+                bytes[at] = ',';
+                at = digits(bytes, at + 1, values[i]);
+            }
+            before = start;
         }
         return bracket(at);
     }
@@ -69,7 +78,12 @@ public final class JsonBytes {
         int at = size;
         for (int value : values) {
             bytes[at] = ',';
-            at = digits(bytes, at + 1, value);
+            if (value >= 0 && value < 10) {
+                bytes[at + 1] = (byte) ('0' + value);
+                at += 2;
+            } else {
+                at = digits(bytes, at + 1, value);
+            }
         }
         return bracket(at);
     }
@@ -119,15 +133,18 @@ public final class JsonBytes {
     }
 
     private int characters(String text, int from, int to) {
+        // A copy, with the unit after it for a pair's sake, is quicker to go through than the string.
+        char[] units = new char[Math.min(text.length(), to + 1) - from];
+        text.getChars(from, from + units.length, units, 0);
         byte[] out = bytes;
         int at = size;
         int i = from;
         for (; i < to; i++) {
-            char next = text.charAt(i);
+            char next = units[i - from];
             if (next >= ' ' && next < 0x80 && next != '"' && next != '\\') {
                 out[at++] = (byte) next;
             } else {
-                int codePoint = text.codePointAt(i);
+                int codePoint = Character.codePointAt(units, i - from);
                 at = special(out, at, codePoint);
                 i += Character.charCount(codePoint) - 1;
             }

@@ -15,6 +15,8 @@ final class ResponseDecoder {
     /** For all the heads of a response together, and again for each chunk's extensions and for the trailers. */
     static final int MAX_HEAD_BYTES = 64 * 1024;
 
+    private static final int USUAL_SIZE_DIGITS = 4;
+
     private enum State {
         HEAD,
         FIXED,
@@ -62,7 +64,8 @@ final class ResponseDecoder {
         while (at < to) {
             switch (state) {
                 case HEAD, TRAILERS -> at = line(bytes, at, to, receiver);
-                case CHUNK_SIZE -> at = chunkSize(bytes, at, to);
+                case CHUNK_SIZE ->
+                    at = chunkSize(bytes, sizeDigits == 0 ? wholeChunks(bytes, at, to, nowNs, receiver) : at, to);
                 case CHUNK_EXTENSION -> extension(bytes[at++]);
                 case CHUNK_END -> chunkEnd(bytes[at++]);
                 case CHUNK_DATA, FIXED, UNTIL_CLOSE -> at = body(bytes, at, to, nowNs, receiver);
@@ -72,6 +75,29 @@ final class ResponseDecoder {
                     at = to;
                 }
             }
+        }
+        receiver.afterRead();
+    }
+
+    /** Hands over the chunks that lie whole in these bytes with the usual framing, and gives the position after them. */
+    private static int wholeChunks(byte[] bytes, int from, int to, long nowNs, ResponseListener receiver) {
+        for (int start = from; ; ) {
+            int at = start;
+            int size = 0;
+            for (; at < to && at - start < USUAL_SIZE_DIGITS && HexFormat.isHexDigit(bytes[at]); at++) {
+                size = size << 4 | HexFormat.fromHexDigit(bytes[at]);
+            }
+            int end = at + 2 + size;
+            if (size == 0
+                    || end + 2 > to
+                    || bytes[at] != '\r'
+                    || bytes[at + 1] != '\n'
+                    || bytes[end] != '\r'
+                    || bytes[end + 1] != '\n') {
+                return start;
+            }
+            receiver.onBody(bytes, at + 2, end, nowNs);
+            start = end + 2;
         }
     }
 

@@ -13,6 +13,9 @@ public interface ResponseListener {
     /** The next piece of the body, without its framing. The array is reused once this returns. */
     void onBody(byte[] bytes, int from, int to, long nowNs);
 
+    /** After all the pieces of one read. What need not be done for each token belongs here. */
+    default void afterRead() {}
+
     /** Whether the rest of the body is of no interest. */
     boolean satisfied();
 }

@@ -65,6 +65,10 @@ final class Flight implements ResponseListener {
     @Override
     public void onBody(byte[] bytes, int from, int to, long nowNs) {
         answer.onBody(bytes, from, to, nowNs);
+    }
+
+    @Override
+    public void afterRead() {
         meterUpTo(answer.transcript().chunkCount());
         long grownBytes = answer.weightBytes() - allowanceBytes - surplusBytes;
         if (grownBytes > 0) {

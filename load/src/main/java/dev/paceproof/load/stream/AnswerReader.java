@@ -147,13 +147,30 @@ public final class AnswerReader implements ResponseListener {
         if (!scanner.scan(bytes, from, to) && !EventTree.read(bytes, from, to, event, withChoices)) {
             return false;
         }
+        take();
+        return true;
+    }
+
+    /**
+     * Takes an event that starts here, is like the last one, and has a blank line after it. That spares a search for the end of its
+     * line. It gives the position after the blank line, or {@link EventPattern#MISMATCH} where it took nothing.
+     */
+    int repeatedEvent(byte[] bytes, int from, int to) {
+        int end = scanner.scanRepeat(bytes, from, to);
+        if (end == EventPattern.MISMATCH || to - end < 2 || bytes[end] != '\n' || bytes[end + 1] != '\n') {
+            return EventPattern.MISMATCH;
+        }
+        take();
+        return end + 2;
+    }
+
+    private void take() {
         anyEvent = true;
         if (event.error != null) {
             serverError(event.error);
         } else if (!transcript.add(event, (latestNs - sentNs) / 1000)) {
             fail("the answer ran far past its length limit");
         }
-        return true;
     }
 
     void done() {

@@ -42,6 +42,17 @@ final class Bytes {
         return true;
     }
 
+    /** For runs of one length. Between 8 and 24 bytes, three overlapping words are quicker than the library's call. */
+    static boolean same(byte[] one, int from, byte[] other, int otherFrom, int length) {
+        int last = length - Long.BYTES;
+        if (last < 0 || last > 2 * Long.BYTES) {
+            return Arrays.equals(one, from, from + length, other, otherFrom, otherFrom + length);
+        }
+        return (long) LONGS.get(one, from) == (long) LONGS.get(other, otherFrom)
+                && (long) LONGS.get(one, from + last / 2) == (long) LONGS.get(other, otherFrom + last / 2)
+                && (long) LONGS.get(one, from + last) == (long) LONGS.get(other, otherFrom + last);
+    }
+
     /** The position of the first CR or LF, or {@code to}. It passes over eight bytes at a time that are all above CR. */
     static int lineEnd(byte[] bytes, int from, int to) {
         int at = from;
@@ -61,5 +72,22 @@ final class Bytes {
             at++;
         }
         return to;
+    }
+
+    /** The position of the first byte that is no digit, or {@code to}. It looks at eight bytes at a time, so a number's length costs no branch. */
+    static int digitsEnd(byte[] bytes, int from, int to) {
+        int at = from;
+        for (; to - at >= Long.BYTES; at += Long.BYTES) {
+            long offset = (long) LONGS.get(bytes, at) ^ (EACH_BYTE * '0');
+            // A digit is now below 10. Adding 118 carries any greater value into its top bit.
+            long others = (((offset & (EACH_BYTE * 0x7f)) + EACH_BYTE * 118) | offset) & (EACH_BYTE << 7);
+            if (others != 0) {
+                return at + Long.numberOfTrailingZeros(others) / Byte.SIZE;
+            }
+        }
+        while (at < to && bytes[at] >= '0' && bytes[at] <= '9') {
+            at++;
+        }
+        return at;
     }
 }

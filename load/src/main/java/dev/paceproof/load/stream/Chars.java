@@ -44,6 +44,14 @@ final class Chars {
         return size == 0;
     }
 
+    boolean hasAny(char one, char two, char three) {
+        boolean found = false;
+        for (int i = 0; i < size; i++) {
+            found |= array[i] == one || array[i] == two || array[i] == three;
+        }
+        return found;
+    }
+
     int countBeyondAscii(int from, int to) {
         int count = 0;
         for (int i = from; i < to; i++) {

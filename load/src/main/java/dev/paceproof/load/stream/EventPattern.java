@@ -1,5 +1,7 @@
 package dev.paceproof.load.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +14,7 @@ final class EventPattern {
     private static final int MAX_BYTES = 4096;
     private static final int MAX_HOLES = 128;
     private static final int MAX_DIGITS = 9;
-    private static final int MISMATCH = JsonStrings.UNUSUAL;
+    static final int MISMATCH = JsonStrings.UNUSUAL;
 
     /** The hole for a string runs from after its opening quote to after its closing one. */
     enum Hole {
@@ -26,12 +28,12 @@ final class EventPattern {
         COMPLETION_TOKENS,
         REASONING_TOKENS,
         TOTAL_TOKENS,
-        /** Any JSON value that nothing needs, such as a log-probability. */
+        /** A text, a number or a list of those that nothing needs, such as a log-probability. */
         UNUSED
     }
 
     private final Event event;
-    private final JsonCursor json;
+
     private Hole[] holes = new Hole[4];
     private int[] edges = new int[2 * holes.length];
     private int holeCount;
@@ -39,8 +41,7 @@ final class EventPattern {
     /** 0 while there is no pattern. */
     private int size;
 
-    EventPattern(Event event, JsonCursor json) {
-        this.json = json;
+    EventPattern(Event event) {
         this.event = event;
     }
 
@@ -64,7 +65,7 @@ final class EventPattern {
 
     /** Ends a scan that accepted these bytes. */
     void keep(byte[] bytes, int from, int to) {
-        if (holeCount > MAX_HOLES || to - from > MAX_BYTES) {
+        if (holeCount > MAX_HOLES || to - from > MAX_BYTES || Bytes.lineEnd(bytes, from, to) < to) {
             return;
         }
         size = to - from;
@@ -79,27 +80,34 @@ final class EventPattern {
 
     /** When this is false, the event may have been partly overwritten. */
     boolean fill(byte[] bytes, int from, int to) {
+        return fillFromStart(bytes, from, to) == to;
+    }
+
+    /** The same for an event whose end is not known. It gives that end, or {@link #MISMATCH}, and never passes the end of a line. */
+    int fillFromStart(byte[] bytes, int from, int to) {
         if (size == 0) {
-            return false;
+            return MISMATCH;
         }
         event.ids.clear();
         int at = from;
         int keptAt = 0;
         for (int i = 0; i < holeCount; i++) {
             int holeAt = at + edges[2 * i] - keptAt;
-            if (holeAt >= to || !Arrays.equals(bytes, at, holeAt, kept, keptAt, edges[2 * i])) {
-                return false;
+            if (holeAt >= to || !Bytes.same(bytes, at, kept, keptAt, holeAt - at)) {
+                return MISMATCH;
             }
-            Chars field = field(holes[i]);
-            at = field != null
-                    ? text(field, bytes, holeAt, to)
-                    : holes[i] == Hole.UNUSED ? json.after(bytes, holeAt, to) : count(holes[i], bytes, holeAt, to);
+            at = switch (holes[i]) {
+                case UNUSED -> PlainValues.after(bytes, holeAt, to);
+                case ID, COMPLETION_TOKENS, REASONING_TOKENS, TOTAL_TOKENS -> count(holes[i], bytes, holeAt, to);
+                default -> text(requireNonNull(field(holes[i])), bytes, holeAt, to);
+            };
             if (at == MISMATCH) {
-                return false;
+                return MISMATCH;
             }
             keptAt = edges[2 * i + 1];
         }
-        return Arrays.equals(bytes, at, to, kept, keptAt, size);
+        int end = at + size - keptAt;
+        return end <= to && Bytes.same(bytes, at, kept, keptAt, end - at) ? end : MISMATCH;
     }
 
     /** Null for a hole that holds no text of the answer's. */

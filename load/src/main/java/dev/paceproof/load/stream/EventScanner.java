@@ -85,11 +85,16 @@ final class EventScanner {
     EventScanner(Event event, boolean withChoices) {
         this.event = event;
         this.withChoices = withChoices;
-        this.pattern = new EventPattern(event, json);
+        this.pattern = new EventPattern(event);
     }
 
     boolean scan(byte[] bytes, int from, int to) {
         return pattern.fill(bytes, from, to) || scanWhole(bytes, from, to);
+    }
+
+    /** The end of an event that starts here and is like the last one, or {@link EventPattern#MISMATCH}. */
+    int scanRepeat(byte[] bytes, int from, int to) {
+        return pattern.fillFromStart(bytes, from, to);
     }
 
     private boolean scanWhole(byte[] bytes, int from, int to) {
@@ -202,7 +207,10 @@ final class EventScanner {
         json.peek();
         int from = json.position();
         json.skipValue();
-        pattern.add(Hole.UNUSED, from, json.position());
+        // Any other value must come again as it is.
+        if (json.isPlainValueSince(from)) {
+            pattern.add(Hole.UNUSED, from, json.position());
+        }
     }
 
     private void toolCall() {

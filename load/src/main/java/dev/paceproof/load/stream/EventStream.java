@@ -11,6 +11,7 @@ import dev.paceproof.dialects.spi.ErrorText;
  */
 final class EventStream {
     private static final byte[] DATA = ascii("data:");
+    private static final byte[] DATA_AND_SPACE = ascii("data: ");
     private static final byte[] EVENT = ascii("event:");
     private static final byte[] ERROR = ascii("error:");
     private static final byte[] DONE = ascii("[DONE]");
@@ -39,6 +40,15 @@ final class EventStream {
                 afterCarriageReturn = false;
                 if (bytes[at] == '\n') {
                     at++;
+                    continue;
+                }
+            }
+            if (partialLine.size + heldData.size == 0
+                    && kind == Kind.MESSAGE
+                    && Bytes.startsWith(bytes, at, to, DATA_AND_SPACE)) {
+                int next = reader.repeatedEvent(bytes, at + DATA_AND_SPACE.length, to);
+                if (next != EventPattern.MISMATCH) {
+                    at = next;
                     continue;
                 }
             }

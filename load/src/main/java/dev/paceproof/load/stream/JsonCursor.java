@@ -35,13 +35,6 @@ final class JsonCursor {
         gaveUp = false;
     }
 
-    /** The position after the value that starts here, or {@link JsonStrings#UNUSUAL}. */
-    int after(byte[] source, int from, int to) {
-        start(source, from, to);
-        skipValue();
-        return gaveUp ? JsonStrings.UNUSUAL : at;
-    }
-
     /** Whether everything was read, and was plain. */
     boolean finished() {
         peek();
@@ -120,6 +113,10 @@ final class JsonCursor {
 
     boolean is(byte[] word) {
         return wordTo - wordFrom == word.length && matches(word, wordFrom);
+    }
+
+    boolean isPlainValueSince(int from) {
+        return from < at && PlainValues.after(bytes, from, at) == at;
     }
 
     boolean isAny(byte[][] words) {

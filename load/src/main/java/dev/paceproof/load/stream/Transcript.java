@@ -138,7 +138,7 @@ public final class Transcript {
         if (chunks.size() == 0 && outputTokens > 0) {
             return new Chunks(new long[] {lastEventUs}, new int[] {outputTokens}, new int[1], "" + Chunks.CONTENT);
         }
-        String visible = reasoning.isEmpty() ? text() : "";
+        String visible = reasoning.isEmpty() && text.hasAny('<', '[', '◁') ? text() : "";
         int markedChars = visible.length() - ReasoningMarks.answer(visible).length();
         return chunks.toChunks(
                 outputTokens,
