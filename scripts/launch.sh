@@ -7,8 +7,8 @@ pp_plain_options="-XX:+UseSerialGC -Xms16m"
 # works on the load client for ten seconds or more, and takes half of a lone core.
 pp_timing_options="-XX:+UseSerialGC -Xms128m -XX:+AlwaysPreTouch -XX:MetaspaceSize=128m
   -XX:FreqInlineSize=50 -XX:InlineSmallCode=500 -XX:MaxInlineLevel=5"
-# Temporal's libraries use Unsafe, of which the JVM would warn. The load client goes without, as in every command.
-pp_fleet_options="--sun-misc-unsafe-memory-access=allow -Dio.netty.noUnsafe=true"
+# Parquet's and Temporal's libraries use Unsafe, of which the JVM would warn. The load client goes without it.
+pp_library_options="--sun-misc-unsafe-memory-access=allow -Dio.netty.noUnsafe=true"
 
 # pp_need_cache JAR: sets pp_cache to an AOT cache of these jars for this JDK, and makes it if need be.
 # Each command's help is rendered with it, into $pp_cache.help.
@@ -38,8 +38,7 @@ pp_launch() {
   pp_need_cache "$1"
   [[ ! -s $pp_cache ]] || pp_aot=-XX:AOTCache=$pp_cache
   case ${2:-} in
-    serve | worker) pp_options="$pp_timing_options $pp_fleet_options" ;;
-    bench | vllm | compare | ablate | qualify | resume | demo | calibrate) pp_options=$pp_timing_options ;;
+    bench | vllm | compare | ablate | qualify | resume | demo | calibrate | serve | worker) pp_options=$pp_timing_options ;;
     *) pp_options=$pp_plain_options ;;
   esac
   case ${*: -1} in
@@ -50,6 +49,6 @@ pp_launch() {
   esac
   # The JVM's own warnings go to standard output unless told otherwise, where they would spoil --json.
   # shellcheck disable=SC2086
-  exec "$pp_jdk/bin/java" $pp_options -Xlog:disable '-Xlog:all=warning,cds*=off,aot*=off:stderr' "$pp_aot" \
+  exec "$pp_jdk/bin/java" $pp_options $pp_library_options -Xlog:disable '-Xlog:all=warning,cds*=off,aot*=off:stderr' "$pp_aot" \
     -Dpicocli.disable.closures=true -jar "$@"
 }

@@ -12,6 +12,23 @@ pp_test_tool() {
   [[ ! -e $prefix/.complete ]] || export PATH=$PATH:$prefix/bin
 }
 
+# Like a test whose real part is missing, it is skipped aloud without its tools, and fails then in CI.
+pp_lint_python() {
+  local scripts=() script
+  pp_test_tool ruff ruff
+  pp_test_tool mypy mypy
+  if ! type -P ruff mypy >/dev/null; then
+    pp_say "the Python lint was SKIPPED: install ruff and mypy"
+    [[ -z ${CI:-} ]]
+    return
+  fi
+  for script in "${pp_checkout:?}"/benchmarks/*; do
+    [[ $(head -n 1 "$script") != '#!'*python* ]] || scripts+=("$script")
+  done
+  ruff check --quiet --no-cache --select E4,E7,E9,F,B,I,ANN "${scripts[@]}" &&
+    mypy --strict --scripts-are-modules --ignore-missing-imports --no-error-summary --cache-dir /dev/null "${scripts[@]}"
+}
+
 pp_want_test_tools() {
   pp_test_tool git git
   pp_test_tool perl perl
