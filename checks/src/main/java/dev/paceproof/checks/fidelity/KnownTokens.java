@@ -1,8 +1,9 @@
 package dev.paceproof.checks.fidelity;
 
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** What a run has learnt of its baseline's tokenizer, which is the same in every launch. */
 public final class KnownTokens {
@@ -10,7 +11,7 @@ public final class KnownTokens {
     final Map<Integer, String> pieces = new HashMap<>();
 
     /** Tokens whose text was never asked for, and is known only to be no mark. */
-    final BitSet plain = new BitSet();
+    final Set<Integer> plain = new HashSet<>();
 
     /** Every id up to this one is in the vocabulary. */
     int highestId = -1;

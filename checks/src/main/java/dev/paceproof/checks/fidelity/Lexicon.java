@@ -71,7 +71,7 @@ final class Lexicon {
     }
 
     boolean isMark(int id) throws IOException, InterruptedException {
-        return !known.plain.get(id) && MARK.matcher(piece(id)).matches();
+        return !known.plain.contains(id) && MARK.matcher(piece(id)).matches();
     }
 
     boolean mayEnd(int id) throws IOException, InterruptedException {
@@ -80,7 +80,9 @@ final class Lexicon {
 
     /** The marks among many tokens, in far fewer requests than one for each. */
     Set<Integer> marksAmong(IntStream ids) throws IOException, InterruptedException {
-        int[] all = ids.filter(id -> id >= 0 && !known.plain.get(id)).distinct().toArray();
+        int[] all = ids.filter(id -> id >= 0 && !known.plain.contains(id))
+                .distinct()
+                .toArray();
         sift(Arrays.stream(all).filter(id -> !known.pieces.containsKey(id)).toArray());
         Set<Integer> marks = new TreeSet<>();
         for (int id : all) {
@@ -99,7 +101,7 @@ final class Lexicon {
             sift(Arrays.copyOf(ids, ids.length / 2));
             sift(Arrays.copyOfRange(ids, ids.length / 2, ids.length));
         } else {
-            Arrays.stream(ids).forEach(known.plain::set);
+            Arrays.stream(ids).forEach(known.plain::add);
         }
     }
 

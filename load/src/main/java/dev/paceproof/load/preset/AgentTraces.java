@@ -17,10 +17,15 @@ public final class AgentTraces {
               required binary tools (STRING);
               required double temperature;
               required int32 max_tokens;
+              required binary tool_choice (STRING);
+              required boolean ignore_eos;
             }""");
 
     /** Words and marks, of which a tokenizer makes one token each or a little more. */
     private static final Pattern TOKEN = Pattern.compile(" ?[A-Za-z0-9]+|(?s).");
+
+    /** One row in so many asks for a written report, which runs to its limit. The others end with a call. */
+    private static final int REPORT_EVERY = 8;
 
     private AgentTraces() {}
 
@@ -36,6 +41,7 @@ public final class AgentTraces {
                     tokens += TOKEN.matcher(session.step()).results().count();
                 }
                 session.interrupt();
+                boolean report = row / tiers.size() % REPORT_EVERY == REPORT_EVERY - 1;
                 out.write(Map.of(
                         "messages",
                         session.messages().toString(),
@@ -44,7 +50,11 @@ public final class AgentTraces {
                         "temperature",
                         phrases.between(1, 10) / 10.0,
                         "max_tokens",
-                        phrases.between(mostOutputTokens / 2, mostOutputTokens)));
+                        phrases.between(mostOutputTokens / 2, mostOutputTokens),
+                        "tool_choice",
+                        report ? "none" : "auto",
+                        "ignore_eos",
+                        report));
             }
         }
     }
