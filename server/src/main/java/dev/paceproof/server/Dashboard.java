@@ -95,6 +95,7 @@ public final class Dashboard implements AutoCloseable {
                     .header("Cache-Control", "no-store");
             access.limitRate(context);
         });
+        config.routes.after(Dashboard::closeIfBodyIsUnread);
         List<Route> routes = Stream.concat(
                         new Api(installation.storage(), runs).routes().stream(), fleet.routes().stream())
                 .toList();
@@ -132,6 +133,14 @@ public final class Dashboard implements AutoCloseable {
         config.routes.exception(
                 HttpResponseException.class, (_, context) -> refuse(Refusal.notFound("page or route"), context));
         config.routes.exception(Exception.class, this::refuse);
+    }
+
+    /** Jetty drops such a connection anyway. A client that is not told sends its next request on it, and loses that. */
+    private static void closeIfBodyIsUnread(Context context) throws IOException {
+        boolean hasBody = context.req().getContentLengthLong() > 0 || context.header("Transfer-Encoding") != null;
+        if (hasBody && !context.req().getInputStream().isFinished()) {
+            context.header("Connection", "close");
+        }
     }
 
     private void answer(Route route, Context context) throws IOException, InterruptedException {

@@ -57,6 +57,17 @@ class RoutesTest {
     }
 
     @Test
+    void anAnswerThatLeavesTheBodyUnreadSaysThatTheConnectionEnds() throws Exception {
+        TestServer.Answer unread = server.ask("POST", "/api/campaigns", "[");
+        assertThat(unread.status()).isEqualTo(401);
+        assertThat(unread.headers().firstValue("Connection")).contains("close");
+
+        TestServer.Answer read = server.ask("POST", "/api/campaigns/x/submissions", "[");
+        assertThat(read.status()).isEqualTo(400);
+        assertThat(read.headers().firstValue("Connection")).isEmpty();
+    }
+
+    @Test
     void aCampaignGoesFromDraftToClosedAndShowsItsFilesOnceItIsOpen() throws Exception {
         String draft = server.draft(Reveal.NEVER);
         assertThat(server.get("/api/campaigns/" + draft + "/bundle").code()).isEqualTo("404 not_found");
