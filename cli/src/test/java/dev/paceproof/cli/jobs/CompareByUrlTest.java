@@ -82,7 +82,6 @@ class CompareByUrlTest {
         "--fault garbage --fault-after 20 --fault-every 1, json_canary",
         "--fault empty --fault-min-tokens 21, output",
         "--fault drop --fault-fixed-length --fault-every 9, token_counts",
-        "--fault garbage --fault-min-running 2 --ttft-ms 30, json_canary",
         "--fault error --fault-after 12, stability",
         "--fault stream-error --fault-min-tokens 21, stability",
         "--context-tokens 100, stability"
@@ -93,6 +92,15 @@ class CompareByUrlTest {
         assertThat(ran.json().at("/gates/" + gate + "/status").asString())
                 .as(ran.out())
                 .isEqualTo("failed");
+        assertThat(shell().run("verify", ran.runDir()).status()).isZero();
+    }
+
+    /** The request that arrives first runs alone and is spared, so either canary may be the one that fails. */
+    @Test
+    void aFaultOnlyInBatchesFailsACanary() {
+        Shell.Ran ran = compare(QUICK, QUICK + " --fault garbage --fault-min-running 2 --ttft-ms 30", "--json");
+        assertThat(ran.status()).as(ran.out()).isEqualTo(3);
+        assertThat(ran.json().path("reason_codes").toString()).as(ran.out()).contains("canary_failed");
         assertThat(shell().run("verify", ran.runDir()).status()).isZero();
     }
 
