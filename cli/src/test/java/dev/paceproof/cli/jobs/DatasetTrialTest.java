@@ -27,10 +27,10 @@ class DatasetTrialTest {
     @TempDir
     Path folder;
 
-    private Shell.Ran compare(String candidateFlags) throws IOException {
+    private Shell.Ran compare(String dialect, String candidateFlags) throws IOException {
         Path traces = folder.resolve("traces.parquet");
         AgentTraces.write(traces, List.of(2000, 4000), 20, 400);
-        String engine = "--dialect sglang --think 150 --prefix-cache --ttft-ms 0 --token-ms 0 ";
+        String engine = "--dialect " + dialect + " --think 150 --prefix-cache --ttft-ms 0 --token-ms 0 ";
         try (Simulator baseline = Simulator.start(engine.split(" ", 0));
                 Simulator candidate = Simulator.start((engine + candidateFlags).split(" ", 0))) {
             Shell.Ran ran = new Shell(folder, Map.of())
@@ -40,14 +40,16 @@ class DatasetTrialTest {
         }
     }
 
-    @Test
-    void anHonestCandidateIsCorrectInEachTierWithItsCallsAndItsSampling() throws IOException {
-        Shell.Ran ran = compare("--rounding honest");
+    @ParameterizedTest
+    @CsvSource({"sglang", "llama.cpp", "vllm"})
+    void anHonestCandidateIsCorrectInEachTierWithItsCallsAndItsSampling(String dialect) throws IOException {
+        Shell.Ran ran = compare(dialect, "--rounding honest");
         assertThat(ran.json().path("verdict").asString())
                 .as(ran.json().path("summary").asString())
                 .isEqualTo("correct");
         assertThat(ran.json().path("summary").asString())
-                .contains("tool calls under load", "sampling at temperatures from 0.");
+                .contains("tool calls under load", "sampling at temperatures from 0.")
+                .doesNotContain("tool calls,");
         assertThat(new TrialFiles(RunFolder.open(ran.runDir()))
                         .read()
                         .launches("candidate")
@@ -66,7 +68,7 @@ class DatasetTrialTest {
         "--fault empty-arguments, load_tool_calls"
     })
     void aFaultThatOnlyTheRowsShowIsCaught(String flags, String gate) throws IOException {
-        Shell.Ran ran = compare(flags);
+        Shell.Ran ran = compare("sglang", flags);
         assertThat(ran.json().at("/gates/" + gate + "/status").asString())
                 .as(ran.json().at("/gates/" + gate).toString())
                 .isEqualTo("failed");

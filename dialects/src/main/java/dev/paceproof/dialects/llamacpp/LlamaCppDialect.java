@@ -87,6 +87,16 @@ public final class LlamaCppDialect implements EngineDialect {
         }
     }
 
+    /** It refuses {@code logprobs} in a stream with tools, and takes its own field for the same thing. */
+    @Override
+    public void rephrase(ObjectNode body) {
+        if (body.has("tools")
+                && body.path("stream").asBoolean(false)
+                && body.path("logprobs").asBoolean(false)) {
+            body.put("n_probs", body.path("top_logprobs").asInt(1)).remove(List.of("logprobs", "top_logprobs"));
+        }
+    }
+
     @Override
     public Set<OptionalField> honouredFields(Api api) {
         return Set.of(

@@ -52,6 +52,9 @@ public interface EngineDialect {
     /** Adds the engine's own fields to what a phase's requests share. The wishes are those that it can meet. */
     default void addRequestFields(ObjectNode body, Api api, Wishes wishes) {}
 
+    /** Says the same in other words, in a finished body whose fields the engine would refuse together. */
+    default void rephrase(ObjectNode body) {}
+
     /** The penalties and filters that it acts on, and any cache switch but {@code cache_salt}. A trial tries each before it relies on it. */
     default Set<OptionalField> honouredFields(Api api) {
         return Set.of(

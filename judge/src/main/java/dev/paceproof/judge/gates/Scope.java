@@ -68,6 +68,8 @@ public record Scope(List<String> covers, List<Untested> untested) {
                 .filter(code -> !ONLY_LISTED.contains(code))
                 .distinct()
                 .map(Behaviour::words)
+                // What a dataset's own rows tested would otherwise stand in both sentences.
+                .filter(words -> !covers.contains(words + " under load"))
                 .toList();
         return (covers.isEmpty() ? "" : " That covers " + inWords(covers) + ".")
                 + (left.isEmpty() ? "" : " Not tested: " + inWords(left) + ".");

@@ -178,6 +178,7 @@ public final class RequestEncoder {
             throw new InputException("Paceproof times one answer to a request; remove n from the extra body fields.");
         }
         body.removeNulls();
+        dialect.rephrase(body);
         // So that there is always a field for the others to follow.
         body.putIfAbsent("stream", body.booleanNode(false));
         return body;

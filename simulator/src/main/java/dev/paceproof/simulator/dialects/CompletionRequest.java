@@ -91,6 +91,9 @@ record CompletionRequest(Dialect dialect, boolean chat, Fields body) {
         if (streamed() && promptLogprobs() != NONE) {
             throw Refusal.badRequest("`prompt_logprobs` are not available when `stream=True`.");
         }
+        if (dialect == Dialect.LLAMA_CPP && hasTools() && streamed() && body.flag("logprobs", false)) {
+            throw Refusal.badRequest("logprobs is not supported with tools + stream");
+        }
         if (dialect == Dialect.SGLANG && chat && streamed() && wantsTokenIds()) {
             throw Refusal.badRequest("return_token_ids is not supported with streaming on /v1/chat/completions");
         }
