@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import blue.strategic.parquet.ParquetWriter;
 import com.github.luben.zstd.Zstd;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.input.TextFiles;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -34,6 +36,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -305,6 +308,37 @@ class DatasetTest {
                     {'role':'assistant','tool_calls':[{'id':'c1','type':'function','function':{'name':'lamp','arguments':'{}'}}]}, \
                     {'role':'tool','content':'on','tool_call_id':'c1'}]""".replace('\'', '"'));
         }
+    }
+
+    /** Each of pyarrow's has a dictionary and three pages of 9 MB, in zstd. Java's writer uses Snappy, and ends a page after 100 rows. */
+    @ParameterizedTest
+    @ValueSource(strings = {"flat-large-pages", "nested-large-pages", "snappy"})
+    void rowsAreWholeOnBothSidesOfALargePagesEnd(String name) throws IOException {
+        Path file = folder.resolve("rows");
+        boolean snappy = name.equals("snappy");
+        int pageRows = snappy ? 100 : 10;
+        IntFunction<String> text = row -> "row " + row + " " + "a".repeat(9_000_000 / pageRows);
+        if (snappy) {
+            try (ParquetWriter<String> out = ParquetWriter.writeFile(
+                    MessageTypeParser.parseMessageType("message rows { required binary prompt (STRING); }"),
+                    file.toFile(),
+                    (row, columns) -> columns.write("prompt", row))) {
+                for (int row = 0; row < 4 * pageRows; row++) {
+                    out.write(text.apply(row));
+                }
+            }
+        } else {
+            parquet(name, file);
+        }
+        Dataset dataset = open(file, null, false);
+        int[] numbers = {4 * pageRows - 1, pageRows - 1, pageRows, 0, 2 * pageRows - 1, 2 * pageRows};
+
+        assertThat(prompts(dataset.at(numbers))
+                        .equals(Arrays.stream(numbers).mapToObj(text).toList()))
+                .isTrue();
+        assertThat(prompts(dataset.inOrder())
+                        .equals(IntStream.range(0, 4 * pageRows).mapToObj(text).toList()))
+                .isTrue();
     }
 
     @Test

@@ -1,7 +1,5 @@
 package dev.paceproof.load.dataset.table;
 
-import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +8,6 @@ import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.schema.MessageType;
@@ -54,11 +51,11 @@ final class FlatRows extends RecordReader<Group> {
         }
     }
 
-    /** The rows are sorted, and count from the group's first. */
-    FlatRows(RandomAccessFile file, MessageType schema, BlockMetaData group, long[] chosen) throws IOException {
+    /** The rows are sorted, and count from the group's first. The pages are each column's, for those rows. */
+    FlatRows(MessageType schema, List<ParquetPages> pagesByColumn, long[] chosen) {
         rows = new GroupRecordConverter(schema);
         for (ColumnDescriptor column : schema.getColumns()) {
-            ParquetPages pages = new ParquetPages(file, group.getColumns().get(columns.size()), chosen);
+            ParquetPages pages = pagesByColumn.get(columns.size());
             long[] positions = Arrays.stream(chosen).map(pages::positionOf).toArray();
             columns.add(new Column(
                     new ColumnReaderImpl(

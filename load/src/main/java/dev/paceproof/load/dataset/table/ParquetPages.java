@@ -44,11 +44,14 @@ final class ParquetPages implements PageReader {
     private final Deque<Page> pages = new ArrayDeque<>();
     private @Nullable Page dictionary;
     private long values;
+    private final LargePages large = new LargePages();
+    private final boolean oneValueARow;
 
     /** Given rows, which must be sorted and of a column that has one value a row, it passes over the pages that hold none. */
     ParquetPages(RandomAccessFile file, ColumnChunkMetaData chunk, long @Nullable [] rows) throws IOException {
         this.file = file;
         this.chunk = chunk;
+        oneValueARow = rows != null;
         long offset = chunk.getStartingPos();
         for (long seen = 0; seen < (rows == null ? chunk.getValueCount() : rows[rows.length - 1] + 1); ) {
             Page page = pageAt(offset, seen);
@@ -128,6 +131,13 @@ final class ParquetPages implements PageReader {
         if (page == null) {
             return null;
         }
+        // A writer that has given up its dictionary does not go back to it.
+        if (!page.encoding.usesDictionary()) {
+            large.pass();
+        }
+        if (oneValueARow) {
+            large.freePassed();
+        }
         if (page.header.isSetData_page_header()) {
             DataPageHeader first = requireNonNull(page.header.data_page_header);
             return new DataPageV1(
@@ -153,10 +163,25 @@ final class ParquetPages implements PageReader {
                 null);
     }
 
+    /** No value that has been read so far is needed any more. */
+    void endRow() {
+        large.freePassed();
+    }
+
+    void close() {
+        large.pass();
+        large.freePassed();
+    }
+
     private BytesInput body(Page page, int from, boolean compressed) {
-        byte[] stored = read(page.offset + from, page.header.compressed_page_size - from);
+        int storedSize = page.header.compressed_page_size - from;
         int size = page.header.uncompressed_page_size - from;
         try {
+            if (compressed && LargePages.takes(chunk.getCodec(), size)) {
+                return BytesInput.from(
+                        large.unpack(file.getChannel(), page.offset + from, storedSize, chunk.getCodec(), size));
+            }
+            byte[] stored = read(page.offset + from, storedSize);
             return BytesInput.from(
                     !compressed || size == 0
                             ? stored

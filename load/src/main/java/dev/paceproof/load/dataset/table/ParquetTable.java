@@ -123,9 +123,9 @@ final class ParquetTable implements Table {
                     return null;
                 }
                 if (reader == null || groups.containsKey(number)) {
-                    reader = reader(file, groupOf(number).getValue());
+                    reader = allRows(groupOf(number).getValue());
                 }
-                return entry(number++, reader.read());
+                return entry(number++, read(reader));
             }
         };
     }
@@ -161,25 +161,22 @@ final class ParquetTable implements Table {
                     int first = group.getKey();
                     SortedSet<Integer> own =
                             wanted.headSet((int) (first + group.getValue().getRowCount()));
+                    long[] chosen =
+                            own.stream().mapToLong(number -> number - first).toArray();
                     RecordReader<Group> reader = flat
-                            ? new FlatRows(
-                                    file,
-                                    schema,
-                                    group.getValue(),
-                                    own.stream()
-                                            .mapToLong(number -> number - first)
-                                            .toArray())
-                            : reader(file, group.getValue());
+                            ? new FlatRows(schema, open(group.getValue(), chosen), chosen)
+                            : allRows(group.getValue());
                     int next = first;
                     for (int number : own) {
                         for (; !flat && next < number; next++) {
-                            reader.read();
+                            read(reader);
                         }
-                        batch.put(number, entry(number, reader.read()));
+                        batch.put(number, entry(number, read(reader)));
                         next++;
                     }
                     own.clear();
                 }
+                closePages();
             }
         };
     }
@@ -197,10 +194,10 @@ final class ParquetTable implements Table {
                 rowBytes(groupOf(number).getValue()));
     }
 
-    private RecordReader<Group> reader(RandomAccessFile file, BlockMetaData group) throws IOException {
+    private RecordReader<Group> reader(BlockMetaData group, List<ParquetPages> pages) {
         Map<ColumnPath, PageReader> columns = new HashMap<>();
         for (ColumnChunkMetaData chunk : group.getColumns()) {
-            columns.put(chunk.getPath(), new ParquetPages(file, chunk, null));
+            columns.put(chunk.getPath(), pages.get(columns.size()));
         }
         PageReadStore store = new PageReadStore() {
             @Override
@@ -218,7 +215,8 @@ final class ParquetTable implements Table {
 
     /** Holds the file open, and names it in whatever the decoder throws at damage. */
     private abstract class Cursor implements Entries {
-        final RandomAccessFile file;
+        private final RandomAccessFile file;
+        private final List<ParquetPages> pages = new ArrayList<>();
 
         Cursor() {
             try {
@@ -229,6 +227,30 @@ final class ParquetTable implements Table {
         }
 
         abstract @Nullable Entry read() throws IOException;
+
+        /** Ends the reading of the group before. */
+        List<ParquetPages> open(BlockMetaData group, long @Nullable [] rows) throws IOException {
+            closePages();
+            for (ColumnChunkMetaData chunk : group.getColumns()) {
+                pages.add(new ParquetPages(file, chunk, rows));
+            }
+            return pages;
+        }
+
+        RecordReader<Group> allRows(BlockMetaData group) throws IOException {
+            return reader(group, open(group, null));
+        }
+
+        /** The row holds until the next is read. */
+        Group read(RecordReader<Group> reader) {
+            pages.forEach(ParquetPages::endRow);
+            return reader.read();
+        }
+
+        void closePages() {
+            pages.forEach(ParquetPages::close);
+            pages.clear();
+        }
 
         @Override
         public @Nullable Entry next() {
@@ -243,6 +265,7 @@ final class ParquetTable implements Table {
 
         @Override
         public void close() {
+            closePages();
             try {
                 file.close();
             } catch (IOException e) {
