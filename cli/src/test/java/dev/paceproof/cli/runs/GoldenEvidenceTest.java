@@ -75,7 +75,11 @@ class GoldenEvidenceTest {
         "3, lossy, correct",
         "3, check,",
         "3, ablation,",
-        "3, resumed, faster"
+        "3, resumed, faster",
+        "4, faster, faster",
+        "4, calls, incorrect",
+        "4, json, incorrect",
+        "4, temperatures, incorrect"
     })
     void aLaterJudgesEvidenceDoesToo(int version, String name, String verdict) throws IOException {
         Golden.unpack("format-1-judge-" + version, folder);
@@ -122,6 +126,16 @@ class GoldenEvidenceTest {
         Shell.Ran verified = shell().run("verify --json", run.root());
         assertThat(verified.status()).isEqualTo(3);
         assertThat(verified.json().at("/problems/0").asString()).startsWith("result.json has ");
+    }
+
+    @Test
+    void aBenchUnderItsSecondRulesDoesToo() throws IOException {
+        Golden.unpack("format-1-judge-4", folder);
+        Path run = folder.resolve("bench");
+
+        assertThat(RunFolder.open(run).header().judgeVersion()).isEqualTo(2);
+        assertThat(shell().run("verify", run).status()).isZero();
+        assertThat(shell().run("report", run).status()).isZero();
     }
 
     @Test
