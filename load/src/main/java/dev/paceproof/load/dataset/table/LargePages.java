@@ -25,6 +25,7 @@ final class LargePages {
         return size >= LARGE_BYTES && (codec == CompressionCodecName.SNAPPY || codec == CompressionCodecName.ZSTD);
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The page outlives this call, and freePassed closes its arena.
     ByteBuffer unpack(FileChannel file, long offset, int storedSize, CompressionCodecName codec, int size)
             throws IOException {
         Arena arena = Arena.ofShared();
