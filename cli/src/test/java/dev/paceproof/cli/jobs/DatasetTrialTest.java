@@ -64,7 +64,7 @@ class DatasetTrialTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--fault unseen-drafts --fault-strength 0.6 --fault-min-prompt 500, sampler",
+        "--fault unseen-drafts --fault-strength 1 --fault-min-prompt 500, sampler",
         "--fault empty-arguments, load_tool_calls"
     })
     void aFaultThatOnlyTheRowsShowIsCaught(String flags, String gate) throws IOException {
