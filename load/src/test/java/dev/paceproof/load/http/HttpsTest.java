@@ -20,7 +20,9 @@ import java.security.KeyStore;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.BeforeAll;
@@ -114,11 +116,23 @@ class HttpsTest {
         }
     }
 
+    /** The socket under TLS is the one that is closed, since the JDK's own close first reads whatever has arrived. */
     @Test
     void aRequestThatMetAClosingConnectionIsSentAgain() throws Exception {
-        try (FakeServer fake = secure(call -> {
+        Map<Socket, Socket> underTls = new ConcurrentHashMap<>();
+        ServerSocket listening = new ServerSocket(0, 50, InetAddress.getLoopbackAddress()) {
+            @Override
+            public Socket accept() throws IOException {
+                Socket plain = super.accept();
+                Socket secure = serverSide.getSocketFactory().createSocket(plain, null, true);
+                underTls.put(secure, plain);
+                return secure;
+            }
+        };
+        try (FakeServer fake = new FakeServer(listening, true, call -> {
             call.stream(Events.answer(1));
-            call.socket().close();
+            call.socket().shutdownOutput();
+            underTls.get(call.socket()).close();
         })) {
             assertThat(Runs.of(client("localhost", fake.port(), authority)).run(6, 2))
                     .allMatch(RequestRecord::completed);
