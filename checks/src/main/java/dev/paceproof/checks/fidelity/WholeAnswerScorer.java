@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.dialects.spi.AnswerRanker;
 import dev.paceproof.dialects.spi.Tokenizer;
-import dev.paceproof.evidence.requests.Asked;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.RequestOptions;
@@ -70,9 +69,7 @@ final class WholeAnswerScorer implements Scorer {
 
     @Override
     public AnswerScore score(AnswerPair pair) throws IOException, InterruptedException {
-        RequestOptions options = pair.baseline()
-                .prompt()
-                .askedWith(pair.options() == null ? workload : Asked.unmasked(pair.options(), workload));
+        RequestOptions options = pair.sentWith(workload);
         Question question =
                 Question.of(options, tokenizer.renderedIds(pair.baseline().prompt(), options), lexicon);
         PrefixRankings rankings = new PrefixRankings(ranker, question);

@@ -1,7 +1,6 @@
 package dev.paceproof.checks.fidelity;
 
 import dev.paceproof.dialects.spi.TextRanker;
-import dev.paceproof.evidence.requests.Asked;
 import dev.paceproof.evidence.requests.Chunks;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.RequestOptions;
@@ -32,9 +31,7 @@ record WholeTextScorer(TextRanker ranker, RequestOptions workload) implements Sc
 
     @Override
     public AnswerScore score(AnswerPair pair) throws IOException, InterruptedException {
-        RequestOptions options = pair.baseline()
-                .prompt()
-                .askedWith(pair.options() == null ? workload : Asked.unmasked(pair.options(), workload));
+        RequestOptions options = pair.sentWith(workload);
         String prompt = ranker.render(pair.baseline().prompt(), options);
         return new AnswerScore(
                 pair.block(),

@@ -1,6 +1,7 @@
 package dev.paceproof.judge.pairs;
 
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.requests.Asked;
 import dev.paceproof.evidence.requests.Chunks;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.RequestOptions;
@@ -31,6 +32,11 @@ public record AnswerPair(
 
     public RequestOptions askedWith(RequestOptions workload) {
         return options == null ? workload : options;
+    }
+
+    /** All that its request carried: its row's own fields too, and the secrets that the workload has and the evidence masks. */
+    public RequestOptions sentWith(RequestOptions workload) {
+        return baseline.prompt().askedWith(options == null ? workload : Asked.unmasked(options, workload));
     }
 
     public boolean identical() {

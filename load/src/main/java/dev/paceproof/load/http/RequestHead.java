@@ -61,12 +61,16 @@ public final class RequestHead {
         numbered = text.indexOf(INDEX) >= 0;
     }
 
+    public static boolean mayHoldSecret(String headerName) {
+        return SECRET_NAME.matcher(headerName).find();
+    }
+
     public String path() {
         return path;
     }
 
     private void noteSecret(String name, String value) {
-        if (SECRET_NAME.matcher(name).find() && value.length() >= SHORTEST_SECRET) {
+        if (mayHoldSecret(name) && value.length() >= SHORTEST_SECRET) {
             secrets.add(value);
         }
     }

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.load.http.RequestHead;
 import dev.paceproof.load.stream.AnswerReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +34,6 @@ public final class RecordingProxy implements AutoCloseable {
     private static final Pattern NOT_PASSED = Pattern.compile(
             "(?i)host|connection|keep-alive|upgrade|expect|te|trailer|content-length|transfer-encoding|accept-encoding|proxy-.*|http2-settings|date");
 
-    private static final Pattern CREDENTIAL = Pattern.compile("(?i)auth|key|token|secret|cookie|passw");
     private static final int SHORTEST_CREDENTIAL = 8;
 
     private final URI upstream;
@@ -152,7 +152,7 @@ public final class RecordingProxy implements AutoCloseable {
             return;
         }
         List<String> credentials = exchange.getRequestHeaders().entrySet().stream()
-                .filter(header -> CREDENTIAL.matcher(header.getKey()).find())
+                .filter(header -> RequestHead.mayHoldSecret(header.getKey()))
                 .flatMap(header -> header.getValue().stream())
                 .map(value -> value.substring(value.lastIndexOf(' ') + 1))
                 .filter(value -> value.length() >= SHORTEST_CREDENTIAL)

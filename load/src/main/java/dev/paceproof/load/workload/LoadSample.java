@@ -79,12 +79,12 @@ public record LoadSample(
         try (RequestPlan plan = planner.timed(seed)) {
             PlannedRequest first = requireNonNull(plan.next());
             for (PlannedRequest request = first; request != null; ) {
-                chars.accept(TierPools.chars(request.prompt()));
+                long promptChars = TierPools.chars(request.prompt());
+                chars.accept(promptChars);
                 input.accept(
                         madeUp
                                 ? words(request.prompt())
-                                : (long)
-                                        Math.ceil(TierPools.chars(request.prompt()) / TierPools.USUAL_CHARS_PER_TOKEN));
+                                : (long) Math.ceil(promptChars / TierPools.USUAL_CHARS_PER_TOKEN));
                 output.accept(request.maxTokens());
                 tiers.merge(request.tier(), 1, Integer::sum);
                 lastArrivalMs =

@@ -59,12 +59,12 @@ public final class BenchKeys {
             Key.of("search", new Type.Choice<>(Sweep.Axis.class), "Find the highest load that keeps the ceilings.")
                     .flag("rate|concurrency"));
 
-    /** The keys whose flags are a bench's own. */
     public static final Key<Boolean> INSECURE =
             TOP.add(Key.of("insecure", new Type.YesOrNo(), "Do not check the server's certificate.")
                     .byDefault(false)
                     .flag(Flag.onOrOff("--insecure")));
 
+    /** The keys whose flags are a bench's own. */
     public static final List<Key<?>> OWN =
             Stream.of(TOP, SWEEP).flatMap(group -> group.keys().stream()).toList();
 

@@ -83,10 +83,13 @@ final class RequestFields {
     /** A key that has a field's name and a value of another kind is a dataset's own column, and is left. */
     static RowFields take(Members row, Remarks remarks) {
         SortedMap<String, JsonNode> body = new TreeMap<>();
-        row.peek(Part.TOOLS)
-                .filter(tools ->
-                        tools.json().isArray() && tools.json().valueStream().allMatch(JsonNode::isObject))
-                .ifPresent(tools -> body.put("tools", tools(row.take(tools).json(), remarks)));
+        row.peek(Part.TOOLS).ifPresent(member -> {
+            JsonNode written = member.json();
+            if (written.isArray() && written.valueStream().allMatch(JsonNode::isObject)) {
+                row.take(member);
+                body.put("tools", tools(written, remarks));
+            }
+        });
         row.peek(Part.TEMPERATURE)
                 .ifPresent(member -> value(member, Kind.NUMBER).ifPresent(value -> {
                     row.take(member);

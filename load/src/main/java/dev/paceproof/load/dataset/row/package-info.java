@@ -1,4 +1,4 @@
-/** Prompts and traces from files, read lazily. */
+/** What a row asks, in each public format, whichever kind of file holds it. */
 @NullMarked
 package dev.paceproof.load.dataset.row;
 

@@ -1,4 +1,4 @@
-/** Prompts and traces from files, read lazily. */
+/** Finds the rows of a file or a folder, and gives each as JSON when it is asked for. */
 @NullMarked
 package dev.paceproof.load.dataset.table;
 
