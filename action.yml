@@ -20,6 +20,9 @@ inputs:
   out:
     description: A new folder for summary.md, junit.xml, result.json and the evidence.
     default: paceproof-results
+  token:
+    description: Lets it keep one comment on the pull request up to date. Empty for no comment.
+    default: ${{ github.token }}
 
 outputs:
   verdict:
@@ -43,3 +46,16 @@ runs:
         read -rd '' -a flags <<<"$INPUT_FLAGS" || true
         PACEPROOF=${PACEPROOF:-$GITHUB_ACTION_PATH/paceproof} "$GITHUB_ACTION_PATH/examples/ci/compare.sh" \
           "$INPUT_SPEC" "$INPUT_BASE" "$INPUT_HEAD" "$INPUT_OUT" --require "$INPUT_REQUIRE" "${flags[@]}"
+    # A fork's token cannot write. examples/ci/comment.yml comments for it.
+    - if: ${{ !cancelled() && inputs.token != '' && github.event.pull_request.head.repo.full_name == github.repository }}
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_OUT: ${{ inputs.out }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
+        PACEPROOF_RUN_URL: ${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}
+      run: |
+        mkdir -p "$INPUT_OUT"
+        [[ -f $INPUT_OUT/summary.md ]] || echo "Paceproof gave no verdict on this commit." >"$INPUT_OUT/summary.md"
+        "$GITHUB_ACTION_PATH/examples/ci/comment.sh" "$PULL_REQUEST" "$INPUT_OUT/summary.md" ||
+          echo "::warning::No comment was written. Give the job the permission pull-requests: write."

@@ -58,6 +58,10 @@ services:
   gpu-worker:
     <<: *worker
     profiles: [gpu]
+    # It is root only until it has mounted a /proc that NVIDIA's runtime has not covered.
+    user: "0"
+    cap_add: [SYS_ADMIN]
+    entrypoint: [/opt/paceproof/deploy/gpu-entrypoint, paceproof]
     command: [worker, --worker-name, gpu-worker]
     deploy:
       resources:

@@ -81,7 +81,7 @@ spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
       hostUsers: false
-      securityContext: {runAsNonRoot: true, runAsUser: 1000, fsGroup: 1000}
+      securityContext: {runAsUser: 0, fsGroup: 1000}
       affinity:
         podAntiAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:
@@ -91,6 +91,8 @@ spec:
       containers:
         - name: worker
           image: registry.example/paceproof:0.1.0
+          # It is the pod's root only until it has mounted a /proc that NVIDIA's runtime has not covered.
+          command: [/opt/paceproof/deploy/gpu-entrypoint, paceproof]
           args: [worker, --class, h100, --only, trials]
           env:
             - {name: PACEPROOF_WORKER_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
@@ -101,8 +103,7 @@ spec:
             limits: *trials
           # bubblewrap makes namespaces and mounts /proc, which the defaults forbid.
           securityContext:
-            allowPrivilegeEscalation: false
-            capabilities: {drop: [ALL]}
+            capabilities: {drop: [ALL], add: [SYS_ADMIN, SETUID, SETGID, SETPCAP]}
             procMount: Unmasked
             seccompProfile: {type: Unconfined}
             appArmorProfile: {type: Unconfined}

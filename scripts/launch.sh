@@ -15,7 +15,7 @@ pp_library_options="--sun-misc-unsafe-memory-access=allow -Dio.netty.noUnsafe=tr
 pp_need_cache() {
   local folder=${1%/*} key
   key=$(printf '%s\n' "$1" "${pp_jdk:?}" "$(<"$pp_jdk/release")" | cksum)
-  [[ -w $folder ]] || folder=${pp_home:?}
+  [[ -w $folder && -z ${pp_cache_in_home:-} ]] || folder=${pp_home:?}
   pp_cache=$folder/start/${key%% *}.aot
   # The JVM compares only sizes and dates, which a release unpacked over another can share with it.
   [[ -f $pp_cache && -z $(find "$1" "${1%/*}/lib" -cnewer "$pp_cache" 2>/dev/null) ]] && return
@@ -38,7 +38,7 @@ pp_launch() {
   pp_need_cache "$1"
   [[ ! -s $pp_cache ]] || pp_aot=-XX:AOTCache=$pp_cache
   case ${2:-} in
-    bench | vllm | compare | ablate | qualify | resume | demo | calibrate | serve | worker) pp_options=$pp_timing_options ;;
+    bench | vllm | compare | try | bisect | tune | ablate | qualify | resume | demo | calibrate | serve | worker) pp_options=$pp_timing_options ;;
     *) pp_options=$pp_plain_options ;;
   esac
   case ${*: -1} in

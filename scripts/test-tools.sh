@@ -25,7 +25,8 @@ pp_lint_python() {
   for script in "${pp_checkout:?}"/benchmarks/*; do
     [[ $(head -n 1 "$script") != '#!'*python* ]] || scripts+=("$script")
   done
-  ruff check --quiet --no-cache --select E4,E7,E9,F,B,I,ANN "${scripts[@]}" &&
+  scripts+=("$pp_checkout/python/paceproof" "$pp_checkout/python/build_wheel.py")
+  ruff check --quiet --no-cache --config "$pp_checkout/pyproject.toml" "${scripts[@]}" &&
     mypy --strict --scripts-are-modules --ignore-missing-imports --no-error-summary --cache-dir /dev/null "${scripts[@]}"
 }
 

@@ -14,6 +14,11 @@
       <source>${project.build.directory}/paceproof.jar</source>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>../deploy/gpu-entrypoint</source>
+      <outputDirectory>deploy</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -22,7 +27,8 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
-        <include>deploy/**</include>
+        <include>deploy/*.yaml</include>
+        <include>deploy/Dockerfile</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <include>schema/**</include>

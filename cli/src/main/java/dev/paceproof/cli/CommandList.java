@@ -19,6 +19,7 @@ import dev.paceproof.cli.jobs.CompareCommand;
 import dev.paceproof.cli.jobs.QualifyCommand;
 import dev.paceproof.cli.jobs.ResumeCommand;
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.runs.ExportCommand;
 import dev.paceproof.cli.runs.RejudgeCommand;
 import dev.paceproof.cli.runs.ReportCommand;
 import dev.paceproof.cli.runs.RunsCommand;
@@ -86,6 +87,10 @@ record CommandList(List<Group> groups) {
                                         "report",
                                         "Write Markdown, HTML or JUnit XML.",
                                         () -> new ReportCommand(context)),
+                                new Entry(
+                                        "export",
+                                        "Print its pairs or requests as CSV.",
+                                        () -> new ExportCommand(context)),
                                 new Entry(
                                         "verify",
                                         "Check the hashes, and recompute the result.",

@@ -9,6 +9,7 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.DatasetFiles;
 import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.HubModel;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.Source;
 import dev.paceproof.spec.input.Settings;
@@ -93,7 +94,17 @@ public final class Bundle {
                 Json.MAPPER.valueToTree(side.weights().stream()
                         .map(path -> Build.weightPlace(path).substring(1))
                         .toList()));
-        return engine.removeNulls();
+        HubModel model = side.hosting().hubModel();
+        if (model != null) {
+            engine.put("hub_model", model.id())
+                    .set(
+                            "hub_files",
+                            Json.MAPPER.valueToTree(model.files().keySet().stream()
+                                    .map(name -> name.replaceAll("\\d+(?=-of-\\d)", "*"))
+                                    .distinct()
+                                    .toList()));
+        }
+        return engine.put("price_per_hour", side.hosting().pricePerHour()).removeNulls();
     }
 
     private static String attach(String path, String folder, Scratch scratch) throws IOException {

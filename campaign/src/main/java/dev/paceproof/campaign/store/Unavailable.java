@@ -8,9 +8,17 @@ import dev.paceproof.evidence.identity.Secrets;
 public final class Unavailable extends RuntimeException {
     private final String service;
 
+    private final boolean lasting;
+
     public Unavailable(String service, Throwable cause) {
+        this(service, cause, false);
+    }
+
+    /** @param lasting whether it refused in a way that only a restart with other keys can mend */
+    public Unavailable(String service, Throwable cause, boolean lasting) {
         super(service + " does not answer: " + Secrets.maskText(root(cause)), cause);
         this.service = service;
+        this.lasting = lasting;
     }
 
     private static String root(Throwable problem) {
@@ -22,5 +30,9 @@ public final class Unavailable extends RuntimeException {
     /** Without the cause, which may name an address. */
     public String sentence() {
         return service + " does not answer. Try again shortly.";
+    }
+
+    public boolean lasting() {
+        return lasting;
     }
 }

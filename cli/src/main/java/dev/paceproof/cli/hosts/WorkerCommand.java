@@ -9,7 +9,7 @@ import dev.paceproof.cli.backends.TemporalFlags;
 import dev.paceproof.cli.demo.Examples;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.engine.host.Hosts;
-import dev.paceproof.engine.image.Bubblewrap;
+import dev.paceproof.engine.image.SandboxTrouble;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunHeader;
@@ -109,7 +109,7 @@ public final class WorkerCommand implements Callable<Integer> {
         ControlRun controlRun = controlRun();
         Jail jail = Jail.find(context.home())
                 .orElseThrow(() -> new InputException(
-                        "A worker runs strangers' code, and there is no sandbox here. " + Bubblewrap.MEND));
+                        "A worker runs strangers' code, and there is no sandbox here. " + SandboxTrouble.explain()));
         Stream.of("PACEPROOF_DATABASE", "PGPASSWORD", "PACEPROOF_TOKEN")
                 .filter(context.environment()::containsKey)
                 .forEach(variable -> context.say(

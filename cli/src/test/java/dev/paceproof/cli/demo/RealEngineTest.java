@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Short comparisons on real llama.cpp with a real model. The set-up is kept in the user's own state folder. */
 @RealService
@@ -141,5 +142,33 @@ class RealEngineTest {
         assertThat(ran.number("/resources/sides/candidate/sampled/file_bytes"))
                 .as("the mapped weights")
                 .isGreaterThan(100 << 20);
+    }
+
+    @Test
+    void twoServersBehindNginxAreOneSideWhoseCountersAreSummed() throws IOException {
+        Path example = Path.of("../examples/router");
+        Files.copy(example.resolve("write-nginx-conf.sh"), folder.resolve("write-nginx-conf.sh"));
+        String server = ShellWords.split(server(kit.model())).getFirst();
+        Path file = Files.writeString(
+                folder.resolve("spec.yaml"),
+                Files.readString(example.resolve("spec.yaml"))
+                        .replace("model.gguf", kit.model().toString())
+                        .replace("llama-server -m", server + " -c 1024 --override-kv tokenizer.ggml.pre=str:smollm -m")
+                        .replace(
+                                "command: nginx", "command: " + dev.paceproof.testing.services.Tools.require("nginx")));
+
+        Shell.Ran ran = new Shell(folder, Map.of())
+                .run(
+                        "compare --quick --json --seed 1 --requests 4 --output-tokens 8 --input-tokens 48 --warmup 0 --canary-repeats 1 --canary-concurrency 1 --sampling-prompts 0 --coverage off --max-repeats 0 --min-scored-answers 4",
+                        file);
+
+        assertThat(ran.json().path("verdict").asString())
+                .as(ran.err() + ran.out())
+                .isEqualTo("screened");
+        JsonNode launch = Json.MAPPER.readTree(ran.runDir().resolve("blocks/001/attempt-1/candidate/launch.json"));
+        assertThat(launch.at("/phases/load/server_counters/llamacpp:tokens_predicted_total")
+                        .asInt())
+                .isEqualTo(4 * 8);
+        assertThat(launch.path("processes").toString()).contains("nginx", "{port:a}", "{port:b}");
     }
 }

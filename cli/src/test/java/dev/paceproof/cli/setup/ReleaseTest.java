@@ -141,6 +141,11 @@ class ReleaseTest {
                 Files.createDirectory(repo.resolve(".paceproof")).resolve("action.yml"));
         Path workflow = Files.copy(
                 CHECKOUT.resolve("examples/ci/workflow.yml"), repo.resolve(".github/workflows/paceproof.yml"));
+        Files.copy(CHECKOUT.resolve("examples/ci/comment.yml"), workflow.resolveSibling("comment.yml"));
+        assertThat(workflow)
+                .as("a fork's pull request has none of these")
+                .content()
+                .doesNotContain("vars.", "secrets.");
         String actionlint = ShellWords.quote(Tools.require("actionlint"));
         assertThat(bash(repo, actionlint)).isEmpty();
         Files.writeString(workflow, Files.readString(workflow).replace("spec:", "file:"));

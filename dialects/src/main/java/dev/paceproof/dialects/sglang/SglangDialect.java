@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -135,6 +136,11 @@ public final class SglangDialect implements EngineDialect {
     @Override
     public boolean givesIdsAtTheEnd() {
         return true;
+    }
+
+    @Override
+    public Set<String> perLaunchVariables() {
+        return Set.of("SGLANG_RUN_ID");
     }
 
     @Override

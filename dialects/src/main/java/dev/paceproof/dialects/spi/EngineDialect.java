@@ -116,6 +116,11 @@ public interface EngineDialect {
         return Optional.empty();
     }
 
+    /** Variables that it sets anew at each launch, and that say nothing of what runs. */
+    default Set<String> perLaunchVariables() {
+        return Set.of();
+    }
+
     /** The variables that say where it keeps compiled kernels, each with a subfolder of a side's cache. */
     default Map<String, String> compileCacheFolders() {
         return Map.of();

@@ -3,14 +3,17 @@ package dev.paceproof.engine.doctor;
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.paceproof.dialects.Dialects;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.host.Gpus;
 import dev.paceproof.engine.host.Hosts;
 import dev.paceproof.engine.host.MachineLock;
 import dev.paceproof.engine.image.Bubblewrap;
+import dev.paceproof.engine.image.SandboxTrouble;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.engine.process.Sessions;
 import dev.paceproof.engine.sandbox.Jail;
 import dev.paceproof.engine.sandbox.PythonSandbox;
+import dev.paceproof.engine.telemetry.EnergyMeter;
 import dev.paceproof.evidence.identity.Host;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -70,11 +73,8 @@ public final class Doctor {
                 otherEngines(),
                 sandbox(),
                 images(),
-                finding(
-                        "campaigns",
-                        Jail.find(home).isPresent(),
-                        Jail.find(home).isPresent() ? "patches are built and run in a sandbox" : "patches are refused",
-                        Bubblewrap.MEND),
+                campaigns(home),
+                energy(),
                 found("git", Programs.onPath("git"), "Sides from source need it."),
                 found("ccache", Programs.onPath("ccache"), "Without it, each patch is compiled from nothing."),
                 found("demo model", Optional.of(home.demoModel()).filter(Files::exists), "paceproof demo gets it."),
@@ -152,6 +152,26 @@ public final class Doctor {
                 works,
                 works ? "bubblewrap runs the code that models write" : "code tasks will not run",
                 PythonSandbox.MEND);
+    }
+
+    static Finding campaigns(Home home) {
+        return Jail.find(home).isPresent()
+                ? new Finding(
+                        "campaigns",
+                        true,
+                        "patches are built and run in a sandbox, "
+                                + (Jail.filtersSystemCalls() ? "with a" : "which on this processor has no")
+                                + " system-call filter")
+                : finding("campaigns", false, "patches are refused", SandboxTrouble.explain());
+    }
+
+    private static Finding energy() {
+        boolean possible = EnergyMeter.isPossible(Gpus.ofThisHost());
+        return finding(
+                "energy",
+                possible,
+                possible ? "measured during each timed load" : "not measured",
+                "It needs a GPU, or read access to /sys/class/powercap/intel-rapl:*/energy_uj.");
     }
 
     private static Finding images() {

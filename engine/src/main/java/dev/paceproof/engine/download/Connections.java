@@ -107,6 +107,11 @@ public final class Connections {
                 .map(proxy -> URI.create(proxy.contains("://") ? proxy : "http://" + proxy));
     }
 
+    /** The same, but never for loopback, which a proxy would take for its own. */
+    public Optional<URI> proxyOffThisHost(URI url) {
+        return url.getHost().matches("localhost|127\\..*|\\[::1]") ? Optional.empty() : proxyFor(url);
+    }
+
     private Optional<String> setting(String name) {
         return Stream.of(name, name.toUpperCase(Locale.ROOT))
                 .map(spelling -> environment.getOrDefault(spelling, "").strip())

@@ -27,6 +27,10 @@ public final class Hosts {
     }
 
     public static Host describe() {
+        return describe(Gpus.ofThisHost());
+    }
+
+    public static Host describe(Gpus gpus) {
         boolean procfs = ProcessTable.hasProcfs();
         return new Host(
                 procfs ? SystemText.ofFile("/proc/sys/kernel/hostname").strip() : nameWithoutProcfs(),
@@ -39,7 +43,7 @@ public final class Hosts {
                                 .strip(),
                 Runtime.getRuntime().availableProcessors(),
                 Math.round((double) memoryBytes() / MEMORY_STEP_BYTES) * MEMORY_STEP_BYTES,
-                Gpus.ofThisHost().devices().stream().map(Gpus.Device::name).toList());
+                gpus.inventory().stream().map(Gpus.Device::name).toList());
     }
 
     /** Arm kernels give no model name, only the numbers of the maker and the part. */

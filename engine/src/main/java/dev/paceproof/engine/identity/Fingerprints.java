@@ -6,6 +6,8 @@ import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.spec.Hosting;
+import dev.paceproof.evidence.spec.HubModel;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
@@ -53,10 +55,9 @@ public final class Fingerprints {
         Image image = side.image().orElse(null);
         // An image's process inherits nothing.
         Map<String, String> environment = new HashMap<>(image == null ? inherited : Map.of());
-        environment.keySet().removeIf(IgnoredVariables::is);
+        IgnoredVariables.removeFrom(environment);
         Sides.applyEnvironment(side, environment);
-        SortedMap<String, String> files =
-                image == null ? files(side, Sides.program(side, environment)) : files(side, image);
+        SortedMap<String, String> files = image == null ? files(side, environment) : files(side, image);
         SortedMap<String, String> masked = Secrets.maskEnvironment(environment);
         masked.values().removeIf(Secrets.MASK::equals);
         String key = ListHash.of(List.of(
@@ -64,14 +65,25 @@ public final class Fingerprints {
                 ListHash.of(Secrets.maskArguments(side.command())),
                 hash(masked),
                 hash(files)));
-        return new Fingerprint(key, files);
+        Hosting hosting = Secrets.mask(side).hosting().identifying();
+        return new Fingerprint(
+                hosting.equals(Hosting.PLAIN) ? key : ListHash.of(List.of(key, Json.pretty(hosting))), files);
     }
 
-    private SortedMap<String, String> files(Side side, Path program) {
+    private SortedMap<String, String> files(Side side, Map<String, String> environment) {
         SortedMap<String, String> files = new TreeMap<>();
-        add(files, side, "executable", program);
+        List<List<String>> commands = Stream.concat(
+                        side.commands().stream(),
+                        Stream.of(side.hosting().before()).filter(words -> !words.isEmpty()))
+                .toList();
+        commands.forEach(command -> add(files, side, "executable", Sides.program(side, command, environment)));
+        if (!side.hosting().after().isEmpty()) {
+            Path _ = Sides.program(side, side.hosting().after(), environment);
+        }
         files.putAll(declared(side));
-        for (Path file : NamedFiles.in(side.command(), Path.of(side.directory()))) {
+        for (Path file : commands.stream()
+                .flatMap(command -> NamedFiles.in(command, Path.of(side.directory())).stream())
+                .toList()) {
             if (Stream.of("executable ", "weights ", "sources ").noneMatch(role -> files.containsKey(role + file))) {
                 add(files, side, "argument", file);
             }
@@ -99,6 +111,11 @@ public final class Fingerprints {
         if (side.launched()) {
             side.weights().forEach(path -> add(files, side, "weights", Path.of(path)));
             side.sources().forEach(path -> add(files, side, "sources", Path.of(path)));
+        }
+        HubModel model = side.hosting().hubModel();
+        if (model != null) {
+            // The files themselves are held to these hashes before the first launch.
+            files.put("model " + model.id(), Sha256.of(Json.pretty(model.files())));
         }
         if (side.artifact() != null) {
             add(files, side, "artifact", Path.of(side.artifact()));

@@ -6,6 +6,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Side;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** How a side's command is resolved, shared so that what is hashed is what is launched. */
@@ -18,13 +19,13 @@ public final class Sides {
         environment.putAll(side.env());
     }
 
-    /** The side's program, found through its own {@code PATH} and working directory. */
-    public static Path program(Side side, Map<String, String> environment) {
+    /** The program of one of the side's commands, found through its own {@code PATH} and working directory. */
+    public static Path program(Side side, List<String> command, Map<String, String> environment) {
         Path directory = Path.of(side.directory());
         if (!Files.isDirectory(directory)) {
             throw new InputException(side.name() + ": the working directory " + directory + " does not exist.");
         }
-        String name = side.command().getFirst();
+        String name = command.getFirst();
         return Programs.find(name, environment, directory)
                 .orElseThrow(() -> new InputException(
                         side.name() + ": the program '" + Secrets.maskText(name) + "' " + trouble(name, directory)));

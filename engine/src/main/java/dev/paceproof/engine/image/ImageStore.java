@@ -31,6 +31,22 @@ public final class ImageStore {
         return get(image.reference(), doing);
     }
 
+    /** How much there is to download, going by the registry's manifest. Nothing but that is fetched. */
+    public long packedBytes(String reference) throws IOException {
+        try (ImageSource source = ImageSource.of(reference, environment)) {
+            return source.manifest(Image.digestOf(reference))
+                    .document()
+                    .path("layers")
+                    .valueStream()
+                    .mapToLong(layer -> layer.path("size").asLong(0))
+                    .sum();
+        }
+    }
+
+    public boolean has(String reference) throws IOException {
+        return Files.isDirectory(home.images().resolve(Manifest.hex(Image.digestOf(reference))));
+    }
+
     /** Null where the build uses the host's toolchain. */
     public @Nullable UnpackedImage base(Build build, Consumer<String> doing) throws IOException {
         return build.baseImage() == null ? null : get(build.baseImage(), doing);

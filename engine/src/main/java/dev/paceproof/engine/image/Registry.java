@@ -14,6 +14,7 @@ import com.google.cloud.tools.jib.image.json.OciManifestTemplate;
 import com.google.cloud.tools.jib.json.JsonTemplateMapper;
 import com.google.cloud.tools.jib.registry.RegistryClient;
 import com.google.cloud.tools.jib.registry.credentials.CredentialRetrievalException;
+import dev.paceproof.engine.download.Connections;
 import dev.paceproof.evidence.json.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -34,8 +35,10 @@ final class Registry implements ImageSource {
     private final FailoverHttpClient http;
     private final RegistryClient client;
     private final boolean hasLogin;
+    private final Connections proxies;
 
     Registry(String repository, Map<String, String> environment) throws IOException {
+        proxies = new Connections(environment);
         try {
             ImageReference name = ImageReference.parse(repository);
             boolean loopback = name.getRegistry().matches("(localhost|127\\.0\\.0\\.1)(:\\d+)?");
@@ -46,7 +49,7 @@ final class Registry implements ImageSource {
                     .dockerConfig(logins)
                     .retrieve();
             hasLogin = login.isPresent();
-            http = new FailoverHttpClient(loopback, loopback, _ -> {});
+            http = ScopedProxy.within(proxies, () -> new FailoverHttpClient(loopback, loopback, _ -> {}));
             client = RegistryClient.factory(EventHandlers.NONE, name.getRegistry(), name.getRepository(), http)
                     .setCredential(login.orElse(null))
                     .newRegistryClient();
@@ -69,8 +72,8 @@ final class Registry implements ImageSource {
     @Override
     public Path blob(String digest, Path scratch) throws IOException {
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(scratch))) {
-            client.pullBlob(DescriptorDigest.fromHash(Manifest.hex(digest)), _ -> {}, _ -> {})
-                    .writeTo(out);
+            DescriptorDigest blob = DescriptorDigest.fromHash(Manifest.hex(digest));
+            authorized(() -> client.pullBlob(blob, _ -> {}, _ -> {}).writeTo(out), false);
             return scratch;
         } catch (DigestException e) {
             throw new IOException(e);
@@ -100,6 +103,10 @@ final class Registry implements ImageSource {
     }
 
     private <T> T authorized(Call<T> call, boolean toPush) throws IOException {
+        return ScopedProxy.within(proxies, () -> loggedIn(call, toPush));
+    }
+
+    private <T> T loggedIn(Call<T> call, boolean toPush) throws IOException {
         try {
             try {
                 return call.make();

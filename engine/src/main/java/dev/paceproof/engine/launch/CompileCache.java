@@ -9,17 +9,30 @@ import dev.paceproof.evidence.spec.Side;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** A side's own folder for compiled kernels, kept between runs. */
 record CompileCache(Path folder, boolean wasEmpty, boolean throwaway) {
     private static final String USED = ".used";
     /** Of the compilers that engines share. */
-    private static final Map<String, String> COMPILER_FOLDERS =
-            Map.of("TRITON_CACHE_DIR", "triton", "TORCHINDUCTOR_CACHE_DIR", "torchinductor");
+    private static final Map<String, String> COMPILER_FOLDERS = Map.of(
+            "TRITON_CACHE_DIR",
+            "triton",
+            "TORCHINDUCTOR_CACHE_DIR",
+            "torchinductor",
+            "TORCH_EXTENSIONS_DIR",
+            "torch-extensions",
+            "FLASHINFER_WORKSPACE_BASE",
+            "flashinfer",
+            "DG_JIT_CACHE_DIR",
+            "deep-gemm",
+            "CUDA_CACHE_PATH",
+            "cuda");
 
     /** A throwaway cache is empty, and leaves the kept one as it is. */
     static CompileCache open(Home home, Side side, Fingerprint fingerprint, boolean throwaway) throws IOException {
@@ -30,7 +43,7 @@ record CompileCache(Path folder, boolean wasEmpty, boolean throwaway) {
                                 .formatted(fingerprint.key(), name, side.name().hashCode())
                         + (throwaway ? "-empty" : ""));
         if (throwaway) {
-            StateFiles.deleteTree(folder);
+            discard(folder);
         }
         try (Stream<Path> entries = Files.list(Files.createDirectories(folder))) {
             return new CompileCache(folder, entries.findAny().isEmpty(), throwaway);
@@ -67,6 +80,28 @@ record CompileCache(Path folder, boolean wasEmpty, boolean throwaway) {
             }
         } catch (IOException | UncheckedIOException _) {
             // The next launch then counts as cold, which is the safe side.
+        }
+    }
+
+    /** What a container's root has left cannot always be deleted, but the folder itself is ours to rename. */
+    private static void discard(Path folder) throws IOException {
+        try {
+            StateFiles.deleteTree(folder);
+        } catch (IOException | UncheckedIOException e) {
+            Files.move(folder, folder.resolveSibling(folder.getFileName() + "-stale-" + UUID.randomUUID()));
+        }
+    }
+
+    boolean hasOthersFiles() {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : (Iterable<Path>) paths::iterator) {
+                if (!Files.getOwner(path, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(folder))) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException | UncheckedIOException e) {
+            return true;
         }
     }
 }

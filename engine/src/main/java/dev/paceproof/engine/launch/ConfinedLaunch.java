@@ -2,6 +2,7 @@ package dev.paceproof.engine.launch;
 
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
+import dev.paceproof.engine.host.Gpus;
 import dev.paceproof.engine.host.Hosts;
 import dev.paceproof.engine.image.GpuAccess;
 import dev.paceproof.engine.image.ImageStore;
@@ -38,14 +39,15 @@ final class ConfinedLaunch implements AutoCloseable {
     /** What such a side needs once. The tree is the image's own layer. */
     record Prepared(
             SideSource.Built built, Jail jail, @Nullable UnpackedImage base, Path tree, GpuAccess gpus) {
-        static Prepared of(SideSource.Built built, Home home, ImageStore images) throws IOException {
+        static Prepared of(String side, SideSource.Built built, Home home, ImageStore images, Gpus gpus)
+                throws IOException {
             Origin origin = built.origin();
             return new Prepared(
                     built,
                     built.confinement().sandboxed() ? Jail.require(home, false) : Jail.none(home),
                     images.base(origin.build(), _ -> {}),
                     images.tree(built.image().reference(), _ -> {}),
-                    GpuAccess.ofThisHost(origin.gpus()));
+                    GpuAccess.ofThisHost(side, origin.gpus(), gpus));
         }
     }
 
@@ -85,13 +87,14 @@ final class ConfinedLaunch implements AutoCloseable {
         return new CompileCache(copy, empty || shared.wasEmpty(), false);
     }
 
-    ProcessBuilder describe(CompileCache cache, Map<String, String> env, List<String> command, int port)
+    ProcessBuilder describe(
+            CompileCache cache, Map<String, String> env, List<String> command, int port, List<Image.Mount> weights)
             throws IOException {
         List<Image.Mount> mounts = new ArrayList<>(List.of(
                 new Image.Mount(prepared.tree().toString(), Build.TREE, false),
                 new Image.Mount(cache.folder().toString(), Build.CACHE, true),
                 scratch.mount("tmp", "/tmp", true)));
-        side.weights().forEach(path -> mounts.add(new Image.Mount(path, Build.weightPlace(path), false)));
+        mounts.addAll(weights);
         List<String> companion = List.of();
         if (prepared.jail().sandboxed()) {
             // Not in the state folder, whose path may be too long for a socket's.

@@ -2,9 +2,14 @@ package dev.paceproof.engine.launch;
 
 import dev.paceproof.engine.process.ProcessTree;
 import dev.paceproof.engine.process.SystemText;
+import dev.paceproof.evidence.json.Json;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /** A container of Docker or Podman. It is a child of their service and not of Paceproof, so it is ended by its name. */
 record Container(Path program, String name) {
@@ -44,6 +49,17 @@ record Container(Path program, String name) {
     /** Does nothing to a container that is not paused. */
     void resume() {
         SystemText.ofCommand(program.toString(), "unpause", name);
+    }
+
+    /** As the service holds it: the image's variables and the side's. */
+    Optional<Map<String, String>> environment() {
+        return Json.parsed(
+                        SystemText.ofCommand(program.toString(), "inspect", "--format", "{{json .Config.Env}}", name))
+                .filter(JsonNode::isArray)
+                .map(list -> list.valueStream()
+                        .map(variable -> variable.asString("").split("=", 2))
+                        .filter(pair -> pair.length == 2)
+                        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (_, later) -> later)));
     }
 
     void remove(Duration grace) {

@@ -15,6 +15,14 @@ import org.jspecify.annotations.Nullable;
 public interface Engine extends AutoCloseable {
     URI url();
 
+    /** URLs that must answer before the engine is asked for anything. */
+    default List<URI> readyUrls() {
+        return List.of();
+    }
+
+    /** Prometheus pages that stand in for the engine's own. */
+    List<URI> metricsUrls();
+
     /**
      * Present once the engine has ended by itself, and never because Paceproof stopped it. A wrapper that exits while
      * its children serve is not an end. A death by signal reads as 128 plus the signal's number.

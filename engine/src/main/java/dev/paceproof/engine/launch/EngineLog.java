@@ -31,6 +31,7 @@ final class EngineLog {
     private final Secrets secrets;
     private final Supervisors supervisors;
     private final StringBuilder held = new StringBuilder();
+    private boolean closed;
     private final StringBuilder recent = new StringBuilder();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
@@ -40,11 +41,10 @@ final class EngineLog {
         this.secrets = secrets;
     }
 
-    /** Blocks until the output ends, and closes the log. */
+    /** Blocks until the output ends. */
     void copy(InputStream output) {
         char[] buffer = new char[16 << 10];
-        try (file;
-                Reader in = new InputStreamReader(output, UTF_8)) {
+        try (Reader in = new InputStreamReader(output, UTF_8)) {
             try {
                 for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                     accept(new String(buffer, 0, count));
@@ -67,6 +67,16 @@ final class EngineLog {
         return ended.copy()
                 .completeOnTimeout(false, END_WAIT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+    }
+
+    /** What comes later is left out of the file. */
+    synchronized void close() {
+        closed = true;
+        try {
+            file.close();
+        } catch (IOException e) {
+            supervisors.fail(e);
+        }
     }
 
     synchronized String tail() {
@@ -102,7 +112,9 @@ final class EngineLog {
     private void write(String scrubbed) {
         recent.append(scrubbed).delete(0, Math.max(0, recent.length() - TAIL_CHARS));
         try {
-            file.append(scrubbed.getBytes(UTF_8));
+            if (!closed) {
+                file.append(scrubbed.getBytes(UTF_8));
+            }
         } catch (IOException e) {
             // A full disk must not stop the reading: the engine would block on its pipe and could not stop.
             supervisors.fail(e);

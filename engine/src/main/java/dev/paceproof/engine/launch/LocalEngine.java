@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A process tree on this machine. */
@@ -27,9 +28,14 @@ final class LocalEngine implements Engine {
             EngineLog log,
             Supervisors supervisors,
             long startedNs,
+            Supplier<Optional<Hooks.Failure>> afterStop,
+            Runnable reclaimCache,
             Runnable afterEnd) {}
 
+    record Addresses(URI url, List<URI> ready, List<URI> metrics) {}
+
     private final URI url;
+    private final Addresses addresses;
     private final Running running;
     private final Monitor monitor;
     private final Pauser pauser;
@@ -40,11 +46,12 @@ final class LocalEngine implements Engine {
     private final Object stopping = new Object();
     private OptionalInt exitStatus = OptionalInt.empty();
     private boolean signalled;
+    private Optional<Hooks.Failure> afterFailure = Optional.empty();
     private volatile @Nullable Double unloadMs;
     private @Nullable Telemetry telemetry;
 
     LocalEngine(
-            URI url,
+            Addresses addresses,
             Running running,
             Monitor monitor,
             Pauser pauser,
@@ -53,7 +60,8 @@ final class LocalEngine implements Engine {
             @Nullable CacheContent cacheContent,
             Duration grace) {
         this.cacheContent = cacheContent;
-        this.url = url;
+        this.addresses = addresses;
+        url = addresses.url();
         this.running = running;
         this.monitor = monitor;
         this.pauser = pauser;
@@ -65,6 +73,16 @@ final class LocalEngine implements Engine {
     @Override
     public URI url() {
         return url;
+    }
+
+    @Override
+    public List<URI> readyUrls() {
+        return addresses.ready();
+    }
+
+    @Override
+    public List<URI> metricsUrls() {
+        return addresses.metrics();
     }
 
     @Override
@@ -153,7 +171,10 @@ final class LocalEngine implements Engine {
         synchronized (stopping) {
             if (telemetry == null) {
                 resume();
-                telemetry = monitor.finish(this::endTree);
+                Telemetry measured = monitor.finish(this::endTree);
+                telemetry = afterFailure
+                        .map(failure -> measured.withAfterFailure(failure.clause()))
+                        .orElse(measured);
                 boolean endedByItself = exitStatus().isPresent();
                 unloadMs = endedByItself ? null : monitor.unloadMs();
                 tidy(endedByItself);
@@ -169,6 +190,8 @@ final class LocalEngine implements Engine {
         }
         running.watchdog().container().ifPresent(container -> container.remove(grace));
         running.tree().end(grace);
+        // Before the wait for GPU memory, which may be held by what this command stops.
+        afterFailure = running.afterStop().get();
     }
 
     private void tidy(boolean endedByItself) {
@@ -177,6 +200,8 @@ final class LocalEngine implements Engine {
             running.relay().toHandle().destroyForcibly();
             running.log().awaitEnd();
         }
+        running.log().close();
+        running.reclaimCache().run();
         cache.release(!endedByItself && !RunningEngines.shuttingDown());
         running.afterEnd().run();
     }

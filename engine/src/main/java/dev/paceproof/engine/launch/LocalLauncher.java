@@ -1,11 +1,14 @@
 package dev.paceproof.engine.launch;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.engine.download.Hub;
+import dev.paceproof.engine.download.ModelCache;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.host.GpuClaim;
 import dev.paceproof.engine.host.Gpus;
 import dev.paceproof.engine.identity.FileHashes;
-import dev.paceproof.engine.identity.Sides;
 import dev.paceproof.engine.image.ImageStore;
 import dev.paceproof.engine.process.Ports;
 import dev.paceproof.engine.process.ProcessTable;
@@ -21,22 +24,21 @@ import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Build;
-import dev.paceproof.evidence.spec.Image;
+import dev.paceproof.evidence.spec.HubModel;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,22 +53,30 @@ public final class LocalLauncher implements Launcher {
     private final Duration grace;
     private final ImageRunners runners;
     private final ImageStore images;
+    private final ModelCache models;
+    private final Map<String, String> environment;
     private final Map<Side, ConfinedLaunch.Prepared> confined = new HashMap<>();
 
     public LocalLauncher(Home home) {
-        this(home, Gpus.ofThisHost(), GRACE);
+        this(home, Gpus.ofThisHost());
+    }
+
+    public LocalLauncher(Home home, Gpus gpus) {
+        this(home, gpus, GRACE);
     }
 
     LocalLauncher(Home home, Gpus gpus, Duration grace) {
         this(home, gpus, grace, System.getenv());
     }
 
-    /** The environment is where Docker, Podman and a registry's login are looked for. */
+    /** The environment is where Docker, Podman, a registry's login and the hub are looked for. */
     LocalLauncher(Home home, Gpus gpus, Duration grace, Map<String, String> environment) {
         this.home = home;
         this.gpus = gpus;
         this.grace = grace;
-        runners = new ImageRunners(home, environment);
+        this.environment = environment;
+        models = new ModelCache(new Hub(environment));
+        runners = new ImageRunners(home, environment, gpus);
         images = new ImageStore(home, environment);
     }
 
@@ -77,9 +87,13 @@ public final class LocalLauncher implements Launcher {
 
     @Override
     public void prepare(Side side, Consumer<String> notes) throws InterruptedException {
+        HubModel model = side.hosting().hubModel();
+        if (model != null) {
+            models.fetch(model, home, notes);
+        }
         switch (side.source()) {
             case SideSource.Built built -> confinement(side, built);
-            case SideSource.Container container -> runners.of(side.name(), container.image(), notes);
+            case SideSource.Container _ -> runners.of(side, notes);
             case SideSource.Url _, SideSource.Command _, SideSource.Unbuilt _ -> {}
         }
     }
@@ -93,16 +107,15 @@ public final class LocalLauncher implements Launcher {
         return switch (side.source()) {
             case SideSource.Url url -> {
                 URI address = URI.create(url.address());
-                yield new RemoteEngine(address, HostWatch.of(table, address));
+                yield new RemoteEngine(
+                        address,
+                        side.hosting().metrics().stream().map(URI::create).toList(),
+                        HostWatch.of(table, address));
             }
             case SideSource.Command _ -> startUnconfined(side, null, fingerprint, logFile, options);
-            case SideSource.Container container ->
-                startUnconfined(
-                        side, runners.of(side.name(), container.image(), _ -> {}), fingerprint, logFile, options);
-            case SideSource.Built built -> {
-                ConfinedLaunch.Prepared prepared = confinement(side, built);
-                yield RunningEngines.add(() -> startConfined(side, prepared, logFile, options));
-            }
+            case SideSource.Container _ ->
+                startUnconfined(side, runners.of(side, _ -> {}), fingerprint, logFile, options);
+            case SideSource.Built built -> startConfined(side, confinement(side, built), logFile, options);
             case SideSource.Unbuilt _ -> throw new IllegalStateException(side.name() + " has not been built.");
         };
     }
@@ -111,30 +124,27 @@ public final class LocalLauncher implements Launcher {
     private Engine startUnconfined(
             Side side, @Nullable ImageRunner runner, Fingerprint fingerprint, Path logFile, Options options)
             throws IOException, InterruptedException {
-        return RunningEngines.add(() -> {
-            CompileCache cache = CompileCache.open(home, side, fingerprint, options.emptyCache());
-            return start(
-                    side,
-                    new Way(
-                            cache,
-                            cache.folder(),
-                            runner == null ? null : runner.program(),
-                            runner instanceof ImageRunner.Service,
-                            null,
-                            (placeholders, watchdog) -> (runner == null
-                                            ? onHost(side, placeholders)
-                                            : inImage(side, runner, placeholders, watchdog))
-                                    .directory(new File(side.directory()))),
-                    logFile,
-                    options,
-                    new Supervisors());
-        });
+        CompileCache cache = CompileCache.open(home, side, fingerprint, options.emptyCache());
+        return start(
+                side,
+                new Way(
+                        cache,
+                        cache.folder(),
+                        runner == null ? null : runner.program(),
+                        runner,
+                        null,
+                        (process, watchdog) -> runner == null
+                                ? process.onHost(GpuClaim.of(side, environment, gpus))
+                                : process.inImage(runner, watchdog)),
+                logFile,
+                options,
+                new Supervisors());
     }
 
     private synchronized ConfinedLaunch.Prepared confinement(Side side, SideSource.Built built) {
         try {
             if (!confined.containsKey(side)) {
-                confined.put(side, ConfinedLaunch.Prepared.of(built, home, images));
+                confined.put(side, ConfinedLaunch.Prepared.of(side.name(), built, home, images, gpus));
             }
             return requireNonNull(confined.get(side));
         } catch (IOException e) {
@@ -143,7 +153,8 @@ public final class LocalLauncher implements Launcher {
     }
 
     /** The sandbox is Paceproof's own, so a failure to set it up is never the engine's. */
-    private Engine startConfined(Side side, ConfinedLaunch.Prepared prepared, Path logFile, Options options) {
+    private Engine startConfined(Side side, ConfinedLaunch.Prepared prepared, Path logFile, Options options)
+            throws InterruptedException {
         Supervisors supervisors = new Supervisors();
         ConfinedLaunch own = new ConfinedLaunch(prepared, side, home, supervisors);
         try {
@@ -154,19 +165,9 @@ public final class LocalLauncher implements Launcher {
                             cache,
                             Path.of(Build.CACHE),
                             prepared.jail().program().orElse(null),
-                            false,
+                            null,
                             own,
-                            (placeholders, _) -> {
-                                Map<String, String> environment = new HashMap<>();
-                                applyEnvironment(side, placeholders, environment);
-                                return own.describe(
-                                        cache,
-                                        environment,
-                                        side.command().stream()
-                                                .map(placeholders::expand)
-                                                .toList(),
-                                        placeholders.port());
-                            }),
+                            (process, _) -> process.confined(own, cache)),
                     logFile,
                     options,
                     supervisors);
@@ -177,7 +178,7 @@ public final class LocalLauncher implements Launcher {
     }
 
     private interface Description {
-        ProcessBuilder of(Placeholders placeholders, Watchdog watchdog) throws IOException;
+        ProcessBuilder of(ProcessDescriptions process, Watchdog watchdog) throws IOException;
     }
 
     /**
@@ -190,47 +191,99 @@ public final class LocalLauncher implements Launcher {
             CompileCache cache,
             Path cachePlace,
             @Nullable Path runner,
-            boolean container,
+            @Nullable ImageRunner image,
             @Nullable ConfinedLaunch confined,
             Description description) {}
 
     private Engine start(Side side, Way way, Path logFile, Options options, Supervisors supervisors)
-            throws IOException {
-        Placeholders placeholders = new Placeholders(Ports.free(), way.cachePlace());
-        GpuWatch gpu = new GpuWatch(gpus, GPU_DRAIN_LIMIT);
-        ResourceWatch resources = options.watched() ? ResourceWatch.ofThisHost(table) : null;
-        CacheContent content = options.watched() ? way.cache().content() : null;
-        Watchdog watchdog = new Watchdog(home, table, way.container() ? way.runner() : null);
-        Optional<ConfinedLaunch> cell = Optional.ofNullable(way.confined());
-        LocalEngine.Running running;
-        Secrets secrets;
+            throws IOException, InterruptedException {
+        Placeholders placeholders = Placeholders.of(
+                side,
+                way.cachePlace(),
+                Optional.ofNullable(side.hosting().hubModel())
+                        .map(model -> ProcessDescriptions.placeOf(
+                                side, models.folder(model).toString())));
+        Hooks hooks = new Hooks(home, side, placeholders);
+        Watchdog watchdog = new Watchdog(home, table, way.image() instanceof ImageRunner.Service ? way.runner() : null);
+        EngineLog log = null;
         try {
-            ProcessBuilder builder = way.description().of(placeholders, watchdog);
-            secrets = Secrets.ofProcess(side.command(), builder.environment());
-            running = run(
-                    builder,
-                    new EngineLog(logFile, secrets, supervisors),
-                    watchdog,
-                    supervisors,
-                    () -> cell.ifPresent(ConfinedLaunch::close));
-        } catch (IOException | RuntimeException e) {
+            ProcessBuilder builder =
+                    way.description().of(new ProcessDescriptions(side, placeholders, models), watchdog);
+            Secrets secrets = Secrets.ofProcess(
+                    Stream.concat(
+                                    side.commands().stream(),
+                                    Stream.of(
+                                            side.hosting().before(),
+                                            side.hosting().after(),
+                                            side.hosting().runtimeOptions()))
+                            .flatMap(List::stream)
+                            .toList(),
+                    builder.environment());
+            log = new EngineLog(logFile, secrets, supervisors);
+            if (hooks.afterScript().isPresent()) {
+                watchdog.leaveAfterScript(hooks.afterScript().orElseThrow());
+            }
+            // A before command that fails is the side's failed start, so a process that exits as it did takes the
+            // engine's place.
+            Optional<Hooks.Failure> failed = hooks.before(log);
+            failed.ifPresent(failure -> builder.command("/bin/sh", "-c", "exit " + failure.exitStatus()));
+            Launch launch = new Launch(side, way, hooks, watchdog, log, secrets, supervisors);
+            GpuWatch gpu = new GpuWatch(gpus, GpuClaim.of(side, environment, gpus), GPU_DRAIN_LIMIT);
+            return RunningEngines.add(() -> supervise(launch, builder, gpu, options));
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            if (log != null) {
+                Optional<Hooks.Failure> _ = hooks.after(log);
+                log.close();
+            }
             watchdog.dismiss(true);
             throw e;
         }
-        Monitor monitor = new Monitor(table, running.tree(), gpu, resources);
+    }
+
+    private record Launch(
+            Side side,
+            Way way,
+            Hooks hooks,
+            Watchdog watchdog,
+            EngineLog log,
+            Secrets secrets,
+            Supervisors supervisors) {}
+
+    private Engine supervise(Launch launch, ProcessBuilder builder, GpuWatch gpu, Options options) throws IOException {
+        Side side = launch.side();
+        Way way = launch.way();
+        Watchdog watchdog = launch.watchdog();
+        Placeholders placeholders = launch.hooks().placeholders();
+        ResourceWatch resources =
+                options.watched() && !side.runsElsewhere() ? ResourceWatch.ofThisHost(table, gpu) : null;
+        CacheContent content = options.watched() ? way.cache().content() : null;
+        LocalEngine.Running running = run(builder, launch);
+        Monitor monitor = new Monitor(table, running.tree(), gpu, resources, side.runsElsewhere());
+        Function<List<String>, List<URI>> urls = written ->
+                placeholders.expand(written).stream().map(URI::create).toList();
         Engine engine = new LocalEngine(
-                URI.create("http://" + Ports.LOOPBACK + ":" + placeholders.port()),
+                new LocalEngine.Addresses(
+                        URI.create("http://" + requireNonNullElse(side.hosting().host(), Ports.LOOPBACK) + ":"
+                                + placeholders.port()),
+                        urls.apply(side.hosting().ready()),
+                        urls.apply(side.hosting().metrics())),
                 running,
                 monitor,
                 new Pauser(table, running.tree(), watchdog.container()),
-                new ProcessIdentities(table, new FileHashes(home), placeholders, secrets, way.runner()),
+                new ProcessIdentities(
+                        table,
+                        new FileHashes(home),
+                        placeholders,
+                        launch.secrets(),
+                        way.runner(),
+                        () -> watchdog.container().flatMap(Container::environment)),
                 way.cache(),
                 content,
                 grace);
         try {
             watchdog.container().ifPresent(container -> container.adoptInto(running.tree(), running.root()));
-            cell.ifPresent(launch -> launch.guard(running.tree(), running.log()));
-            monitor.start(supervisors, watchdog::remember);
+            Optional.ofNullable(way.confined()).ifPresent(cell -> cell.guard(running.tree(), running.log()));
+            monitor.start(launch.supervisors(), watchdog::remember);
         } catch (RuntimeException | Error e) {
             engine.stop();
             throw e;
@@ -238,73 +291,35 @@ public final class LocalLauncher implements Launcher {
         return engine;
     }
 
-    private static ProcessBuilder onHost(Side side, Placeholders placeholders) {
-        ProcessBuilder builder = new ProcessBuilder();
-        Map<String, String> environment = builder.environment();
-        environment.put("PWD", side.directory());
-        applyEnvironment(side, placeholders, environment);
-        return builder.command(Stream.concat(
-                        Stream.of(Sides.program(side, environment).toString()),
-                        side.command().stream().skip(1).map(placeholders::expand))
-                .toList());
-    }
-
-    private static ProcessBuilder inImage(Side side, ImageRunner runner, Placeholders placeholders, Watchdog watchdog)
-            throws IOException {
-        Map<String, String> environment = new HashMap<>();
-        applyEnvironment(side, placeholders, environment);
-        watchdog.mark(environment);
-        List<Image.Mount> mounts = new ArrayList<>(side.weightMounts());
-        mounts.add(new Image.Mount(
-                placeholders.cacheDir().toString(), placeholders.cacheDir().toString(), true));
-        ProcessBuilder builder = new ProcessBuilder();
-        runner.describe(
-                builder,
-                side,
-                side.command().stream().map(placeholders::expand).toList(),
-                environment,
-                mounts,
-                watchdog.container().map(Container::name).orElse(""));
-        return builder;
-    }
-
-    private static void applyEnvironment(Side side, Placeholders placeholders, Map<String, String> environment) {
-        CompileCache.pointInto(placeholders.cacheDir(), environment);
-        Sides.applyEnvironment(side, environment);
-        side.env().forEach((name, value) -> environment.put(name, placeholders.expand(value)));
-    }
-
     /**
      * Output goes through {@code cat} because the JVM closes a child's pipe when that child exits. A server whose wrapper
      * script had exited would then die of SIGPIPE at its next line of log.
      */
-    private LocalEngine.Running run(
-            ProcessBuilder builder, EngineLog log, Watchdog watchdog, Supervisors supervisors, Runnable afterEnd)
-            throws IOException {
-        try {
-            String marker = watchdog.mark(builder.environment());
-            builder.command(Sessions.detached(builder.command()))
-                    .redirectInput(Sessions.NO_INPUT)
-                    .redirectErrorStream(true);
-            ProcessBuilder relay = new ProcessBuilder(Sessions.detached(List.of("cat", "-u")))
-                    .redirectError(ProcessBuilder.Redirect.DISCARD);
-            long startedNs = System.nanoTime();
-            List<Process> pipeline = ProcessBuilder.startPipeline(List.of(builder, relay));
-            Process root = pipeline.getFirst();
-            InputStream output = pipeline.getLast().getInputStream();
-            supervisors.start("engine-log", () -> log.copy(output));
-            return new LocalEngine.Running(
-                    root,
-                    pipeline.getLast(),
-                    ProcessTree.of(table, marker, root),
-                    watchdog,
-                    log,
-                    supervisors,
-                    startedNs,
-                    afterEnd);
-        } catch (IOException e) {
-            log.copy(InputStream.nullInputStream());
-            throw e;
-        }
+    private LocalEngine.Running run(ProcessBuilder builder, Launch launch) throws IOException {
+        String marker = launch.watchdog().mark(builder.environment());
+        builder.command(Sessions.detached(builder.command()))
+                .redirectInput(Sessions.NO_INPUT)
+                .redirectErrorStream(true);
+        ProcessBuilder relay = new ProcessBuilder(Sessions.detached(List.of("cat", "-u")))
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        long startedNs = System.nanoTime();
+        List<Process> pipeline = ProcessBuilder.startPipeline(List.of(builder, relay));
+        Process root = pipeline.getFirst();
+        InputStream output = pipeline.getLast().getInputStream();
+        launch.supervisors().start("engine-log", () -> launch.log().copy(output));
+        Way way = launch.way();
+        return new LocalEngine.Running(
+                root,
+                pipeline.getLast(),
+                ProcessTree.of(table, marker, root),
+                launch.watchdog(),
+                launch.log(),
+                launch.supervisors(),
+                startedNs,
+                () -> launch.hooks().after(launch.log()),
+                () -> Optional.ofNullable(way.image())
+                        .ifPresent(
+                                runner -> runner.reclaim(launch.side().image().orElseThrow(), way.cache())),
+                () -> Optional.ofNullable(way.confined()).ifPresent(ConfinedLaunch::close));
     }
 }

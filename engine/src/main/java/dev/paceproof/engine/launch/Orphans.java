@@ -5,7 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.ProcessTree;
+import dev.paceproof.engine.process.SystemText;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -51,9 +56,23 @@ public final class Orphans {
         record.container().ifPresent(Container::resume);
         record.container().ifPresent(container -> container.remove(GRACE));
         int signalled = tree.end(GRACE);
+        Path script = Watchdog.afterScript(file.toPath());
+        if (isOwn(script)) {
+            SystemText.ofCommand(Duration.ofMinutes(5), "/bin/sh", script.toString());
+            script.toFile().delete();
+        }
         if (tree.lastSeen().isEmpty()) {
             file.delete();
         }
         return signalled > 0;
+    }
+
+    /** A state folder can be shared, and another user's script is not ours to run. */
+    private static boolean isOwn(Path script) {
+        try {
+            return Files.getOwner(script, LinkOption.NOFOLLOW_LINKS).getName().equals(System.getProperty("user.name"));
+        } catch (IOException e) {
+            return false;
+        }
     }
 }

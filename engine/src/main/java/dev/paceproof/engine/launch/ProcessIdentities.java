@@ -1,6 +1,7 @@
 package dev.paceproof.engine.launch;
 
 import dev.paceproof.engine.identity.FileHashes;
+import dev.paceproof.engine.identity.IgnoredVariables;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.evidence.identity.ProcessIdentity;
@@ -9,20 +10,24 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Describes running processes so that two launches can be compared.
  *
  * @param runner the program that runs the engine's image, whose own processes are left out
+ * @param containerEnvironment stands in for that of a process which runs as root, and which an ordinary user cannot read
  */
 record ProcessIdentities(
         ProcessTable table,
         FileHashes hashes,
         Placeholders placeholders,
         Secrets secrets,
-        @Nullable Path runner) {
+        @Nullable Path runner,
+        Supplier<Optional<Map<String, String>>> containerEnvironment) {
     List<ProcessIdentity> of(List<ProcessId> members) {
         return members.stream()
                 .flatMap(member -> table.details(member.pid()).stream())
@@ -32,11 +37,17 @@ record ProcessIdentities(
     }
 
     private ProcessIdentity describe(ProcessTable.Details details) {
-        Map<String, String> environment = details.environment();
+        Map<String, String> environment = Optional.ofNullable(details.environment())
+                .or(containerEnvironment)
+                .orElse(null);
         SortedMap<String, String> masked = null;
         if (environment != null) {
             masked = Secrets.maskEnvironment(environment);
             masked.remove(Watchdog.MARKER_NAME);
+            masked.keySet().removeIf(IgnoredVariables::changesAtEachLaunch);
+            if (runner != null) {
+                masked.remove("HOSTNAME");
+            }
             masked.replaceAll((_, value) -> clean(value));
         }
         return new ProcessIdentity(

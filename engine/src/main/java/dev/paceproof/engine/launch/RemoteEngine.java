@@ -11,7 +11,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A server that someone else runs: nothing is started or stopped, and only the host around it is watched. */
-record RemoteEngine(URI url, HostWatch host) implements Engine {
+record RemoteEngine(URI url, List<URI> metricsUrls, HostWatch host) implements Engine {
     @Override
     public OptionalInt exitStatus() {
         return OptionalInt.empty();

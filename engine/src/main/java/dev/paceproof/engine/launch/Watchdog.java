@@ -1,6 +1,7 @@
 package dev.paceproof.engine.launch;
 
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.process.ProcessId;
 import dev.paceproof.engine.process.ProcessTable;
 import dev.paceproof.engine.process.Sessions;
@@ -56,6 +57,15 @@ final class Watchdog {
         return record.marker();
     }
 
+    /** Leaves a script for whoever ends this launch in Paceproof's place. It may hold a secret. */
+    void leaveAfterScript(String script) throws IOException {
+        StateFiles.writeSecret(afterScript(file), script);
+    }
+
+    static Path afterScript(Path record) {
+        return record.resolveSibling(record.getFileName() + ".after");
+    }
+
     synchronized Optional<Container> container() {
         return record.container();
     }
@@ -76,6 +86,7 @@ final class Watchdog {
     synchronized void dismiss(boolean treeIsGone) {
         dismissed = true;
         shell.destroyForcibly();
+        afterScript(file).toFile().delete();
         if (treeIsGone) {
             file.toFile().delete();
         }

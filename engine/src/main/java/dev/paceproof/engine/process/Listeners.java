@@ -62,7 +62,7 @@ public final class Listeners {
 
     private static boolean holds(long pid, Set<String> sockets) {
         return Arrays.stream(requireNonNullElse(new File("/proc/" + pid + "/fd").listFiles(), new File[0]))
-                .anyMatch(descriptor -> ProcfsTable.link(descriptor.toPath())
+                .anyMatch(descriptor -> SystemText.link(descriptor.toPath())
                         .filter(sockets::contains)
                         .isPresent());
     }

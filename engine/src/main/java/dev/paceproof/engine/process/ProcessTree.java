@@ -9,11 +9,13 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,6 +30,7 @@ import java.util.stream.Stream;
  */
 public final class ProcessTree {
     private static final Duration WAIT_AFTER_KILL = Duration.ofSeconds(30);
+    private static final Pattern WRAPPER = Pattern.compile("(.*/)?((ba|da|a|z|k)?sh|busybox|bwrap|time|strace)");
     private static final long LONGEST_PAUSE_NS = 50_000_000;
 
     /** A tree that still grows after this many rounds of STOP is not stopping, and its use of the CPU shows that. */
@@ -183,7 +186,8 @@ public final class ProcessTree {
     }
 
     /**
-     * Sends TERM to every member, and KILL to those left after the grace period. Returns when all are gone, or 30 s
+     * Sends TERM to the engine's root, then to the rest once that has gone or half the grace period has, and KILL to those
+     * left after all of it. Workers often have no handler, and a server that sees one die takes its slow path for a crash. Returns when all are gone, or 30 s
      * after a KILL that a process survived. An interrupt does not cut it short, and is kept.
      *
      * @return how many processes were signalled
@@ -200,6 +204,25 @@ public final class ProcessTree {
         return signalled.size();
     }
 
+    /** The members that have no parent among them but wrappers, which pass no signal on. */
+    private List<ProcessId> roots() {
+        Map<Long, Row> members =
+                look().stream().collect(Collectors.toMap(row -> row.id().pid(), row -> row));
+        Set<Long> wrappers = members.keySet().stream()
+                .filter(pid -> table.details(pid)
+                        .filter(details -> WRAPPER.matcher(details.executable()).matches())
+                        .isPresent())
+                .collect(Collectors.toSet());
+        return members.values().stream()
+                .filter(row -> Stream.iterate(
+                                members.get(row.parent()), Objects::nonNull, parent -> members.get(parent.parent()))
+                        .limit(members.size())
+                        .allMatch(parent -> wrappers.contains(parent.id().pid())))
+                .map(Row::id)
+                .sorted(Comparator.comparingLong(ProcessId::start).thenComparingLong(ProcessId::pid))
+                .toList();
+    }
+
     private void signal(ProcessId member, boolean kill) {
         ProcessHandle.of(member.pid())
                 .filter(_ -> table.isRunning(member))
@@ -213,19 +236,32 @@ public final class ProcessTree {
     private boolean signalUntilEmpty(boolean kill, Duration limit, Set<ProcessId> signalled) {
         long start = System.nanoTime();
         boolean interrupted = false;
+        List<ProcessId> spared = List.of();
         try {
             while (!isEmpty()) {
                 if (System.nanoTime() - start > limit.toNanos() && !signalled.isEmpty()) {
                     return false;
                 }
                 List<ProcessId> members = lastSeen();
-                if (kill || members.stream().noneMatch(signalled::contains)) {
-                    signalled.addAll(members);
-                    members.forEach(member -> signal(member, kill));
+                List<ProcessId> due = List.of();
+                if (!kill && signalled.isEmpty()) {
+                    due = roots();
+                    spared = new ArrayList<>(lastSeen());
+                    spared.removeAll(due);
+                } else if (kill || members.stream().noneMatch(signalled::contains)) {
+                    due = members;
+                } else if (System.nanoTime() - start > limit.toNanos() / 2) {
+                    due = spared.stream()
+                            .filter(member -> !signalled.contains(member))
+                            .toList();
                 }
+                signalled.addAll(due);
+                due.forEach(member -> signal(member, kill));
+                List<ProcessId> awaited =
+                        members.stream().filter(signalled::contains).toList();
                 // Watching the known members is far cheaper than reading the whole table.
                 long nextLook = System.nanoTime() + LONGEST_PAUSE_NS;
-                while (members.stream().anyMatch(table::isRunning) && System.nanoTime() - nextLook < 0) {
+                while (awaited.stream().anyMatch(table::isRunning) && System.nanoTime() - nextLook < 0) {
                     interrupted |= Thread.interrupted();
                     LockSupport.parkNanos(Math.clamp((System.nanoTime() - start) / 20, 500_000, LONGEST_PAUSE_NS));
                 }

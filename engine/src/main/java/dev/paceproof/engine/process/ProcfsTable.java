@@ -2,9 +2,8 @@ package dev.paceproof.engine.process;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.load.dataset.row.Row;
 import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +28,7 @@ final class ProcfsTable implements ProcessTable {
     @Override
     public String scope() {
         return SystemText.ofFile("/proc/sys/kernel/random/boot_id").strip() + " "
-                + link(Path.of("/proc/self/ns/pid")).orElse("");
+                + SystemText.link(Path.of("/proc/self/ns/pid")).orElse("");
     }
 
     @Override
@@ -107,8 +106,8 @@ final class ProcfsTable implements ProcessTable {
             }
         }
         Path image = Path.of("/proc/" + pid + "/exe");
-        return Optional.of(
-                new Details(link(image).orElse(""), image, arguments, environment.isEmpty() ? null : environment));
+        return Optional.of(new Details(
+                SystemText.link(image).orElse(""), image, arguments, environment.isEmpty() ? null : environment));
     }
 
     private static long number(String[] fields, int field) {
@@ -117,13 +116,5 @@ final class ProcfsTable implements ProcessTable {
 
     private static String read(long pid, String file) {
         return SystemText.ofFile("/proc/" + pid + "/" + file);
-    }
-
-    static Optional<String> link(Path link) {
-        try {
-            return Optional.of(Files.readSymbolicLink(link).toString());
-        } catch (IOException e) {
-            return Optional.empty();
-        }
     }
 }

@@ -7,6 +7,9 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,9 +37,23 @@ public final class SystemText {
 
     /** Standard output, whatever the exit status, in the C locale and in UTC. */
     public static String ofCommand(String... command) {
+        return ofCommand(Duration.ofSeconds(COMMAND_TIMEOUT_S), command);
+    }
+
+    public static String ofCommand(Duration timeout, String... command) {
+        return run(timeout, false, command);
+    }
+
+    /** The same, with what it says on standard error. */
+    public static String withErrors(String... command) {
+        return run(Duration.ofSeconds(COMMAND_TIMEOUT_S), true, command);
+    }
+
+    private static String run(Duration timeout, boolean withErrors, String... command) {
         ProcessBuilder builder = new ProcessBuilder(Sessions.detached(List.of(command)))
                 .redirectInput(Sessions.NO_INPUT)
-                .redirectError(ProcessBuilder.Redirect.DISCARD);
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .redirectErrorStream(withErrors);
         builder.environment().putAll(Map.of("LC_ALL", "C", "TZ", "UTC"));
         Process process;
         try {
@@ -49,7 +66,7 @@ public final class SystemText {
             return CompletableFuture.supplyAsync(
                             () -> output(process),
                             task -> Thread.ofPlatform().daemon().start(task))
-                    .orTimeout(COMMAND_TIMEOUT_S, TimeUnit.SECONDS)
+                    .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
         } catch (CompletionException e) {
             process.toHandle().destroyForcibly();
@@ -85,6 +102,15 @@ public final class SystemText {
             return new String(in.readNBytes(LIMIT_BYTES), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Where a symbolic link points. */
+    public static Optional<String> link(Path link) {
+        try {
+            return Optional.of(Files.readSymbolicLink(link).toString());
+        } catch (IOException e) {
+            return Optional.empty();
         }
     }
 }

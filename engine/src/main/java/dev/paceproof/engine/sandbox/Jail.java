@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.image.Bubblewrap;
 import dev.paceproof.engine.image.GpuAccess;
+import dev.paceproof.engine.image.SandboxTrouble;
 import dev.paceproof.engine.image.UnpackedImage;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.engine.process.SystemText;
@@ -68,65 +69,76 @@ public final class Jail {
     /** Empty where the operator has allowed work without a sandbox. */
     private final List<String> walls;
 
-    private Jail(Home home, List<String> walls) {
+    /** What starts the outer bubblewrap; mostly nothing. */
+    private final List<String> opener;
+
+    private Jail(Home home, List<String> opener, List<String> walls) {
+        this.opener = opener;
         this.home = home;
         this.walls = walls;
     }
 
     public static Optional<Jail> find(Home home) {
-        // Releases before 0.8 lack the first.
         return Programs.onPath("bwrap").stream()
-                .flatMap(program -> Stream.of(List.of("--disable-userns"), List.<String>of())
-                        .map(extra -> Stream.concat(
-                                        Stream.of(
-                                                program.toString(),
-                                                "--unshare-user",
-                                                "--unshare-pid",
-                                                "--unshare-ipc",
-                                                "--unshare-uts",
-                                                "--unshare-cgroup-try",
-                                                "--uid",
-                                                "1000",
-                                                "--gid",
-                                                "1000",
-                                                "--hostname",
-                                                "sandbox",
-                                                "--cap-drop",
-                                                "ALL",
-                                                "--die-with-parent",
-                                                "--new-session"),
-                                        extra.stream())
-                                .toList()))
-                .filter(walls -> SystemText.ofCommand(Stream.of(
-                                        outer(walls),
-                                        walls,
-                                        List.of(
-                                                "--ro-bind",
-                                                "/",
-                                                "/",
-                                                "--proc",
-                                                "/proc",
-                                                "--dev",
-                                                "/dev",
-                                                "echo",
-                                                "works"))
-                                .flatMap(List::stream)
-                                .toArray(String[]::new))
-                        .startsWith("works"))
-                .findFirst()
-                .map(walls -> new Jail(home, walls));
+                .flatMap(program ->
+                        // Where a container's runtime has covered a part of /proc, root can still mount a whole one for
+                        // the sandbox to start from.
+                        Stream.of(List.<String>of(), List.of("unshare", "--mount-proc"))
+                                .flatMap(opener ->
+                                        // Releases before 0.8 lack the first.
+                                        Stream.of(List.of("--disable-userns"), List.<String>of())
+                                                .map(extra -> new Jail(
+                                                        home,
+                                                        opener,
+                                                        Stream.concat(
+                                                                        Stream.of(
+                                                                                program.toString(),
+                                                                                "--unshare-user",
+                                                                                "--unshare-pid",
+                                                                                "--unshare-ipc",
+                                                                                "--unshare-uts",
+                                                                                "--unshare-cgroup-try",
+                                                                                "--uid",
+                                                                                "1000",
+                                                                                "--gid",
+                                                                                "1000",
+                                                                                "--hostname",
+                                                                                "sandbox",
+                                                                                "--cap-drop",
+                                                                                "ALL",
+                                                                                "--die-with-parent",
+                                                                                "--new-session"),
+                                                                        extra.stream())
+                                                                .toList()))))
+                .filter(Jail::works)
+                .findFirst();
+    }
+
+    private boolean works() {
+        return SystemText.ofCommand(Stream.of(
+                                outer(),
+                                SyscallFilter.around(walls),
+                                List.of("--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "echo", "works"))
+                        .flatMap(List::stream)
+                        .toArray(String[]::new))
+                .startsWith("works");
+    }
+
+    public static boolean filtersSystemCalls() {
+        return SyscallFilter.exists();
     }
 
     /** The sandbox where there is one. Without it, an {@link InputException} unless the operator has allowed that. */
     public static Jail require(Home home, boolean unsandboxedAllowed) {
         return find(home)
                 .or(() -> Optional.of(none(home)).filter(_ -> unsandboxedAllowed))
-                .orElseThrow(() -> new InputException("There is no sandbox here to build and run patches in. "
-                        + Bubblewrap.MEND + " If you trust every patch with all that you own, give " + FLAG + "."));
+                .orElseThrow(() -> new InputException(
+                        "There is no sandbox here to build and run patches in. " + SandboxTrouble.explain()
+                                + " If you trust every patch with all that you own, give " + FLAG + "."));
     }
 
     public static Jail none(Home home) {
-        return new Jail(home, List.of());
+        return new Jail(home, List.of(), List.of());
     }
 
     public boolean sandboxed() {
@@ -150,8 +162,11 @@ public final class Jail {
         }
     }
 
-    private static List<String> outer(List<String> walls) {
-        return List.of(walls.getFirst(), "--unshare-user", "--unshare-net", "--dev-bind", "/", "/", "--");
+    private List<String> outer() {
+        return Stream.concat(
+                        opener.stream(),
+                        Stream.of(walls.getFirst(), "--unshare-user", "--unshare-net", "--dev-bind", "/", "/", "--"))
+                .toList();
     }
 
     /** The companion may be empty. It ends when the command does. */
@@ -175,7 +190,7 @@ public final class Jail {
         if (!sandboxed()) {
             return onHost(cell, command, builder);
         }
-        List<String> words = new ArrayList<>(outer(walls));
+        List<String> words = new ArrayList<>(outer());
         if (!companion.isEmpty()) {
             words.addAll(List.of(
                     "/bin/sh",
@@ -183,7 +198,7 @@ public final class Jail {
                     ShellWords.join(companion) + " & \"$@\"; status=$?; kill -9 $!; exit $status",
                     "sh"));
         }
-        words.addAll(walls);
+        words.addAll(SyscallFilter.around(walls));
         List<Image.Mount> mounts = new ArrayList<>(cell.mounts());
         cell.build().toolchain().forEach(folder -> mounts.add(new Image.Mount(folder, folder, false)));
         // The host's own folders have its driver's libraries already.

@@ -102,7 +102,7 @@ public final class PythonSandbox {
                 "utf8",
                 "-c",
                 HARNESS));
-        PythonSandbox sandbox = new PythonSandbox(command);
+        PythonSandbox sandbox = new PythonSandbox(SyscallFilter.around(command));
         try {
             return sandbox.fault("x = 1", "assert x == 1").isEmpty() ? Optional.of(sandbox) : Optional.empty();
         } catch (IOException e) {

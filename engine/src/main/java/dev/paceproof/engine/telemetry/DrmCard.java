@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -60,7 +61,7 @@ final class DrmCard {
                     name,
                     used == null ? null : used.longValue(),
                     temperatureC,
-                    sensor(1e6, "power1_average", "power1_input"),
+                    amdPowerW(),
                     sensor(1e6, "freq1_input"),
                     sensor(1e6, "freq2_input"),
                     amdThrottling());
@@ -84,6 +85,16 @@ final class DrmCard {
                 clock != null ? clock : number(card.resolve("device/tile0/gt0/freq0/act_freq"), 1),
                 null,
                 intelThrottling());
+    }
+
+    private @Nullable Double amdPowerW() {
+        return sensor(1e6, "power1_average", "power1_input");
+    }
+
+    static OptionalDouble amdPowerW(Path card) {
+        return Stream.ofNullable(new DrmCard(card, true).amdPowerW())
+                .mapToDouble(watts -> watts)
+                .findFirst();
     }
 
     private @Nullable Double intelPowerW(long nowNs) {

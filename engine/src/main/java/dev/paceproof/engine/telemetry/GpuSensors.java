@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,16 @@ final class GpuSensors {
     private final List<DrmCard> cards;
     private final DrmClients clients;
     private final Path computeProcesses;
+    private final Predicate<String> shown;
 
     /** The root holds {@code sys} and {@code proc}. */
     GpuSensors(Optional<Path> nvidiaSmi, Path root) {
+        this(nvidiaSmi, root, _ -> true);
+    }
+
+    /** Only the devices that the predicate takes by name are read. */
+    GpuSensors(Optional<Path> nvidiaSmi, Path root, Predicate<String> shown) {
+        this.shown = shown;
         nvidia = nvidiaSmi.map(NvidiaSensors::new);
         cards = DrmCard.allIn(root.resolve("sys/class/drm"));
         clients = new DrmClients(root.resolve("proc"));
@@ -31,6 +39,7 @@ final class GpuSensors {
         return Stream.concat(
                         nvidia.stream().flatMap(sensors -> sensors.read().stream()),
                         cards.stream().map(card -> card.read(() -> clients.of(enginePids), nowNs)))
+                .filter(gpu -> shown.test(gpu.device()))
                 .toList();
     }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Watches the host over the spans of one launch's timed load. Safe for several threads. */
@@ -43,30 +44,48 @@ public final class HostWatch {
     private long timedNs;
     private boolean includesServer;
 
-    private HostWatch(ProcessTable table, Place place, Function<List<Row>, Set<Long>> enginePids) {
+    private HostWatch(
+            ProcessTable table,
+            Place place,
+            Function<List<Row>, Set<Long>> enginePids,
+            Supplier<Set<String>> ownDevices) {
         this.table = table;
         this.place = place;
         this.enginePids = enginePids;
         GpuSensors sensors = new GpuSensors(Programs.onPath("nvidia-smi"), Path.of("/"));
         gpu = place != Place.ELSEWHERE && sensors.listsComputeUsers()
-                ? new GpuNeighbours(sensors::computeUsers, place == Place.LAUNCHED)
+                ? new GpuNeighbours(
+                        () -> sensors.computeUsers().stream()
+                                .filter(user -> ownDevices.get().isEmpty()
+                                        || !user.device().startsWith("GPU-")
+                                        || ownDevices.get().contains(user.device()))
+                                .toList(),
+                        place == Place.LAUNCHED)
                 : null;
     }
 
     /** Call it as soon as the tree's first process exists. */
-    static HostWatch of(ProcessTable table, ProcessTree tree) {
-        return new HostWatch(table, Place.LAUNCHED, _ -> HostCensus.pids(tree.look()));
+    static HostWatch of(ProcessTable table, ProcessTree tree, Supplier<Set<String>> ownDevices) {
+        return new HostWatch(table, Place.LAUNCHED, _ -> HostCensus.pids(tree.look()), ownDevices);
+    }
+
+    static HostWatch ofPausesAlone(ProcessTable table) {
+        return new HostWatch(table, Place.ELSEWHERE, _ -> Set.of(), Set::of);
     }
 
     /** For a server that someone else runs. Where it is on this host, its own work is told from a stranger's. */
     public static HostWatch of(ProcessTable table, URI url) {
         Set<Long> listeners = new HashSet<>();
-        return new HostWatch(table, Listeners.isOnLoopback(url) ? Place.LOOPBACK : Place.ELSEWHERE, all -> {
-            if (listeners.isEmpty()) {
-                listeners.addAll(Listeners.of(url, List.copyOf(HostCensus.pids(all))));
-            }
-            return HostCensus.withDescendants(all, listeners);
-        });
+        return new HostWatch(
+                table,
+                Listeners.isOnLoopback(url) ? Place.LOOPBACK : Place.ELSEWHERE,
+                all -> {
+                    if (listeners.isEmpty()) {
+                        listeners.addAll(Listeners.of(url, List.copyOf(HostCensus.pids(all))));
+                    }
+                    return HostCensus.withDescendants(all, listeners);
+                },
+                Set::of);
     }
 
     public synchronized void begin() {

@@ -27,6 +27,8 @@ public final class Monitor {
     private final GpuWatch gpu;
     private final @Nullable ResourceWatch watch;
     private final HostWatch host;
+    private final EnergyMeter energy;
+    private final boolean elsewhere;
     private final AtomicLong peakMemoryBytes = new AtomicLong();
     private final CountDownLatch finished = new CountDownLatch(1);
 
@@ -37,12 +39,16 @@ public final class Monitor {
     private record Peaks(
             @Nullable Long memoryBytes, @Nullable Long gpuBytes) {}
 
-    public Monitor(ProcessTable table, ProcessTree tree, GpuWatch gpu, @Nullable ResourceWatch watch) {
+    /** An engine that runs elsewhere has only its client in the tree, whose figures must not pass for its own. */
+    public Monitor(
+            ProcessTable table, ProcessTree tree, GpuWatch gpu, @Nullable ResourceWatch watch, boolean elsewhere) {
+        this.elsewhere = elsewhere;
+        energy = new EnergyMeter(gpu);
         this.watch = watch;
         this.table = table;
         this.tree = tree;
         this.gpu = gpu;
-        host = HostWatch.of(table, tree);
+        host = elsewhere ? HostWatch.ofPausesAlone(table) : HostWatch.of(table, tree, gpu::own);
     }
 
     /** Starts sampling, and tells {@code onMembers} the tree's members each time. */
@@ -53,7 +59,7 @@ public final class Monitor {
                 for (long count = 0; !finished.await(SAMPLE_MS, TimeUnit.MILLISECONDS); count++) {
                     if (count % SAMPLES_A_LOOK == 0) {
                         tree.look();
-                        gpu.sample();
+                        sampleGpus();
                     }
                     onMembers.accept(tree.lastSeen());
                     sampleMemory();
@@ -68,11 +74,29 @@ public final class Monitor {
     }
 
     public void beginTimed() {
+        if (!elsewhere) {
+            identifyGpus();
+        }
         host.begin();
+        if (!elsewhere) {
+            energy.begin();
+        }
     }
 
     public void endTimed() {
+        energy.end();
         host.end();
+    }
+
+    private void identifyGpus() {
+        gpu.identify(tree.lastSeen().stream().map(ProcessId::pid).toList());
+    }
+
+    private void sampleGpus() {
+        if (!elsewhere) {
+            identifyGpus();
+            gpu.sample();
+        }
     }
 
     /** Until {@link #resuming}, what changes in the GPU's memory is another engine's doing. */
@@ -89,9 +113,9 @@ public final class Monitor {
         if (peaks == null) {
             tree.look();
             sampleMemory();
-            gpu.sample();
+            sampleGpus();
             long peak = peakMemoryBytes.get();
-            peaks = new Peaks(peak == 0 ? null : peak, gpu.peakBytes());
+            peaks = new Peaks(peak == 0 || elsewhere ? null : peak, gpu.peakBytes());
             resources = watch == null ? null : watch.finish(tree.measured());
         }
     }
@@ -110,18 +134,26 @@ public final class Monitor {
         finished.countDown();
         long stopNs;
         try {
-            host.end();
+            endTimed();
             freezePeaks();
             tree.look();
         } finally {
             stopNs = System.nanoTime();
             endTree.run();
         }
-        int gpusAfter = gpu.drain();
+        int gpusAfter = elsewhere ? gpu.gpus().inventory().size() : gpu.drain();
         unloadMs = (System.nanoTime() - stopNs) / 1e6;
         Peaks last = requireNonNull(peaks);
         return new Telemetry(
-                last.memoryBytes(), last.gpuBytes(), host.foreignCores(), gpu.devicesBefore(), gpusAfter, host.load());
+                last.memoryBytes(),
+                last.gpuBytes(),
+                host.foreignCores(),
+                gpu.devicesBefore(),
+                gpusAfter,
+                host.load(),
+                elsewhere ? null : gpu.use(),
+                energy.energy(),
+                null);
     }
 
     /** A spike between two samples still shows in the high-water mark of the process that had it. */

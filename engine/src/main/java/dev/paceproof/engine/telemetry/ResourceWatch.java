@@ -59,10 +59,13 @@ public final class ResourceWatch {
     }
 
     /** Call just before the engine starts. */
-    public static ResourceWatch ofThisHost(ProcessTable table) {
+    public static ResourceWatch ofThisHost(ProcessTable table, GpuWatch gpu) {
         Path root = Path.of("/");
         return new ResourceWatch(
-                table, new TreeMemory(root), new GpuSensors(Programs.onPath("nvidia-smi"), root), System::nanoTime);
+                table,
+                new TreeMemory(root),
+                new GpuSensors(Programs.onPath("nvidia-smi"), root, gpu::shows),
+                System::nanoTime);
     }
 
     synchronized void sample(List<ProcessId> members) {

@@ -1,10 +1,10 @@
 package dev.paceproof.engine.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.paceproof.engine.doctor.Doctor;
 import dev.paceproof.engine.home.Home;
-import dev.paceproof.engine.process.Fixtures;
 import dev.paceproof.evidence.identity.Host;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,18 +36,17 @@ class HostsTest {
 
     @Test
     void findsGpusThroughNvidiaSmiAndSysfs() throws IOException {
-        Path smi = Fixtures.script(
-                folder.resolve("nvidia-smi"), "echo '0, Fake H1, 2'; echo '1, Fake Unified, [N/A]'; echo 'No devices'");
-        Path amd = Files.createDirectories(folder.resolve("card1/device"));
-        Files.writeString(amd.resolve("mem_info_vram_used"), "4096\n");
-        Files.writeString(amd.resolve("device"), "0x74a1\n");
-        Files.createDirectories(folder.resolve("card0/device"));
-
-        assertThat(new Gpus(smi, folder).devices())
+        FakeGpuHost host = FakeGpuHost.in(folder);
+        host.write("sys/class/drm/card1/device/mem_info_vram_used", "4096\n");
+        host.write("sys/class/drm/card1/device/device", "0x74a1\n");
+        Files.createDirectories(folder.resolve("sys/class/drm/card0/device"));
+        assertThat(host.gpus().inventory())
+                .extracting(Gpus.Device::id, Gpus.Device::usedBytes)
                 .containsExactly(
-                        new Gpus.Device("Fake H1", 2L << 20),
-                        new Gpus.Device("Fake Unified", null),
-                        new Gpus.Device("AMD GPU 0x74a1", 4096L));
+                        tuple(FakeGpuHost.GPU_0, 4L << 20),
+                        tuple(FakeGpuHost.GPU_1, 71020L << 20),
+                        tuple(FakeGpuHost.GPU_2, null),
+                        tuple("card1", 4096L));
     }
 
     @Test

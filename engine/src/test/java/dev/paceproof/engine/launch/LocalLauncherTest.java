@@ -250,10 +250,11 @@ class LocalLauncherTest {
         // Memory stays taken for three queries after the engine's end, and then the second device falls away.
         nvidiaSmi = Fixtures.script(folder.resolve("nvidia-smi"), """
                 cd "${0%/*}"
+                case $1 in *compute-apps*) exit;; esac
                 [ -e ended ] && echo >> ended
-                if [ ! -e loaded ]; then echo "0, Fake H1, 100"; echo "1, Fake H1, 0"
-                elif [ ! -e ended ] || [ $(wc -l < ended) -le 3 ]; then echo "0, Fake H1, 5100"; echo "1, Fake H1, 0"
-                else echo "0, Fake H1, 100"; echo "Unable to determine the device handle for GPU1"; exit 15; fi""");
+                if [ ! -e loaded ]; then echo "0, GPU-a, Fake H1, 100"; echo "1, GPU-b, Fake H1, 0"
+                elif [ ! -e ended ] || [ $(wc -l < ended) -le 3 ]; then echo "0, GPU-a, Fake H1, 5100"; echo "1, GPU-b, Fake H1, 0"
+                else echo "0, GPU-a, Fake H1, 100"; echo "Unable to determine the device handle for GPU1"; exit 15; fi""");
         Engine engine = launchScript("trap ': > ended; exit' TERM; : > loaded; echo up; while :; do sleep 0.05; done");
 
         Telemetry telemetry = engine.stop();

@@ -163,7 +163,8 @@ public final class Secrets {
                 side.sources(),
                 side.model(),
                 side.startTimeoutMs(),
-                side.artifact());
+                side.artifact(),
+                side.hosting().map(masker::arguments, masker::text));
     }
 
     private static Origin mask(Origin origin, Masker masker) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reference {@code host/repository@sha256:…}, or {@code oci:FOLDER@sha256:…} with an absolute folder
  * @param entrypoint whether the side's command holds only arguments for the image's own entrypoint
- * @param gpus {@code all}, or device numbers with commas; null for none
+ * @param gpus {@code all}, or devices with commas; null for none
  */
 public record Image(
         String reference,
@@ -21,6 +21,9 @@ public record Image(
         long shmBytes) {
     public static final String LAYOUT = "oci:";
     public static final long USUAL_SHM_BYTES = 1L << 30;
+
+    /** vLLM maps about 2 GiB across eight GPUs. The size is only a cap, and costs nothing until it is used. */
+    public static final long SHM_BYTES_WITH_GPUS = 16L << 30;
 
     public enum Runner {
         /** The first of the others that works here. */
@@ -79,7 +82,7 @@ public record Image(
     }
 
     /** Docker reads a list of devices as CSV, and so needs it in quotes. */
-    public List<String> dockerGpuOption() {
+    public static List<String> dockerGpuOption(@Nullable String gpus) {
         return gpus == null ? List.of() : List.of("--gpus", gpus.equals("all") ? gpus : "\"device=" + gpus + "\"");
     }
 }

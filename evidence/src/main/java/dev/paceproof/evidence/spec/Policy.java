@@ -44,7 +44,7 @@ public record Policy(
 
     public static final int MOST_PAIRS = 1000;
 
-    /** The one time that the score compares. Those in milliseconds are means over a launch's requests. */
+    /** The one figure that the score compares; lower is better. Those in milliseconds are means over a launch's requests. */
     public enum PrimaryMetric {
         DURATION_S,
         E2E_FROM_SCHEDULE_MS,
@@ -54,7 +54,39 @@ public record Policy(
         /** Each tier's time against the baseline's, weighted by its share of the requests. */
         WEIGHTED_TIERS,
         /** The median of each request's time against the baseline's. */
-        MEDIAN_REQUEST
+        MEDIAN_REQUEST,
+        /** Of the side's GPUs, and of the processors where they have a counter. */
+        JOULES_PER_TOKEN,
+        /** From the side's price for an hour. */
+        COST_PER_MILLION_TOKENS;
+
+        /** What a better side takes less of. */
+        public String resource() {
+            return switch (this) {
+                case JOULES_PER_TOKEN -> "energy";
+                case COST_PER_MILLION_TOKENS -> "money";
+                default -> "time";
+            };
+        }
+
+        /** What the ratio of two sides is a multiple of. */
+        public String merit() {
+            return switch (this) {
+                case JOULES_PER_TOKEN -> "the tokens a joule";
+                case COST_PER_MILLION_TOKENS -> "the tokens for the price";
+                default -> "the speed";
+            };
+        }
+
+        /** To follow a figure. It starts with a space. */
+        public String unit() {
+            return switch (this) {
+                case DURATION_S -> " s";
+                case JOULES_PER_TOKEN -> " J/token";
+                case COST_PER_MILLION_TOKENS -> " per million tokens";
+                default -> " ms";
+            };
+        }
     }
 
     public enum Requirement {

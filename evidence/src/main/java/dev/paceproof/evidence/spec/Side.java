@@ -7,6 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +36,41 @@ public record Side(
         List<String> sources,
         @Nullable String model,
         long startTimeoutMs,
-        @Nullable String artifact) {
-
+        @Nullable String artifact,
+        Hosting hosting) {
     public static final String BASELINE = "baseline";
     public static final String CANDIDATE = "candidate";
+
+    /** The engine is then a process of another machine or of a scheduler, and this host sees only the client. */
+    private static final Pattern REMOTE_STARTER = Pattern.compile("(?:^|[\\s/;&|(])(?:ssh|srun|kubectl)(?:\\s|$)");
+
+    /** One command, on this host. */
+    public Side(
+            String name,
+            SideSource source,
+            List<String> command,
+            SortedMap<String, String> env,
+            List<String> unsetEnv,
+            String directory,
+            List<String> weights,
+            List<String> sources,
+            @Nullable String model,
+            long startTimeoutMs,
+            @Nullable String artifact) {
+        this(
+                name,
+                source,
+                command,
+                env,
+                unsetEnv,
+                directory,
+                weights,
+                sources,
+                model,
+                startTimeoutMs,
+                artifact,
+                Hosting.PLAIN);
+    }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static Side fromJson(SideJson json) {
@@ -50,12 +84,34 @@ public record Side(
 
     public Side named(String other) {
         return new Side(
-                other, source, command, env, unsetEnv, directory, weights, sources, model, startTimeoutMs, artifact);
+                other,
+                source,
+                command,
+                env,
+                unsetEnv,
+                directory,
+                weights,
+                sources,
+                model,
+                startTimeoutMs,
+                artifact,
+                hosting);
     }
 
     public Side with(SideSource other) {
         return new Side(
-                name, other, command, env, unsetEnv, directory, weights, sources, model, startTimeoutMs, artifact);
+                name,
+                other,
+                command,
+                env,
+                unsetEnv,
+                directory,
+                weights,
+                sources,
+                model,
+                startTimeoutMs,
+                artifact,
+                hosting);
     }
 
     /** With another origin. A side that has been built keeps its image. */
@@ -106,7 +162,8 @@ public record Side(
         if (source instanceof SideSource.Container(Image image)) {
             words.addAll(List.of("docker", "run"));
             words.addAll(image.runOptions(weightMounts()));
-            words.addAll(image.dockerGpuOption());
+            words.addAll(Image.dockerGpuOption(image.gpus()));
+            words.addAll(hosting.runtimeOptions());
             env.forEach((variable, value) -> words.addAll(List.of("--env", variable + "=" + value)));
             words.addAll(image.invocation(command));
             return ShellWords.join(words);
@@ -116,11 +173,43 @@ public record Side(
         }
         unsetEnv.forEach(variable -> words.add("-u " + ShellWords.quote(variable)));
         env.forEach((variable, value) -> words.add(ShellWords.quote(variable) + "=" + ShellWords.quote(value)));
-        words.add(ShellWords.join(command));
-        return String.join(" ", words);
+        String prefix = words.stream().map(word -> word + " ").collect(Collectors.joining());
+        return commands().reversed().stream()
+                .map(each -> prefix + ShellWords.join(each))
+                .collect(Collectors.joining(" & "));
     }
 
     public boolean launched() {
         return !(source instanceof SideSource.Url);
+    }
+
+    /** The devices that it declares, as its `gpus` key gives them. */
+    public Optional<String> gpus() {
+        return Optional.ofNullable(
+                switch (source) {
+                    case SideSource.Container container -> container.image().gpus();
+                    case SideSource.FromSource from -> from.origin().gpus();
+                    case SideSource.Command _, SideSource.Url _ -> hosting.gpus();
+                });
+    }
+
+    /** Its command, and then the others that start with it. */
+    public List<List<String>> commands() {
+        return Stream.concat(Stream.of(command), hosting.commands().values().stream())
+                .toList();
+    }
+
+    /** Whether its engine runs out of this host's sight, so that memory, energy and load cannot be measured here. */
+    public boolean runsElsewhere() {
+        return hosting.host() != null
+                || (source instanceof SideSource.Command
+                        && commands().stream()
+                                .anyMatch(words -> REMOTE_STARTER
+                                        .matcher(String.join(" ", words))
+                                        .find()));
+    }
+
+    public boolean hasWeights() {
+        return !weights.isEmpty() || hosting.hubModel() != null;
     }
 }

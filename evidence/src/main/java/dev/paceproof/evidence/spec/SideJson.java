@@ -1,6 +1,7 @@
 package dev.paceproof.evidence.spec;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
@@ -21,7 +22,8 @@ record SideJson(
         long startTimeoutMs,
         @Nullable Image image,
         @Nullable String artifact,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable OriginJson origin) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable OriginJson origin,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Hosting hosting) {
 
     record OriginJson(
             Source source,
@@ -54,12 +56,24 @@ record SideJson(
                                 origin.gpus(),
                                 origin.shmBytes(),
                                 confinement))
-                        .orElse(null));
+                        .orElse(null),
+                side.hosting().equals(Hosting.PLAIN) ? null : side.hosting());
     }
 
     Side side() {
         return new Side(
-                name, source(), command, env, unsetEnv, directory, weights, sources, model, startTimeoutMs, artifact);
+                name,
+                source(),
+                command,
+                env,
+                unsetEnv,
+                directory,
+                weights,
+                sources,
+                model,
+                startTimeoutMs,
+                artifact,
+                requireNonNullElse(hosting, Hosting.PLAIN));
     }
 
     private SideSource source() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Unavailable;
+import dev.paceproof.engine.download.Connections;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.spec.input.Value;
 import java.io.IOException;
@@ -18,11 +19,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.ProcessCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.http.urlconnection.ProxyConfiguration;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -36,8 +40,9 @@ public final class Bucket implements AutoCloseable {
     private final S3Client client;
     private final String name;
     private final String prefix;
+    private final boolean renewsKeys;
 
-    /** With no endpoint it is Amazon's. The keys come from the environment alone, and no other host is asked for any. */
+    /** With no endpoint it is Amazon's. The keys come from the environment, or from a command that it names, and no other host is asked for any. */
     public Bucket(Value url, @Nullable URI endpoint, Map<String, String> environment) {
         Matcher parts = URL.matcher(url.text().strip());
         if (!parts.matches()) {
@@ -45,10 +50,28 @@ public final class Bucket implements AutoCloseable {
         }
         name = parts.group(1);
         prefix = (parts.group(2) + "/").substring(1);
+        Optional<String> renewer = variable(environment, "PACEPROOF_S3_CREDENTIALS");
+        renewsKeys = renewer.isPresent();
+        ProxyConfiguration.Builder proxy =
+                ProxyConfiguration.builder().useSystemPropertyValues(false).useEnvironmentVariablesValues(false);
+        new Connections(environment)
+                .proxyOffThisHost(endpoint != null ? endpoint : URI.create("https://" + name + ".s3.amazonaws.com"))
+                .ifPresent(address -> {
+                    proxy.endpoint(URI.create(
+                            "http://" + address.getHost() + ":" + (address.getPort() < 0 ? 80 : address.getPort())));
+                    Optional.ofNullable(address.getUserInfo())
+                            .map(login -> (login + ":").split(":", -1))
+                            .ifPresent(login -> proxy.username(login[0]).password(login[1]));
+                });
         S3ClientBuilder builder = S3Client.builder()
                 .defaultsMode(DefaultsMode.LEGACY)
-                .httpClientBuilder(UrlConnectionHttpClient.builder().connectionTimeout(Duration.ofSeconds(5)))
-                .credentialsProvider(StaticCredentialsProvider.create(keys(environment)))
+                .httpClientBuilder(UrlConnectionHttpClient.builder()
+                        .connectionTimeout(Duration.ofSeconds(5))
+                        .proxyConfiguration(proxy.build()))
+                .credentialsProvider(renewer.<AwsCredentialsProvider>map(command -> ProcessCredentialsProvider.builder()
+                                .command(List.of("/bin/sh", "-c", command))
+                                .build())
+                        .orElseGet(() -> StaticCredentialsProvider.create(keys(environment))))
                 .region(Region.of(variable(environment, "AWS_REGION")
                         .or(() -> variable(environment, "AWS_DEFAULT_REGION"))
                         .orElse("us-east-1")))
@@ -86,9 +109,9 @@ public final class Bucket implements AutoCloseable {
 
     /** A wrong key or name is found now, and not after the first hours of work. */
     private BlobStore tried(String folder) {
-        BlobStore store = new S3BlobStore(client, name, prefix + folder);
+        BlobStore store = new S3BlobStore(client, name, prefix + folder, renewsKeys);
         try {
-            store.get(store.put("paceproof\n".getBytes(UTF_8)));
+            store.get(store.put(S3BlobStore.PROBE.getBytes(UTF_8)));
             return store;
         } catch (IOException | Unavailable e) {
             throw new InputException(

@@ -14,9 +14,13 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Blobs as the objects under one prefix. A refusal counts as the store being away, since only an operator can mend it. */
-record S3BlobStore(S3Client client, String bucket, String prefix) implements BlobStore {
+record S3BlobStore(S3Client client, String bucket, String prefix, boolean renewsKeys) implements BlobStore {
+    /** Is written when a store is opened, and so is always there. */
+    static final String PROBE = "paceproof\n";
+
     private static final String SERVICE = "The S3 store";
 
     @Override
@@ -27,7 +31,7 @@ record S3BlobStore(S3Client client, String bucket, String prefix) implements Blo
             client.putObject(request -> request.bucket(bucket).key(prefix + hash), RequestBody.fromBytes(bytes));
             return hash;
         } catch (SdkException | UncheckedIOException e) {
-            throw new Unavailable(SERVICE, e);
+            throw unavailable(e);
         }
     }
 
@@ -46,7 +50,11 @@ record S3BlobStore(S3Client client, String bucket, String prefix) implements Blo
         } catch (NoSuchKeyException e) {
             throw new IOException("the blob " + hash + " is missing", e);
         } catch (SdkException | IOException | UncheckedIOException e) {
-            throw new Unavailable(SERVICE, e);
+            // To a key that may not list the bucket, S3 says of a missing object that it is forbidden.
+            if (e instanceof S3Exception refusal && refusal.statusCode() == 403 && readsProbe()) {
+                throw new IOException("the blob " + hash + " is missing", e);
+            }
+            throw unavailable(e);
         }
         requireSize(length);
         return BlobStore.checked(hash, bytes);
@@ -56,5 +64,24 @@ record S3BlobStore(S3Client client, String bucket, String prefix) implements Blo
         if (bytes > Archives.MOST_BYTES) {
             throw new IOException("a blob is past the limit of 1 GiB");
         }
+    }
+
+    private boolean readsProbe() {
+        try {
+            client.getObjectAsBytes(request -> request.bucket(bucket).key(prefix + Sha256.of(PROBE)));
+            return true;
+        } catch (SdkException | UncheckedIOException e) {
+            return false;
+        }
+    }
+
+    private Unavailable unavailable(Exception e) {
+        return new Unavailable(
+                SERVICE,
+                e,
+                !renewsKeys
+                        && e instanceof S3Exception refusal
+                        && refusal.awsErrorDetails() != null
+                        && "ExpiredToken".equals(refusal.awsErrorDetails().errorCode()));
     }
 }

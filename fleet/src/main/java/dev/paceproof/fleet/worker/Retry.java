@@ -20,6 +20,12 @@ record Retry(Duration pause) {
             try {
                 return call.make();
             } catch (Unavailable e) {
+                if (e.lasting()) {
+                    throw new IOException(
+                            e.getMessage()
+                                    + ". Restart this worker with new keys, or set PACEPROOF_S3_CREDENTIALS to a command that renews them.",
+                            e);
+                }
                 if (!told) {
                     LOG.warn("A service is away.", e);
                     progress.note(e.getMessage() + " (it will be tried again)");

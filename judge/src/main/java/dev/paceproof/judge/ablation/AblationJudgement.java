@@ -116,7 +116,8 @@ public final class AblationJudgement {
                         .timing()
                         .times(
                                 new LaunchPair(1, Side.BASELINE, ends.getFirst(), ends.getLast()),
-                                evidence.spec().policy().primaryMetric())
+                                evidence.spec().policy().primaryMetric(),
+                                evidence.spec().sides().subList(0, 1))
                         .stream()
                         .mapToDouble(times -> PairTimes.score(Math.abs(times.logRatio())))
                         .findFirst();

@@ -162,8 +162,10 @@ final class AblationWriter {
                         + Sentences.asClause(invalid.getFirst().sentence());
             case WINNER ->
                 Format.quoted(requireNonNull(winner).label()) + " is correct and faster: it takes "
-                        + Format.percent(requireNonNull(winner.score())) + " less time than the baseline, which is "
-                        + Format.times(requireNonNull(winner.speedup())) + " the speed" + proviso(winner) + "."
+                        + Format.percent(requireNonNull(winner.score())) + " less "
+                        + evidence.spec().policy().primaryMetric().resource() + " than the baseline, which is "
+                        + Format.times(requireNonNull(winner.speedup())) + " "
+                        + evidence.spec().policy().primaryMetric().merit() + proviso(winner) + "."
                         + judgement.entrant(winner.label()).judgement().scope();
             case SCREENED ->
                 "Screened only, so there is no winner. " + Format.quoted(best().label())

@@ -53,7 +53,8 @@ public final class Entrant {
                                 .timing()
                                 .times(
                                         new LaunchPair(own.block(), Side.BASELINE, baseline, own.candidate()),
-                                        judgement.policy().primaryMetric())
+                                        judgement.policy().primaryMetric(),
+                                        judgement.evidence().spec().sides())
                                 .stream()))
                 .mapToDouble(PairTimes::logRatio)
                 .toArray();

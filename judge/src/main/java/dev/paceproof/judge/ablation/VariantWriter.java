@@ -126,6 +126,7 @@ final class VariantWriter {
                 Finding.codes(outcome.reasons()),
                 judgement.untested(),
                 judgement.damage(),
+                judgement.efficiency(),
                 rank,
                 score,
                 estimate().scoreInterval(),

@@ -18,6 +18,7 @@ import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.rules.Procedure;
 import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.rules.RuleSets;
+import dev.paceproof.judge.speed.EfficiencyFigures;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.SecondChances;
 import dev.paceproof.judge.verdict.Code;
@@ -190,6 +191,14 @@ public final class Judgement {
         return rules.asks(Procedure.DAMAGE_FIGURES) ? Damage.of(sides) : null;
     }
 
+    /** Null under a version that does not give them. */
+    public @Nullable EfficiencyFigures efficiency() {
+        return rules.asks(Procedure.HOSTING_FIGURES)
+                ? EfficiencyFigures.of(
+                        pairs.subList(0, times.size()), evidence.spec().sides(), rules.stopping())
+                : null;
+    }
+
     /** The gates that a spec asks for, and those others that had something to judge. */
     public Map<String, Gate> gatesThatApply() {
         Set<GateId> askedFor =
@@ -223,7 +232,8 @@ public final class Judgement {
             invalid.removeIf(finding -> finding.code() == Code.CLIENT_SATURATED);
         }
         for (LaunchPair pair : policy.untimed() ? List.<LaunchPair>of() : pairs) {
-            Optional<PairTimes> measured = rules.timing().times(pair, policy.primaryMetric());
+            Optional<PairTimes> measured = rules.timing()
+                    .times(pair, policy.primaryMetric(), evidence.spec().sides());
             if (measured.isEmpty()) {
                 // A candidate that is already incorrect, with empty answers say, must not void its own trial.
                 if (failed.isEmpty()) {

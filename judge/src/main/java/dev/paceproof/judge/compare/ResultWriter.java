@@ -64,6 +64,7 @@ final class ResultWriter {
                 Finding.codes(sentences.reasons()),
                 judgement.untested(),
                 judgement.damage(),
+                judgement.efficiency(),
                 RunWarnings.before(Caveats.warnings(judgement), evidence, judgement.rules),
                 Caveats.limits(judgement),
                 simulated,

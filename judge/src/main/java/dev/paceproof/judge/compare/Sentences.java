@@ -99,14 +99,16 @@ public final class Sentences {
     private String firstLook() {
         double score = requireNonNull(last).runningScore();
         return "A first look, and no proof: it found no wrong answer, and in one launch the candidate took "
-                + Format.percent(Math.abs(score)) + (score >= 0 ? " less" : " more") + " time"
+                + Format.percent(Math.abs(score)) + (score >= 0 ? " less " : " more ")
+                + policy.primaryMetric().resource()
                 + (judgement.brokenCeilings().isPresent() ? " and broke a ceiling" : "") + ".";
     }
 
     private String correctAnd(String speed) {
         double score = requireNonNull(last).runningScore();
         return "The candidate is correct and " + speed + ": it takes " + Format.percent(Math.abs(score))
-                + (score >= 0 ? " less" : " more") + " time, which is " + Format.times(1 / (1 - score)) + " the speed"
+                + (score >= 0 ? " less " : " more ") + policy.primaryMetric().resource() + ", which is "
+                + Format.times(1 / (1 - score)) + " " + policy.primaryMetric().merit()
                 + proviso() + "." + judgement.scope();
     }
 

@@ -79,6 +79,7 @@ final class QualificationWriter {
                 Finding.codes(conclusion.reasons()),
                 judgement.held.untested(),
                 judgement.held.damage(),
+                judgement.againstBest().efficiency(),
                 RunWarnings.before(warnings(), evidence, judgement.rules),
                 passed() ? judgement.held.limits() : List.of(),
                 evidence.simulated(),
@@ -166,8 +167,10 @@ final class QualificationWriter {
                 ? "the best reference, " + headline.reference()
                 : "the reference " + headline.reference());
         String speed = conclusion.verdict() == Verdict.FASTER
-                ? "takes " + Format.percent(score) + " less time than " + against + ", which is "
-                        + Format.times(requireNonNull(headline.speedup())) + " the speed"
+                ? "takes " + Format.percent(score) + " less "
+                        + evidence.spec().policy().primaryMetric().resource() + " than " + against + ", which is "
+                        + Format.times(requireNonNull(headline.speedup())) + " "
+                        + evidence.spec().policy().primaryMetric().merit()
                 : "is not slower by more than "
                         + Format.percent(evidence.spec().policy().tolerance()) + " than " + against;
         List<String> provisos = new ArrayList<>(judgement.held.provisos());

@@ -26,6 +26,9 @@ public final class RunWarnings {
                             .flatMap(launch ->
                                     Stream.ofNullable(launch.record().phases().get(Phase.LOAD)))));
         }
+        if (rules.asks(Procedure.HOSTING_FIGURES)) {
+            warnings.addAll(HostingWarnings.of(evidence));
+        }
         warnings.addAll(others);
         return List.copyOf(warnings);
     }

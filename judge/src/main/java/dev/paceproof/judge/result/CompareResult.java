@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.trial.Continuation;
+import dev.paceproof.judge.speed.EfficiencyFigures;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;
@@ -46,6 +47,7 @@ public record CompareResult(
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EfficiencyFigures efficiency,
         @FreeText List<String> warnings,
         @FreeText List<String> limits,
         boolean simulated,

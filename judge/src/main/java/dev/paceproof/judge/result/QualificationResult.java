@@ -19,6 +19,7 @@ import dev.paceproof.judge.result.qualification.StartupSection;
 import dev.paceproof.judge.result.qualification.SuiteSection;
 import dev.paceproof.judge.result.qualification.TargetCheck;
 import dev.paceproof.judge.result.qualification.ThroughputSection;
+import dev.paceproof.judge.speed.EfficiencyFigures;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;
@@ -57,6 +58,7 @@ public record QualificationResult(
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EfficiencyFigures efficiency,
         @FreeText List<String> warnings,
         @FreeText List<String> limits,
         boolean simulated,

@@ -63,5 +63,7 @@ public enum Procedure {
     /** The result says what was dropped or guessed of a dataset, and where streams were buffered or hid their reasoning. */
     WORKLOAD_NOTES,
     /** A server's own time per token leaves out each answer's first, as the client's does. */
-    SERVER_TPOT_AS_THE_CLIENTS
+    SERVER_TPOT_AS_THE_CLIENTS,
+    /** The result gives energy and cost, and warns of GPU memory that did not drain, a failed {@code after} command and an unhashed model. */
+    HOSTING_FIGURES
 }

@@ -6,6 +6,7 @@ import dev.paceproof.judge.gates.GatesOfJudge1;
 import dev.paceproof.judge.gates.GatesOfJudge2;
 import dev.paceproof.judge.gates.GatesOfJudge4;
 import dev.paceproof.judge.speed.AnytimeStopping;
+import dev.paceproof.judge.speed.Efficiency;
 import dev.paceproof.judge.speed.EqualWork;
 import dev.paceproof.judge.speed.LikeWithLikeStopping;
 import dev.paceproof.judge.speed.SecondChances;
@@ -17,8 +18,8 @@ import java.util.stream.Stream;
 
 /** The versions of the judge that there are, oldest first. */
 public record RuleSets(List<RuleSet> all) {
-    public static final RuleSet JUDGE_1 =
-            new RuleSet(1, new AnytimeStopping(), EqualWork::times, GatesOfJudge1.ALL, Set.of());
+    public static final RuleSet JUDGE_1 = new RuleSet(
+            1, new AnytimeStopping(), (pair, metric, _) -> EqualWork.times(pair, metric), GatesOfJudge1.ALL, Set.of());
 
     public static final RuleSet JUDGE_2 = new RuleSet(
             2,
@@ -67,8 +68,16 @@ public record RuleSets(List<RuleSet> all) {
                             Stream.of(Procedure.WORKLOAD_NOTES, Procedure.SERVER_TPOT_AS_THE_CLIENTS))
                     .collect(Collectors.toUnmodifiableSet()));
 
+    public static final RuleSet JUDGE_5 = new RuleSet(
+            5,
+            JUDGE_4.stopping(),
+            Efficiency::times,
+            JUDGE_4.gates(),
+            Stream.concat(JUDGE_4.procedures().stream(), Stream.of(Procedure.HOSTING_FIGURES))
+                    .collect(Collectors.toUnmodifiableSet()));
+
     /** Those of this release. */
-    public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2, JUDGE_3, JUDGE_4));
+    public static final RuleSets RELEASED = new RuleSets(List.of(JUDGE_1, JUDGE_2, JUDGE_3, JUDGE_4, JUDGE_5));
 
     /** The one that a new run or a new campaign gets. */
     public RuleSet latest() {

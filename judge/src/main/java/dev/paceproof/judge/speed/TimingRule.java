@@ -1,11 +1,13 @@
 package dev.paceproof.judge.speed;
 
 import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.judge.pairs.LaunchPair;
+import java.util.List;
 import java.util.Optional;
 
 /** Turns a pair of launches into the two times that are compared. */
 public interface TimingRule {
-    /** Nothing when the metric cannot be measured on these requests. */
-    Optional<PairTimes> times(LaunchPair pair, Policy.PrimaryMetric metric);
+    /** Nothing when the metric cannot be measured on these requests. The sides are the pair's two, the baseline first. */
+    Optional<PairTimes> times(LaunchPair pair, Policy.PrimaryMetric metric, List<Side> sides);
 }

@@ -34,7 +34,7 @@ public record LaunchSpeeds(
     }
 
     public String sentences(Policy.PrimaryMetric metric) {
-        String unit = metric == Policy.PrimaryMetric.DURATION_S ? " s" : " ms";
+        String unit = metric.unit();
         return (pattern == Pattern.TWO_SPEEDS ? "The launches fell into two speeds" : "Some launches stalled")
                 + ": the baseline took " + words(baseline, unit) + "; the candidate took " + words(candidate, unit)
                 + ". "

@@ -29,6 +29,7 @@ public final class Server implements ServerRoutes, AutoCloseable {
     private final AtomicInteger answersPerConnection = new AtomicInteger(Integer.MAX_VALUE);
 
     private volatile Address.Style style;
+    private volatile List<URI> metricsPages = List.of();
     private volatile List<String> modelsChosenFrom = List.of();
 
     Server(Address address, SortedMap<String, String> headers, Tls tls) {
@@ -69,6 +70,31 @@ public final class Server implements ServerRoutes, AutoCloseable {
 
     public List<String> modelsChosenFrom() {
         return modelsChosenFrom;
+    }
+
+    /** One page of another server. */
+    public static Reply getPage(URI url, SortedMap<String, String> headers, Duration timeout)
+            throws IOException, InterruptedException {
+        try (Server server = at(url.resolve("/"), headers)) {
+            return server.get(
+                    (url.getRawPath().isEmpty() ? "/" : url.getRawPath())
+                            + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery()),
+                    timeout);
+        }
+    }
+
+    /** Names the Prometheus pages of the workers behind this server, which stand in for its own. */
+    public void readMetricsAt(List<URI> pages) {
+        metricsPages = List.copyOf(pages);
+    }
+
+    public List<URI> metricsPages() {
+        return metricsPages;
+    }
+
+    /** The headers that a worker needs as this server does, such as its key. */
+    public SortedMap<String, String> headers() {
+        return Collections.unmodifiableSortedMap(headers);
     }
 
     /** Paths start at the server's root. Redirects are not followed. */

@@ -3,6 +3,7 @@ package dev.paceproof.load.scrape;
 import dev.paceproof.dialects.spi.Reply;
 import dev.paceproof.load.http.Server;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.Optional;
@@ -34,6 +35,9 @@ public final class Counters {
     /** Empty where the server has no such page, or does not give it. */
     public static Optional<Counters> scrape(Server server, String path) throws InterruptedException {
         try {
+            if (!server.metricsPages().isEmpty()) {
+                return sumOfWorkers(server);
+            }
             Reply reply = server.get(path, TIMEOUT);
             if (reply.status() == 307) {
                 // Where the page is mounted as an application of its own.
@@ -43,6 +47,19 @@ public final class Counters {
         } catch (IOException e) {
             return Optional.empty();
         }
+    }
+
+    /** Nothing unless every page is there, since a part of the workers would pass for all. */
+    private static Optional<Counters> sumOfWorkers(Server server) throws IOException, InterruptedException {
+        Counters sum = new Counters();
+        for (URI page : server.metricsPages()) {
+            Reply reply = Server.getPage(page, server.headers(), TIMEOUT);
+            if (!reply.ok()) {
+                return Optional.empty();
+            }
+            parse(reply.body()).totals.forEach(sum::add);
+        }
+        return Optional.of(sum);
     }
 
     static Counters parse(String page) {

@@ -1,52 +1,27 @@
 package dev.paceproof.report.bench;
 
 import dev.paceproof.evidence.bench.BenchEvidence;
-import dev.paceproof.evidence.requests.RequestRecord;
-import dev.paceproof.judge.metrics.Latencies;
 import dev.paceproof.judge.metrics.Metric;
 import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.judge.stats.Summary;
+import dev.paceproof.report.rows.Column;
+import dev.paceproof.report.rows.CsvWriter;
+import dev.paceproof.report.rows.RequestColumns;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A bench's two tables: a row for each request, and a row for each load. */
 public final class BenchCsv {
-    private record Column<T>(String name, Function<T, @Nullable Object> value) {}
-
-    private static final List<Column<RequestRecord>> REQUEST_COLUMNS = List.of(
-            new Column<>("index", RequestRecord::index),
-            new Column<>("tier", RequestRecord::tier),
-            new Column<>("scheduled_ms", request -> request.scheduledUs() / 1000.0),
-            new Column<>("sent_ms", request -> request.sentUs() / 1000.0),
-            ifCompleted("input_tokens", RequestRecord::inputTokens),
-            ifCompleted("cached_tokens", RequestRecord::cachedTokens),
-            ifCompleted("output_tokens", RequestRecord::outputTokens),
-            ifCompleted(Metric.TTFT_MS.key(), Latencies::ttftMs),
-            ifCompleted(Metric.FIRST_ANSWER_MS.key(), Latencies::firstAnswerMs),
-            ifCompleted(Metric.TPOT_MS.key(), Latencies::tpotMs),
-            ifCompleted(Metric.E2E_MS.key(), Latencies::e2eMs),
-            ifCompleted(Metric.E2E_FROM_SCHEDULE_MS.key(), Latencies::e2eFromScheduleMs),
-            ifCompleted(Metric.SEND_LAG_MS.key(), Latencies::sendLagMs),
-            new Column<>("finish_reason", RequestRecord::finishReason),
-            new Column<>("error", RequestRecord::error),
-            new Column<>("text", RequestRecord::text));
-
     private BenchCsv() {}
-
-    /** A failed request's times would pull a column's mean towards fast, so they are left empty. */
-    private static Column<RequestRecord> ifCompleted(String name, Function<RequestRecord, @Nullable Object> value) {
-        return new Column<>(name, request -> request.completed() ? value.apply(request) : null);
-    }
 
     /** Reads the request log once, a request at a time. */
     public static void writeRequests(BenchEvidence evidence, Writer out) {
-        CsvWriter csv = header(out, REQUEST_COLUMNS);
-        evidence.read((round, request) -> csv.row(cells(round.load(), request, REQUEST_COLUMNS)));
+        CsvWriter csv = header(out, RequestColumns.ALL);
+        evidence.read((round, request) -> csv.row(cells(round.load(), request, RequestColumns.ALL)));
     }
 
     public static void writeLoads(BenchResult result, Writer out) {

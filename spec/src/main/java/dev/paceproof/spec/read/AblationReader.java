@@ -19,10 +19,12 @@ final class AblationReader {
 
     private final Section root;
     private final Path folder;
+    private final ModelSources models;
     private final Labels labels = new Labels(Side.BASELINE);
     private final List<Side> sides = new ArrayList<>();
 
-    AblationReader(Section root, Path folder) {
+    AblationReader(Section root, Path folder, ModelSources models) {
+        this.models = models;
         this.root = root;
         this.folder = folder;
     }
@@ -35,7 +37,7 @@ final class AblationReader {
                     .error(
                             "must be faster in an ablation, whose winner is the fastest variant. Use `paceproof compare` for not-slower.");
         }
-        sides.add(SideReader.read(root, JobKeys.BASELINE, folder));
+        sides.add(SideReader.read(root, JobKeys.BASELINE, folder, models));
         root.get(AblationKeys.VARIANTS)
                 .ifPresent(map -> map.entries()
                         .forEach((label, value) ->
@@ -73,6 +75,7 @@ final class AblationReader {
                 labels.claim(label, place),
                 Stream.concat(Stream.of(root.section(JobKeys.BASELINE)), layers.stream())
                         .toList(),
-                folder));
+                folder,
+                models));
     }
 }

@@ -28,8 +28,12 @@ public final class CampaignReader {
         return settings.has(SourceKeys.SOURCE.key()) && !settings.has(JobKeys.CANDIDATE.key());
     }
 
-    static Side baseline(Section root, Path folder) {
-        Side side = SideReader.read(root, JobKeys.BASELINE, folder);
+    static Side baseline(Section root, Path folder, ModelSources models) {
+        Side side = SideReader.read(root, JobKeys.BASELINE, folder, models);
+        if (!side.hosting().before().isEmpty() || !side.hosting().after().isEmpty()) {
+            throw root.error(
+                    "has a before or an after command, which would run unconfined on every submitter's machine. Take it out.");
+        }
         if (!(side.source() instanceof SideSource.Unbuilt(Origin origin)) || origin.patch() != null) {
             throw root.error(
                     "is no campaign: that needs source: {repo, commit} and an engine.command, with no url, image or patch.");

@@ -72,7 +72,7 @@ public final class CheckSpecReader {
         TrialSpec spec = new TrialSpec(
                 "check",
                 seed,
-                List.of(SideReader.read(root, JobKeys.CANDIDATE, settings.folder())),
+                List.of(SideReader.read(root, JobKeys.CANDIDATE, settings.folder(), datasets)),
                 workload,
                 PolicyReader.read(root.section(PolicyKeys.SECTION), workload),
                 ChecksReader.read(checks, seed));

@@ -3,15 +3,22 @@ package dev.paceproof.spec.read;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.DatasetFacts;
 import dev.paceproof.evidence.spec.DatasetOptions;
+import dev.paceproof.evidence.spec.HubModel;
 import dev.paceproof.evidence.spec.Prompts;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds and looks at datasets for a reader, which itself opens none. */
-public interface DatasetSources {
+/** Finds and looks at datasets and models for a reader, which itself opens none. */
+public interface DatasetSources extends ModelSources {
     /** For a spec whose dataset is only named. */
     DatasetSources UNREAD = new DatasetSources() {
+        @Override
+        public HubModel pin(String repository, String revision, List<String> globs) {
+            return new HubModel(repository, revision, new TreeMap<>());
+        }
+
         @Override
         public Path download(HubName name) {
             return Path.of(name.repository());

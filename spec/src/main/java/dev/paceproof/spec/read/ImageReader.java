@@ -1,7 +1,5 @@
 package dev.paceproof.spec.read;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Value;
@@ -20,6 +18,8 @@ final class ImageReader {
     private static final Pattern REPOSITORY =
             Pattern.compile("([A-Za-z0-9][A-Za-z0-9.-]*(:\\d{1,5})?/)?[a-z0-9][a-z0-9._/-]*(:\\w[\\w.-]*)?");
     private static final Pattern MOUNT = Pattern.compile("([^:]+)(?::(/[^:]*))?(?::(ro|rw))?");
+
+    private static final Pattern DEVICE = Pattern.compile("\\d{1,3}(:\\d{1,2})?|(GPU|MIG)-[0-9a-f-]{4,36}");
 
     private ImageReader() {}
 
@@ -44,8 +44,18 @@ final class ImageReader {
                 entrypoint,
                 runner,
                 mounts.stream().map(ImageReader::mount).toList(),
-                SideKeys.GPUS.readOrDefault(nearest.apply(SideKeys.GPUS)).orElse(null),
-                SideKeys.SHM_SIZE.readOrDefault(nearest.apply(SideKeys.SHM_SIZE)));
+                declaredGpus(nearest).orElse(null),
+                shmBytes(nearest));
+    }
+
+    static Optional<String> declaredGpus(Function<Key<?>, Optional<Value>> nearest) {
+        return nearest.apply(SideKeys.GPUS).flatMap(SideKeys.GPUS::read);
+    }
+
+    static long shmBytes(Function<Key<?>, Optional<Value>> nearest) {
+        return nearest.apply(SideKeys.SHM_SIZE)
+                .map(SideKeys.SHM_SIZE::read)
+                .orElse(declaredGpus(nearest).isPresent() ? Image.SHM_BYTES_WITH_GPUS : Image.USUAL_SHM_BYTES);
     }
 
     static String reference(Value image) {
@@ -80,12 +90,19 @@ final class ImageReader {
     }
 
     static Optional<String> gpus(Value value) {
-        String list = value.commaSeparated().stream()
-                .map(Value::text)
-                .collect(joining(","))
-                .toLowerCase(Locale.ROOT);
-        if (!list.matches("all|none|\\d{1,3}(,\\d{1,3}){0,63}")) {
-            throw value.error("must be all, none, or device numbers such as [0, 1].");
+        List<String> named = value.commaSeparated().stream()
+                .map(each -> each.text()
+                        .strip()
+                        .toLowerCase(Locale.ROOT)
+                        .replaceFirst("^gpu-", "GPU-")
+                        .replaceFirst("^mig-", "MIG-"))
+                .distinct()
+                .toList();
+        String list = String.join(",", named);
+        if (!list.matches("all|none")
+                && (named.isEmpty() || named.size() > 64 || !named.stream().allMatch(DEVICE.asMatchPredicate()))) {
+            throw value.error(
+                    "must be all, none, or devices as `nvidia-smi -L` shows them: [0, 1], GPU-5f2c…, MIG-fb42…, or \"0:1\" for GPU 0's second MIG instance.");
         }
         return Optional.of(list).filter(devices -> !devices.equals("none"));
     }

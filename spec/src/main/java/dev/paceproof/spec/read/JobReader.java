@@ -3,15 +3,19 @@ package dev.paceproof.spec.read;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.HubModel;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Prompts;
+import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.evidence.suite.Suite;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Settings;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -62,15 +66,42 @@ public record JobReader(Job job) {
                     throw value.error(
                             "cannot be measured with no quality suite. Add --suites quality (checks.suites), or remove it.");
                 });
-        return switch (job) {
+        // Each model is pinned once, so that a branch which moves meanwhile cannot give two sides two commits.
+        Map<List<Object>, HubModel> pinned = new HashMap<>();
+        ModelSources models = (repository, revision, globs) -> pinned.computeIfAbsent(
+                List.of(repository, revision, globs), _ -> datasets.pin(repository, revision, globs));
+        TrialSpec spec = switch (job) {
             case COMPARE ->
                 shared.withSides(Stream.of(JobKeys.BASELINE, JobKeys.CANDIDATE)
-                        .map(side -> SideReader.read(root, side, settings.folder()))
+                        .map(side -> SideReader.read(root, side, settings.folder(), models))
                         .toList());
-            case ROUND -> shared.withSides(List.of(CampaignReader.baseline(root, settings.folder())));
-            case ABLATE -> new AblationReader(root, settings.folder()).complete(shared);
-            case QUALIFY -> new QualificationReader(root, settings.folder()).complete(shared);
+            case ROUND -> shared.withSides(List.of(CampaignReader.baseline(root, settings.folder(), models)));
+            case ABLATE -> new AblationReader(root, settings.folder(), models).complete(shared);
+            case QUALIFY -> new QualificationReader(root, settings.folder(), models).complete(shared);
         };
+        requireMeasurable(spec, policy);
+        return spec;
+    }
+
+    private static void requireMeasurable(TrialSpec spec, Section policy) {
+        for (Side side : spec.sides()) {
+            String lack = switch (spec.policy().primaryMetric()) {
+                case COST_PER_MILLION_TOKENS ->
+                    side.hosting().pricePerHour() == null
+                            ? "has no price. Set engine.price_per_hour, or each side's."
+                            : "";
+                case JOULES_PER_TOKEN ->
+                    !side.launched() || side.runsElsewhere()
+                            ? "runs where its energy cannot be read. Launch it on this host, or choose another metric."
+                            : "";
+                default -> "";
+            };
+            if (!lack.isEmpty()) {
+                throw policy.get(PolicyKeys.PRIMARY_METRIC)
+                        .orElseThrow()
+                        .error("cannot be measured: " + Format.quoted(side.name()) + " " + lack);
+            }
+        }
     }
 
     static void applyDefaults(Section root, Key.Use use) {

@@ -51,8 +51,8 @@ final class OriginReader {
                                 .orElseGet(() -> source.read(SourceKeys.COMMIT))),
                 side.apply(SideKeys.PATCH).map(SideKeys.PATCH::read).orElse(null),
                 build(root.section(SourceKeys.BUILD)),
-                SideKeys.GPUS.readOrDefault(side.apply(SideKeys.GPUS)).orElse(null),
-                SideKeys.SHM_SIZE.readOrDefault(side.apply(SideKeys.SHM_SIZE))));
+                ImageReader.declaredGpus(side).orElse(null),
+                ImageReader.shmBytes(side)));
     }
 
     static String repository(Value value) {

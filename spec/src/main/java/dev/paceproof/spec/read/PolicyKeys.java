@@ -18,12 +18,14 @@ public final class PolicyKeys {
 
     public static final KeyGroup SECTION = KeyGroup.top().section("policy", "How the trial is decided.");
 
-    public static final Key<Policy.PrimaryMetric> PRIMARY_METRIC = SECTION.add(
-            Key.of("primary_metric", new Type.Choice<>(Policy.PrimaryMetric.class), "The time that the score compares.")
-                    .details("Those in milliseconds are means. See [the score](method.md#the-score).")
-                    .computedDefault("duration_s, or e2e_from_schedule_ms under a rate, a trace or a duration")
-                    .defaultIn(Key.Use.CAMPAIGN, "weighted_tiers")
-                    .flag("NAME"));
+    public static final Key<Policy.PrimaryMetric> PRIMARY_METRIC = SECTION.add(Key.of(
+                    "primary_metric",
+                    new Type.Choice<>(Policy.PrimaryMetric.class),
+                    "The figure that the score compares.")
+            .details("Those in milliseconds are means. See [the score](method.md#the-score).")
+            .computedDefault("duration_s, or e2e_from_schedule_ms under a rate, a trace or a duration")
+            .defaultIn(Key.Use.CAMPAIGN, "weighted_tiers")
+            .flag("NAME"));
     public static final Key<Policy.Requirement> REQUIRE =
             SECTION.add(Key.of("require", new Type.Choice<>(Policy.Requirement.class, true), "What exits 0.")
                     .byDefault("faster")

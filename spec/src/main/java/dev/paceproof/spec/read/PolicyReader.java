@@ -1,5 +1,6 @@
 package dev.paceproof.spec.read;
 
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Ceilings;
 import dev.paceproof.evidence.spec.DamageBudget;
 import dev.paceproof.evidence.spec.Policy;
@@ -108,10 +109,11 @@ final class PolicyReader {
                     : Policy.PrimaryMetric.DURATION_S;
         }
         Policy.PrimaryMetric metric = PolicyKeys.PRIMARY_METRIC.read(given.get());
-        if (metric == Policy.PrimaryMetric.DURATION_S && timeIsFixed) {
+        if ((metric == Policy.PrimaryMetric.DURATION_S || metric == Policy.PrimaryMetric.COST_PER_MILLION_TOKENS)
+                && timeIsFixed) {
             throw given.get()
-                    .error(
-                            "cannot be duration_s when a rate, a trace or a duration fixes that time. Use e2e_from_schedule_ms.");
+                    .error("cannot be " + Json.word(metric)
+                            + " when a rate, a trace or a duration fixes that time. Use e2e_from_schedule_ms.");
         }
         return metric;
     }

@@ -31,8 +31,10 @@ final class QualificationReader {
 
     private final Section root;
     private final Path folder;
+    private final ModelSources models;
 
-    QualificationReader(Section root, Path folder) {
+    QualificationReader(Section root, Path folder, ModelSources models) {
+        this.models = models;
         this.root = root;
         this.folder = folder;
     }
@@ -44,10 +46,10 @@ final class QualificationReader {
         root.get(QualificationKeys.ARTIFACT)
                 .ifPresent(value -> layers.add(Section.of(value.under(SideKeys.ARTIFACT.name()), "", SideKeys.SIDE)));
         layers.add(root.section(JobKeys.CANDIDATE));
-        sides.add(SideReader.read(root, Side.CANDIDATE, layers, folder));
+        sides.add(SideReader.read(root, Side.CANDIDATE, layers, folder, models));
         if (root.has(QualificationKeys.SHIPPED.key())) {
             layers.add(root.section(QualificationKeys.SHIPPED));
-            sides.add(SideReader.read(root, Qualification.SHIPPED, layers, folder));
+            sides.add(SideReader.read(root, Qualification.SHIPPED, layers, folder, models));
         }
         Section targets = root.section(TargetKeys.SECTION);
         TrialSpec spec = new TrialSpec(
@@ -87,7 +89,8 @@ final class QualificationReader {
                 root,
                 labels.claim(label, value),
                 List.of(Section.of(value, "references." + label, SideKeys.SIDE)),
-                folder)));
+                folder,
+                models)));
         root.get(QualificationKeys.FIDELITY_REFERENCE).ifPresent(named -> {
             Side trusted = sides.stream()
                     .filter(side -> side.name().equalsIgnoreCase(named.text().strip()))
@@ -105,8 +108,8 @@ final class QualificationReader {
         List<Pages> pages = listed(
                 section,
                 QualificationKeys.WEIGHTS,
-                candidate.weights().isEmpty() ? List.of(Pages.WARM) : List.of(Pages.values()));
-        if (candidate.weights().isEmpty() && pages.contains(Pages.COLD)) {
+                !candidate.hasWeights() ? List.of(Pages.WARM) : List.of(Pages.values()));
+        if (!candidate.hasWeights() && pages.contains(Pages.COLD)) {
             throw section.get(QualificationKeys.WEIGHTS)
                     .orElseThrow()
                     .error(

@@ -13,6 +13,7 @@ import java.util.Optional;
 /** The keys of a side, wherever one stands: under {@code engine}, {@code candidate}, a variant or a reference. */
 public final class SideKeys {
     static final int MOST_MOUNTS = 64;
+    static final int MOST_COMMANDS = 64;
     static final long LAUNCH_TIMEOUT_MS = 30 * 60_000;
     static final long URL_TIMEOUT_MS = 10_000;
 
@@ -21,7 +22,7 @@ public final class SideKeys {
     public static final Key<List<String>> COMMAND = SIDE.add(
             Key.of("command", new Type.Words(), "Starts the engine.")
                     .details(
-                            "No shell runs it; leading `NAME=value` words set the environment. `{port}` and `{cache_dir}` are expanded here, in `args` and in `env`."));
+                            "No shell runs it; leading `NAME=value` words set the environment. `{port}`, `{port:NAME}`, `{model}` and `{cache_dir}` are expanded here, in `args` and in `env`."));
     public static final Key<URI> URL = SIDE.add(Key.of(
             "url",
             new Type.Text().readBy(ServerUrls::parse),
@@ -62,19 +63,53 @@ public final class SideKeys {
     static final Key<Optional<String>> GPUS = SIDE.add(Key.of(
                     "gpus",
                     Type.ListOf.commaSeparated(new Type.Text()).readBy(ImageReader::gpus),
-                    "For an image or a built side: all, none, or device numbers.")
-            .byDefault("none"));
+                    "The side's GPUs: all, none, or each by index, UUID or MIG name.")
+            .details("See [GPUs](gpus.md).")
+            .computedDefault("none in an image; what it inherits for a command"));
     static final Key<Long> SHM_SIZE =
             SIDE.add(Key.of("shm_size", new Type.Size(), "For an image or a built side: the size of /dev/shm.")
-                    .byDefault((Image.USUAL_SHM_BYTES >> 30) + "GiB"));
+                    .computedDefault((Image.USUAL_SHM_BYTES >> 30) + "GiB; " + (Image.SHM_BYTES_WITH_GPUS >> 30)
+                            + "GiB with gpus"));
     static final Key<String> REF =
             SIDE.add(Key.of("ref", SourceKeys.REVISION, "Build this commit, branch or tag of the source.")
                     .details("See [building](building.md)."));
     static final Key<String> PATCH =
             SIDE.add(Key.of("patch", new Type.FilePath(), "Build the source with this patch."));
 
+    static final Key<List<String>> RUNTIME_OPTIONS = SIDE.add(
+            Key.of("runtime_options", new Type.Words(), "For an image: more options for docker run or podman run."));
+    static final Key<String> HUB_MODEL = SIDE.add(
+            Key.of("hub_model", new Type.Text(), "A model on the Hugging Face hub, as ORG/NAME or ORG/NAME@REVISION.")
+                    .details("`{model}` stands for its folder. See [models by name](models.md)."));
+    static final Key<List<String>> HUB_FILES =
+            SIDE.add(Key.of("hub_files", SourceKeys.GLOBS, "Globs of the hub model's files to use.")
+                    .computedDefault("its safetensors, configuration and tokenizer"));
+    static final Key<Map<String, Value>> COMMANDS = SIDE.add(Key.of(
+                    "commands",
+                    new Type.MapOf(new Type.Words()),
+                    "More processes by name, which start and end with the command.")
+            .details("At most " + MOST_COMMANDS + ". See [several processes](several-processes.md)."));
+    static final Key<String> HOST = SIDE.add(
+            Key.of("host", new Type.Text(), "Where the engine listens, when its command starts it on another machine.")
+                    .computedDefault("127.0.0.1"));
+    static final Key<List<Value>> READY =
+            SIDE.add(Key.of("ready", MOUNTS.type(), "URLs that must answer before the engine is asked for anything.")
+                    .computedDefault("/health of each of commands that has a port of its name"));
+    static final Key<List<Value>> METRICS =
+            SIDE.add(Key.of("metrics", MOUNTS.type(), "URLs of Prometheus pages, whose counters are summed.")
+                    .computedDefault("the engine's own page"));
+    static final Key<List<String>> BEFORE =
+            SIDE.add(Key.of("before", new Type.Words(), "Runs on this host ahead of each launch, and must exit 0."));
+    static final Key<List<String>> AFTER =
+            SIDE.add(Key.of("after", new Type.Words(), "Runs on this host after each launch, however it ended."));
+    static final Key<Double> PRICE_PER_HOUR = SIDE.add(Key.of(
+                    "price_per_hour",
+                    new Type.Decimal(0.0001, 1e9),
+                    "What an hour of the side's hardware costs, as a bare number.")
+            .details("See [energy and cost](energy-and-cost.md)."));
+
     /** The keys that mean nothing for a plain command. */
-    static final List<Key<?>> CONTAINER_OPTIONS = List.of(RUNTIME, MOUNTS, GPUS, SHM_SIZE);
+    static final List<Key<?>> CONTAINER_OPTIONS = List.of(RUNTIME, MOUNTS, SHM_SIZE, RUNTIME_OPTIONS);
 
     private SideKeys() {}
 }

@@ -2,6 +2,7 @@ package dev.paceproof.spec.read;
 
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Hosting;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
@@ -35,9 +36,11 @@ final class SideReader {
     private final Path folder;
     private final SortedMap<String, String> env = new TreeMap<>();
     private final Set<String> unset = new TreeSet<>();
+    private final HostingReader hosting;
     private boolean fromSource;
 
-    private SideReader(Section root, String name, List<Section> layers, Path folder) {
+    private SideReader(Section root, String name, List<Section> layers, Path folder, ModelSources models) {
+        hosting = new HostingReader(layers, this::nearest, models);
         this.root = root;
         this.name = name;
         this.layers = layers;
@@ -45,17 +48,18 @@ final class SideReader {
     }
 
     /** The side in that section, which gives it its name. */
-    static Side read(Section root, KeyGroup section, Path folder) {
-        return read(root, section.key().name(), List.of(root.section(section)), folder);
+    static Side read(Section root, KeyGroup section, Path folder, ModelSources models) {
+        return read(root, section.key().name(), List.of(root.section(section)), folder, models);
     }
 
-    static Side read(Section root, String name, List<Section> own, Path folder) {
+    static Side read(Section root, String name, List<Section> own, Path folder, ModelSources models) {
         return new SideReader(
                         root,
                         name,
                         Stream.concat(Stream.of(root.section(JobKeys.ENGINE)), own.stream())
                                 .toList(),
-                        folder)
+                        folder,
+                        models)
                 .resolve();
     }
 
@@ -177,15 +181,13 @@ final class SideReader {
             throw line.error("names no program to run.");
         }
         command.addAll(args);
-        if (Stream.concat(command.stream(), env.values().stream()).noneMatch(word -> word.contains("{port}"))) {
-            throw line.error("has no {port}. Write {port} where the engine takes its port, such as --port {port},"
-                    + " or give the URL of a server that is already running.");
-        }
-        return side(
+        Side side = side(
                 image == null ? new SideSource.Command() : new SideSource.Container(image),
                 List.copyOf(command),
                 line.folder(),
                 SideKeys.LAUNCH_TIMEOUT_MS);
+        hosting.requireConsistent(side, line);
+        return side;
     }
 
     private void setVariable(String variable, Value value) {
@@ -202,10 +204,12 @@ final class SideReader {
     }
 
     private Side side(SideSource source, List<String> command, Path directory, long defaultTimeoutMs) {
+        Hosting hosted = hosting.read(source);
+        UnaryOperator<List<String>> pinned = words -> HostingReader.withModelPlaceholder(words, hosted.hubModel());
         return new Side(
                 name,
                 source,
-                command,
+                pinned.apply(command),
                 env,
                 List.copyOf(unset),
                 directory.toString(),
@@ -217,7 +221,8 @@ final class SideReader {
                         .or(() -> nearest(SideKeys.START_TIMEOUT))
                         .map(SideKeys.START_TIMEOUT::read)
                         .orElse(defaultTimeoutMs),
-                given(SideKeys.ARTIFACT).orElse(null));
+                given(SideKeys.ARTIFACT).orElse(null),
+                hosted.map(pinned, url -> url));
     }
 
     private <T> Optional<T> given(Key<T> key) {

@@ -52,7 +52,7 @@ final class TargetsReader {
                         !candidate.launched()
                                 ? url
                                 : startup.repeats() > 0
-                                                && !candidate.weights().isEmpty()
+                                                && candidate.hasWeights()
                                                 && startup.states().stream()
                                                         .anyMatch(state -> state.weights() == StartState.Weights.COLD)
                                         ? null

@@ -3,6 +3,8 @@ package dev.paceproof.testing.planted;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.identity.CacheContent;
+import dev.paceproof.evidence.identity.DeviceUse;
+import dev.paceproof.evidence.identity.Energy;
 import dev.paceproof.evidence.identity.HostLoad;
 import dev.paceproof.evidence.identity.ResourceLog;
 import dev.paceproof.evidence.identity.Telemetry;
@@ -71,6 +73,9 @@ public final class PlantedLaunch {
     public @Nullable HostLoad host;
     public int gpusBefore = 1;
     public int gpusAfter = 1;
+    public @Nullable DeviceUse devices;
+    /** Of its GPUs, through the timed load. */
+    public @Nullable Double watts;
     /** The first release's compare recorded no purpose. */
     public boolean recordsPurpose = true;
 
@@ -311,7 +316,19 @@ public final class PlantedLaunch {
                                 foreignCores,
                                 gpusBefore,
                                 gpusAfter,
-                                phases.containsKey(Phase.LOAD) ? host : null),
+                                phases.containsKey(Phase.LOAD) ? host : null,
+                                devices,
+                                watts == null || !phases.containsKey(Phase.LOAD)
+                                        ? null
+                                        : new Energy(
+                                                watts
+                                                        * requireNonNull(phases.get(Phase.LOAD))
+                                                                .durationUs()
+                                                        / 1e6,
+                                                Energy.Source.NVML_COUNTER,
+                                                null,
+                                                true),
+                                null),
                         new LaunchRecord.Times(
                                 startupMs,
                                 phases.values().stream()

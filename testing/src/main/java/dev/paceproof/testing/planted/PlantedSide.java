@@ -7,6 +7,7 @@ import dev.paceproof.evidence.requests.FirstReleaseTraits;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Hosting;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
@@ -47,6 +48,7 @@ public final class PlantedSide {
 
     public String model = "model";
     public boolean simulated;
+    public Hosting hosting = Hosting.PLAIN;
 
     private final List<Consumer<PlantedLaunch>> launchEdits = new ArrayList<>();
     private final List<Consumer<PlantedAnswer>> answerEdits = new ArrayList<>();
@@ -133,7 +135,8 @@ public final class PlantedSide {
                 List.of("/sources"),
                 null,
                 60_000,
-                artifact);
+                artifact,
+                hosting);
     }
 
     private SideSource source(boolean builtFromSource) {

@@ -1,6 +1,5 @@
 package dev.paceproof.trial.datasets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.engine.download.Downloader;
@@ -15,9 +14,7 @@ import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.spec.read.DatasetSources;
 import java.io.IOException;
-import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -32,7 +29,6 @@ import tools.jackson.databind.JsonNode;
 /** Downloads one split of a Hugging Face dataset, once. Its folder is named for the commit, so a branch that moves gets another. */
 record HubDataset(DatasetSources.HubName name, Hub hub, Path cache, Consumer<String> say) {
     private static final long MAX_BYTES = 64L << 30;
-    private static final int MAX_LISTING_BYTES = 64 << 20;
 
     Path fetch() {
         Path repository = cache.resolve(name.repository().replace("/", "--"));
@@ -91,43 +87,22 @@ record HubDataset(DatasetSources.HubName name, Hub hub, Path cache, Consumer<Str
         if (known && (hub.offline() || name.revision().matches("\\p{XDigit}{40}"))) {
             return Json.MAPPER.readTree(remembered);
         }
-        if (hub.offline()) {
-            throw new IOException("HF_HUB_OFFLINE is set, and it has not been downloaded");
-        }
-        HttpURLConnection answer;
         try {
-            answer = hub.connections()
-                    .get(
-                            hub.url("api/datasets/" + name.repository() + "/revision/" + encoded(name.revision())
-                                    + "?blobs=true"),
-                            0);
+            return hub.listing("datasets", name.repository(), name.revision());
         } catch (IOException e) {
-            if (!known) {
+            if (!known || e instanceof Hub.Refusal) {
                 throw e;
             }
             say.accept("The hub cannot be reached, so the copy of " + name.repository()
                     + " that was downloaded before is used.");
             return Json.MAPPER.readTree(remembered);
         }
-        try {
-            int status = answer.getResponseCode();
-            if (status != HttpURLConnection.HTTP_OK) {
-                throw new IOException("HTTP " + status
-                        + (status / 100 == 4
-                                ? "; check its name and revision, and for a private or gated one, set HF_TOKEN"
-                                : ""));
-            }
-            return Json.parsed(new String(answer.getInputStream().readNBytes(MAX_LISTING_BYTES), UTF_8))
-                    .orElseThrow(() -> new IOException("the hub's answer is not JSON"));
-        } finally {
-            answer.disconnect();
-        }
     }
 
     private void download(String commit, String file, JsonNode described, Path target)
             throws IOException, InterruptedException {
         URI url = hub.url("datasets/" + name.repository() + "/resolve/" + commit + "/"
-                + encoded(file).replace("%2F", "/"));
+                + Hub.encoded(file).replace("%2F", "/"));
         Downloader downloader = new Downloader(hub.connections(), SetupProgress.SILENT, Duration.ofSeconds(1));
         String sha256 = described.at("/lfs/sha256").asString("");
         if (sha256.isEmpty()) {
@@ -143,9 +118,5 @@ record HubDataset(DatasetSources.HubName name, Hub hub, Path cache, Consumer<Str
                             sha256),
                     target);
         }
-    }
-
-    private static String encoded(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

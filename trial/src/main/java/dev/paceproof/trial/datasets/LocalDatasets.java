@@ -3,10 +3,12 @@ package dev.paceproof.trial.datasets;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.engine.download.Hub;
+import dev.paceproof.engine.download.ModelListing;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.DatasetFacts;
+import dev.paceproof.evidence.spec.HubModel;
 import dev.paceproof.evidence.spec.Prompts;
 import dev.paceproof.load.dataset.Dataset;
 import dev.paceproof.load.preset.Presets;
@@ -17,12 +19,18 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /** Datasets on this host. What must be downloaded or generated first is kept in the state folder. */
 public record LocalDatasets(Home home, Map<String, String> environment, Consumer<String> say)
         implements DatasetSources {
+    @Override
+    public HubModel pin(String repository, String revision, List<String> globs) {
+        return new ModelListing(new Hub(environment), home, say).pin(repository, revision, globs);
+    }
+
     @Override
     public Path download(HubName name) {
         return new HubDataset(name, new Hub(environment), home.datasets().resolve("hub"), say).fetch();

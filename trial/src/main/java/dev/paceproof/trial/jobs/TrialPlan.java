@@ -10,6 +10,7 @@ import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.TrialIdentity;
+import dev.paceproof.judge.repeats.HostingWarnings;
 import dev.paceproof.judge.rules.RuleSet;
 import dev.paceproof.judge.verdict.TimePart;
 import dev.paceproof.load.workload.LoadSample;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,9 +130,12 @@ public record TrialPlan(
                 LoadFit.applies(masked, rules),
                 Interleaving.of(masked, rules).map(Interleaving::describe).orElse(null),
                 footprint.orElse(null),
-                footprint
-                        .map(needs -> needs.requireRoom(room.heapBytes(), room.freeDiskBytes()))
-                        .orElse(List.of()),
+                Stream.concat(
+                                footprint.stream()
+                                        .flatMap(needs ->
+                                                needs.requireRoom(room.heapBytes(), room.freeDiskBytes()).stream()),
+                                HostingWarnings.unhashedModels(masked, identity).stream())
+                        .toList(),
                 history.failures(),
                 sample.preview());
     }

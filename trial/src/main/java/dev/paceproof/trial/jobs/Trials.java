@@ -89,6 +89,7 @@ public final class Trials {
     /** Makes every check that a run would make before its first launch, and starts nothing. */
     public TrialPlan plan(TrialSpec spec, @Nullable Path specFile, @Nullable Path out) throws InterruptedException {
         requirePrograms(spec);
+        machine.requireFit(spec);
         builds.check(spec);
 
         TrialPlan plan = TrialPlan.of(
@@ -126,7 +127,7 @@ public final class Trials {
         plan.warnings().forEach(progress::note);
         plan.knownFailures().forEach(failure -> progress.note(failure.sentence()));
         // A build or a download would disturb another's trial.
-        try (Machine.Lock _ = lock()) {
+        try (Machine.Lock _ = lock(given)) {
             TrialSpec spec = builds.build(given);
             prepare(spec);
             // Read again, since the wait for the lock can be long. Large files' hashes are remembered.
@@ -179,7 +180,7 @@ public final class Trials {
         if (standing.isPresent()) {
             return standing.get();
         }
-        try (Machine.Lock _ = lock()) {
+        try (Machine.Lock _ = lock(folder.read(RunFolder.SPEC, TrialSpec.class))) {
             // The trial that held the lock may have been this very run.
             standing = standing(folder, decide);
             if (standing.isPresent()) {
@@ -254,9 +255,9 @@ public final class Trials {
                         .run());
     }
 
-    private Machine.Lock lock() throws InterruptedException {
+    private Machine.Lock lock(TrialSpec spec) throws InterruptedException {
         progress.doing("waiting for the machine lock");
-        return machine.lock(progress::note);
+        return machine.lock(spec.sides(), progress::note);
     }
 
     private void prepare(TrialSpec spec) throws InterruptedException {

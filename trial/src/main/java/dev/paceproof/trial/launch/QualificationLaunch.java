@@ -2,6 +2,8 @@ package dev.paceproof.trial.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.engine.download.Hub;
+import dev.paceproof.engine.download.ModelCache;
 import dev.paceproof.engine.identity.Fingerprints;
 import dev.paceproof.engine.launch.Engine;
 import dev.paceproof.engine.launch.Launcher;
@@ -61,8 +63,10 @@ final class QualificationLaunch {
         this.block = block;
         files = new Fingerprints(context.home()).of(side).files();
         try {
-            weights = side.launched() && !side.weights().isEmpty()
-                    ? PageCache.prepare(side.weights(), block.start().weights())
+            weights = side.launched() && side.hasWeights()
+                    ? PageCache.prepare(
+                            new ModelCache(new Hub(System.getenv())).weightsOf(side),
+                            block.start().weights())
                     : null;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

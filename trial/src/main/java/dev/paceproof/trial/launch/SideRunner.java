@@ -100,11 +100,18 @@ public final class SideRunner {
                 Server server =
                         Server.at(engine.url(), spec.workload().request().headers())) {
             recorder.primedCache = engine.cacheWasEmpty();
+            server.readMetricsAt(engine.metricsUrls());
             try {
                 if (release != null) {
                     release.started(engine);
                 }
-                serve(engine, server, awaitReady(engine, server, startNs));
+                serve(
+                        engine,
+                        server,
+                        awaitReady(
+                                engine,
+                                server,
+                                engine.started().map(Engine.Started::atNs).orElse(startNs)));
             } catch (LaunchFailed failed) {
                 recorder.failure = explain(failed, engine);
                 turns.throwIfCrowdedOut(engine);
@@ -187,15 +194,19 @@ public final class SideRunner {
     private Readiness.Ready awaitReady(Engine engine, Server server, long startNs)
             throws LaunchFailed, InterruptedException {
         String model = side.model() != null ? side.model() : spec.workload().model();
-        Readiness.Outcome outcome = Readiness.await(
-                server,
-                model,
-                spec.workload(),
-                recorder.release == null
-                        ? Readiness.Question.shortest(spec.workload())
-                        : recorder.release.firstQuestion(),
-                Duration.ofMillis(side.startTimeoutMs()),
-                engine::exitStatus);
+        Optional<Readiness.Outcome> waiting = Readiness.awaitAll(
+                engine.readyUrls(), spec.workload(), Duration.ofMillis(side.startTimeoutMs()), engine::exitStatus);
+        Readiness.Outcome outcome = waiting.isPresent()
+                ? waiting.get()
+                : Readiness.await(
+                        server,
+                        model,
+                        spec.workload(),
+                        recorder.release == null
+                                ? Readiness.Question.shortest(spec.workload())
+                                : recorder.release.firstQuestion(),
+                        Duration.ofMillis(side.startTimeoutMs()),
+                        engine::exitStatus);
         recorder.startupNs = System.nanoTime() - startNs;
         recorder.processes = engine.processes();
         return switch (outcome) {

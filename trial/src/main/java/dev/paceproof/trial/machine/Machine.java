@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.Host;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.trial.launch.LaunchContext;
 import dev.paceproof.trial.launch.LaunchRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Where a trial runs. It reports what an engine did wrong in a launch's record, and throws for a failure of its own. */
@@ -24,8 +26,8 @@ public interface Machine {
 
     MonotonicClock clock();
 
-    /** Blocks until no other trial runs here, and no engine of a killed one is left. */
-    Lock lock(Consumer<String> whileWaiting) throws InterruptedException;
+    /** Blocks until no other trial has these sides' GPUs, or the whole host if any of them declares none, and no engine of a killed one is left. */
+    Lock lock(List<Side> sides, Consumer<String> whileWaiting) throws InterruptedException;
 
     Fingerprint fingerprint(Side side);
 
@@ -34,6 +36,9 @@ public interface Machine {
 
     /** Takes one side from its start to its stop, and writes its record into the run's files as it goes. */
     Launch launch(LaunchContext context, LaunchRequest request) throws InterruptedException;
+
+    /** Refuses a spec that names a device which is not here, or a metric that nothing here could measure. */
+    default void requireFit(TrialSpec spec) {}
 
     /** The most that Paceproof's own heap may grow to. */
     default long heapBytes() {

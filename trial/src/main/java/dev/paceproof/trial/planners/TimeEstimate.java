@@ -66,7 +66,7 @@ final class TimeEstimate {
     String pairLine() {
         PairTimes last = judgement.times().getLast();
 
-        String unit = policy.primaryMetric() == Policy.PrimaryMetric.DURATION_S ? " s" : " ms";
+        String unit = policy.primaryMetric().unit();
         return "pair " + judgement.times().size() + ": " + Format.number(last.baseline()) + unit + " → "
                 + Format.number(last.candidate()) + unit
                 + "; score so far " + BlockPlanners.score(judgement, 1)

@@ -3,6 +3,7 @@ package dev.paceproof.trial.ready;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.checks.ask.OneRequest;
+import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
@@ -13,6 +14,7 @@ import dev.paceproof.load.dialect.Probe;
 import dev.paceproof.load.http.ReplyTimeoutException;
 import dev.paceproof.load.http.Server;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -83,6 +85,37 @@ public final class Readiness {
             Supplier<OptionalInt> exitStatus)
             throws InterruptedException {
         return new Readiness(server, model, workload, question, exitStatus).poll(startTimeout);
+    }
+
+    /** Waits for each of a side's other processes to answer with no server error. Nothing once they all have. */
+    public static Optional<Outcome> awaitAll(
+            List<URI> urls, Workload workload, Duration timeout, Supplier<OptionalInt> exitStatus)
+            throws InterruptedException {
+        long startNs = System.nanoTime();
+        for (URI url : urls) {
+            while (!answers(url, workload)) {
+                Duration waited = Duration.ofNanos(System.nanoTime() - startNs);
+                OptionalInt exit = exitStatus.get();
+                if (exit.isPresent() || waited.compareTo(timeout) >= 0) {
+                    return Optional.of(new NotReady((exit.isPresent()
+                                    ? "exited with status " + exit.getAsInt()
+                                    : "did not start within " + Format.duration(timeout.toMillis()))
+                            + " before " + Secrets.maskText(url.toString()) + " answered"));
+                }
+                Thread.sleep(Math.clamp(waited.toMillis() / 50, 10, 1000));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static boolean answers(URI url, Workload workload) throws InterruptedException {
+        try {
+            return Server.getPage(url, workload.request().headers(), HEALTH_TIMEOUT)
+                            .status()
+                    < 500;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private Outcome poll(Duration startTimeout) throws InterruptedException {

@@ -61,7 +61,7 @@ final class FakeMachine implements Machine {
     }
 
     @Override
-    public Lock lock(Consumer<String> whileWaiting) {
+    public Lock lock(List<Side> sides, Consumer<String> whileWaiting) {
         assertThat(locked).as("the lock was left held").isFalse();
         locked = true;
         return () -> locked = false;

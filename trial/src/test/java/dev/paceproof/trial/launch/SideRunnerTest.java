@@ -38,6 +38,11 @@ class SideRunnerTest {
 
     /** It has exited by the time that anyone looks, so nothing connects to its address. */
     private static final class ExitedEngine implements Engine {
+        @Override
+        public List<URI> metricsUrls() {
+            return List.of();
+        }
+
         final Supervisors supervisors = new Supervisors();
         boolean stopped;
 

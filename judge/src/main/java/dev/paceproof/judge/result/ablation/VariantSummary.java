@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.judge.result.bench.LoadSummary;
+import dev.paceproof.judge.speed.EfficiencyFigures;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Gate;
@@ -40,6 +41,7 @@ public record VariantSummary(
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<Code> reasonCodes,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EfficiencyFigures efficiency,
         @Nullable Integer rank,
         @Nullable Double score,
         @Nullable List<Double> scoreInterval,
