@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schema/compare.schema.json
 # Two llama.cpp servers behind nginx, against one. Run it beside model.gguf: paceproof compare spec.yaml
 name: two-workers
 engine:

@@ -49,7 +49,7 @@ class WheelTest {
         }
         Files.write(
                 folder.resolve("prompts.csv"),
-                "prompt\nПривет, расскажи длинную историю про маленького кота и большую собаку\n"
+                "prompt\nПривет и расскажи длинную историю про маленького кота и большую собаку\n"
                         .getBytes(Charset.forName("windows-1251")));
         Files.writeString(folder.resolve("use.py"), """
         import subprocess, urllib.request

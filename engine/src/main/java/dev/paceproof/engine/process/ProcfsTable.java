@@ -2,7 +2,6 @@ package dev.paceproof.engine.process;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.load.dataset.row.Row;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;

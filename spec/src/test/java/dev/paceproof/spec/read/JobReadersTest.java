@@ -126,7 +126,7 @@ class JobReadersTest {
                 "ABLATE|factors: {a: {flag: --x}}|must be one of these",
                 "ABLATE|factors: {a: {flag: --x, values: [1, 1]}}|same level twice",
                 "ABLATE|factors: {a: &v {flag: -x, values: [1,2,3,4,5,6,7]}, b: *v, c: *v}|more than 256 variants",
-                "ABLATE|variants: {a: {gpus: all}}|no effect without an image",
+                "ABLATE|variants: {a: {shm_size: 2GiB}}|no effect without an image",
                 "QUALIFY|candidate: {}|needs 1 to 16 references",
                 "QUALIFY|references: {a: {}}\\nfidelity_reference: b|names no reference",
                 "QUALIFY|references: {a: {}}\\ntargets: {cold_startup: 1s}|cannot be measured with no cold launch",
