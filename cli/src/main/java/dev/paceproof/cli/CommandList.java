@@ -1,5 +1,10 @@
 package dev.paceproof.cli;
 
+import dev.paceproof.cli.jobs.BisectCommand;
+import dev.paceproof.cli.runs.HistoryCommand;
+import dev.paceproof.cli.jobs.TryCommand;
+import dev.paceproof.cli.jobs.TuneCommand;
+
 import dev.paceproof.cli.bench.BenchCommand;
 import dev.paceproof.cli.bench.RecordCommand;
 import dev.paceproof.cli.bench.VllmCommand;
@@ -63,7 +68,9 @@ record CommandList(List<Group> groups) {
                                         "compare",
                                         "Hold a candidate to a baseline, and give a verdict.",
                                         () -> new CompareCommand(context)),
-                                new Entry(
+                                new Entry("try", "Judge your working tree against the best so far.", () -> new TryCommand(context)),
+new Entry("bisect", "Find the version that made an engine slower or wrong.", () -> new BisectCommand(context)),
+new Entry("tune", "Search for the best flags, within a budget.", () -> new TuneCommand(context)), new Entry(
                                         "ablate", "Find the best of many variants.", () -> new AblateCommand(context)),
                                 new Entry(
                                         "qualify", "Qualify a build for release.", () -> new QualifyCommand(context)))),
@@ -103,7 +110,7 @@ record CommandList(List<Group> groups) {
                                         "rejudge",
                                         "Judge its evidence under another policy.",
                                         () -> new RejudgeCommand(context)),
-                                new Entry("runs", "List and search them.", () -> new RunsCommand(context)))),
+                                new Entry("history", "Show a ledger, or the runs of one name, over time.", () -> new HistoryCommand(context)), new Entry("runs", "List and search them.", () -> new RunsCommand(context)))),
                 new Group(
                         "Campaigns",
                         List.of(

@@ -1,5 +1,14 @@
 package dev.paceproof.cli.calibrate;
 
+import dev.paceproof.cli.calibrate.simulated.BisectCalibration;
+import dev.paceproof.evidence.json.Json;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.paceproof.cli.options.ReportFiles;
+import dev.paceproof.cli.calibrate.simulated.SearchRow;
+import dev.paceproof.cli.calibrate.simulated.TryCalibration;
+import dev.paceproof.cli.calibrate.simulated.TuneCalibration;
+
 import dev.paceproof.cli.calibrate.simulated.AblationCalibration;
 import dev.paceproof.cli.calibrate.simulated.JudgeCalibration;
 import dev.paceproof.cli.calibrate.simulated.SamplerCalibration;
@@ -30,22 +39,20 @@ public final class CalibrateCommand implements Callable<Integer> {
         JUDGE,
         ABLATION,
         SAMPLER,
-        GATES,
-        ENGINE
-    }
+        GATES, ENGINE, TRY, BISECT, TUNE }
 
     private final Context context;
 
     @Parameters(
             paramLabel = "PART",
             arity = "0..*",
-            description = "judge or ablation (seconds), sampler (minutes), gates or engine. Default: all.")
+            description = "judge, ablation, try or bisect (seconds), tune or sampler (minutes), gates or engine. Default: all.")
     private List<String> named = new ArrayList<>();
 
     @Option(
             names = "--trials",
             paramLabel = "N",
-            description = "Of each scenario of judge and ablation, and a tenth as many of sampler. Default: 10000.")
+            description = "Of each scenario of judge and ablation; a tenth as many of try, bisect and sampler, and a twentieth of tune. Default: 10000.")
     private String trials = "10000";
 
     @Option(
@@ -65,6 +72,8 @@ public final class CalibrateCommand implements Callable<Integer> {
 
     @Option(names = "--json", description = "Print the figures as JSON.")
     private boolean json;
+
+@Option(names = "--spaces", paramLabel = "FILE", description = "Write the simulated spaces of tune as JSON, for another optimizer to search.") private @Nullable Path spaces;
 
     public CalibrateCommand(Context context) {
         this.context = context;
@@ -89,14 +98,20 @@ public final class CalibrateCommand implements Callable<Integer> {
         List<GateCalibration.Row> gates = parts.contains(Section.GATES) ? gates(gateCount) : List.of();
         List<EngineCalibration.Row> engine =
                 parts.contains(Section.ENGINE) ? EngineCalibration.run(Examples.real(context, null), only) : List.of();
-        if (judge.isEmpty() && ablation.isEmpty() && sampler.isEmpty() && gates.isEmpty() && engine.isEmpty()) {
+        List<SearchRow> searches = new ArrayList<>();
+searches.addAll(parts.contains(Section.TRY) ? new TryCalibration(Math.ceilDiv(count, 10), seed).run() : List.of());
+searches.addAll(parts.contains(Section.BISECT) ? new BisectCalibration(Math.ceilDiv(count, 10), seed).run() : List.of());
+TuneCalibration tuning = new TuneCalibration(Math.ceilDiv(count, 20), seed);
+searches.addAll(parts.contains(Section.TUNE) ? tuning.run() : List.of());
+if (spaces != null) { ReportFiles.write(spaces, Json.pretty(tuning.spaces())); }
+if (searches.isEmpty() && judge.isEmpty() && ablation.isEmpty() && sampler.isEmpty() && gates.isEmpty() && engine.isEmpty()) {
             throw new InputException("--case matches nothing. The cases are named in docs/calibration.md.");
         }
         boolean passed = judge.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()))
                 && ablation.stream().allMatch(AblationCalibration.Row::met)
                 && sampler.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()))
                 && gates.stream().allMatch(GateCalibration.Row::met)
-                && engine.stream().allMatch(EngineCalibration.Row::met);
+                && engine.stream().allMatch(EngineCalibration.Row::met) && searches.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()));
         Calibration result = new Calibration(
                 RunHeader.FORMAT,
                 "calibrate",
@@ -107,8 +122,7 @@ public final class CalibrateCommand implements Callable<Integer> {
                 judge,
                 ablation,
                 sampler,
-                gates,
-                engine);
+                gates, engine, searches);
         context.show(json, result, () -> CalibrationPage.of(result));
         return passed ? 0 : 1;
     }

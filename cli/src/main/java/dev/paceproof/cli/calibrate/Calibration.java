@@ -1,5 +1,7 @@
 package dev.paceproof.cli.calibrate;
 
+import dev.paceproof.cli.calibrate.simulated.SearchRow;
+
 import dev.paceproof.cli.calibrate.simulated.AblationCalibration;
 import dev.paceproof.cli.calibrate.simulated.JudgeCalibration;
 import dev.paceproof.cli.calibrate.simulated.SamplerCalibration;
@@ -17,4 +19,4 @@ record Calibration(
         List<AblationCalibration.Row> ablation,
         List<SamplerCalibration.Row> sampler,
         List<GateCalibration.Row> gates,
-        List<EngineCalibration.Row> engine) {}
+        List<EngineCalibration.Row> engine, List<SearchRow> searches) {}

@@ -1,5 +1,7 @@
 package dev.paceproof.cli.jobs;
 
+import dev.paceproof.evidence.run.RunFolder;
+
 import dev.paceproof.campaign.gates.Preflight;
 import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.options.Context;
@@ -92,7 +94,16 @@ final class JobFlags {
             UnaryOperator<TrialSpec> complete,
             int judgeVersion)
             throws InterruptedException {
-        if (fleet == null && server.given()) {
+        Settings settings = settings(job, file, ownFlags);
+return start(context, complete.apply(read(context, job, settings)), judgeVersion, file, null, _ -> {});
+}
+
+/** Whether the job runs on this host. */
+boolean here() { return fleet == null; }
+
+/** The file under the flags, with a seed. */
+Settings settings(Job job, @Nullable Path file, Consumer<Settings> ownFlags) {
+if (fleet == null && server.given()) {
             throw new InputException(
                     "--server and --token-file go with --fleet CLASS. Add that, or leave them out to run here.");
         }
@@ -105,22 +116,29 @@ final class JobFlags {
         if (!dryRun) {
             new JobReader(job).seed(settings, RunHeader.drawSeed());
         }
-        TrialSpec spec = complete.apply(new JobReader(job)
-                .read(
-                        settings,
-                        job == Job.ROUND || fleet != null ? Map.of() : context.environment(),
-                        context.datasets()));
-        if (fleet != null) {
+        return settings;
+}
+
+TrialSpec read(Context context, Job job, Settings settings) { return new JobReader(job).read(settings, job == Job.ROUND || fleet != null ? Map.of() : context.environment(), context.datasets()); }
+
+/**
+ * Gives the exit status.
+ *
+ * @param usualOut where the evidence goes if no flag says
+ * @param started hears of the run's folder once it is on this host
+ */
+int start(Context context, TrialSpec spec, int judgeVersion, @Nullable Path file, @Nullable Path usualOut, Consumer<RunFolder> started) throws InterruptedException {
+Path out = output.out != null ? output.out : usualOut;
+if (fleet != null) {
             String hardware = CampaignReader.fleetName(Value.ofFlag("--fleet", fleet));
-            return new SentJob(context, server.client(context, true), output.out, output.json)
-                    .run(spec, judgeVersion, hardware, dryRun);
+            return new SentJob(context, server.client(context, true), out, output.json, started).run(spec, judgeVersion, hardware, dryRun);
         }
         TrialSession session = new TrialSession(context, sandbox.unsandboxedAllowed);
         if (dryRun) {
-            TrialPlan plan = session.plan(spec, file, output.out);
+            TrialPlan plan = session.plan(spec, file, out);
             context.show(output.json, plan, () -> PlanPage.of(plan));
             return 0;
         }
-        return session.conclude(session.run(spec, judgeVersion, file, output.out, !output.json), output.json);
+        return session.conclude(session.run(spec, judgeVersion, file, out, !output.json, started), output.json);
     }
 }

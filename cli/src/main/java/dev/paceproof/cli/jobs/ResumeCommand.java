@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "resume",
         description = {
-            "Continues a comparison, an ablation or a qualification without repeating its finished blocks: one that was stopped, a first look, an invalid one whose cause is fixed, or an undecided one under a larger budget.",
+            "Continues a run without repeating its finished blocks: one that was stopped, a first look, an invalid one whose cause is fixed, or an undecided one under a larger budget.",
             "The evidence holds no secrets, so a run that had some in its flags needs its side and workload flags again. They cannot change it."
         },
         footer =

@@ -1,5 +1,7 @@
 package dev.paceproof.cli.jobs;
 
+import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.api.client.Client;
@@ -28,8 +30,10 @@ import tools.jackson.core.JacksonException;
 
 /** A job that runs on a server's fleet, shown here as if it ran here. */
 public record SentJob(
-        Context context, Client client, @Nullable Path out, boolean json) {
-    public SentJob {
+        Context context, Client client, @Nullable Path out, boolean json, Consumer<RunFolder> arrived) {
+public SentJob(Context context, Client client, @Nullable Path out, boolean json) { this(context, client, out, json, _ -> {}); }
+
+public SentJob {
         if (out != null) {
             RunFolder.requireUnused(out);
         }
@@ -109,10 +113,7 @@ public record SentJob(
                 context.show(json, plan, () -> PlanPage.of(plan));
                 return 0;
             }
-            return new TrialSession(context)
-                    .adopt(
-                            context.runs().adopt(RunFolder.open(scratch.root().resolve(ResultParcel.EVIDENCE)), out),
-                            json);
+            RunFolder run = context.runs().adopt(RunFolder.open(scratch.root().resolve(ResultParcel.EVIDENCE)), out); arrived.accept(run); return new TrialSession(context).adopt(run, json);
         } catch (IOException | InputException | ServerFailure | DamagedEvidenceException | JacksonException e) {
             return lost("The evidence was not brought back. " + e.getMessage() + " To try again: paceproof fleet fetch "
                     + job.id());

@@ -1,5 +1,11 @@
 package dev.paceproof.cli.jobs;
 
+import dev.paceproof.evidence.spec.BisectPlan;
+import java.util.function.Consumer;
+import java.util.Locale;
+import dev.paceproof.evidence.spec.TryPlan;
+import dev.paceproof.evidence.spec.TunePlan;
+
 import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
@@ -52,16 +58,16 @@ public final class TrialSession implements Progress {
     /** With {@code show} false, nothing is printed on standard output. */
     public RunFolder run(TrialSpec spec, @Nullable Path specFile, @Nullable Path out, boolean show)
             throws InterruptedException {
-        return run(spec, RuleSets.RELEASED.latest().version(), specFile, out, show);
+        return run(spec, RuleSets.RELEASED.latest().version(), specFile, out, show, _ -> {});
     }
 
-    RunFolder run(TrialSpec spec, int judgeVersion, @Nullable Path specFile, @Nullable Path out, boolean show)
+    RunFolder run(TrialSpec spec, int judgeVersion, @Nullable Path specFile, @Nullable Path out, boolean show, Consumer<RunFolder> listener)
             throws InterruptedException {
         Log.conceal(Secrets.of(spec));
         return present(
                 show,
                 trials -> trials.run(spec, judgeVersion, specFile, out, Context.version(), started -> {
-                    folder = started.root();
+                    folder = started.root(); listener.accept(started);
                     note(opening(spec) + ". Evidence: " + folder);
                 }));
     }
@@ -179,7 +185,10 @@ public final class TrialSession implements Progress {
                                 : spec.policy().quick() ? "a first look at one pair" : pairs);
             case ABLATE, ROUND ->
                 "Ablating " + name + ": " + Format.counted(spec.sides().size() - 1, "variant");
-            case QUALIFY -> "Qualifying " + name + ": " + pairs + ", then starts and a smoke test";
+            case TRY -> "Trying attempt " + spec.plan(TryPlan.class).number() + " of " + name;
+case BISECT -> "Bisecting " + name + ": " + Format.counted(spec.plan(BisectPlan.class).versions().size(), "version");
+case TUNE -> "Tuning " + name + ": " + String.format(Locale.ROOT, "%,d", spec.plan(TunePlan.class).combinations()) + " combinations, in at most " + spec.plan(TunePlan.class).maxLaunches() + " launches";
+case QUALIFY -> "Qualifying " + name + ": " + pairs + ", then starts and a smoke test";
         };
     }
 

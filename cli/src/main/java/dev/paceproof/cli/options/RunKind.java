@@ -1,5 +1,12 @@
 package dev.paceproof.cli.options;
 
+import dev.paceproof.judge.result.BisectResult;
+import dev.paceproof.judge.rules.RuleSets;
+import dev.paceproof.judge.search.SearchJudgement;
+import dev.paceproof.report.search.SearchPage;
+import dev.paceproof.judge.result.TryResult;
+import dev.paceproof.judge.result.TuneResult;
+
 import dev.paceproof.evidence.bench.BenchEvidence;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
@@ -39,7 +46,7 @@ public enum RunKind {
     QUALIFY(QualificationResult.class),
     ROUND(RoundResult.class),
     CHECK(CheckResult.class),
-    BENCH(BenchResult.class);
+    BENCH(BenchResult.class), TRY(TryResult.class), BISECT(BisectResult.class), TUNE(TuneResult.class);
 
     private final Class<? extends RunResult> resultType;
 
@@ -68,7 +75,7 @@ public enum RunKind {
     public static Judged judge(RunFolder folder) {
         String digest = folder.seals().digest();
         return switch (of(folder)) {
-            case COMPARE, ABLATE, QUALIFY, ROUND -> judge(new TrialFiles(folder).read(), digest);
+            case COMPARE, ABLATE, QUALIFY, ROUND, TRY, BISECT, TUNE -> judge(new TrialFiles(folder).read(), digest);
             case CHECK -> {
                 CheckResult result = ServerCheck.judge(folder);
                 yield new Judged(result, () -> CheckPage.of(result, folder.header(), digest));
@@ -95,7 +102,11 @@ public enum RunKind {
                 QualificationJudgement judgement = new QualificationJudgement(evidence);
                 yield new Judged(judgement.result(), () -> QualificationPage.of(judgement, evidence.header(), digest));
             }
-            case ROUND -> {
+            case TRY, BISECT, TUNE -> {
+ SearchJudgement judgement = SearchJudgement.of(evidence, RuleSets.RELEASED.of(evidence));
+ yield new Judged(judgement.result(), () -> SearchPage.of(judgement, evidence, digest));
+}
+case ROUND -> {
                 RoundResult result = new RoundJudgement(evidence).result();
                 yield new Judged(result, () -> RoundPage.of(result, evidence.header(), digest));
             }

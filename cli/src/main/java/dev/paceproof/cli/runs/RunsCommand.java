@@ -31,19 +31,7 @@ import picocli.CommandLine.Option;
         description = "Lists and searches past runs, newest first.",
         footer = "%nExamples:%n  paceproof runs --limit 5%n  paceproof runs --flag=--flash-attn --verdict incorrect")
 public final class RunsCommand implements Callable<Integer> {
-    private record Listing(int format, String kind, String runDir, List<Run> runs) {}
-
-    /** In a search, the sides are those that match. */
-    private record Run(
-            @Nullable String id,
-            @Nullable String kind,
-            @Nullable String name,
-            @Nullable Instant createdAt,
-            boolean finished,
-            @Nullable String verdict,
-            String outcome,
-            String runDir,
-            List<PastSide> sides) {}
+    private record Listing(int format, String kind, String runDir, List<RunSummary> runs) {}
 
     private final Context context;
 
@@ -67,8 +55,7 @@ public final class RunsCommand implements Callable<Integer> {
                 : Value.ofFlag("--limit", limit).integer(1, 1_000_000);
         Predicate<@Nullable String> ofKind = search.kinds();
         BiPredicate<String, PastSide> matches = search.sides();
-        List<Run> runs = context.runs().all().stream()
-                .map(folder -> describe(folder, matches))
+        List<RunSummary> runs = RunSummaries.of(context.runs()).stream().map(run -> run.with(run.sides().stream().filter(side -> matches.test(requireNonNullElse(run.name(), ""), side)).toList()))
                 .filter(run -> ofKind.test(run.kind())
                         && !(search.isAboutSides() && run.sides().isEmpty()))
                 .limit(most)
@@ -86,7 +73,7 @@ public final class RunsCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static Part byRun(List<Run> runs) {
+    private static Part byRun(List<RunSummary> runs) {
         return new Part.Table(
                 List.of("id", "kind", "name", "outcome", "folder"),
                 runs.stream()
@@ -95,7 +82,7 @@ public final class RunsCommand implements Callable<Integer> {
                 false);
     }
 
-    private static Part bySide(List<Run> runs) {
+    private static Part bySide(List<RunSummary> runs) {
         return new Part.Table(
                 List.of("id", "kind", "name", "side", "verdict", "identity", "why"),
                 runs.stream()
@@ -118,29 +105,4 @@ public final class RunsCommand implements Callable<Integer> {
                 .toList();
     }
 
-    private Run describe(RunFolder folder, BiPredicate<String, PastSide> matches) {
-        String path = folder.root().toString();
-        try {
-            RunHeader header = folder.header();
-            boolean finished = folder.finished();
-            Optional<RunResult> result = finished ? Optional.of(RunKind.recorded(folder)) : Optional.empty();
-            return new Run(
-                    header.id(),
-                    header.kind(),
-                    header.name(),
-                    header.createdAt(),
-                    finished,
-                    result.flatMap(RunResult::overallVerdict).map(Json::word).orElse(null),
-                    result.map(RunResult::brief).orElse("unfinished"),
-                    path,
-                    json || search.isAboutSides()
-                            ? PastSide.allOf(folder).stream()
-                                    .filter(side -> matches.test(header.name(), side))
-                                    .toList()
-                            : List.of());
-        } catch (DamagedEvidenceException | InputException e) {
-            // One bad folder must not hide the others.
-            return new Run(null, null, null, null, false, null, "unreadable", path, List.of());
-        }
-    }
 }

@@ -116,7 +116,10 @@ public interface EngineDialect {
         return Optional.empty();
     }
 
-    /** Variables that it sets anew at each launch, and that say nothing of what runs. */
+    /** Its flags that are worth a search on a host with that many cores. One that a release lacks only costs a failed launch. */
+default List<Knob> knobs(int cores) { return List.of(); }
+
+/** Variables that it sets anew at each launch, and that say nothing of what runs. */
     default Set<String> perLaunchVariables() {
         return Set.of();
     }

@@ -1,5 +1,7 @@
 package dev.paceproof.dialects.vllm;
 
+import dev.paceproof.dialects.spi.Knob;
+
 import static java.util.Map.entry;
 
 import dev.paceproof.dialects.spi.AnswerRanker;
@@ -65,7 +67,11 @@ public final class VllmDialect implements EngineDialect {
         return TRAITS;
     }
 
-    @Override
+    @Override public List<Knob> knobs(int cores) { return List.of(Knob.of("--max-num-seqs", "32 64 128 256 512 1024"), Knob.of("--max-num-batched-tokens", "1024 2048 4096 8192 16384 32768"), Knob.of("--gpu-memory-utilization", "0.8 0.85 0.9 0.95"),
+Knob.of("--block-size", "16 32 64"), Knob.of("--attention-backend", "FLASH_ATTN FLASHINFER TRITON_ATTN"), Knob.of("--async-scheduling", ""), Knob.of("--long-prefill-token-threshold", "1024 4096"),
+Knob.of("--kv-cache-dtype", "fp8").asLossy(), Knob.of("--quantization", "fp8").asLossy()); }
+
+@Override
     public Optional<String> program() {
         return Optional.of("vllm");
     }

@@ -253,15 +253,18 @@ public final class Jail {
         Map<String, String> sources = cell.mounts().stream()
                 .filter(mount -> !mount.target().equals("/tmp"))
                 .collect(Collectors.toMap(Image.Mount::target, Image.Mount::source));
-        Pattern place = Pattern.compile("(?<![^\\s='\":])(?:"
-                + sources.keySet().stream().map(Pattern::quote).collect(joining("|")) + ")(?![^\\s/'\":])");
-        UnaryOperator<String> moved = text -> place.matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(sources.get(found.group()))));
-        builder.environment().replaceAll((_, value) -> moved.apply(value));
+        UnaryOperator<String> moved = replacing(sources);
+builder.environment().replaceAll((_, value) -> moved.apply(value));
         return builder.command(Stream.concat(
                                 Stream.of("/bin/sh", "-c", "exec \"$@\"", "sh"),
                                 command.stream().map(moved))
                         .toList())
                 .directory(new File(moved.apply(cell.directory())));
     }
+
+/** Replaces each of these places where it stands in a text as a whole path, or begins one. */
+public static UnaryOperator<String> replacing(Map<String, String> places) {
+ Pattern place = Pattern.compile("(?<![^\\s='\":])(?:" + places.keySet().stream().map(Pattern::quote).collect(joining("|")) + ")(?![^\\s/'\":])");
+ return text -> place.matcher(text).replaceAll(found -> Matcher.quoteReplacement(requireNonNull(places.get(found.group()))));
+}
 }

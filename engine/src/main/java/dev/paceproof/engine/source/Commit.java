@@ -1,5 +1,7 @@
 package dev.paceproof.engine.source;
 
+import dev.paceproof.evidence.trial.Revision;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.engine.home.Home;
@@ -51,7 +53,7 @@ public final class Commit {
         }
     }
 
-    private static String resolve(Source source) throws IOException, InterruptedException {
+    static String resolve(Source source) throws IOException, InterruptedException {
         if (!Files.isDirectory(Path.of(source.repo()))) {
             throw new InputException("source.repo: " + source.repo()
                     + " is not a folder. Name the engine's git repository, or its URL.");
@@ -102,7 +104,9 @@ public final class Commit {
         return hash;
     }
 
-    public Tree tree() throws IOException, InterruptedException {
+    public Revision revision() throws IOException, InterruptedException { return new Revision(hash, Secrets.maskText(git.run("log", "-1", "--format=%s", hash).required().text())); }
+
+public Tree tree() throws IOException, InterruptedException {
         return new Tree(this);
     }
 

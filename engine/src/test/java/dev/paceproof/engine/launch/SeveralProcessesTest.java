@@ -1,5 +1,7 @@
 package dev.paceproof.engine.launch;
 
+import dev.paceproof.evidence.spec.Expectations;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.engine.home.Home;
@@ -49,9 +51,7 @@ class SeveralProcessesTest {
                         List.of(),
                         shell.apply(before),
                         shell.apply(after),
-                        List.of(),
-                        null,
-                        null));
+                        List.of(), null, null), Expectations.NONE);
     }
 
     private Engine launch(Side side) throws Exception {

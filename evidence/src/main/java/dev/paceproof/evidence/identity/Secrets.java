@@ -1,5 +1,7 @@
 package dev.paceproof.evidence.identity;
 
+import dev.paceproof.evidence.spec.SearchPlan;
+
 import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Origin;
@@ -108,7 +110,7 @@ public final class Secrets {
         return MASKER.json("", json);
     }
 
-    private static JobPlan mask(JobPlan job, Masker masker) {
+    private static JobPlan mask(JobPlan job, Masker masker) { if (job instanceof SearchPlan search) { return search.withEachSide(side -> mask(side, masker)); }
         return !(job instanceof Qualification plan)
                 ? job
                 : new Qualification(
@@ -164,7 +166,7 @@ public final class Secrets {
                 side.model(),
                 side.startTimeoutMs(),
                 side.artifact(),
-                side.hosting().map(masker::arguments, masker::text));
+                side.hosting().map(masker::arguments, masker::text), side.expect().withCommand(masker.arguments(side.expect().collectCommand())));
     }
 
     private static Origin mask(Origin origin, Masker masker) {
@@ -179,8 +181,7 @@ public final class Secrets {
                         build.toolchain(),
                         build.outputs(),
                         build.limits()),
-                origin.gpus(),
-                origin.shmBytes());
+                origin.gpus(), origin.shmBytes(), origin.trusted());
     }
 
     private static Workload mask(Workload workload, Masker masker) {

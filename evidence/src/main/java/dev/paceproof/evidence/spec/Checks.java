@@ -59,4 +59,6 @@ public record Checks(
                 canaries.size(),
                 suites.stream().mapToInt(suite -> suite.tasks().size()).sum());
     }
+
+public Checks withoutCoverage() { return new Checks(canaryRepeats, canaryConcurrency, riders, samplingPrompts, reasoningTokens, contextTokens, canaries, suites, Coverage.OFF); }
 }

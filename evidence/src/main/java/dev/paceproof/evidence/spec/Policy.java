@@ -58,7 +58,9 @@ public record Policy(
         /** Of the side's GPUs, and of the processors where they have a counter. */
         JOULES_PER_TOKEN,
         /** From the side's price for an hour. */
-        COST_PER_MILLION_TOKENS;
+        COST_PER_MILLION_TOKENS,
+/** The most requests a second within the latency ceilings, held as the milliseconds between two of them. */
+GOODPUT;
 
         /** What a better side takes less of. */
         public String resource() {
@@ -73,7 +75,7 @@ public record Policy(
         public String merit() {
             return switch (this) {
                 case JOULES_PER_TOKEN -> "the tokens a joule";
-                case COST_PER_MILLION_TOKENS -> "the tokens for the price";
+                case COST_PER_MILLION_TOKENS -> "the tokens for the price"; case GOODPUT -> "the goodput";
                 default -> "the speed";
             };
         }

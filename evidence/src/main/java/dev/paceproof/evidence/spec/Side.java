@@ -37,7 +37,7 @@ public record Side(
         @Nullable String model,
         long startTimeoutMs,
         @Nullable String artifact,
-        Hosting hosting) {
+        Hosting hosting, Expectations expect) {
     public static final String BASELINE = "baseline";
     public static final String CANDIDATE = "candidate";
 
@@ -68,8 +68,7 @@ public record Side(
                 sources,
                 model,
                 startTimeoutMs,
-                artifact,
-                Hosting.PLAIN);
+                artifact, Hosting.PLAIN, Expectations.NONE);
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -94,8 +93,7 @@ public record Side(
                 sources,
                 model,
                 startTimeoutMs,
-                artifact,
-                hosting);
+                artifact, hosting, expect);
     }
 
     public Side with(SideSource other) {
@@ -110,8 +108,7 @@ public record Side(
                 sources,
                 model,
                 startTimeoutMs,
-                artifact,
-                hosting);
+                artifact, hosting, expect);
     }
 
     /** With another origin. A side that has been built keeps its image. */
@@ -131,7 +128,7 @@ public record Side(
                 how));
     }
 
-    public Optional<String> url() {
+public Optional<String> url() {
         return source instanceof SideSource.Url(String address) ? Optional.of(address) : Optional.empty();
     }
 
@@ -212,4 +209,7 @@ public record Side(
     public boolean hasWeights() {
         return !weights.isEmpty() || hosting.hubModel() != null;
     }
+
+/** A side from source, as the user's own code or as anyone's. Any other side is as it was. */
+public Side trusted(boolean own) { return origin().map(origin -> from(origin.trusted(own))).orElse(this); }
 }

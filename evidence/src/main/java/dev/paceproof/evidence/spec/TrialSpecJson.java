@@ -1,5 +1,7 @@
 package dev.paceproof.evidence.spec;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -16,7 +18,7 @@ record TrialSpecJson(
         Policy policy,
         Checks checks,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AblationJson ablation,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Qualification qualification) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Qualification qualification, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TryPlan attempt, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BisectPlan bisection, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TunePlan tuning) {
 
     record AblationJson(
             int finalists,
@@ -39,7 +41,7 @@ record TrialSpecJson(
         AblationJson ablation = switch (spec.plan()) {
             case Ablation plan -> new AblationJson(plan, null);
             case JobPlan.CampaignRound plan -> new AblationJson(plan.ablation(), plan.round());
-            case JobPlan.Compare _, Qualification _ -> null;
+            case JobPlan.Compare _, Qualification _, SearchPlan _ -> null;
         };
         return new TrialSpecJson(
                 spec.name(),
@@ -49,7 +51,7 @@ record TrialSpecJson(
                 spec.policy(),
                 spec.checks(),
                 ablation,
-                spec.plan() instanceof Qualification plan ? plan : null);
+                spec.plan() instanceof Qualification plan ? plan : null, spec.plan() instanceof TryPlan plan ? plan : null, spec.plan() instanceof BisectPlan plan ? plan : null, spec.plan() instanceof TunePlan plan ? plan : null);
     }
 
     TrialSpec spec() {
@@ -60,6 +62,6 @@ record TrialSpecJson(
                 workload,
                 policy,
                 checks,
-                ablation != null ? ablation.plan() : requireNonNullElse(qualification, JobPlan.COMPARE));
+                ablation != null ? ablation.plan() : Stream.<@Nullable JobPlan>of(qualification, attempt, bisection, tuning).flatMap(Stream::ofNullable).findFirst().orElse(JobPlan.COMPARE));
     }
 }

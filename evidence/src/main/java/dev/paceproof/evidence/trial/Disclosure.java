@@ -1,5 +1,7 @@
 package dev.paceproof.evidence.trial;
 
+import dev.paceproof.evidence.spec.SearchPlan;
+
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.evidence.spec.JobPlan;
@@ -17,7 +19,7 @@ public enum Disclosure {
     public static Disclosure of(JobPlan plan) {
         return switch (plan) {
             case JobPlan.CampaignRound _ -> PUBLIC;
-            case JobPlan.Compare _, Ablation _, Qualification _ -> FULL;
+            case JobPlan.Compare _, Ablation _, Qualification _, SearchPlan _ -> FULL;
         };
     }
 

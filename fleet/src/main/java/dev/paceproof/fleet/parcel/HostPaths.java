@@ -1,5 +1,8 @@
 package dev.paceproof.fleet.parcel;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Source;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -31,7 +34,7 @@ final class HostPaths {
     /** The dataset and each patch. */
     HostPaths files(Change change) throws IOException {
         replace(spec.at("/workload/prompts"), "dataset", change);
-        for (JsonNode side : spec.path("sides")) {
+        for (JsonNode side : sides(spec)) {
             replace(side.path("origin"), "patch", change);
         }
         return this;
@@ -39,14 +42,14 @@ final class HostPaths {
 
     HostPaths directories(Change change) throws IOException {
         replace(spec.path("qualification"), "directory", change);
-        for (JsonNode side : spec.path("sides")) {
+        for (JsonNode side : sides(spec)) {
             replace(side, "directory", change);
         }
         return this;
     }
 
     HostPaths weights(Change change) throws IOException {
-        for (JsonNode side : spec.path("sides")) {
+        for (JsonNode side : sides(spec)) {
             ArrayNode weights = side.path("weights").asArray();
             for (int i = 0; i < weights.size(); i++) {
                 weights.set(i, change.of(weights.get(i).asString()));
@@ -56,7 +59,7 @@ final class HostPaths {
     }
 
     HostPaths images(Change change) throws IOException {
-        for (JsonNode side : spec.path("sides")) {
+        for (JsonNode side : sides(spec)) {
             replace(side.path("image"), "reference", change);
         }
         return this;
@@ -64,7 +67,7 @@ final class HostPaths {
 
     /** Those of the sides that have yet to be built. */
     HostPaths sources(SourceChange change) throws IOException, InterruptedException {
-        for (JsonNode side : spec.path("sides")) {
+        for (JsonNode side : sides(spec)) {
             if (side.path("origin") instanceof ObjectNode origin && !side.hasNonNull("image")) {
                 origin.set(
                         "source",
@@ -78,11 +81,11 @@ final class HostPaths {
     /** What must be the same on both hosts. The sides that were sent unbuilt lose what their builds added. */
     JsonNode portable(TrialSpec sent) throws IOException {
         files(path -> path.substring(path.lastIndexOf('/') + 1)).directories(_ -> "");
-        for (int i = 0; i < sent.sides().size(); i++) {
-            JsonNode side = spec.path("sides").path(i);
-            if (side.path("origin") instanceof ObjectNode origin
-                    && sent.sides().get(i).image().isEmpty()) {
-                side.asObject().putNull("image");
+        List<JsonNode> asSent = sides(new HostPaths(sent).spec);
+List<JsonNode> own = sides(spec);
+for (int i = 0; i < Math.min(asSent.size(), own.size()); i++) { JsonNode side = own.get(i);
+if (side.path("origin") instanceof ObjectNode origin && !asSent.get(i).hasNonNull("image")) {
+side.asObject().putNull("image");
                 origin.putNull("confinement");
                 replace(origin.path("source"), "repo", _ -> "");
             }
@@ -95,4 +98,9 @@ final class HostPaths {
             parent.asObject().put(key, change.of(parent.path(key).asString()));
         }
     }
+
+/** The spec's own, and those that a search's plan holds. */
+private static List<JsonNode> sides(JsonNode spec) {
+ return Stream.of("sides", "attempt", "bisection", "tuning").flatMap(part -> spec.path(part).findParents("start_timeout_ms").stream()).toList();
+}
 }

@@ -1,5 +1,7 @@
 package dev.paceproof.fleet.worker;
 
+import dev.paceproof.judge.result.SearchResult;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.campaign.work.Dispatcher;
@@ -134,7 +136,7 @@ record OrderExecutor(Home home, Jail jail, InstantSource clock, Progress progres
             case QualificationResult qualification -> qualification.verdict() == Verdict.INVALID;
             case AblationResult ablation -> ablation.outcome() == AblationResult.Outcome.INVALID;
             case RoundResult round -> round.outcome() == RoundResult.Outcome.VOID;
-            case CheckResult _, BenchResult _ -> false;
+            case SearchResult search -> search.outcomeWord().equals(Json.word(Verdict.INVALID)); case CheckResult _, BenchResult _ -> false;
         };
     }
 }

@@ -54,7 +54,7 @@ public final class Entrant {
                                 .times(
                                         new LaunchPair(own.block(), Side.BASELINE, baseline, own.candidate()),
                                         judgement.policy().primaryMetric(),
-                                        judgement.evidence().spec().sides())
+                                        judgement.evidence().spec())
                                 .stream()))
                 .mapToDouble(PairTimes::logRatio)
                 .toArray();

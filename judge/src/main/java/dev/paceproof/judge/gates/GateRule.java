@@ -63,8 +63,9 @@ public record GateRule(
         /** It must not fail. Where it could not run, the verdict stands and says so. */
         NO_FAILURE,
         /** Its failure makes a correct candidate over budget. */
-        BUDGET
-    }
+        BUDGET,
+/** Its failure means that the trial did not measure the change, and makes it invalid. */
+PREMISE }
 
     /** A rule with at most one gate, which is named for its kind. */
     public static GateRule single(GateId id, Need need, Function<Comparison, Optional<Gate>> judge) {

@@ -1,5 +1,7 @@
 package dev.paceproof.judge.pairs;
 
+import dev.paceproof.evidence.trial.Revision;
+
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -135,14 +137,15 @@ public final class TwoSides {
                 .forEach((role, name) -> Optional.ofNullable(
                                 all.identity().sides().get(name))
                         .ifPresent(fingerprint -> fingerprints.put(role, fingerprint)));
-        return new TrialEvidence(
+        SortedMap<String, Revision> commits = new TreeMap<>();
+all.identity().commits().forEach((name, commit) -> role(name).ifPresent(role -> commits.put(role, commit)));
+return new TrialEvidence(
                 all.runDir(),
                 all.header(),
                 spec.withSides(List.of(
                         spec.side(baseline).named(Side.BASELINE),
                         spec.side(candidate).named(Side.CANDIDATE))),
-                new TrialIdentity(
-                        fingerprints, all.identity().specFile(), all.identity().files()),
+                new TrialIdentity(fingerprints, all.identity().specFile(), all.identity().files()).with(commits),
                 attempts,
                 all.ending());
     }

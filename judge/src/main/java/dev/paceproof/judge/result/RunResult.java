@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** The result of a run, as {@code result.json} holds it. */
 public sealed interface RunResult
-        permits CompareResult, AblationResult, QualificationResult, RoundResult, CheckResult, BenchResult {
+        permits CompareResult, AblationResult, QualificationResult, RoundResult, CheckResult, BenchResult, SearchResult {
 
     /** That of the command that gave this result. */
     int exitStatus();
@@ -21,7 +21,7 @@ public sealed interface RunResult
         return switch (this) {
             case CompareResult result -> Optional.of(result.verdict());
             case QualificationResult result -> Optional.of(result.verdict());
-            case AblationResult _, RoundResult _, CheckResult _, BenchResult _ -> Optional.empty();
+            case TryResult result -> Optional.of(result.verdict()); case AblationResult _, RoundResult _, CheckResult _, BenchResult _, SearchResult _ -> Optional.empty();
         };
     }
 
@@ -30,7 +30,7 @@ public sealed interface RunResult
         return Json.word(
                 switch (this) {
                     case AblationResult result -> result.outcome();
-                    case RoundResult result -> result.outcome();
+                    case RoundResult result -> result.outcome(); case SearchResult result -> result.conclusion();
                     default -> overallVerdict().orElseThrow();
                 });
     }
@@ -46,7 +46,7 @@ public sealed interface RunResult
             case CompareResult result -> Optional.of(result.time());
             case AblationResult result -> Optional.of(result.time());
             case QualificationResult result -> Optional.of(result.time());
-            case RoundResult result -> Optional.of(result.time());
+            case RoundResult result -> Optional.of(result.time()); case SearchResult result -> Optional.of(result.time());
             case CheckResult _, BenchResult _ -> Optional.empty();
         };
     }
@@ -57,7 +57,7 @@ public sealed interface RunResult
             case COMPARE -> CompareResult.class;
             case ABLATE -> AblationResult.class;
             case QUALIFY -> QualificationResult.class;
-            case ROUND -> RoundResult.class;
+            case ROUND -> RoundResult.class; case TRY -> TryResult.class; case BISECT -> BisectResult.class; case TUNE -> TuneResult.class;
         };
     }
 }

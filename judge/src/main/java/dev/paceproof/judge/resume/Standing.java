@@ -1,5 +1,7 @@
 package dev.paceproof.judge.resume;
 
+import dev.paceproof.judge.result.SearchResult;
+
 import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.judge.result.CheckResult;
@@ -60,7 +62,7 @@ public sealed interface Standing {
             case QualificationResult own -> of(own.verdict(), OptionalInt.empty());
             case AblationResult own ->
                 of(own.outcome(), own.variants().values(), own.reasonCodes().contains(Code.TIME_BUDGET_ENDED));
-            case RoundResult _, CheckResult _, BenchResult _ -> new Decided();
+            case RoundResult _, CheckResult _, BenchResult _, SearchResult _ -> new Decided();
         };
     }
 }

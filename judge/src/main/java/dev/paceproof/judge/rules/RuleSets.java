@@ -1,5 +1,7 @@
 package dev.paceproof.judge.rules;
 
+import dev.paceproof.judge.gates.GatesOfJudge5;
+
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.gates.GatesOfJudge1;
@@ -71,8 +73,7 @@ public record RuleSets(List<RuleSet> all) {
     public static final RuleSet JUDGE_5 = new RuleSet(
             5,
             JUDGE_4.stopping(),
-            Efficiency::times,
-            JUDGE_4.gates(),
+            Efficiency::times, GatesOfJudge5.ALL,
             Stream.concat(JUDGE_4.procedures().stream(), Stream.of(Procedure.HOSTING_FIGURES))
                     .collect(Collectors.toUnmodifiableSet()));
 

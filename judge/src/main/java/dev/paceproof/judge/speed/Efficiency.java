@@ -1,5 +1,7 @@
 package dev.paceproof.judge.speed;
 
+import dev.paceproof.evidence.spec.TrialSpec;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.identity.Energy;
@@ -15,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The timing rule of judge 5: the times of {@link EqualWork}, and energy and cost for the same work.
+ * The timing rule of judge 5: the times of {@link EqualWork}, {@link Goodput}, and energy and cost for the same work.
  *
  * <p>Both are a rate, watts or a price, multiplied by the load's time at equal work and divided by the baseline's
  * tokens. So a side that stops early or drops a request is charged as it is for time.
@@ -25,10 +27,10 @@ public final class Efficiency {
 
     private Efficiency() {}
 
-    public static Optional<PairTimes> times(LaunchPair pair, Policy.PrimaryMetric metric, List<Side> sides) {
+    public static Optional<PairTimes> times(LaunchPair pair, Policy.PrimaryMetric metric, TrialSpec spec) {
         return switch (metric) {
             case JOULES_PER_TOKEN -> watts(pair).flatMap(rates -> perToken(pair, rates));
-            case COST_PER_MILLION_TOKENS -> prices(sides).flatMap(rates -> perToken(pair, rates));
+            case COST_PER_MILLION_TOKENS -> prices(spec.sides()).flatMap(rates -> perToken(pair, rates)); case GOODPUT -> Goodput.times(pair, spec.policy().ceilings());
             default -> EqualWork.times(pair, metric);
         };
     }

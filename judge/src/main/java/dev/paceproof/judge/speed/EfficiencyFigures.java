@@ -1,5 +1,7 @@
 package dev.paceproof.judge.speed;
 
+import dev.paceproof.evidence.spec.TrialSpec;
+
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.judge.pairs.LaunchPair;
@@ -13,10 +15,10 @@ public record EfficiencyFigures(
         @Nullable PairedFigure joulesPerToken,
         Efficiency.@Nullable Covers energyCovers,
         @Nullable PairedFigure costPerMillionTokens) {
-    public static EfficiencyFigures of(List<LaunchPair> pairs, List<Side> sides, StoppingRule rule) {
+    public static EfficiencyFigures of(List<LaunchPair> pairs, TrialSpec spec, StoppingRule rule) {
         Function<Policy.PrimaryMetric, Optional<PairedFigure>> figure = metric -> PairedFigure.of(
                 pairs.stream()
-                        .map(pair -> Efficiency.times(pair, metric, sides))
+                        .map(pair -> Efficiency.times(pair, metric, spec))
                         .toList(),
                 rule);
         List<Optional<Efficiency.Covers>> covers =

@@ -46,7 +46,7 @@ public final class EqualWork {
                         all -> requireNonNull(Summary.medianOf(all.stream().map(one -> ratio(List.of(one))))));
             case TTFT_MS -> means(answers, Latencies::ttftMs);
             case TPOT_MS -> means(answers, Latencies::tpotMs);
-            case JOULES_PER_TOKEN, COST_PER_MILLION_TOKENS -> Optional.empty();
+            case JOULES_PER_TOKEN, COST_PER_MILLION_TOKENS, GOODPUT -> Optional.empty();
         };
         return times.filter(both -> !answers.isEmpty() && both.baseline() > 0 && both.candidate() > 0)
                 .map(both -> penalised(both, pair));

@@ -1,5 +1,7 @@
 package dev.paceproof.judge.speed;
 
+import dev.paceproof.evidence.spec.TrialSpec;
+
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.judge.pairs.LaunchPair;
@@ -8,6 +10,6 @@ import java.util.Optional;
 
 /** Turns a pair of launches into the two times that are compared. */
 public interface TimingRule {
-    /** Nothing when the metric cannot be measured on these requests. The sides are the pair's two, the baseline first. */
-    Optional<PairTimes> times(LaunchPair pair, Policy.PrimaryMetric metric, List<Side> sides);
+    /** Nothing when the metric cannot be measured on these requests. The spec has the pair's two sides, the baseline first. */
+    Optional<PairTimes> times(LaunchPair pair, Policy.PrimaryMetric metric, TrialSpec spec);
 }

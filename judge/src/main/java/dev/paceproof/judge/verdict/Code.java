@@ -73,7 +73,9 @@ public enum Code {
     EVIDENCE_ENDED,
     FIRST_LOOK,
     NOT_SCREENED,
-    UNFINISHED;
+    UNFINISHED,
+
+NO_EFFECT, EFFECT_NOT_SHOWN, BUILD_FAILED, NOT_PROMISING, ENDS_ALIKE, NOT_CONFIRMED, SKIPPED_VERSIONS, LAUNCH_BUDGET_ENDED;
 
     /** That of a verdict on speed alone. */
     public static Code ofSpeed(Verdict verdict) {

@@ -31,7 +31,13 @@ public record PlannedRequest(
         this(index, tier, prompt, maxTokens, arrivalUs, followUp, 0, 0);
     }
 
-    /** Makes the next turn once this one has completed. It runs on an event loop, so it must not block. */
+    /** With its index, and those of its later turns, that much higher. */
+public PlannedRequest shiftedBy(long offset) {
+ FollowUp next = followUp;
+ return new PlannedRequest(index + offset, tier, prompt, maxTokens, arrivalUs, next == null ? null : answer -> next.after(answer).shiftedBy(offset), thinkUs, round);
+}
+
+/** Makes the next turn once this one has completed. It runs on an event loop, so it must not block. */
     @FunctionalInterface
     public interface FollowUp {
         PlannedRequest after(String answer);

@@ -47,7 +47,7 @@ public final class ChartDrawing {
     }
 
     private static String classes(Chart.Series series) {
-        return "c" + series.colour() + (series.mark() == Chart.Mark.BAND ? " band" : "");
+        return "c" + series.colour() + (series.mark() == Chart.Mark.BAND ? " band" : series.mark() == Chart.Mark.RINGS ? " ring" : "");
     }
 
     private DomContent svg() {
@@ -78,7 +78,7 @@ public final class ChartDrawing {
             return group.with(tag("polygon")
                     .attr("points", path(points, Chart.Point::y) + " " + path(points.reversed(), Chart.Point::upperY)));
         }
-        if (series.mark() != Chart.Mark.DOTS) {
+        if (series.mark() != Chart.Mark.DOTS && series.mark() != Chart.Mark.RINGS) {
             group.with(tag("polyline").attr("points", path(points, Chart.Point::y)));
         }
         if (series.mark() != Chart.Mark.LINE) {
@@ -86,7 +86,7 @@ public final class ChartDrawing {
                 group.with(tag("circle")
                         .attr("cx", x.pixel(point.x()))
                         .attr("cy", y.pixel(point.y()))
-                        .attr("r", 3.5)
+                        .attr("r", series.mark() == Chart.Mark.RINGS ? 8 : 3.5)
                         .with(title(point.note())));
             }
         }

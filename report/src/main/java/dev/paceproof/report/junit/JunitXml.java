@@ -1,5 +1,7 @@
 package dev.paceproof.report.junit;
 
+import dev.paceproof.judge.result.SearchResult;
+
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.BenchResult;
@@ -69,7 +71,7 @@ public final class JunitXml {
             case CompareResult comparison -> comparison.gates();
             case QualificationResult qualification -> qualification.gates();
             case CheckResult check -> check.gates();
-            case AblationResult _, RoundResult _, BenchResult _ -> Map.of();
+            case AblationResult _, RoundResult _, BenchResult _, SearchResult _ -> Map.of();
         };
     }
 

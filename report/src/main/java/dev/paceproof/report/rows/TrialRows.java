@@ -30,7 +30,7 @@ public final class TrialRows {
     private record Pair(String side, int number, LaunchPair launches, PairTimes times, TrialEvidence two) {
         @Nullable
         Double figure(Policy.PrimaryMetric metric, ToDoubleFunction<PairTimes> ofSide) {
-            return Efficiency.times(launches, metric, two.spec().sides())
+            return Efficiency.times(launches, metric, two.spec())
                     .map(ofSide::applyAsDouble)
                     .orElse(null);
         }

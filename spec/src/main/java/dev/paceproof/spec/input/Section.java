@@ -38,7 +38,10 @@ public final class Section {
         return given(key).orElse(null);
     }
 
-    public boolean has(Key<?> key) {
+    /** Whether the key is one that may stand here. */
+public boolean declares(Key<?> key) { return group.keys().contains(key); }
+
+public boolean has(Key<?> key) {
         return get(key).isPresent();
     }
 

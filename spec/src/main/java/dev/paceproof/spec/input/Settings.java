@@ -67,7 +67,9 @@ public final class Settings {
         }
     }
 
-    /** Sets a key, unless a flag has. */
+    public boolean isOverridden(Key<?> key) { return flags.containsKey(key.path()); }
+
+/** Sets a key, unless a flag has. */
     public void unlessGiven(Key<?> key, String origin, @Nullable Object text) {
         if (!flags.containsKey(key.path())) {
             override(key, origin, text);

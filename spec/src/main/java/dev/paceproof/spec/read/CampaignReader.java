@@ -30,9 +30,9 @@ public final class CampaignReader {
 
     static Side baseline(Section root, Path folder, ModelSources models) {
         Side side = SideReader.read(root, JobKeys.BASELINE, folder, models);
-        if (!side.hosting().before().isEmpty() || !side.hosting().after().isEmpty()) {
+        if (!side.hosting().before().isEmpty() || !side.hosting().after().isEmpty() || side.expect().count() > 0) {
             throw root.error(
-                    "has a before or an after command, which would run unconfined on every submitter's machine. Take it out.");
+                    "has before, after or expect. A campaign runs on every submitter's machine too, and nothing in it may run unconfined. Take it out.");
         }
         if (!(side.source() instanceof SideSource.Unbuilt(Origin origin)) || origin.patch() != null) {
             throw root.error(

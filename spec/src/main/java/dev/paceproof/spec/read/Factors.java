@@ -1,5 +1,10 @@
 package dev.paceproof.spec.read;
 
+import java.util.Comparator;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TunePlan;
+import dev.paceproof.spec.input.Units;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -71,14 +76,16 @@ final class Factors {
         } else if (given.equals(List.of(AblationKeys.FLAG, AblationKeys.VALUES))
                 || given.equals(List.of(AblationKeys.VARIABLE, AblationKeys.VALUES))) {
             section.read(AblationKeys.VALUES).forEach(each -> levels.add(valued(name, section, each)));
-        } else if (SideKeys.SIDE.keys().containsAll(given) && !given.isEmpty()) {
+        } else if (section.has(AblationKeys.RANGE) && section.has(AblationKeys.FLAG) != section.has(AblationKeys.VARIABLE) && given.size() == (section.has(AblationKeys.STEP) ? 3 : 2)) {
+ Ranges.values(section.get(AblationKeys.RANGE).orElseThrow(), section.get(AblationKeys.STEP)).forEach(each -> levels.add(valued(name, section, each)));
+} else if (SideKeys.SIDE.keys().containsAll(given) && !given.isEmpty()) {
             levels.add(new Level("off", "", null));
             levels.add(new Level("on", name, Section.of(value, path, SideKeys.SIDE)));
         }
         Factor factor = new Factor(name, levels);
         if (factor.changes().isEmpty()) {
             throw value.error("must be one of these: a change such as {args: [--x]}; {flag: --x, values: [1, 2]};"
-                    + " {variable: X, values: [1, 2]}; or {levels: {label: change, …}}.");
+                    + " {flag: --x, range: [1, 64]}; {variable: X, values: [1, 2]}; or {levels: {label: change, …}}.");
         }
         if (levels.size() - factor.changes().size() > 1
                 || levels.stream().map(Level::name).distinct().count() < levels.size()) {
@@ -105,7 +112,20 @@ final class Factors {
                 name, factor + "=" + name, side == null ? null : Section.of(side, "factors." + factor, SideKeys.SIDE));
     }
 
-    List<Ablation.Factor> described() {
+    /** For a tuning. The function gives the baseline with one section laid over it. */
+List<TunePlan.Factor> searched(Side base, Function<Section, Side> extended) {
+ return factors.stream().map(factor -> {
+  boolean ordered = factor.changes().size() > 1 && factor.changes().stream().allMatch(level -> Units.number(level.name()).isPresent());
+  Stream<TunePlan.Level> changes = factor.changes().stream().sorted(Comparator.comparingDouble(level -> ordered ? Units.number(level.name()).orElseThrow() : 0))
+    .map(level -> new TunePlan.Level(level.name(), extended.apply(requireNonNull(level.section()))));
+  if (factor.levels().size() > Ranges.MOST_VALUES || factors.size() > SearchKeys.MOST_FACTORS) {
+   throw map.error("may have at most " + SearchKeys.MOST_FACTORS + " factors, of at most " + Ranges.MOST_VALUES + " levels each.");
+  }
+  return new TunePlan.Factor(factor.name(), ordered, Stream.concat(Stream.of(new TunePlan.Level(factor.neutral().name(), base)), changes).toList());
+ }).toList();
+}
+
+List<Ablation.Factor> described() {
         return factors.stream()
                 .map(factor -> {
                     boolean meetsNeutral =
@@ -164,7 +184,7 @@ final class Factors {
         for (Factor factor : factors) {
             if ((long) rows.size() * factor.levels().size() > most + 1) {
                 throw map.error(
-                        "makes a grid of more than " + most + " variants. Use design: one-at-a-time, or fewer levels.");
+                        "makes a grid of more than " + most + " variants. Use design: one-at-a-time, or fewer levels. `paceproof tune` searches a grid of any size.");
             }
             rows = rows.stream()
                     .flatMap(row -> factor.levels().stream()

@@ -1,5 +1,9 @@
 package dev.paceproof.spec.read;
 
+import dev.paceproof.evidence.spec.Ceilings;
+import java.util.Optional;
+import dev.paceproof.spec.input.Value;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.input.InputException;
@@ -39,7 +43,9 @@ public record JobReader(Job job) {
             applyDefaults(root, Key.Use.QUALIFY);
         } else if (job == Job.ROUND) {
             applyDefaults(root, Key.Use.CAMPAIGN);
-        }
+        } else if (job == Job.TRY || job == Job.BISECT || job == Job.TUNE) {
+// Launches of different hours are set side by side, so all must have the same load.
+settings.override(PolicyKeys.FIT_LOAD, job.kind(), false); }
         TrialSpec shared = withoutSides(settings, root, environment, datasets);
         Section policy = root.section(PolicyKeys.SECTION);
         if (shared.policy().untimed() && job != Job.COMPARE) {
@@ -76,7 +82,10 @@ public record JobReader(Job job) {
                         .map(side -> SideReader.read(root, side, settings.folder(), models))
                         .toList());
             case ROUND -> shared.withSides(List.of(CampaignReader.baseline(root, settings.folder(), models)));
-            case ABLATE -> new AblationReader(root, settings.folder(), models).complete(shared);
+            case TRY -> new SearchReader(root, settings.folder(), models).attempt(shared);
+case BISECT -> new SearchReader(root, settings.folder(), models).bisection(shared);
+case TUNE -> new SearchReader(root, settings.folder(), models).tuning(shared);
+case ABLATE -> new AblationReader(root, settings.folder(), models).complete(shared);
             case QUALIFY -> new QualificationReader(root, settings.folder(), models).complete(shared);
         };
         requireMeasurable(spec, policy);
@@ -84,7 +93,11 @@ public record JobReader(Job job) {
     }
 
     private static void requireMeasurable(TrialSpec spec, Section policy) {
-        for (Side side : spec.sides()) {
+        Ceilings ceilings = spec.policy().ceilings();
+if (spec.policy().primaryMetric() == Policy.PrimaryMetric.GOODPUT && (spec.workload().traffic().scheduled() || (ceilings.tiers().isEmpty() && ceilings.latency().equals(PolicyKeys.USUAL.ceilings().latency())))) {
+ throw policy.get(PolicyKeys.PRIMARY_METRIC).orElseThrow().error("needs a ceiling on latency, such as --ttft-p99 2s, and a load by concurrency, with no rate or trace.");
+}
+for (Side side : spec.possibleSides()) {
             String lack = switch (spec.policy().primaryMetric()) {
                 case COST_PER_MILLION_TOKENS ->
                     side.hosting().pricePerHour() == null
@@ -148,4 +161,7 @@ public record JobReader(Job job) {
             settings.override(WorkloadKeys.SEED, "--seed", drawn);
         }
     }
+
+/** The engine whose built-in flags a tuning's settings ask for. */
+public Optional<Value> space(Settings settings) { return settings.root(SpecKeys.of(Job.TUNE)).get(SearchKeys.SPACE); }
 }

@@ -1,5 +1,7 @@
 package dev.paceproof.testing.planted;
 
+import dev.paceproof.evidence.spec.Expectations;
+
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.requests.Capabilities;
@@ -48,7 +50,7 @@ public final class PlantedSide {
 
     public String model = "model";
     public boolean simulated;
-    public Hosting hosting = Hosting.PLAIN;
+    public Hosting hosting = Hosting.PLAIN; public Expectations expect = Expectations.NONE;
 
     private final List<Consumer<PlantedLaunch>> launchEdits = new ArrayList<>();
     private final List<Consumer<PlantedAnswer>> answerEdits = new ArrayList<>();
@@ -135,8 +137,7 @@ public final class PlantedSide {
                 List.of("/sources"),
                 null,
                 60_000,
-                artifact,
-                hosting);
+                artifact, hosting, expect);
     }
 
     private SideSource source(boolean builtFromSource) {

@@ -1,5 +1,7 @@
 package dev.paceproof.trial.jobs;
 
+import dev.paceproof.judge.result.SearchResult;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -175,7 +177,7 @@ record History(List<RunFolder> runs, TrialSpec spec, TrialIdentity identity) {
             case CompareResult own -> own.launches();
             case AblationResult own -> own.launches();
             case QualificationResult own -> own.launches();
-            case RoundResult own -> own.launches();
+            case RoundResult own -> own.launches(); case SearchResult own -> own.launches();
             case CheckResult _, BenchResult _ -> 0;
         };
     }

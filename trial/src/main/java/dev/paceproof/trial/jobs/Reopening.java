@@ -1,5 +1,7 @@
 package dev.paceproof.trial.jobs;
 
+import dev.paceproof.judge.result.SearchResult;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -142,7 +144,7 @@ final class Reopening {
             case CompareResult own -> bySide.put(Side.CANDIDATE, own.gates());
             case QualificationResult own -> bySide.put(Side.CANDIDATE, own.gates());
             case AblationResult own -> own.variants().forEach((label, variant) -> bySide.put(label, variant.gates()));
-            case RoundResult _, CheckResult _, BenchResult _ -> {}
+            case RoundResult _, CheckResult _, BenchResult _, SearchResult _ -> {}
         }
         Set<String> failed = new TreeSet<>();
         bySide.forEach((side, gates) -> gates.forEach((name, gate) -> {

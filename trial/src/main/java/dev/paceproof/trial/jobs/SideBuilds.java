@@ -1,5 +1,10 @@
 package dev.paceproof.trial.jobs;
 
+import dev.paceproof.engine.build.OwnBuilder;
+import dev.paceproof.evidence.trial.Revision;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
 import dev.paceproof.engine.build.BuildJob;
 import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.home.Home;
@@ -23,15 +28,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Turns the sides that come from source into images. */
+/** Builds the sides that come from source: into images, or on the host where they are the user's own. */
 record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
     private static final int LOG_LINES = 20;
 
     /** Finds each commit and tries each patch, and builds nothing. */
     void check(TrialSpec spec) throws InterruptedException {
         for (Side side : unbuilt(spec)) {
-            Jail.require(home, unsandboxedAllowed);
-            BuildJob job = job(side, false);
+            if (!side.origin().orElseThrow().trusted()) { Jail.require(home, unsandboxedAllowed); } BuildJob job = job(side, false);
             try {
                 Commit.of(job.source(), home).patched(job.patch()).close();
             } catch (Rejection e) {
@@ -48,15 +52,16 @@ record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
         if (unbuilt(spec).isEmpty()) {
             return spec;
         }
-        Jail jail = Jail.require(home, unsandboxedAllowed);
-        List<Side> sides = new ArrayList<>();
+        Jail jail = unbuilt(spec).stream().allMatch(side -> side.origin().orElseThrow().trusted()) ? Jail.none(home) : Jail.require(home, unsandboxedAllowed); List<Side> sides = new ArrayList<>();
         for (Side side : spec.sides()) {
-            if (!(side.source() instanceof SideSource.FromSource from)) {
-                sides.add(side);
-                continue;
-            }
-            boolean trusted = sides.isEmpty() && from.origin().patch() == null;
-            String image = build(new Builder(home, jail), side, trusted);
+            if (!(side.source() instanceof SideSource.Unbuilt from)) {
+                sides.add(side); continue; }
+if (from.origin().trusted()) {
+ sides.add(build(side, log -> { OwnBuilder.Built built = new OwnBuilder(home).build(job(side, true), log); return new Made<>(OwnBuilder.onHost(side, built.folder()), built.durationMs()); }));
+ continue;
+}
+boolean fillsCache = sides.isEmpty() && from.origin().patch() == null;
+String image = build(side, log -> { Builder.Built built = new Builder(home, jail).build(job(side, fillsCache), log); return new Made<>(built.image(), built.durationMs()); });
             Origin.Confinement first = sides.stream()
                     .limit(1)
                     .flatMap(each -> each.source() instanceof SideSource.Built built
@@ -75,17 +80,30 @@ record SideBuilds(Home home, Progress progress, boolean unsandboxedAllowed) {
         return spec.withSides(sides);
     }
 
-    private String build(Builder builder, Side side, boolean trusted) throws InterruptedException {
+    private record Made<T>(T product, long durationMs) {}
+
+private interface Maker<T> { Made<T> make(Path log) throws Rejection, IOException, InterruptedException; }
+
+/** Of the sides that come from source. */
+SortedMap<String, Revision> commits(List<Side> sides) throws InterruptedException {
+ SortedMap<String, Revision> commits = new TreeMap<>();
+ for (Side side : sides) {
+  try {
+   if (side.source() instanceof SideSource.Unbuilt(Origin origin)) { commits.put(side.name(), Commit.of(origin.source(), home).revision()); }
+  } catch (IOException e) { throw new InputException(side.name() + ": its source cannot be read: " + e.getMessage(), e); }
+ }
+ return commits;
+}
+
+private <T> T build(Side side, Maker<T> maker) throws InterruptedException {
         Path log = home.builds().resolve("%.12s.log".formatted(Sha256.of(String.valueOf(side.origin()))));
-        progress.doing("building " + side.name());
+        String name = side.name().matches("[0-9a-f]{40}") ? side.name().substring(0, 10) : side.name(); progress.doing("building " + name);
         try {
-            Builder.Built built = builder.build(job(side, trusted), log);
-            progress.note(side.name()
-                    + (built.durationMs() == 0
+            Made<T> built = maker.make(log);
+            progress.note(name + (built.durationMs() == 0
                             ? " was built before."
                             : " was built in " + Format.duration(built.durationMs()) + "."));
-            return built.image();
-        } catch (Rejection e) {
+            return built.product(); } catch (Rejection e) {
             List<String> lines = SystemText.ofFile(log.toString()).lines().toList();
             throw new InputException(
                     side.name() + " cannot be built. " + e.sentence() + " The end of " + log + ":\n"

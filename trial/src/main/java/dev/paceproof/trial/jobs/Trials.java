@@ -1,5 +1,10 @@
 package dev.paceproof.trial.jobs;
 
+import dev.paceproof.evidence.trial.Revision;
+import dev.paceproof.evidence.spec.SearchPlan;
+import dev.paceproof.evidence.identity.SecretValues;
+import dev.paceproof.evidence.spec.TryPlan;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.engine.home.Home;
@@ -47,7 +52,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans, runs and resumes comparisons, ablations and qualifications on this machine. */
+/** Plans, runs and resumes every job that launches sides, on this machine. */
 public final class Trials {
     /** A finished run. */
     public record Outcome(RunFolder folder, TrialEvidence evidence) {}
@@ -90,6 +95,7 @@ public final class Trials {
     public TrialPlan plan(TrialSpec spec, @Nullable Path specFile, @Nullable Path out) throws InterruptedException {
         requirePrograms(spec);
         machine.requireFit(spec);
+if (spec.plan() instanceof TryPlan attempt) { Fingerprint _ = machine.fingerprint(attempt.candidate()); }
         builds.check(spec);
 
         TrialPlan plan = TrialPlan.of(
@@ -128,14 +134,12 @@ public final class Trials {
         plan.knownFailures().forEach(failure -> progress.note(failure.sentence()));
         // A build or a download would disturb another's trial.
         try (Machine.Lock _ = lock(given)) {
-            TrialSpec spec = builds.build(given);
-            prepare(spec);
+            SortedMap<String, Revision> commits = builds.commits(given.sides()); TrialSpec built = builds.build(given); prepare(built);
             // Read again, since the wait for the lock can be long. Large files' hashes are remembered.
-            TrialIdentity identity = identify(spec, specFile);
-            RunHeader header = RunHeader.start(
+            TrialIdentity identity = identify(built, specFile).with(commits); TrialSpec spec = RememberedLaunch.ifStillTrue(built, identity, machine.describe()); RunHeader header = RunHeader.start(
                     Job.of(spec).kind(), judgeVersion, spec.name(), spec.seed(), machine.describe(), version, clock);
             TrialFiles files = new TrialFiles(runs.create(out, header, Secrets.mask(spec, header.seed())));
-            files.writeIdentity(identity);
+            RememberedLaunch.copyInto(files, spec); files.writeIdentity(identity);
             started.accept(files.folder());
             return loop(spec, files);
         }
@@ -191,8 +195,8 @@ public final class Trials {
             TrialIdentity identity = files.identity();
             requireUnchanged(folder, recorded, identity);
             TrialSpec spec = restated || Json.pretty(recorded).contains(Secrets.MASK)
-                    ? withSecrets(folder, recorded, builds.build(respecified.apply(identity)))
-                    : recorded;
+                    ? withSecrets(folder, recorded, respecified.apply(identity)) : recorded;
+runs.markRunning(folder);
             requireSameSides(folder, identity, spec);
             prepare(spec);
             if (!folder.finished()) {
@@ -225,7 +229,7 @@ public final class Trials {
             throw refusal(folder, problems.getFirst());
         }
         if (Job.ofKind(folder.header().kind()).isEmpty()) {
-            throw refusal(folder, "only a comparison, an ablation or a qualification can be resumed.");
+            throw refusal(folder, "a bench or a check cannot be. Run it again.");
         }
         TrialFiles files = new TrialFiles(folder);
         if (!files.began()) {
@@ -237,9 +241,7 @@ public final class Trials {
 
     private Outcome loop(TrialSpec spec, TrialFiles files) throws InterruptedException {
 
-        return new Outcome(
-                files.folder(),
-                new TrialLoop(
+        try { return new Outcome(files.folder(), new TrialLoop(
                                 machine,
                                 LaunchContext.of(
                                         spec,
@@ -250,14 +252,13 @@ public final class Trials {
                                         home,
                                         clock,
                                         null),
-                                evidence -> BlockPlanners.of(evidence, versions),
-                                progress)
-                        .run());
+                                evidence -> BlockPlanners.of(evidence, versions), progress, new SearchCasting(spec, builds, machine, progress))
+                        .run()); } finally { runs.markStopped(files.folder()); }
     }
 
     private Machine.Lock lock(TrialSpec spec) throws InterruptedException {
         progress.doing("waiting for the machine lock");
-        return machine.lock(spec.sides(), progress::note);
+        return machine.lock(spec.possibleSides(), progress::note);
     }
 
     private void prepare(TrialSpec spec) throws InterruptedException {
@@ -282,7 +283,9 @@ public final class Trials {
         }
     }
 
-    private static TrialSpec withSecrets(RunFolder folder, TrialSpec recorded, TrialSpec given) {
+    private TrialSpec withSecrets(RunFolder folder, TrialSpec recorded, TrialSpec restated) throws InterruptedException {
+// A search's sides come from a repository or a ledger, so only their secrets are taken from what is given again.
+TrialSpec given = recorded.plan() instanceof SearchPlan ? recorded.withEachSide(side -> SecretValues.restore(side, restated.possibleSides())).with(restated.workload()) : builds.build(restated);
         TrialSpec spec = new TrialSpec(
                 recorded.name(),
                 recorded.seed(),
@@ -294,8 +297,7 @@ public final class Trials {
                 recorded.policy(),
                 recorded.checks(),
                 recorded.plan() instanceof Qualification plan
-                        ? plan.withSecretsOf(given.plan(Qualification.class))
-                        : recorded.plan());
+                        ? plan.withSecretsOf(given.plan(Qualification.class)) : recorded.plan() instanceof SearchPlan ? given.plan() : recorded.plan());
         if (!Json.pretty(Secrets.mask(spec, spec.seed())).equals(Json.pretty(recorded))) {
             throw refusal(
                     folder,
@@ -314,7 +316,8 @@ public final class Trials {
         identity.files().forEach((file, hash) -> {
             // The spec is in the evidence, so its file may be gone; one that is there and differs shows a changed mind.
             boolean needed = file.equals(recorded.workload().prompts().dataset());
-            if ((needed || Files.exists(Path.of(file))) && !hash.equals(hashOf(Path.of(file)))) {
+// An attempt's file is edited all day, and the ledger has frozen what counts.
+if ((needed || (Files.exists(Path.of(file)) && !(recorded.plan() instanceof TryPlan))) && !hash.equals(hashOf(Path.of(file)))) {
                 throw refusal(folder, file + " has changed since the run began.");
             }
         });

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * kept for a resumed run. Only when another side opens the trial does its tokenizer serve, for that one block.
  */
 public final class BlockPrompts {
-    private static final String FIT = "prompt-fit.json";
+    public static final String FIT = "prompt-fit.json";
 
     private final TrialSpec spec;
     private final int riders;

@@ -1,5 +1,7 @@
 package dev.paceproof.trial.launch;
 
+import dev.paceproof.evidence.spec.SearchPlan;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -189,7 +191,7 @@ final class CoveragePass {
         int pairs = spec.policy().untimed() ? 1 : spec.policy().minPairs();
         int sides = spec.sides().size();
         double launchesASide = switch (spec.plan()) {
-            case JobPlan.Compare _, Qualification _ -> pairs;
+            case JobPlan.Compare _, Qualification _, SearchPlan _ -> pairs;
             case Ablation plan ->
                 launchesASide(
                         rules.asks(Procedure.FINALISTS_IN_TURN) ? Math.min(1, plan.finalists()) : plan.finalists(),

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Runs a qualification's {@code collect} and {@code smoke} against an engine that is up. */
+/** Runs a user's {@code collect} or {@code smoke} command against an engine that is up. */
 record UserCommands(LaunchContext context, Side side, Engine engine) {
     private static final int MOST_OUTPUT_BYTES = 1 << 20;
     private static final int TAIL_CHARS = 2000;
@@ -82,6 +82,6 @@ record UserCommands(LaunchContext context, Side side, Engine engine) {
                 .toList());
         facts.forEach((name, value) -> builder.environment().put("PACEPROOF_" + name.toUpperCase(Locale.ROOT), value));
         return builder.directory(
-                new File(context.spec().plan(Qualification.class).directory()));
+                new File(context.spec().plan() instanceof Qualification plan ? plan.directory() : side.directory()));
     }
 }

@@ -46,7 +46,7 @@ public final class LocalMachine implements Machine {
 
     @Override
     public void requireFit(TrialSpec spec) {
-        spec.sides().forEach(this::claims);
+        spec.possibleSides().forEach(this::claims);
         if (spec.policy().primaryMetric() == Policy.PrimaryMetric.JOULES_PER_TOKEN && !EnergyMeter.isPossible(gpus)) {
             throw new InputException(
                     "primary_metric joules_per_token cannot be measured here: there is no GPU, and no RAPL counter that this user may read. Choose another metric.");

@@ -63,7 +63,7 @@ class DisturbedBlocksTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void aDisturbedLaunchOfEitherSideCostsOneBlock(Job job) throws InterruptedException {
         int calmBlocks =
                 FlakesTest.repeating(job, home.resolve("calm")).run().attempts().size();

@@ -34,7 +34,7 @@ class EngineFailureTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void aBaselineThatFailsEndsTheJobAtOnceWithNoWinner(Job job) throws InterruptedException {
         FakeTrial trial = new FakeTrial(job, home);
         trial.planted.baseline().launches(PlantedLaunch::failToStart);

@@ -46,7 +46,7 @@ final class FakeTrial implements Progress {
             case COMPARE -> PlantedTrial.compare();
             case ABLATE -> PlantedTrial.ablation();
             case ROUND -> PlantedTrial.round();
-            case QUALIFY -> PlantedTrial.qualification(Side.BASELINE);
+            case QUALIFY -> PlantedTrial.qualification(Side.BASELINE); case TRY, BISECT, TUNE -> throw new IllegalArgumentException("A search has no fixed challenger.");
         };
         if (job == Job.ABLATE || job == Job.ROUND) {
             planted.add(SLOW).takes(1.5).build = SLOW;
@@ -134,7 +134,7 @@ final class FakeTrial implements Progress {
     boolean won() {
         JsonNode result = result();
         return switch (Job.of(spec())) {
-            case COMPARE, QUALIFY -> verdict().equals("faster");
+            case COMPARE, QUALIFY, TRY, BISECT, TUNE -> verdict().equals("faster");
             case ABLATE -> result.path("winner").asString("").equals(FAST);
             case ROUND -> result.path("leader").asString("").equals(FAST);
         };

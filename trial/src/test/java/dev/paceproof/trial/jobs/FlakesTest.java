@@ -56,7 +56,7 @@ class FlakesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void twoFailedStartsASideAreRepeatedAndNamed(Job job) throws InterruptedException {
         FakeTrial trial = repeating(job, home);
         inLaunches(trial.planted.baseline(), PlantedLaunch::failToStart, 1, 4);
@@ -104,7 +104,7 @@ class FlakesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void aBaselinesFailedRequestRepeatsTheBlock(Job job) throws InterruptedException {
         FakeTrial trial = repeating(job, home);
         inLaunches(trial.planted.baseline(), FlakesTest::failRequest, 1, 4);

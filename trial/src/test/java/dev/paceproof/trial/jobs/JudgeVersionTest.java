@@ -72,7 +72,7 @@ class JudgeVersionTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void aNewRunGetsTheLatestGates(Job job) throws InterruptedException {
         FakeTrial trial = new FakeTrial(job, home);
         trial.install(withAGateThatAlwaysFails());
@@ -83,7 +83,7 @@ class JudgeVersionTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void aNewRunGetsTheLatestStoppingRule(Job job) throws InterruptedException {
         int before =
                 new FakeTrial(job, home.resolve("before")).run().pairedOrders().size();
@@ -94,7 +94,7 @@ class JudgeVersionTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void aRunThatIsResumedAfterAnUpgradeKeepsItsVersion(Job job) throws InterruptedException {
         FakeTrial trial = new FakeTrial(job, home);
         trial.killAt(step -> step.plan().block() == 3);

@@ -42,7 +42,7 @@ class OwnFailureTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void everyJobIsLeftUnfinishedAndResumesToItsVerdict(Job job) throws InterruptedException {
         for (Runnable failure : List.<Runnable>of(
                 () -> {

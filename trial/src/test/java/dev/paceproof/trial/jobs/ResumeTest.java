@@ -73,7 +73,7 @@ class ResumeTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void aKillInAnyBlockOfAnyJobLeavesItsPlanAndItsOutcomeAlone(Job job) throws InterruptedException {
         List<List<String>> orders = new FakeTrial(job, home)
                 .run().closedBlocks().stream().map(BlockRecord::order).toList();

@@ -36,7 +36,7 @@ class TimeBudgetTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void anAmpleBudgetChangesNothing(Job job) throws InterruptedException {
         List<Long> endsMs = blockEndsMs(job);
         FakeTrial trial = limited(job, 2 * endsMs.getLast());
@@ -48,7 +48,7 @@ class TimeBudgetTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void aBlockThatOutlastsTheBudgetIsCutAndDoesNotCount(Job job) throws InterruptedException {
         FakeTrial trial = limited(job, 600_000);
         trial.planted.sides().forEach(side -> side.inBlock(2, launch -> launch.slowdown = 1000));

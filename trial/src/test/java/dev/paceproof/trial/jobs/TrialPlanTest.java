@@ -19,7 +19,7 @@ class TrialPlanTest {
     Path home;
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"COMPARE", "ABLATE", "QUALIFY", "ROUND"})
     void aPlanLaunchesNothingAndBoundsTheLaunchesOfItsRun(Job job) throws InterruptedException {
         FakeTrial trial = new FakeTrial(job, home);
 

@@ -1,0 +1,25 @@
+package dev.paceproof.judge.result;
+
+import java.util.List;
+import dev.paceproof.judge.verdict.TimeSpent;
+
+/** What the results of try, bisect and tune share. */
+public sealed interface SearchResult extends RunResult permits TryResult, BisectResult, TuneResult {
+  String name();
+
+  String summary();
+
+  List<String> reasons();
+
+  List<String> warnings();
+
+  boolean finished();
+
+  /** Every start of an engine in this run. */
+  int launches();
+
+  TimeSpent time();
+
+  /** Its verdict or its outcome. */
+  Enum<?> conclusion();
+}

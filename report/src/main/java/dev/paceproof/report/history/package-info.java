@@ -1,0 +1,5 @@
+/** Figures over time. */
+@NullMarked
+package dev.paceproof.report.history;
+
+import org.jspecify.annotations.NullMarked;
