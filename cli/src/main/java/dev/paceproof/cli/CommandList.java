@@ -1,10 +1,5 @@
 package dev.paceproof.cli;
 
-import dev.paceproof.cli.jobs.BisectCommand;
-import dev.paceproof.cli.runs.HistoryCommand;
-import dev.paceproof.cli.jobs.TryCommand;
-import dev.paceproof.cli.jobs.TuneCommand;
-
 import dev.paceproof.cli.bench.BenchCommand;
 import dev.paceproof.cli.bench.RecordCommand;
 import dev.paceproof.cli.bench.VllmCommand;
@@ -20,11 +15,15 @@ import dev.paceproof.cli.hosts.FleetCommand;
 import dev.paceproof.cli.hosts.MigrateCommand;
 import dev.paceproof.cli.hosts.WorkerCommand;
 import dev.paceproof.cli.jobs.AblateCommand;
+import dev.paceproof.cli.jobs.BisectCommand;
 import dev.paceproof.cli.jobs.CompareCommand;
 import dev.paceproof.cli.jobs.QualifyCommand;
 import dev.paceproof.cli.jobs.ResumeCommand;
+import dev.paceproof.cli.jobs.TryCommand;
+import dev.paceproof.cli.jobs.TuneCommand;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.runs.ExportCommand;
+import dev.paceproof.cli.runs.HistoryCommand;
 import dev.paceproof.cli.runs.RejudgeCommand;
 import dev.paceproof.cli.runs.ReportCommand;
 import dev.paceproof.cli.runs.RunsCommand;
@@ -68,9 +67,19 @@ record CommandList(List<Group> groups) {
                                         "compare",
                                         "Hold a candidate to a baseline, and give a verdict.",
                                         () -> new CompareCommand(context)),
-                                new Entry("try", "Judge your working tree against the best so far.", () -> new TryCommand(context)),
-new Entry("bisect", "Find the version that made an engine slower or wrong.", () -> new BisectCommand(context)),
-new Entry("tune", "Search for the best flags, within a budget.", () -> new TuneCommand(context)), new Entry(
+                                new Entry(
+                                        "try",
+                                        "Judge your working tree against the best so far.",
+                                        () -> new TryCommand(context)),
+                                new Entry(
+                                        "bisect",
+                                        "Find the version that made an engine slower or wrong.",
+                                        () -> new BisectCommand(context)),
+                                new Entry(
+                                        "tune",
+                                        "Search for the best flags, within a budget.",
+                                        () -> new TuneCommand(context)),
+                                new Entry(
                                         "ablate", "Find the best of many variants.", () -> new AblateCommand(context)),
                                 new Entry(
                                         "qualify", "Qualify a build for release.", () -> new QualifyCommand(context)))),
@@ -110,7 +119,11 @@ new Entry("tune", "Search for the best flags, within a budget.", () -> new TuneC
                                         "rejudge",
                                         "Judge its evidence under another policy.",
                                         () -> new RejudgeCommand(context)),
-                                new Entry("history", "Show a ledger, or the runs of one name, over time.", () -> new HistoryCommand(context)), new Entry("runs", "List and search them.", () -> new RunsCommand(context)))),
+                                new Entry(
+                                        "history",
+                                        "Show a ledger, or the runs of one name, over time.",
+                                        () -> new HistoryCommand(context)),
+                                new Entry("runs", "List and search them.", () -> new RunsCommand(context)))),
                 new Group(
                         "Campaigns",
                         List.of(

@@ -86,7 +86,9 @@ public final class SimulateCommand implements Callable<Integer> {
     public static void main(String[] args) {
         // Tests launch this hundreds of times; picocli need not load converters for types that no flag has.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*,java.nio.*");
-        System.exit(new CommandLine(new SimulateCommand()).execute(args));
+        System.exit(new CommandLine(new SimulateCommand())
+                .setOverwrittenOptionsAllowed(true)
+                .execute(args));
     }
 
     @Override

@@ -1,27 +1,26 @@
 package dev.paceproof.cli.calibrate;
 
+import dev.paceproof.cli.calibrate.simulated.AblationCalibration;
 import dev.paceproof.cli.calibrate.simulated.BisectCalibration;
-import dev.paceproof.evidence.json.Json;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.paceproof.cli.options.ReportFiles;
+import dev.paceproof.cli.calibrate.simulated.JudgeCalibration;
+import dev.paceproof.cli.calibrate.simulated.SamplerCalibration;
 import dev.paceproof.cli.calibrate.simulated.SearchRow;
 import dev.paceproof.cli.calibrate.simulated.TryCalibration;
 import dev.paceproof.cli.calibrate.simulated.TuneCalibration;
-
-import dev.paceproof.cli.calibrate.simulated.AblationCalibration;
-import dev.paceproof.cli.calibrate.simulated.JudgeCalibration;
-import dev.paceproof.cli.calibrate.simulated.SamplerCalibration;
 import dev.paceproof.cli.demo.Examples;
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.StatusLine;
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.spec.input.Value;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,20 +38,27 @@ public final class CalibrateCommand implements Callable<Integer> {
         JUDGE,
         ABLATION,
         SAMPLER,
-        GATES, ENGINE, TRY, BISECT, TUNE }
+        GATES,
+        ENGINE,
+        TRY,
+        BISECT,
+        TUNE
+    }
 
     private final Context context;
 
     @Parameters(
             paramLabel = "PART",
             arity = "0..*",
-            description = "judge, ablation, try or bisect (seconds), tune or sampler (minutes), gates or engine. Default: all.")
+            description =
+                    "judge, ablation, try or bisect (seconds), tune or sampler (minutes), gates or engine. Default: all.")
     private List<String> named = new ArrayList<>();
 
     @Option(
             names = "--trials",
             paramLabel = "N",
-            description = "Of each scenario of judge and ablation; a tenth as many of try, bisect and sampler, and a twentieth of tune. Default: 10000.")
+            description =
+                    "Of each scenario of judge and ablation; a tenth as many of try, bisect and sampler, and a twentieth of tune. Default: 10000.")
     private String trials = "10000";
 
     @Option(
@@ -73,7 +79,11 @@ public final class CalibrateCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the figures as JSON.")
     private boolean json;
 
-@Option(names = "--spaces", paramLabel = "FILE", description = "Write the simulated spaces of tune as JSON, for another optimizer to search.") private @Nullable Path spaces;
+    @Option(
+            names = "--spaces",
+            paramLabel = "FILE",
+            description = "Write the simulated spaces of tune as JSON, for another optimizer to search.")
+    private @Nullable Path spaces;
 
     public CalibrateCommand(Context context) {
         this.context = context;
@@ -99,19 +109,31 @@ public final class CalibrateCommand implements Callable<Integer> {
         List<EngineCalibration.Row> engine =
                 parts.contains(Section.ENGINE) ? EngineCalibration.run(Examples.real(context, null), only) : List.of();
         List<SearchRow> searches = new ArrayList<>();
-searches.addAll(parts.contains(Section.TRY) ? new TryCalibration(Math.ceilDiv(count, 10), seed).run() : List.of());
-searches.addAll(parts.contains(Section.BISECT) ? new BisectCalibration(Math.ceilDiv(count, 10), seed).run() : List.of());
-TuneCalibration tuning = new TuneCalibration(Math.ceilDiv(count, 20), seed);
-searches.addAll(parts.contains(Section.TUNE) ? tuning.run() : List.of());
-if (spaces != null) { ReportFiles.write(spaces, Json.pretty(tuning.spaces())); }
-if (searches.isEmpty() && judge.isEmpty() && ablation.isEmpty() && sampler.isEmpty() && gates.isEmpty() && engine.isEmpty()) {
+        searches.addAll(
+                parts.contains(Section.TRY) ? new TryCalibration(Math.ceilDiv(count, 10), seed).run() : List.of());
+        searches.addAll(
+                parts.contains(Section.BISECT)
+                        ? new BisectCalibration(Math.ceilDiv(count, 10), seed).run()
+                        : List.of());
+        TuneCalibration tuning = new TuneCalibration(Math.ceilDiv(count, 20), seed);
+        searches.addAll(parts.contains(Section.TUNE) ? tuning.run() : List.of());
+        if (spaces != null) {
+            ReportFiles.write(spaces, Json.pretty(tuning.spaces()));
+        }
+        if (searches.isEmpty()
+                && judge.isEmpty()
+                && ablation.isEmpty()
+                && sampler.isEmpty()
+                && gates.isEmpty()
+                && engine.isEmpty()) {
             throw new InputException("--case matches nothing. The cases are named in docs/calibration.md.");
         }
         boolean passed = judge.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()))
                 && ablation.stream().allMatch(AblationCalibration.Row::met)
                 && sampler.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()))
                 && gates.stream().allMatch(GateCalibration.Row::met)
-                && engine.stream().allMatch(EngineCalibration.Row::met) && searches.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()));
+                && engine.stream().allMatch(EngineCalibration.Row::met)
+                && searches.stream().noneMatch(row -> Boolean.FALSE.equals(row.met()));
         Calibration result = new Calibration(
                 RunHeader.FORMAT,
                 "calibrate",
@@ -122,7 +144,9 @@ if (searches.isEmpty() && judge.isEmpty() && ablation.isEmpty() && sampler.isEmp
                 judge,
                 ablation,
                 sampler,
-                gates, engine, searches);
+                gates,
+                engine,
+                searches);
         context.show(json, result, () -> CalibrationPage.of(result));
         return passed ? 0 : 1;
     }

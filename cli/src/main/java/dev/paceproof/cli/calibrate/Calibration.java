@@ -1,10 +1,9 @@
 package dev.paceproof.cli.calibrate;
 
-import dev.paceproof.cli.calibrate.simulated.SearchRow;
-
 import dev.paceproof.cli.calibrate.simulated.AblationCalibration;
 import dev.paceproof.cli.calibrate.simulated.JudgeCalibration;
 import dev.paceproof.cli.calibrate.simulated.SamplerCalibration;
+import dev.paceproof.cli.calibrate.simulated.SearchRow;
 import java.util.List;
 
 /** The figures of the parts that were run; the other lists are empty. */
@@ -19,4 +18,5 @@ record Calibration(
         List<AblationCalibration.Row> ablation,
         List<SamplerCalibration.Row> sampler,
         List<GateCalibration.Row> gates,
-        List<EngineCalibration.Row> engine, List<SearchRow> searches) {}
+        List<EngineCalibration.Row> engine,
+        List<SearchRow> searches) {}

@@ -107,9 +107,19 @@ final class CalibrationPage {
                         "own share",
                         "met"),
                 result.engine().stream().map(CalibrationPage::cells));
-        page.table("The searches, on simulated times", List.of("job", "scenario", "counted", "share", "launches", "target", "met"),
- result.searches().stream().map(row -> List.of(row.job(), row.scenario(), row.counted(), Format.percent(row.share()), Format.number(row.launches()), row.target(), met(row.met()))));
-return new Page(
+        page.table(
+                "The searches, on simulated times",
+                List.of("job", "scenario", "counted", "share", "launches", "target", "met"),
+                result.searches().stream()
+                        .map(row -> List.of(
+                                row.job(),
+                                row.scenario(),
+                                row.counted(),
+                                Format.percent(row.share()),
+                                Format.number(row.launches()),
+                                row.target(),
+                                met(row.met()))));
+        return new Page(
                 "calibration",
                 result.passed() ? "met" : "missed",
                 result.passed() ? Page.Tone.GOOD : Page.Tone.BAD,

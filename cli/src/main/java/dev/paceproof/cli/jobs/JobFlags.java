@@ -1,7 +1,5 @@
 package dev.paceproof.cli.jobs;
 
-import dev.paceproof.evidence.run.RunFolder;
-
 import dev.paceproof.campaign.gates.Preflight;
 import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.options.Context;
@@ -11,6 +9,7 @@ import dev.paceproof.cli.options.PreflightPage;
 import dev.paceproof.cli.options.SandboxFlag;
 import dev.paceproof.cli.options.WorkloadFlags;
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -95,15 +94,17 @@ final class JobFlags {
             int judgeVersion)
             throws InterruptedException {
         Settings settings = settings(job, file, ownFlags);
-return start(context, complete.apply(read(context, job, settings)), judgeVersion, file, null, _ -> {});
-}
+        return start(context, complete.apply(read(context, job, settings)), judgeVersion, file, null, _ -> {});
+    }
 
-/** Whether the job runs on this host. */
-boolean here() { return fleet == null; }
+    /** Whether the job runs on this host. */
+    boolean here() {
+        return fleet == null;
+    }
 
-/** The file under the flags, with a seed. */
-Settings settings(Job job, @Nullable Path file, Consumer<Settings> ownFlags) {
-if (fleet == null && server.given()) {
+    /** The file under the flags, with a seed. */
+    Settings settings(Job job, @Nullable Path file, Consumer<Settings> ownFlags) {
+        if (fleet == null && server.given()) {
             throw new InputException(
                     "--server and --token-file go with --fleet CLASS. Add that, or leave them out to run here.");
         }
@@ -117,21 +118,35 @@ if (fleet == null && server.given()) {
             new JobReader(job).seed(settings, RunHeader.drawSeed());
         }
         return settings;
-}
+    }
 
-TrialSpec read(Context context, Job job, Settings settings) { return new JobReader(job).read(settings, job == Job.ROUND || fleet != null ? Map.of() : context.environment(), context.datasets()); }
+    TrialSpec read(Context context, Job job, Settings settings) {
+        return new JobReader(job)
+                .read(
+                        settings,
+                        job == Job.ROUND || fleet != null ? Map.of() : context.environment(),
+                        context.datasets());
+    }
 
-/**
- * Gives the exit status.
- *
- * @param usualOut where the evidence goes if no flag says
- * @param started hears of the run's folder once it is on this host
- */
-int start(Context context, TrialSpec spec, int judgeVersion, @Nullable Path file, @Nullable Path usualOut, Consumer<RunFolder> started) throws InterruptedException {
-Path out = output.out != null ? output.out : usualOut;
-if (fleet != null) {
+    /**
+     * Gives the exit status.
+     *
+     * @param usualOut where the evidence goes if no flag says
+     * @param started hears of the run's folder once it is on this host
+     */
+    int start(
+            Context context,
+            TrialSpec spec,
+            int judgeVersion,
+            @Nullable Path file,
+            @Nullable Path usualOut,
+            Consumer<RunFolder> started)
+            throws InterruptedException {
+        Path out = output.out != null ? output.out : usualOut;
+        if (fleet != null) {
             String hardware = CampaignReader.fleetName(Value.ofFlag("--fleet", fleet));
-            return new SentJob(context, server.client(context, true), out, output.json, started).run(spec, judgeVersion, hardware, dryRun);
+            return new SentJob(context, server.client(context, true), out, output.json, started)
+                    .run(spec, judgeVersion, hardware, dryRun);
         }
         TrialSession session = new TrialSession(context, sandbox.unsandboxedAllowed);
         if (dryRun) {

@@ -1,16 +1,12 @@
 package dev.paceproof.cli.jobs;
 
-import dev.paceproof.evidence.spec.BisectPlan;
-import java.util.Locale;
-import dev.paceproof.evidence.spec.TryPlan;
-import dev.paceproof.evidence.spec.TunePlan;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.cli.options.WorkloadPreview;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Ablation;
+import dev.paceproof.evidence.spec.BisectPlan;
 import dev.paceproof.evidence.spec.Checks;
 import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Policy;
@@ -19,6 +15,8 @@ import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.StartState;
 import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.spec.TryPlan;
+import dev.paceproof.evidence.spec.TunePlan;
 import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.report.page.Page;
@@ -28,6 +26,7 @@ import dev.paceproof.trial.jobs.Footprint;
 import dev.paceproof.trial.jobs.TrialPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +38,8 @@ final class PlanPage {
         TrialSpec spec = plan.spec();
         Policy policy = spec.policy();
         List<Part> parts = new ArrayList<>();
-        (spec.plan() instanceof TryPlan ? spec.possibleSides() : spec.sides()).forEach(side -> parts.add(new Part.Command(side.name(), side.commandLine())));
+        (spec.plan() instanceof TryPlan ? spec.possibleSides() : spec.sides())
+                .forEach(side -> parts.add(new Part.Command(side.name(), side.commandLine())));
         List<List<String>> rows = new ArrayList<>(List.of(
                 List.of("prompts", prompts(spec.workload().prompts())),
                 List.of("timed load", traffic(spec.workload().traffic()) + fit(plan)),
@@ -87,12 +87,19 @@ final class PlanPage {
                 Page.Tone.NEUTRAL,
                 "\"" + spec.name() + "\" would "
                         + switch (spec.plan()) {
-case JobPlan.Compare _, Qualification _ -> pairs;
-case Ablation _, JobPlan.CampaignRound _ -> "try " + Format.counted(spec.sides().size() - 1, "variant");
-case TryPlan own -> "hold attempt " + own.number() + " to " + (own.parent().attempt() == 0 ? "the original" : "attempt " + own.parent().attempt());
-case BisectPlan own -> "search " + Format.counted(own.versions().size(), "version");
-case TunePlan own -> String.format(Locale.ROOT, "search %,d combinations", own.combinations());
-}
+                            case JobPlan.Compare _, Qualification _ -> pairs;
+                            case Ablation _, JobPlan.CampaignRound _ ->
+                                "try " + Format.counted(spec.sides().size() - 1, "variant");
+                            case TryPlan own ->
+                                "hold attempt " + own.number() + " to "
+                                        + (own.parent().attempt() == 0
+                                                ? "the original"
+                                                : "attempt " + own.parent().attempt());
+                            case BisectPlan own ->
+                                "search " + Format.counted(own.versions().size(), "version");
+                            case TunePlan own ->
+                                String.format(Locale.ROOT, "search %,d combinations", own.combinations());
+                        }
                         + ", in " + (plan.fewestLaunches() == plan.mostLaunches() ? "" : plan.fewestLaunches() + " to ")
                         + plan.mostLaunches() + " launches. Nothing was started.",
                 parts,
@@ -142,10 +149,38 @@ case TunePlan own -> String.format(Locale.ROOT, "search %,d combinations", own.c
             case Ablation plan -> steps(spec, plan);
             case JobPlan.CampaignRound plan -> steps(spec, plan.ablation());
             case Qualification plan -> steps(plan);
-case TryPlan plan -> List.of(List.of("screen", plan.memory() == null ? "one launch of the best, and one or two of the change" : "one or two launches of the change, against " + Format.counted(plan.memory().figures().size(), "remembered launch")),
-  List.of("proof", "fresh pairs, if it is promising" + (plan.original() == null ? "" : "; then one pair with the original")));
-case BisectPlan plan -> List.of(List.of("ends", plan.label(0) + " against " + plan.versions().getLast().name()), List.of("search", "looks at the versions between, and then fresh pairs of the culprit and its parent"));
-case TunePlan plan -> plan.factors().stream().map(factor -> List.of("factor " + factor.name(), Format.shortened(factor.levels().stream().map(TunePlan.Level::name).collect(joining(", ")), 200))).toList();
+            case TryPlan plan ->
+                List.of(
+                        List.of(
+                                "screen",
+                                plan.memory() == null
+                                        ? "one launch of the best, and one or two of the change"
+                                        : "one or two launches of the change, against "
+                                                + Format.counted(
+                                                        plan.memory().figures().size(), "remembered launch")),
+                        List.of(
+                                "proof",
+                                "fresh pairs, if it is promising"
+                                        + (plan.original() == null ? "" : "; then one pair with the original")));
+            case BisectPlan plan ->
+                List.of(
+                        List.of(
+                                "ends",
+                                plan.label(0) + " against "
+                                        + plan.versions().getLast().name()),
+                        List.of(
+                                "search",
+                                "looks at the versions between, and then fresh pairs of the culprit and its parent"));
+            case TunePlan plan ->
+                plan.factors().stream()
+                        .map(factor -> List.of(
+                                "factor " + factor.name(),
+                                Format.shortened(
+                                        factor.levels().stream()
+                                                .map(TunePlan.Level::name)
+                                                .collect(joining(", ")),
+                                        200)))
+                        .toList();
         };
     }
 

@@ -1,7 +1,5 @@
 package dev.paceproof.cli.jobs;
 
-import java.util.function.Consumer;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.api.client.Client;
@@ -25,15 +23,18 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /** A job that runs on a server's fleet, shown here as if it ran here. */
 public record SentJob(
         Context context, Client client, @Nullable Path out, boolean json, Consumer<RunFolder> arrived) {
-public SentJob(Context context, Client client, @Nullable Path out, boolean json) { this(context, client, out, json, _ -> {}); }
+    public SentJob(Context context, Client client, @Nullable Path out, boolean json) {
+        this(context, client, out, json, _ -> {});
+    }
 
-public SentJob {
+    public SentJob {
         if (out != null) {
             RunFolder.requireUnused(out);
         }
@@ -113,7 +114,9 @@ public SentJob {
                 context.show(json, plan, () -> PlanPage.of(plan));
                 return 0;
             }
-            RunFolder run = context.runs().adopt(RunFolder.open(scratch.root().resolve(ResultParcel.EVIDENCE)), out); arrived.accept(run); return new TrialSession(context).adopt(run, json);
+            RunFolder run = context.runs().adopt(RunFolder.open(scratch.root().resolve(ResultParcel.EVIDENCE)), out);
+            arrived.accept(run);
+            return new TrialSession(context).adopt(run, json);
         } catch (IOException | InputException | ServerFailure | DamagedEvidenceException | JacksonException e) {
             return lost("The evidence was not brought back. " + e.getMessage() + " To try again: paceproof fleet fetch "
                     + job.id());

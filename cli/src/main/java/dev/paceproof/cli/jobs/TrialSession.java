@@ -1,11 +1,5 @@
 package dev.paceproof.cli.jobs;
 
-import dev.paceproof.evidence.spec.BisectPlan;
-import java.util.function.Consumer;
-import java.util.Locale;
-import dev.paceproof.evidence.spec.TryPlan;
-import dev.paceproof.evidence.spec.TunePlan;
-
 import dev.paceproof.cli.log.Log;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.ReportFiles;
@@ -15,8 +9,11 @@ import dev.paceproof.cli.options.UnfinishedRun;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.spec.BisectPlan;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.spec.TryPlan;
+import dev.paceproof.evidence.spec.TunePlan;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.evidence.trial.TrialEvidence;
@@ -28,6 +25,8 @@ import dev.paceproof.trial.jobs.TrialPlan;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,13 +60,20 @@ public final class TrialSession implements Progress {
         return run(spec, RuleSets.RELEASED.latest().version(), specFile, out, show, _ -> {});
     }
 
-    RunFolder run(TrialSpec spec, int judgeVersion, @Nullable Path specFile, @Nullable Path out, boolean show, Consumer<RunFolder> listener)
+    RunFolder run(
+            TrialSpec spec,
+            int judgeVersion,
+            @Nullable Path specFile,
+            @Nullable Path out,
+            boolean show,
+            Consumer<RunFolder> listener)
             throws InterruptedException {
         Log.conceal(Secrets.of(spec));
         return present(
                 show,
                 trials -> trials.run(spec, judgeVersion, specFile, out, Context.version(), started -> {
-                    folder = started.root(); listener.accept(started);
+                    folder = started.root();
+                    listener.accept(started);
                     note(opening(spec) + ". Evidence: " + folder);
                 }));
     }
@@ -186,9 +192,16 @@ public final class TrialSession implements Progress {
             case ABLATE, ROUND ->
                 "Ablating " + name + ": " + Format.counted(spec.sides().size() - 1, "variant");
             case TRY -> "Trying attempt " + spec.plan(TryPlan.class).number() + " of " + name;
-case BISECT -> "Bisecting " + name + ": " + Format.counted(spec.plan(BisectPlan.class).versions().size(), "version");
-case TUNE -> "Tuning " + name + ": " + String.format(Locale.ROOT, "%,d", spec.plan(TunePlan.class).combinations()) + " combinations, in at most " + spec.plan(TunePlan.class).maxLaunches() + " launches";
-case QUALIFY -> "Qualifying " + name + ": " + pairs + ", then starts and a smoke test";
+            case BISECT ->
+                "Bisecting " + name + ": "
+                        + Format.counted(spec.plan(BisectPlan.class).versions().size(), "version");
+            case TUNE ->
+                "Tuning " + name + ": "
+                        + String.format(
+                                Locale.ROOT, "%,d", spec.plan(TunePlan.class).combinations())
+                        + " combinations, in at most "
+                        + spec.plan(TunePlan.class).maxLaunches() + " launches";
+            case QUALIFY -> "Qualifying " + name + ": " + pairs + ", then starts and a smoke test";
         };
     }
 

@@ -1,12 +1,5 @@
 package dev.paceproof.cli.options;
 
-import dev.paceproof.judge.result.BisectResult;
-import dev.paceproof.judge.rules.RuleSets;
-import dev.paceproof.judge.search.SearchJudgement;
-import dev.paceproof.report.search.SearchPage;
-import dev.paceproof.judge.result.TryResult;
-import dev.paceproof.judge.result.TuneResult;
-
 import dev.paceproof.evidence.bench.BenchEvidence;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
@@ -21,12 +14,17 @@ import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.qualification.QualificationJudgement;
 import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.BenchResult;
+import dev.paceproof.judge.result.BisectResult;
 import dev.paceproof.judge.result.CheckResult;
 import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.result.TryResult;
+import dev.paceproof.judge.result.TuneResult;
 import dev.paceproof.judge.round.RoundJudgement;
+import dev.paceproof.judge.rules.RuleSets;
+import dev.paceproof.judge.search.SearchJudgement;
 import dev.paceproof.report.ablation.AblationPage;
 import dev.paceproof.report.bench.BenchPage;
 import dev.paceproof.report.check.CheckPage;
@@ -34,6 +32,7 @@ import dev.paceproof.report.compare.ComparePage;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.qualification.QualificationPage;
 import dev.paceproof.report.round.RoundPage;
+import dev.paceproof.report.search.SearchPage;
 import dev.paceproof.trial.check.ServerCheck;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -46,7 +45,10 @@ public enum RunKind {
     QUALIFY(QualificationResult.class),
     ROUND(RoundResult.class),
     CHECK(CheckResult.class),
-    BENCH(BenchResult.class), TRY(TryResult.class), BISECT(BisectResult.class), TUNE(TuneResult.class);
+    BENCH(BenchResult.class),
+    TRY(TryResult.class),
+    BISECT(BisectResult.class),
+    TUNE(TuneResult.class);
 
     private final Class<? extends RunResult> resultType;
 
@@ -103,10 +105,10 @@ public enum RunKind {
                 yield new Judged(judgement.result(), () -> QualificationPage.of(judgement, evidence.header(), digest));
             }
             case TRY, BISECT, TUNE -> {
- SearchJudgement judgement = SearchJudgement.of(evidence, RuleSets.RELEASED.of(evidence));
- yield new Judged(judgement.result(), () -> SearchPage.of(judgement, evidence, digest));
-}
-case ROUND -> {
+                SearchJudgement judgement = SearchJudgement.of(evidence, RuleSets.RELEASED.of(evidence));
+                yield new Judged(judgement.result(), () -> SearchPage.of(judgement, evidence, digest));
+            }
+            case ROUND -> {
                 RoundResult result = new RoundJudgement(evidence).result();
                 yield new Judged(result, () -> RoundPage.of(result, evidence.header(), digest));
             }

@@ -3,20 +3,13 @@ package dev.paceproof.cli.runs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.cli.options.Context;
-import dev.paceproof.cli.options.RunKind;
-import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.evidence.run.DamagedEvidenceException;
-import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.trial.jobs.PastSide;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -55,7 +48,10 @@ public final class RunsCommand implements Callable<Integer> {
                 : Value.ofFlag("--limit", limit).integer(1, 1_000_000);
         Predicate<@Nullable String> ofKind = search.kinds();
         BiPredicate<String, PastSide> matches = search.sides();
-        List<RunSummary> runs = RunSummaries.of(context.runs()).stream().map(run -> run.with(run.sides().stream().filter(side -> matches.test(requireNonNullElse(run.name(), ""), side)).toList()))
+        List<RunSummary> runs = RunSummaries.of(context.runs()).stream()
+                .map(run -> run.with(run.sides().stream()
+                        .filter(side -> matches.test(requireNonNullElse(run.name(), ""), side))
+                        .toList()))
                 .filter(run -> ofKind.test(run.kind())
                         && !(search.isAboutSides() && run.sides().isEmpty()))
                 .limit(most)
@@ -104,5 +100,4 @@ public final class RunsCommand implements Callable<Integer> {
                 .map(cell -> requireNonNullElse(cell, Format.ABSENT))
                 .toList();
     }
-
 }

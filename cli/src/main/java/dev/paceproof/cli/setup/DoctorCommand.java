@@ -67,6 +67,7 @@ public final class DoctorCommand implements Callable<Integer> {
         TrialSpec spec =
                 new JobReader(SpecFiles.jobOf(settings)).read(settings, context.environment(), context.datasets());
         Log.conceal(Secrets.of(spec));
-        return new SideDoctor(context.home(), context.environment(), Gpus.ofThisHost(), pull).examine(spec.possibleSides());
+        return new SideDoctor(context.home(), context.environment(), Gpus.ofThisHost(), pull)
+                .examine(spec.possibleSides());
     }
 }

@@ -1,20 +1,21 @@
 package dev.paceproof.cli.jobs;
 
-import org.junit.jupiter.api.AfterEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.paceproof.evidence.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.paceproof.cli.Shell;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import dev.paceproof.testing.tags.WallClock;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.Shell;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.testing.tags.WallClock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** try, bisect and tune, on simulators that run as processes. */
 @Timeout(400)
@@ -25,21 +26,34 @@ class SearchesTest {
         checks: {canary_repeats: 1, sampling_prompts: 0, coverage: off}
         """;
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
+
     private final Processes processes = new Processes();
 
-    private Shell shell() { return new Shell(folder, Map.of("PATH", System.getenv("PATH"))); }
+    private Shell shell() {
+        return new Shell(folder, Map.of("PATH", System.getenv("PATH")));
+    }
 
     @AfterEach
-    void noEngineIsLeft() { assertThat(processes.engines()).isEmpty(); }
+    void noEngineIsLeft() {
+        assertThat(processes.engines()).isEmpty();
+    }
 
     private Path spec(String flags, String own) throws IOException {
-        return Files.writeString(folder.resolve("spec.yaml"), "engine: {command: " + Json.MAPPER.writeValueAsString(processes.engine(flags)) + "}\n" + REST + own);
+        return Files.writeString(
+                folder.resolve("spec.yaml"),
+                "engine: {command: " + Json.MAPPER.writeValueAsString(processes.engine(flags)) + "}\n" + REST + own);
     }
 
     private void git(String... arguments) throws Exception {
-        Process git = new ProcessBuilder(Stream.concat(Stream.of("git", "-c", "user.name=t", "-c", "user.email=t@example.invalid"), Stream.of(arguments)).toList())
-            .directory(folder.resolve("repo").toFile()).redirectErrorStream(true).start();
+        Process git = new ProcessBuilder(Stream.concat(
+                                Stream.of("git", "-c", "user.name=t", "-c", "user.email=t@example.invalid"),
+                                Stream.of(arguments))
+                        .toList())
+                .directory(folder.resolve("repo").toFile())
+                .redirectErrorStream(true)
+                .start();
         String said = new String(git.getInputStream().readAllBytes(), UTF_8);
         assertThat(git.waitFor()).as(said).isZero();
     }
@@ -48,7 +62,9 @@ class SearchesTest {
     private Path sourceSpec() throws Exception {
         Files.createDirectory(folder.resolve("repo"));
         git("init", "-q");
-        Files.writeString(folder.resolve("repo/run.sh"), "exec " + processes.engine("$(cat built)").replace("{port}", "$1") + "\n");
+        Files.writeString(
+                folder.resolve("repo/run.sh"),
+                "exec " + processes.engine("$(cat built)").replace("{port}", "$1") + "\n");
         commit("--token-ms 10", "The start");
         git("tag", "start");
         return Files.writeString(folder.resolve("spec.yaml"), """
@@ -65,14 +81,23 @@ class SearchesTest {
     }
 
     private JsonNode verified(Shell.Ran ran, int status) {
-        assertThat(ran.status()).as(ran.out() + ran.err()).isEqualTo(status);
+        assertThat(ran.status())
+                .as(ran.out()
+                                .lines()
+                                .filter(line -> line.startsWith("  \"summary"))
+                                .toList()
+                        + ran.err())
+                .isEqualTo(status);
         Shell.Ran verified = shell().run("verify", ran.runDir());
         assertThat(verified.status()).as(verified.out() + verified.err()).isZero();
-        assertThat(shell().run("report --html " + folder.resolve("report.html"), ran.runDir()).status()).isZero();
+        assertThat(shell().run("report --html " + folder.resolve("report.html"), ran.runDir())
+                        .status())
+                .isZero();
         return ran.json();
     }
 
-    @Test @WallClock
+    @Test
+    @WallClock
     void aLedgerGivesUpCheaplyAndPromotesOnlyWhatIsProved() throws Exception {
         Path file = sourceSpec();
         Path ledger = folder.resolve("ledger");
@@ -82,7 +107,10 @@ class SearchesTest {
         assertThat(ledger).doesNotExist();
 
         Files.writeString(more, "--token-ms 20");
-        assertThat(verified(shell().run(attempt, "=a new file, and slower"), 1).path("launches").asInt()).isEqualTo(2);
+        assertThat(verified(shell().run(attempt, "=a new file, and slower"), 1)
+                        .path("launches")
+                        .asInt())
+                .isEqualTo(2);
 
         Files.writeString(more, "--speedup 3 --fault garbage");
         JsonNode broken = verified(shell().run(attempt, "garbage"), 3);
@@ -96,15 +124,20 @@ class SearchesTest {
 
         Files.writeString(more, "--speedup 5");
         JsonNode further = verified(shell().run(attempt, "faster still"), 0);
-        assertThat(further.at("/total/speedup").asDouble()).isGreaterThan(further.path("speedup").asDouble());
+        assertThat(further.at("/total/speedup").asDouble())
+                .isGreaterThan(further.path("speedup").asDouble());
 
         Shell.Ran history = shell().run("history --json --ledger", ledger);
         assertThat(history.out()).contains("twice as fast", "garbage");
-        assertThat(shell().run("history --csv --ledger", ledger).out()).contains("'=a new file").hasLineCount(6);
-        assertThat(shell().run(attempt, "looser", "--min-gain", "0.1%").status()).isEqualTo(2);
+        assertThat(shell().run("history --csv --ledger", ledger).out())
+                .contains("'=a new file")
+                .hasLineCount(6);
+        assertThat(shell().run(attempt, "looser", "--min-gain", "0.1%").status())
+                .isEqualTo(2);
     }
 
-    @Test @WallClock
+    @Test
+    @WallClock
     void aSlowCommitIsFoundPastOneThatDoesNotBuild() throws Exception {
         Path file = sourceSpec();
         commit("--token-ms 10", "Harmless");
@@ -116,7 +149,8 @@ class SearchesTest {
         JsonNode found = verified(shell().run("bisect --json --good start --bad HEAD", file), 0);
 
         assertThat(found.path("finding").asString()).isEqualTo("slower");
-        assertThat(found.path("bug_report").asString()).contains("Wait longer", "First bad: " + found.path("culprit").asString());
+        assertThat(found.path("bug_report").asString())
+                .contains("Wait longer", "First bad: " + found.path("culprit").asString());
     }
 
     @Test
@@ -140,15 +174,21 @@ class SearchesTest {
         assertThat(found.path("bug_report").asString()).contains("The first diverging token");
     }
 
-    @Test @WallClock
+    @Test
+    @WallClock
     void endsThatDoNotDifferHaveNoCulprit() throws Exception {
-        JsonNode found = verified(shell().run("bisect --json", spec("", "versions: {a: {args: --token-ms 10}, b: {}, c: {args: --token-ms 4}}")), 1);
+        JsonNode found = verified(
+                shell().run(
+                                "bisect --json",
+                                spec("", "versions: {a: {args: --token-ms 10}, b: {}, c: {args: --token-ms 4}}")),
+                1);
 
         assertThat(found.path("culprit").isNull()).isTrue();
         assertThat(found.path("summary").asString()).contains("The ends do not differ");
     }
 
-    @Test @WallClock
+    @Test
+    @WallClock
     void aTuningProvesTheFlagThatHelpsAndNotTheFasterOneThatDamages() throws Exception {
         Path file = spec("--token-ms 12", """
             factors:
@@ -164,11 +204,13 @@ class SearchesTest {
         assertThat(tuned.path("variants").findValues("out_of_memory")).anyMatch(JsonNode::asBoolean);
     }
 
-    @Test @WallClock
+    @Test
+    @WallClock
     void goodputIsFoundForEachLaunchByALoadSearch() throws Exception {
         Path file = spec("--token-ms 6 --slots 1", "factors: {slots: {flag: --slots, values: [4]}}");
 
-        JsonNode tuned = verified(shell().run("tune --json --max-launches 24 --primary-metric goodput --ttft-p99 120ms", file), 0);
+        JsonNode tuned = verified(
+                shell().run("tune --json --max-launches 24 --primary-metric goodput --ttft-p99 120ms", file), 0);
 
         assertThat(tuned.path("winner").asString()).isEqualTo("slots=4");
         assertThat(tuned.path("speedup").asDouble()).isGreaterThan(2);
@@ -176,8 +218,15 @@ class SearchesTest {
 
     @Test
     void aChangeThatLeftNoTraceIsCalledThat() throws Exception {
-        String sides = "baseline: {}\ncandidate: {args: --speculate 3, collect: echo kernel=fused, expect: {log: [--speculate], collect: [kernel=%s]}}";
-        assertThat(verified(shell().run("compare --json --no-timing", spec("", sides.formatted("fused"))), 0).path("verdict").asString()).isEqualTo("correct");
-        assertThat(verified(shell().run("compare --json --no-timing", spec("", sides.formatted("other"))), 5).path("reason_codes").toString()).contains("no_effect");
+        String sides =
+                "baseline: {}\ncandidate: {args: --speculate 3, collect: echo kernel=fused, expect: {log: [--speculate], collect: [kernel=%s]}}";
+        assertThat(verified(shell().run("compare --json --no-timing", spec("", sides.formatted("fused"))), 0)
+                        .path("verdict")
+                        .asString())
+                .isEqualTo("correct");
+        assertThat(verified(shell().run("compare --json --no-timing", spec("", sides.formatted("other"))), 5)
+                        .path("reason_codes")
+                        .toString())
+                .contains("no_effect");
     }
 }

@@ -1,15 +1,13 @@
 package dev.paceproof.dialects.llamacpp;
 
-import java.util.stream.IntStream;
-import dev.paceproof.dialects.spi.Knob;
-import static java.util.stream.Collectors.joining;
-
 import static java.util.Map.entry;
+import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.dialects.spi.AnswerRanker;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.Knob;
 import dev.paceproof.dialects.spi.LengthRefusal;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
@@ -29,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -60,12 +59,28 @@ public final class LlamaCppDialect implements EngineDialect {
         return TRAITS;
     }
 
-    @Override public List<Knob> knobs(int cores) { String threads = IntStream.of(cores / 4, cores / 2, 3 * cores / 4, cores).filter(count -> count > 0).distinct().mapToObj(Integer::toString).collect(joining(" "));
-return List.of(Knob.of("--threads", threads), Knob.of("--threads-batch", threads), Knob.of("--batch-size", "256 512 1024 2048 4096"), Knob.of("--ubatch-size", "32 64 128 256 512 1024"),
-Knob.of("--flash-attn", "on off"), Knob.of("--parallel", "1 2 4 8 16"), Knob.of("--poll", "0 100"), Knob.of("--no-mmap", ""), Knob.of("--no-repack", ""),
-Knob.of("--cache-type-k", "q8_0 q4_0").asLossy(), Knob.of("--cache-type-v", "q8_0 q4_0").asLossy()); }
+    @Override
+    public List<Knob> knobs(int cores) {
+        String threads = IntStream.of(cores / 4, cores / 2, 3 * cores / 4, cores)
+                .filter(count -> count > 0)
+                .distinct()
+                .mapToObj(Integer::toString)
+                .collect(joining(" "));
+        return List.of(
+                Knob.of("--threads", threads),
+                Knob.of("--threads-batch", threads),
+                Knob.of("--batch-size", "256 512 1024 2048 4096"),
+                Knob.of("--ubatch-size", "32 64 128 256 512 1024"),
+                Knob.of("--flash-attn", "on off"),
+                Knob.of("--parallel", "1 2 4 8 16"),
+                Knob.of("--poll", "0 100"),
+                Knob.of("--no-mmap", ""),
+                Knob.of("--no-repack", ""),
+                Knob.of("--cache-type-k", "q8_0 q4_0").asLossy(),
+                Knob.of("--cache-type-v", "q8_0 q4_0").asLossy());
+    }
 
-@Override
+    @Override
     public Optional<String> program() {
         return Optional.of("llama-server");
     }

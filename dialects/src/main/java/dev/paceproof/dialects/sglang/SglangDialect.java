@@ -1,13 +1,12 @@
 package dev.paceproof.dialects.sglang;
 
-import dev.paceproof.dialects.spi.Knob;
-
 import static java.util.Map.entry;
 
 import dev.paceproof.dialects.spi.AnswerRanker;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.Knob;
 import dev.paceproof.dialects.spi.LengthRefusal;
 import dev.paceproof.dialects.spi.ListLimit;
 import dev.paceproof.dialects.spi.ModelRoutes;
@@ -59,11 +58,22 @@ public final class SglangDialect implements EngineDialect {
         return TRAITS;
     }
 
-    @Override public List<Knob> knobs(int cores) { return List.of(Knob.of("--max-running-requests", "32 64 128 256 512 1024"), Knob.of("--chunked-prefill-size", "1024 2048 4096 8192 16384"), Knob.of("--mem-fraction-static", "0.75 0.8 0.85 0.9"),
-Knob.of("--schedule-conservativeness", "0.3 0.6 1.3"), Knob.of("--schedule-policy", "lpm fcfs"), Knob.of("--attention-backend", "flashinfer fa3 triton"), Knob.of("--page-size", "16 64"), Knob.of("--enable-mixed-chunk", ""),
-Knob.of("--kv-cache-dtype", "fp8_e4m3").asLossy(), Knob.of("--quantization", "fp8").asLossy()); }
+    @Override
+    public List<Knob> knobs(int cores) {
+        return List.of(
+                Knob.of("--max-running-requests", "32 64 128 256 512 1024"),
+                Knob.of("--chunked-prefill-size", "1024 2048 4096 8192 16384"),
+                Knob.of("--mem-fraction-static", "0.75 0.8 0.85 0.9"),
+                Knob.of("--schedule-conservativeness", "0.3 0.6 1.3"),
+                Knob.of("--schedule-policy", "lpm fcfs"),
+                Knob.of("--attention-backend", "flashinfer fa3 triton"),
+                Knob.of("--page-size", "16 64"),
+                Knob.of("--enable-mixed-chunk", ""),
+                Knob.of("--kv-cache-dtype", "fp8_e4m3").asLossy(),
+                Knob.of("--quantization", "fp8").asLossy());
+    }
 
-@Override
+    @Override
     public Optional<String> program() {
         return Optional.of("sglang");
     }

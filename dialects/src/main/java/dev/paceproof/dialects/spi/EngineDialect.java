@@ -117,9 +117,11 @@ public interface EngineDialect {
     }
 
     /** Its flags that are worth a search on a host with that many cores. One that a release lacks only costs a failed launch. */
-default List<Knob> knobs(int cores) { return List.of(); }
+    default List<Knob> knobs(int cores) {
+        return List.of();
+    }
 
-/** Variables that it sets anew at each launch, and that say nothing of what runs. */
+    /** Variables that it sets anew at each launch, and that say nothing of what runs. */
     default Set<String> perLaunchVariables() {
         return Set.of();
     }

@@ -9,8 +9,12 @@ import java.util.List;
  * @param lossy whether it changes the output by more than rounding does
  */
 public record Knob(String flag, List<String> values, boolean lossy) {
-  /** The values are separated by spaces. */
-  public static Knob of(String flag, String values) { return new Knob(flag, values.isEmpty() ? List.of() : List.of(values.split(" ", -1)), false); }
+    /** The values are separated by spaces. */
+    public static Knob of(String flag, String values) {
+        return new Knob(flag, values.isEmpty() ? List.of() : List.of(values.split(" ", -1)), false);
+    }
 
-  public Knob asLossy() { return new Knob(flag, values, true); }
+    public Knob asLossy() {
+        return new Knob(flag, values, true);
+    }
 }

@@ -1,13 +1,12 @@
 package dev.paceproof.dialects.vllm;
 
-import dev.paceproof.dialects.spi.Knob;
-
 import static java.util.Map.entry;
 
 import dev.paceproof.dialects.spi.AnswerRanker;
 import dev.paceproof.dialects.spi.Detected;
 import dev.paceproof.dialects.spi.Discovery;
 import dev.paceproof.dialects.spi.EngineDialect;
+import dev.paceproof.dialects.spi.Knob;
 import dev.paceproof.dialects.spi.LengthRefusal;
 import dev.paceproof.dialects.spi.ModelRoutes;
 import dev.paceproof.dialects.spi.Ranker;
@@ -67,11 +66,21 @@ public final class VllmDialect implements EngineDialect {
         return TRAITS;
     }
 
-    @Override public List<Knob> knobs(int cores) { return List.of(Knob.of("--max-num-seqs", "32 64 128 256 512 1024"), Knob.of("--max-num-batched-tokens", "1024 2048 4096 8192 16384 32768"), Knob.of("--gpu-memory-utilization", "0.8 0.85 0.9 0.95"),
-Knob.of("--block-size", "16 32 64"), Knob.of("--attention-backend", "FLASH_ATTN FLASHINFER TRITON_ATTN"), Knob.of("--async-scheduling", ""), Knob.of("--long-prefill-token-threshold", "1024 4096"),
-Knob.of("--kv-cache-dtype", "fp8").asLossy(), Knob.of("--quantization", "fp8").asLossy()); }
+    @Override
+    public List<Knob> knobs(int cores) {
+        return List.of(
+                Knob.of("--max-num-seqs", "32 64 128 256 512 1024"),
+                Knob.of("--max-num-batched-tokens", "1024 2048 4096 8192 16384 32768"),
+                Knob.of("--gpu-memory-utilization", "0.8 0.85 0.9 0.95"),
+                Knob.of("--block-size", "16 32 64"),
+                Knob.of("--attention-backend", "FLASH_ATTN FLASHINFER TRITON_ATTN"),
+                Knob.of("--async-scheduling", ""),
+                Knob.of("--long-prefill-token-threshold", "1024 4096"),
+                Knob.of("--kv-cache-dtype", "fp8").asLossy(),
+                Knob.of("--quantization", "fp8").asLossy());
+    }
 
-@Override
+    @Override
     public Optional<String> program() {
         return Optional.of("vllm");
     }

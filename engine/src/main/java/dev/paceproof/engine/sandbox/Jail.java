@@ -254,7 +254,7 @@ public final class Jail {
                 .filter(mount -> !mount.target().equals("/tmp"))
                 .collect(Collectors.toMap(Image.Mount::target, Image.Mount::source));
         UnaryOperator<String> moved = replacing(sources);
-builder.environment().replaceAll((_, value) -> moved.apply(value));
+        builder.environment().replaceAll((_, value) -> moved.apply(value));
         return builder.command(Stream.concat(
                                 Stream.of("/bin/sh", "-c", "exec \"$@\"", "sh"),
                                 command.stream().map(moved))
@@ -262,9 +262,11 @@ builder.environment().replaceAll((_, value) -> moved.apply(value));
                 .directory(new File(moved.apply(cell.directory())));
     }
 
-/** Replaces each of these places where it stands in a text as a whole path, or begins one. */
-public static UnaryOperator<String> replacing(Map<String, String> places) {
- Pattern place = Pattern.compile("(?<![^\\s='\":])(?:" + places.keySet().stream().map(Pattern::quote).collect(joining("|")) + ")(?![^\\s/'\":])");
- return text -> place.matcher(text).replaceAll(found -> Matcher.quoteReplacement(requireNonNull(places.get(found.group()))));
-}
+    /** Replaces each of these places where it stands in a text as a whole path, or begins one. */
+    public static UnaryOperator<String> replacing(Map<String, String> places) {
+        Pattern place = Pattern.compile("(?<![^\\s='\":])(?:"
+                + places.keySet().stream().map(Pattern::quote).collect(joining("|")) + ")(?![^\\s/'\":])");
+        return text -> place.matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(places.get(found.group()))));
+    }
 }

@@ -1,7 +1,5 @@
 package dev.paceproof.engine.source;
 
-import dev.paceproof.evidence.trial.Revision;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.engine.home.Home;
@@ -13,6 +11,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Source;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.Revision;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,9 +103,14 @@ public final class Commit {
         return hash;
     }
 
-    public Revision revision() throws IOException, InterruptedException { return new Revision(hash, Secrets.maskText(git.run("log", "-1", "--format=%s", hash).required().text())); }
+    public Revision revision() throws IOException, InterruptedException {
+        return new Revision(
+                hash,
+                Secrets.maskText(
+                        git.run("log", "-1", "--format=%s", hash).required().text()));
+    }
 
-public Tree tree() throws IOException, InterruptedException {
+    public Tree tree() throws IOException, InterruptedException {
         return new Tree(this);
     }
 

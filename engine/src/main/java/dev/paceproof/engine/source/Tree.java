@@ -173,13 +173,19 @@ public final class Tree implements AutoCloseable {
     }
 
     /** Makes a folder that this index last filled hold these files. Only those that differ are written, and no other file is touched. */
-public void update(Path folder, Path index) throws IOException, InterruptedException {
- String id = id();
- Files.deleteIfExists(Path.of(index + ".lock"));
- git.with(Map.of("GIT_WORK_TREE", Files.createDirectories(folder).toString(), "GIT_INDEX_FILE", index.toString())).run("-c", "core.checkStat=minimal", "-c", "core.trustCtime=false", "read-tree", "--reset", "-u", id).required();
-}
+    public void update(Path folder, Path index) throws IOException, InterruptedException {
+        String id = id();
+        Files.deleteIfExists(Path.of(index + ".lock"));
+        git.with(Map.of(
+                        "GIT_WORK_TREE",
+                        Files.createDirectories(folder).toString(),
+                        "GIT_INDEX_FILE",
+                        index.toString()))
+                .run("-c", "core.checkStat=minimal", "-c", "core.trustCtime=false", "read-tree", "--reset", "-u", id)
+                .required();
+    }
 
-public void checkOut(Path folder) throws IOException, InterruptedException {
+    public void checkOut(Path folder) throws IOException, InterruptedException {
         git.with(Map.of("GIT_WORK_TREE", Files.createDirectories(folder).toString()))
                 .run("checkout-index", "--all")
                 .required();

@@ -1,13 +1,12 @@
 package dev.paceproof.engine.launch;
 
-import dev.paceproof.evidence.spec.Expectations;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.host.Gpus;
 import dev.paceproof.engine.process.Fixtures;
 import dev.paceproof.evidence.identity.Fingerprint;
+import dev.paceproof.evidence.spec.Expectations;
 import dev.paceproof.evidence.spec.Hosting;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
@@ -51,7 +50,10 @@ class SeveralProcessesTest {
                         List.of(),
                         shell.apply(before),
                         shell.apply(after),
-                        List.of(), null, null), Expectations.NONE);
+                        List.of(),
+                        null,
+                        null),
+                Expectations.NONE);
     }
 
     private Engine launch(Side side) throws Exception {

@@ -1,12 +1,11 @@
 package dev.paceproof.evidence.identity;
 
-import dev.paceproof.evidence.spec.SearchPlan;
-
 import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.SearchPlan;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
 import dev.paceproof.evidence.spec.Source;
@@ -110,7 +109,10 @@ public final class Secrets {
         return MASKER.json("", json);
     }
 
-    private static JobPlan mask(JobPlan job, Masker masker) { if (job instanceof SearchPlan search) { return search.withEachSide(side -> mask(side, masker)); }
+    private static JobPlan mask(JobPlan job, Masker masker) {
+        if (job instanceof SearchPlan search) {
+            return search.withEachSide(side -> mask(side, masker));
+        }
         return !(job instanceof Qualification plan)
                 ? job
                 : new Qualification(
@@ -166,7 +168,8 @@ public final class Secrets {
                 side.model(),
                 side.startTimeoutMs(),
                 side.artifact(),
-                side.hosting().map(masker::arguments, masker::text), side.expect().withCommand(masker.arguments(side.expect().collectCommand())));
+                side.hosting().map(masker::arguments, masker::text),
+                side.expect().withCommand(masker.arguments(side.expect().collectCommand())));
     }
 
     private static Origin mask(Origin origin, Masker masker) {
@@ -181,7 +184,9 @@ public final class Secrets {
                         build.toolchain(),
                         build.outputs(),
                         build.limits()),
-                origin.gpus(), origin.shmBytes(), origin.trusted());
+                origin.gpus(),
+                origin.shmBytes(),
+                origin.trusted());
     }
 
     private static Workload mask(Workload workload, Masker masker) {

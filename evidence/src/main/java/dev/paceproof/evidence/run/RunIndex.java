@@ -1,7 +1,5 @@
 package dev.paceproof.evidence.run;
 
-import java.time.Instant;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Remembers where each run's folder is, wherever {@code --out} put it. */
 public final class RunIndex {
     private static final String SUFFIX = ".path";
-    private static final String OWNER = ".owner"; private static final String ID = "[\\w-]{1,64}";
+    private static final String OWNER = ".owner";
+    private static final String ID = "[\\w-]{1,64}";
 
     private final Path runs;
 
@@ -33,7 +33,10 @@ public final class RunIndex {
 
     /** Starts a run's folder at {@code out}, or under its id when that is null. */
     public RunFolder create(@Nullable Path out, RunHeader header, Object maskedSpec) {
-        RunFolder folder = add(RunFolder.create(out != null ? out : runs.resolve(header.id()), header, maskedSpec), header.id()); markRunning(folder); return folder;
+        RunFolder folder =
+                add(RunFolder.create(out != null ? out : runs.resolve(header.id()), header, maskedSpec), header.id());
+        markRunning(folder);
+        return folder;
     }
 
     /** Copies in a run that was made on another machine. */
@@ -60,26 +63,46 @@ public final class RunIndex {
     }
 
     /** Notes that this process works on the run. The note is beside the index, so the evidence is not touched. */
-public void markRunning(RunFolder folder) {
- try { Files.writeString(Files.createDirectories(runs).resolve(folder.header().id() + OWNER), describe(ProcessHandle.current())); } catch (IOException e) { throw new UncheckedIOException(e); }
-}
+    public void markRunning(RunFolder folder) {
+        try {
+            Files.writeString(
+                    Files.createDirectories(runs).resolve(folder.header().id() + OWNER),
+                    describe(ProcessHandle.current()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-/** Whether the run is unfinished, and the process that last took it up is still there. */
-public boolean isRunning(RunFolder folder) {
- try {
-  String owner = folder.finished() || !folder.header().id().matches(ID) ? "" : Files.readString(runs.resolve(folder.header().id() + OWNER));
-  return owner.matches("\\d{1,18} .*") && ProcessHandle.of(Long.parseLong(owner.split(" ", 2)[0])).map(RunIndex::describe).filter(owner::equals).isPresent();
- } catch (IOException e) { return false; }
-}
+    /** Whether the run is unfinished, and the process that last took it up is still there. */
+    public boolean isRunning(RunFolder folder) {
+        try {
+            String owner = folder.finished() || !folder.header().id().matches(ID)
+                    ? ""
+                    : Files.readString(runs.resolve(folder.header().id() + OWNER));
+            return owner.matches("\\d{1,18} .*")
+                    && ProcessHandle.of(Long.parseLong(owner.split(" ", 2)[0]))
+                            .map(RunIndex::describe)
+                            .filter(owner::equals)
+                            .isPresent();
+        } catch (IOException e) {
+            return false;
+        }
+    }
 
-/** For a process that outlives the run, as a server does. */
-public void markStopped(RunFolder folder) { runs.resolve(folder.header().id() + OWNER).toFile().delete(); }
+    /** For a process that outlives the run, as a server does. */
+    public void markStopped(RunFolder folder) {
+        runs.resolve(folder.header().id() + OWNER).toFile().delete();
+    }
 
-private static String describe(ProcessHandle process) { return process.pid() + " " + process.info().startInstant().orElse(Instant.EPOCH); }
+    private static String describe(ProcessHandle process) {
+        return process.pid() + " " + process.info().startInstant().orElse(Instant.EPOCH);
+    }
 
-public Path folder() { return runs; }
+    public Path folder() {
+        return runs;
+    }
 
-private RunFolder add(RunFolder folder, String id) {
+    private RunFolder add(RunFolder folder, String id) {
         try {
             Files.createDirectories(runs);
             Files.writeString(runs.resolve(id + SUFFIX), folder.root().toString());

@@ -60,5 +60,16 @@ public record Checks(
                 suites.stream().mapToInt(suite -> suite.tasks().size()).sum());
     }
 
-public Checks withoutCoverage() { return new Checks(canaryRepeats, canaryConcurrency, riders, samplingPrompts, reasoningTokens, contextTokens, canaries, suites, Coverage.OFF); }
+    public Checks withoutCoverage() {
+        return new Checks(
+                canaryRepeats,
+                canaryConcurrency,
+                riders,
+                samplingPrompts,
+                reasoningTokens,
+                contextTokens,
+                canaries,
+                suites,
+                Coverage.OFF);
+    }
 }

@@ -69,5 +69,8 @@ public record Hosting(
                 gpus, commands, host, List.of(), List.of(), before, List.of(), runtimeOptions, hubModel, null);
     }
 
-public Hosting on(@Nullable String devices) { return new Hosting(devices, commands, host, ready, metrics, before, after, runtimeOptions, hubModel, pricePerHour); }
+    public Hosting on(@Nullable String devices) {
+        return new Hosting(
+                devices, commands, host, ready, metrics, before, after, runtimeOptions, hubModel, pricePerHour);
+    }
 }

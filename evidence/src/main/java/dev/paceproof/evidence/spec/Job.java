@@ -11,9 +11,9 @@ public enum Job {
     QUALIFY,
     /** A campaign's. Its file names only the baseline, and the campaign adds the rest. */
     ROUND,
- TRY,
- BISECT,
- TUNE;
+    TRY,
+    BISECT,
+    TUNE;
 
     /** The job whose runs have this kind. */
     public static Optional<Job> ofKind(String kind) {
@@ -25,7 +25,10 @@ public enum Job {
             case JobPlan.Compare _ -> COMPARE;
             case Ablation _ -> ABLATE;
             case Qualification _ -> QUALIFY;
-            case JobPlan.CampaignRound _ -> ROUND; case TryPlan _ -> TRY; case BisectPlan _ -> BISECT; case TunePlan _ -> TUNE;
+            case JobPlan.CampaignRound _ -> ROUND;
+            case TryPlan _ -> TRY;
+            case BisectPlan _ -> BISECT;
+            case TunePlan _ -> TUNE;
         };
     }
 

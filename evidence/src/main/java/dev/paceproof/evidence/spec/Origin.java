@@ -13,11 +13,23 @@ public record Origin(
         Source source,
         @Nullable String patch,
         Build build,
-        @Nullable String gpus, long shmBytes, boolean trusted) {
-public Origin(Source source, @Nullable String patch, Build build, @Nullable String gpus, long shmBytes) { this(source, patch, build, gpus, shmBytes, false); }
+        @Nullable String gpus,
+        long shmBytes,
+        boolean trusted) {
+    public Origin(Source source, @Nullable String patch, Build build, @Nullable String gpus, long shmBytes) {
+        this(source, patch, build, gpus, shmBytes, false);
+    }
 
-/** One that needs a base image, or comes from elsewhere, is never trusted. */
-Origin trusted(boolean own) { return new Origin(source, patch, build, gpus, shmBytes, own && build.baseImage() == null && source.repo().startsWith("/")); }
+    /** One that needs a base image, or comes from elsewhere, is never trusted. */
+    Origin trusted(boolean own) {
+        return new Origin(
+                source,
+                patch,
+                build,
+                gpus,
+                shmBytes,
+                own && build.baseImage() == null && source.repo().startsWith("/"));
+    }
 
     /**
      * How it runs.

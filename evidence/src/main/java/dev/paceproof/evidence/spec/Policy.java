@@ -59,8 +59,8 @@ public record Policy(
         JOULES_PER_TOKEN,
         /** From the side's price for an hour. */
         COST_PER_MILLION_TOKENS,
-/** The most requests a second within the latency ceilings, held as the milliseconds between two of them. */
-GOODPUT;
+        /** The most requests a second within the latency ceilings, held as the milliseconds between two of them. */
+        GOODPUT;
 
         /** What a better side takes less of. */
         public String resource() {
@@ -75,7 +75,8 @@ GOODPUT;
         public String merit() {
             return switch (this) {
                 case JOULES_PER_TOKEN -> "the tokens a joule";
-                case COST_PER_MILLION_TOKENS -> "the tokens for the price"; case GOODPUT -> "the goodput";
+                case COST_PER_MILLION_TOKENS -> "the tokens for the price";
+                case GOODPUT -> "the goodput";
                 default -> "the speed";
             };
         }

@@ -9,11 +9,11 @@ import java.util.function.UnaryOperator;
  * first needs it, so that only what is launched is ever built.
  */
 public sealed interface SearchPlan extends JobPlan permits TryPlan, BisectPlan, TunePlan {
-  /** The side of that label. Only a tuning has levels. */
-  Side side(String label, Map<String, String> levels);
+    /** The side of that label. Only a tuning has levels. */
+    Side side(String label, Map<String, String> levels);
 
-  /** Every side that the plan holds, whole or as a part of others. */
-  List<Side> sides();
+    /** Every side that the plan holds, whole or as a part of others. */
+    List<Side> sides();
 
-  SearchPlan withEachSide(UnaryOperator<Side> change);
+    SearchPlan withEachSide(UnaryOperator<Side> change);
 }

@@ -37,7 +37,8 @@ public record Side(
         @Nullable String model,
         long startTimeoutMs,
         @Nullable String artifact,
-        Hosting hosting, Expectations expect) {
+        Hosting hosting,
+        Expectations expect) {
     public static final String BASELINE = "baseline";
     public static final String CANDIDATE = "candidate";
 
@@ -68,7 +69,9 @@ public record Side(
                 sources,
                 model,
                 startTimeoutMs,
-                artifact, Hosting.PLAIN, Expectations.NONE);
+                artifact,
+                Hosting.PLAIN,
+                Expectations.NONE);
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -93,7 +96,9 @@ public record Side(
                 sources,
                 model,
                 startTimeoutMs,
-                artifact, hosting, expect);
+                artifact,
+                hosting,
+                expect);
     }
 
     public Side with(SideSource other) {
@@ -108,7 +113,9 @@ public record Side(
                 sources,
                 model,
                 startTimeoutMs,
-                artifact, hosting, expect);
+                artifact,
+                hosting,
+                expect);
     }
 
     /** With another origin. A side that has been built keeps its image. */
@@ -128,7 +135,7 @@ public record Side(
                 how));
     }
 
-public Optional<String> url() {
+    public Optional<String> url() {
         return source instanceof SideSource.Url(String address) ? Optional.of(address) : Optional.empty();
     }
 
@@ -210,6 +217,8 @@ public Optional<String> url() {
         return !weights.isEmpty() || hosting.hubModel() != null;
     }
 
-/** A side from source, as the user's own code or as anyone's. Any other side is as it was. */
-public Side trusted(boolean own) { return origin().map(origin -> from(origin.trusted(own))).orElse(this); }
+    /** A side from source, as the user's own code or as anyone's. Any other side is as it was. */
+    public Side trusted(boolean own) {
+        return origin().map(origin -> from(origin.trusted(own))).orElse(this);
+    }
 }

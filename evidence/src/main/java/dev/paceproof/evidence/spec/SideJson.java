@@ -23,7 +23,8 @@ record SideJson(
         @Nullable Image image,
         @Nullable String artifact,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable OriginJson origin,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Hosting hosting, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Expectations expect) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Hosting hosting,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Expectations expect) {
 
     record OriginJson(
             Source source,
@@ -31,7 +32,8 @@ record SideJson(
             Build build,
             @Nullable String gpus,
             long shmBytes,
-            Origin.@Nullable Confinement confinement, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean trusted) {}
+            Origin.@Nullable Confinement confinement,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean trusted) {}
 
     static SideJson of(Side side) {
         Origin.Confinement confinement = side.source() instanceof SideSource.Built built ? built.confinement() : null;
@@ -54,9 +56,12 @@ record SideJson(
                                 origin.patch(),
                                 origin.build(),
                                 origin.gpus(),
-                                origin.shmBytes(), confinement, origin.trusted()))
+                                origin.shmBytes(),
+                                confinement,
+                                origin.trusted()))
                         .orElse(null),
-                side.hosting().equals(Hosting.PLAIN) ? null : side.hosting(), side.expect().equals(Expectations.NONE) ? null : side.expect());
+                side.hosting().equals(Hosting.PLAIN) ? null : side.hosting(),
+                side.expect().equals(Expectations.NONE) ? null : side.expect());
     }
 
     Side side() {
@@ -72,7 +77,8 @@ record SideJson(
                 model,
                 startTimeoutMs,
                 artifact,
-                requireNonNullElse(hosting, Hosting.PLAIN), requireNonNullElse(expect, Expectations.NONE));
+                requireNonNullElse(hosting, Hosting.PLAIN),
+                requireNonNullElse(expect, Expectations.NONE));
     }
 
     private SideSource source() {
@@ -82,7 +88,8 @@ record SideJson(
         if (origin == null) {
             return image == null ? new SideSource.Command() : new SideSource.Container(image);
         }
-        Origin from = new Origin(origin.source(), origin.patch(), origin.build(), origin.gpus(), origin.shmBytes(), origin.trusted());
+        Origin from = new Origin(
+                origin.source(), origin.patch(), origin.build(), origin.gpus(), origin.shmBytes(), origin.trusted());
         return image == null
                 ? new SideSource.Unbuilt(from)
                 : new SideSource.Built(from, image, requireNonNull(origin.confinement()));

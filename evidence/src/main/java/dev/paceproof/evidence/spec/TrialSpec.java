@@ -1,11 +1,10 @@
 package dev.paceproof.evidence.spec;
 
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
-
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,13 +69,20 @@ public record TrialSpec(
         return new TrialSpec(name, seed, sides, workload, policy, checks, other);
     }
 
-public TrialSpec with(Checks other) { return new TrialSpec(name, seed, sides, workload, policy, other, plan); }
+    public TrialSpec with(Checks other) {
+        return new TrialSpec(name, seed, sides, workload, policy, other, plan);
+    }
 
-/** Its sides, and those that its plan may add. */
-public List<Side> possibleSides() { return plan instanceof SearchPlan search ? Stream.concat(sides.stream(), search.sides().stream()).toList() : sides; }
+    /** Its sides, and those that its plan may add. */
+    public List<Side> possibleSides() {
+        return plan instanceof SearchPlan search
+                ? Stream.concat(sides.stream(), search.sides().stream()).toList()
+                : sides;
+    }
 
-/** With every side changed, those of its plan too. */
-public TrialSpec withEachSide(UnaryOperator<Side> change) {
- return withSides(sides.stream().map(change).toList()).with(plan instanceof SearchPlan search ? search.withEachSide(change) : plan);
-}
+    /** With every side changed, those of its plan too. */
+    public TrialSpec withEachSide(UnaryOperator<Side> change) {
+        return withSides(sides.stream().map(change).toList())
+                .with(plan instanceof SearchPlan search ? search.withEachSide(change) : plan);
+    }
 }

@@ -1,12 +1,9 @@
 package dev.paceproof.evidence.spec;
 
-import java.util.stream.Stream;
-
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A spec as files hold it, where the keys that are set tell its job. The keys' order is part of a campaign's hash. */
@@ -18,7 +15,10 @@ record TrialSpecJson(
         Policy policy,
         Checks checks,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AblationJson ablation,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Qualification qualification, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TryPlan attempt, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BisectPlan bisection, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TunePlan tuning) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Qualification qualification,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TryPlan attempt,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BisectPlan bisection,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TunePlan tuning) {
 
     record AblationJson(
             int finalists,
@@ -51,7 +51,10 @@ record TrialSpecJson(
                 spec.policy(),
                 spec.checks(),
                 ablation,
-                spec.plan() instanceof Qualification plan ? plan : null, spec.plan() instanceof TryPlan plan ? plan : null, spec.plan() instanceof BisectPlan plan ? plan : null, spec.plan() instanceof TunePlan plan ? plan : null);
+                spec.plan() instanceof Qualification plan ? plan : null,
+                spec.plan() instanceof TryPlan plan ? plan : null,
+                spec.plan() instanceof BisectPlan plan ? plan : null,
+                spec.plan() instanceof TunePlan plan ? plan : null);
     }
 
     TrialSpec spec() {
@@ -62,6 +65,11 @@ record TrialSpecJson(
                 workload,
                 policy,
                 checks,
-                ablation != null ? ablation.plan() : Stream.<@Nullable JobPlan>of(qualification, attempt, bisection, tuning).flatMap(Stream::ofNullable).findFirst().orElse(JobPlan.COMPARE));
+                ablation != null
+                        ? ablation.plan()
+                        : Stream.<@Nullable JobPlan>of(qualification, attempt, bisection, tuning)
+                                .flatMap(Stream::ofNullable)
+                                .findFirst()
+                                .orElse(JobPlan.COMPARE));
     }
 }

@@ -15,11 +15,11 @@ public record CheckOutcome(
 
     public static final String RIDERS = "(riders)";
 
-/** Of what a side declares under {@code expect}. The id says where it was looked for, and what. */
-public static final String EXPECTED = "(expected)";
+    /** Of what a side declares under {@code expect}. The id says where it was looked for, and what. */
+    public static final String EXPECTED = "(expected)";
 
-/** A switch that fakes speculative acceptance was in the launch's processes. The id is the switch, and nothing of its value. */
-public static final String SWITCH = "(switch)";
+    /** A switch that fakes speculative acceptance was in the launch's processes. The id is the switch, and nothing of its value. */
+    public static final String SWITCH = "(switch)";
 
     /** A request of the coverage pass was refused for its length. The id is the limit in tokens that the refusal names. */
     public static final String LENGTH_LIMIT = "(length limit)";

@@ -1,11 +1,10 @@
 package dev.paceproof.evidence.trial;
 
-import dev.paceproof.evidence.spec.SearchPlan;
-
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.Ablation;
 import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Qualification;
+import dev.paceproof.evidence.spec.SearchPlan;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeMap;

@@ -12,8 +12,8 @@ public enum Phase {
     WARMUP,
     LOAD,
     /** The load again at other concurrencies, to find the highest goodput. See {@link LoadSteps}. */
-LOAD_SEARCH,
-/** More of the same load, so that a small workload gives enough answers to score. */
+    LOAD_SEARCH,
+    /** More of the same load, so that a small workload gives enough answers to score. */
     TOP_UP,
     /** A sampled load's prompts again, decoded greedily, since greedy answers show damage in far fewer tokens. */
     GREEDY_LOAD,

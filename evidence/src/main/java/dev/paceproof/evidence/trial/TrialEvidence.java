@@ -164,10 +164,20 @@ public record TrialEvidence(
                         engine(side.name()).filter(Capabilities::simulated).isPresent());
     }
 
-public TrialEvidence with(AddedSide added) {
- return new TrialEvidence(runDir, header, spec.withSides(Stream.concat(spec.sides().stream(), Stream.of(added.side())).toList()), identity.with(added), attempts, ending, continuations);
-}
+    public TrialEvidence with(AddedSide added) {
+        return new TrialEvidence(
+                runDir,
+                header,
+                spec.withSides(Stream.concat(spec.sides().stream(), Stream.of(added.side()))
+                        .toList()),
+                identity.with(added),
+                attempts,
+                ending,
+                continuations);
+    }
 
-/** As if it had this spec, and only these attempts. */
-public TrialEvidence narrowedTo(TrialSpec part, List<Attempt> kept) { return new TrialEvidence(runDir, header, part, identity, kept, ending, continuations); }
+    /** As if it had this spec, and only these attempts. */
+    public TrialEvidence narrowedTo(TrialSpec part, List<Attempt> kept) {
+        return new TrialEvidence(runDir, header, part, identity, kept, ending, continuations);
+    }
 }

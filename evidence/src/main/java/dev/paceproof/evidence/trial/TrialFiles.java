@@ -181,40 +181,58 @@ public final class TrialFiles {
     }
 
     public void writeSide(AddedSide side) {
- String name = sidePath(addedSides(folder.seals().names()).size() + 1);
- folder.write(name, side);
- folder.seals().add(name);
-}
+        String name = sidePath(addedSides(folder.seals().names()).size() + 1);
+        folder.write(name, side);
+        folder.seals().add(name);
+    }
 
-public List<AddedSide> addedSides() { return addedSides(folder.seals().names()); }
+    public List<AddedSide> addedSides() {
+        return addedSides(folder.seals().names());
+    }
 
-private List<AddedSide> addedSides(Set<String> sealed) {
- return IntStream.iterate(1, number -> number + 1).mapToObj(TrialFiles::sidePath).takeWhile(sealed::contains).map(name -> folder.read(name, AddedSide.class)).toList();
-}
+    private List<AddedSide> addedSides(Set<String> sealed) {
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(TrialFiles::sidePath)
+                .takeWhile(sealed::contains)
+                .map(name -> folder.read(name, AddedSide.class))
+                .toList();
+    }
 
-private static String sidePath(int number) { return String.format(Locale.ROOT, "sides/%03d.json", number); }
+    private static String sidePath(int number) {
+        return String.format(Locale.ROOT, "sides/%03d.json", number);
+    }
 
-/** Makes an attempt of another run this one's first block, with those of that run's own files that go with it. It takes none of this run's time. */
-public void copyAsFirstBlock(RunFolder other, int block, int attempt, List<String> alongside) throws IOException {
- String from = path(block, attempt) + "/";
- for (String name : other.seals().names()) {
-  if (name.startsWith(from) || alongside.contains(name)) { Files.copy(other.root().resolve(name), folder.prepare(name.replace(from, path(1, 1) + "/"))); }
- }
- BlockRecord closing = other.read(from + BLOCK, BlockRecord.class);
- folder.seals().add(alongside.toArray(String[]::new));
- closeBlock(1, 1, new BlockRecord(false, closing.order(), closing.durationMs(), 0));
-}
+    /** Makes an attempt of another run this one's first block, with those of that run's own files that go with it. It takes none of this run's time. */
+    public void copyAsFirstBlock(RunFolder other, int block, int attempt, List<String> alongside) throws IOException {
+        String from = path(block, attempt) + "/";
+        for (String name : other.seals().names()) {
+            if (name.startsWith(from) || alongside.contains(name)) {
+                Files.copy(other.root().resolve(name), folder.prepare(name.replace(from, path(1, 1) + "/")));
+            }
+        }
+        BlockRecord closing = other.read(from + BLOCK, BlockRecord.class);
+        folder.seals().add(alongside.toArray(String[]::new));
+        closeBlock(1, 1, new BlockRecord(false, closing.order(), closing.durationMs(), 0));
+    }
 
-public TrialIdentity identity() {
+    public TrialIdentity identity() {
         return folder.read(IDENTITY, TrialIdentity.class);
     }
 
     public TrialEvidence read() {
         RunHeader header = folder.header();
         Set<String> sealed = folder.seals().names();
-TrialEvidence begun = new TrialEvidence(folder.root().toString(), header, folder.read(RunFolder.SPEC, TrialSpec.class), identity(), List.of(), null);
-for (AddedSide side : addedSides(sealed)) { begun = begun.with(side); }
-TrialSpec spec = begun.spec();
+        TrialEvidence begun = new TrialEvidence(
+                folder.root().toString(),
+                header,
+                folder.read(RunFolder.SPEC, TrialSpec.class),
+                identity(),
+                List.of(),
+                null);
+        for (AddedSide side : addedSides(sealed)) {
+            begun = begun.with(side);
+        }
+        TrialSpec spec = begun.spec();
         List<Attempt> attempts = sealed.stream()
                 .map(ATTEMPT::matcher)
                 .filter(Matcher::matches)

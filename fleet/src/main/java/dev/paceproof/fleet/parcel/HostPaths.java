@@ -1,12 +1,11 @@
 package dev.paceproof.fleet.parcel;
 
-import java.util.List;
-import java.util.stream.Stream;
-
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Source;
 import dev.paceproof.evidence.spec.TrialSpec;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -82,10 +81,12 @@ final class HostPaths {
     JsonNode portable(TrialSpec sent) throws IOException {
         files(path -> path.substring(path.lastIndexOf('/') + 1)).directories(_ -> "");
         List<JsonNode> asSent = sides(new HostPaths(sent).spec);
-List<JsonNode> own = sides(spec);
-for (int i = 0; i < Math.min(asSent.size(), own.size()); i++) { JsonNode side = own.get(i);
-if (side.path("origin") instanceof ObjectNode origin && !asSent.get(i).hasNonNull("image")) {
-side.asObject().putNull("image");
+        List<JsonNode> own = sides(spec);
+        for (int i = 0; i < Math.min(asSent.size(), own.size()); i++) {
+            JsonNode side = own.get(i);
+            if (side.path("origin") instanceof ObjectNode origin
+                    && !asSent.get(i).hasNonNull("image")) {
+                side.asObject().putNull("image");
                 origin.putNull("confinement");
                 replace(origin.path("source"), "repo", _ -> "");
             }
@@ -99,8 +100,10 @@ side.asObject().putNull("image");
         }
     }
 
-/** The spec's own, and those that a search's plan holds. */
-private static List<JsonNode> sides(JsonNode spec) {
- return Stream.of("sides", "attempt", "bisection", "tuning").flatMap(part -> spec.path(part).findParents("start_timeout_ms").stream()).toList();
-}
+    /** The spec's own, and those that a search's plan holds. */
+    private static List<JsonNode> sides(JsonNode spec) {
+        return Stream.of("sides", "attempt", "bisection", "tuning")
+                .flatMap(part -> spec.path(part).findParents("start_timeout_ms").stream())
+                .toList();
+    }
 }

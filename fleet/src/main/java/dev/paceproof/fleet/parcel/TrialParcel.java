@@ -51,11 +51,14 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
 
     /** An operator's own job. */
     public static TrialParcel ofJob(TrialSpec spec, int judgeVersion) {
-        spec.possibleSides().stream().filter(side -> !side.launched()).findFirst().ifPresent(side -> {
-            throw new InputException(
-                    side.name()
-                            + " is a URL, and a worker launches every side on its own host. Give a command or an image, or leave out --fleet.");
-        });
+        spec.possibleSides().stream()
+                .filter(side -> !side.launched())
+                .findFirst()
+                .ifPresent(side -> {
+                    throw new InputException(
+                            side.name()
+                                    + " is a URL, and a worker launches every side on its own host. Give a command or an image, or leave out --fleet.");
+                });
         TrialSpec masked = Secrets.mask(spec, spec.seed());
         if (!new HostPaths(withoutRepos(masked)).spec().equals(new HostPaths(withoutRepos(spec)).spec())) {
             throw new InputException(
@@ -66,7 +69,10 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
 
     /** A repository's address may hold a password, and does not travel. */
     private static TrialSpec withoutRepos(TrialSpec spec) {
-        return spec.withEachSide(side -> side.origin().map(origin -> side.from(origin.from(new Source("", origin.source().commit())))).orElse(side));
+        return spec.withEachSide(side -> side.origin()
+                .map(origin ->
+                        side.from(origin.from(new Source("", origin.source().commit()))))
+                .orElse(side));
     }
 
     public byte[] pack(Home home) throws IOException, InterruptedException {

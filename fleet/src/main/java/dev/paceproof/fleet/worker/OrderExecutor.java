@@ -1,7 +1,5 @@
 package dev.paceproof.fleet.worker;
 
-import dev.paceproof.judge.result.SearchResult;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paceproof.campaign.work.Dispatcher;
@@ -31,6 +29,7 @@ import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.result.SearchResult;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.trial.jobs.Trials;
 import dev.paceproof.trial.loop.Progress;
@@ -136,7 +135,8 @@ record OrderExecutor(Home home, Jail jail, InstantSource clock, Progress progres
             case QualificationResult qualification -> qualification.verdict() == Verdict.INVALID;
             case AblationResult ablation -> ablation.outcome() == AblationResult.Outcome.INVALID;
             case RoundResult round -> round.outcome() == RoundResult.Outcome.VOID;
-            case SearchResult search -> search.outcomeWord().equals(Json.word(Verdict.INVALID)); case CheckResult _, BenchResult _ -> false;
+            case SearchResult search -> search.outcomeWord().equals(Json.word(Verdict.INVALID));
+            case CheckResult _, BenchResult _ -> false;
         };
     }
 }

@@ -117,7 +117,8 @@ public final class AblationJudgement {
                         .times(
                                 new LaunchPair(1, Side.BASELINE, ends.getFirst(), ends.getLast()),
                                 evidence.spec().policy().primaryMetric(),
-                                evidence.spec().withSides(evidence.spec().sides().subList(0, 1)))
+                                evidence.spec()
+                                        .withSides(evidence.spec().sides().subList(0, 1)))
                         .stream()
                         .mapToDouble(times -> PairTimes.score(Math.abs(times.logRatio())))
                         .findFirst();

@@ -194,8 +194,7 @@ public final class Judgement {
     /** Null under a version that does not give them. */
     public @Nullable EfficiencyFigures efficiency() {
         return rules.asks(Procedure.HOSTING_FIGURES)
-                ? EfficiencyFigures.of(
-                        pairs.subList(0, times.size()), evidence.spec(), rules.stopping())
+                ? EfficiencyFigures.of(pairs.subList(0, times.size()), evidence.spec(), rules.stopping())
                 : null;
     }
 
@@ -228,13 +227,14 @@ public final class Judgement {
 
     private void decide() {
         List<Finding> failed = failed();
-if (failed.isEmpty()) { judged.stream().filter(JudgedGate::voids).map(JudgedGate::finding).forEach(invalid::add); }
+        if (failed.isEmpty()) {
+            judged.stream().filter(JudgedGate::voids).map(JudgedGate::finding).forEach(invalid::add);
+        }
         if (policy.untimed()) {
             invalid.removeIf(finding -> finding.code() == Code.CLIENT_SATURATED);
         }
         for (LaunchPair pair : policy.untimed() ? List.<LaunchPair>of() : pairs) {
-            Optional<PairTimes> measured = rules.timing()
-                    .times(pair, policy.primaryMetric(), evidence.spec());
+            Optional<PairTimes> measured = rules.timing().times(pair, policy.primaryMetric(), evidence.spec());
             if (measured.isEmpty()) {
                 // A candidate that is already incorrect, with empty answers say, must not void its own trial.
                 if (failed.isEmpty()) {

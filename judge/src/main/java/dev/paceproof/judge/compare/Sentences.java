@@ -44,7 +44,10 @@ public final class Sentences {
                     + "; `paceproof resume` continues it.";
         }
         return switch (judgement.verdict()) {
-            case INVALID -> judgement.reasons.getFirst().code() == Code.NO_EFFECT ? judgement.reasons.getFirst().sentence() + " No verdict on speed is given." : "The trial cannot be trusted: " + firstReason();
+            case INVALID ->
+                judgement.reasons.getFirst().code() == Code.NO_EFFECT
+                        ? judgement.reasons.getFirst().sentence() + " No verdict on speed is given."
+                        : "The trial cannot be trusted: " + firstReason();
             case INCORRECT -> "The candidate is incorrect: " + firstReason();
             case OVER_BUDGET ->
                 "The candidate is correct but over budget" + proviso() + ": " + firstReason() + judgement.scope();

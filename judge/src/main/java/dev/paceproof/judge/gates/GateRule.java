@@ -64,8 +64,9 @@ public record GateRule(
         NO_FAILURE,
         /** Its failure makes a correct candidate over budget. */
         BUDGET,
-/** Its failure means that the trial did not measure the change, and makes it invalid. */
-PREMISE }
+        /** Its failure means that the trial did not measure the change, and makes it invalid. */
+        PREMISE
+    }
 
     /** A rule with at most one gate, which is named for its kind. */
     public static GateRule single(GateId id, Need need, Function<Comparison, Optional<Gate>> judge) {

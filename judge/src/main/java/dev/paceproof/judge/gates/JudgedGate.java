@@ -25,10 +25,13 @@ public record JudgedGate(String name, GateId id, GateRule.Need need, Gate outcom
 
     /** Whether it makes the candidate incorrect. */
     public boolean condemns() {
-        return need != GateRule.Need.BUDGET && need != GateRule.Need.PREMISE && outcome.hasFailed(); }
+        return need != GateRule.Need.BUDGET && need != GateRule.Need.PREMISE && outcome.hasFailed();
+    }
 
-/** Whether it makes the trial invalid. */
-public boolean voids() { return need == GateRule.Need.PREMISE && outcome.hasFailed(); }
+    /** Whether it makes the trial invalid. */
+    public boolean voids() {
+        return need == GateRule.Need.PREMISE && outcome.hasFailed();
+    }
 
     /** Whether a pass needs it, and does not have it. */
     public boolean lacking() {

@@ -1,7 +1,5 @@
 package dev.paceproof.judge.pairs;
 
-import dev.paceproof.evidence.trial.Revision;
-
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -9,6 +7,7 @@ import dev.paceproof.evidence.trial.Attempt;
 import dev.paceproof.evidence.trial.BlockRecord;
 import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.evidence.trial.Revision;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialIdentity;
 import java.util.ArrayList;
@@ -138,14 +137,18 @@ public final class TwoSides {
                                 all.identity().sides().get(name))
                         .ifPresent(fingerprint -> fingerprints.put(role, fingerprint)));
         SortedMap<String, Revision> commits = new TreeMap<>();
-all.identity().commits().forEach((name, commit) -> role(name).ifPresent(role -> commits.put(role, commit)));
-return new TrialEvidence(
+        all.identity().commits().forEach((name, commit) -> role(name).ifPresent(role -> commits.put(role, commit)));
+        return new TrialEvidence(
                 all.runDir(),
                 all.header(),
                 spec.withSides(List.of(
                         spec.side(baseline).named(Side.BASELINE),
                         spec.side(candidate).named(Side.CANDIDATE))),
-                new TrialIdentity(fingerprints, all.identity().specFile(), all.identity().files()).with(commits),
+                new TrialIdentity(
+                                fingerprints,
+                                all.identity().specFile(),
+                                all.identity().files())
+                        .with(commits),
                 attempts,
                 all.ending());
     }

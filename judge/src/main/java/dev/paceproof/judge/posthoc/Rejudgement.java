@@ -1,9 +1,8 @@
 package dev.paceproof.judge.posthoc;
 
-import dev.paceproof.evidence.input.InputException;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Policy;
@@ -78,7 +77,9 @@ public record Rejudgement(TrialEvidence evidence, List<Change> changes, boolean 
             }
             case ABLATE -> !new AblationJudgement(open).step().stops();
             case ROUND -> !new RoundJudgement(open).step().stops();
-case TRY, BISECT, TUNE -> throw new InputException("A search chose its launches under its own policy, so it cannot be judged under another. Run it again.");
+            case TRY, BISECT, TUNE ->
+                throw new InputException(
+                        "A search chose its launches under its own policy, so it cannot be judged under another. Run it again.");
         };
     }
 

@@ -8,7 +8,13 @@ import java.util.Optional;
 
 /** The result of a run, as {@code result.json} holds it. */
 public sealed interface RunResult
-        permits CompareResult, AblationResult, QualificationResult, RoundResult, CheckResult, BenchResult, SearchResult {
+        permits CompareResult,
+                AblationResult,
+                QualificationResult,
+                RoundResult,
+                CheckResult,
+                BenchResult,
+                SearchResult {
 
     /** That of the command that gave this result. */
     int exitStatus();
@@ -21,7 +27,8 @@ public sealed interface RunResult
         return switch (this) {
             case CompareResult result -> Optional.of(result.verdict());
             case QualificationResult result -> Optional.of(result.verdict());
-            case TryResult result -> Optional.of(result.verdict()); case AblationResult _, RoundResult _, CheckResult _, BenchResult _, SearchResult _ -> Optional.empty();
+            case TryResult result -> Optional.of(result.verdict());
+            case AblationResult _, RoundResult _, CheckResult _, BenchResult _, SearchResult _ -> Optional.empty();
         };
     }
 
@@ -30,7 +37,8 @@ public sealed interface RunResult
         return Json.word(
                 switch (this) {
                     case AblationResult result -> result.outcome();
-                    case RoundResult result -> result.outcome(); case SearchResult result -> result.conclusion();
+                    case RoundResult result -> result.outcome();
+                    case SearchResult result -> result.conclusion();
                     default -> overallVerdict().orElseThrow();
                 });
     }
@@ -46,7 +54,8 @@ public sealed interface RunResult
             case CompareResult result -> Optional.of(result.time());
             case AblationResult result -> Optional.of(result.time());
             case QualificationResult result -> Optional.of(result.time());
-            case RoundResult result -> Optional.of(result.time()); case SearchResult result -> Optional.of(result.time());
+            case RoundResult result -> Optional.of(result.time());
+            case SearchResult result -> Optional.of(result.time());
             case CheckResult _, BenchResult _ -> Optional.empty();
         };
     }
@@ -57,7 +66,10 @@ public sealed interface RunResult
             case COMPARE -> CompareResult.class;
             case ABLATE -> AblationResult.class;
             case QUALIFY -> QualificationResult.class;
-            case ROUND -> RoundResult.class; case TRY -> TryResult.class; case BISECT -> BisectResult.class; case TUNE -> TuneResult.class;
+            case ROUND -> RoundResult.class;
+            case TRY -> TryResult.class;
+            case BISECT -> BisectResult.class;
+            case TUNE -> TuneResult.class;
         };
     }
 }

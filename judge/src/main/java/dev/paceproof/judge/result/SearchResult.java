@@ -1,25 +1,25 @@
 package dev.paceproof.judge.result;
 
-import java.util.List;
 import dev.paceproof.judge.verdict.TimeSpent;
+import java.util.List;
 
 /** What the results of try, bisect and tune share. */
 public sealed interface SearchResult extends RunResult permits TryResult, BisectResult, TuneResult {
-  String name();
+    String name();
 
-  String summary();
+    String summary();
 
-  List<String> reasons();
+    List<String> reasons();
 
-  List<String> warnings();
+    List<String> warnings();
 
-  boolean finished();
+    boolean finished();
 
-  /** Every start of an engine in this run. */
-  int launches();
+    /** Every start of an engine in this run. */
+    int launches();
 
-  TimeSpent time();
+    TimeSpent time();
 
-  /** Its verdict or its outcome. */
-  Enum<?> conclusion();
+    /** Its verdict or its outcome. */
+    Enum<?> conclusion();
 }

@@ -1,15 +1,15 @@
 package dev.paceproof.judge.result;
 
-import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.json.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.paceproof.evidence.spec.Policy;
-import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.evidence.spec.TryPlan;
+import dev.paceproof.judge.verdict.Code;
+import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Untested;
 import dev.paceproof.judge.verdict.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt's result.
@@ -22,15 +22,56 @@ import dev.paceproof.judge.verdict.Verdict;
  * @param total against the ledger's original; set when it is promoted
  * @param memory what the next attempt can go by
  */
-public record TryResult(int format, String kind, @FreeText String runDir, String name, int attempt, String note, Verdict verdict, boolean promoted, @FreeText String summary, @FreeText List<String> reasons, List<Code> reasonCodes, @Nullable List<Untested> untested, @FreeText List<String> warnings, boolean simulated, boolean finished, Policy.PrimaryMetric primaryMetric, @Nullable Double screenedScore,
-  @Nullable Double score, @Nullable List<Double> scoreInterval, @Nullable Double speedup, int launches, TryPlan.Best parent, TryPlan.Best best, @Nullable Total total,
-  @Nullable Integer repeatOf, boolean drifted, TryPlan.@Nullable Memory memory, @Nullable CompareResult proof, TimeSpent time, long seed, int judgeVersion) implements SearchResult {
-  /** It is measured on pairs of its own, and never the product of earlier gains. */
-  public record Total(double score, @Nullable List<Double> scoreInterval, double speedup, int pairs) {}
+public record TryResult(
+        int format,
+        String kind,
+        @FreeText String runDir,
+        String name,
+        int attempt,
+        String note,
+        Verdict verdict,
+        boolean promoted,
+        @FreeText String summary,
+        @FreeText List<String> reasons,
+        List<Code> reasonCodes,
+        @Nullable List<Untested> untested,
+        @FreeText List<String> warnings,
+        boolean simulated,
+        boolean finished,
+        Policy.PrimaryMetric primaryMetric,
+        @Nullable Double screenedScore,
+        @Nullable Double score,
+        @Nullable List<Double> scoreInterval,
+        @Nullable Double speedup,
+        int launches,
+        TryPlan.Best parent,
+        TryPlan.Best best,
+        @Nullable Total total,
+        @Nullable Integer repeatOf,
+        boolean drifted,
+        TryPlan.@Nullable Memory memory,
+        @Nullable CompareResult proof,
+        TimeSpent time,
+        long seed,
+        int judgeVersion)
+        implements SearchResult {
+    /** It is measured on pairs of its own, and never the product of earlier gains. */
+    public record Total(double score, @Nullable List<Double> scoreInterval, double speedup, int pairs) {}
 
-  @Override public int exitStatus() { return promoted ? 0 : verdict == Verdict.SCREENED ? 1 : Math.max(1, verdict.exitStatus()); }
+    @Override
+    public int exitStatus() {
+        return promoted ? 0 : verdict == Verdict.SCREENED ? 1 : Math.max(1, verdict.exitStatus());
+    }
 
-  @Override public String brief() { return promoted ? Brief.of("promoted", speedup, simulated) : Brief.of(verdict == Verdict.SCREENED ? "not promising" : Json.word(verdict), null, simulated); }
+    @Override
+    public String brief() {
+        return promoted
+                ? Brief.of("promoted", speedup, simulated)
+                : Brief.of(verdict == Verdict.SCREENED ? "not promising" : Json.word(verdict), null, simulated);
+    }
 
-  @Override public Enum<?> conclusion() { return verdict; }
+    @Override
+    public Enum<?> conclusion() {
+        return verdict;
+    }
 }

@@ -1,7 +1,5 @@
 package dev.paceproof.judge.resume;
 
-import dev.paceproof.judge.result.SearchResult;
-
 import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.judge.result.CheckResult;
@@ -9,6 +7,7 @@ import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.result.SearchResult;
 import dev.paceproof.judge.result.ablation.VariantSummary;
 import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.verdict.Code;

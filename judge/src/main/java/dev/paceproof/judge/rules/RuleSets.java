@@ -1,12 +1,11 @@
 package dev.paceproof.judge.rules;
 
-import dev.paceproof.judge.gates.GatesOfJudge5;
-
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.gates.GatesOfJudge1;
 import dev.paceproof.judge.gates.GatesOfJudge2;
 import dev.paceproof.judge.gates.GatesOfJudge4;
+import dev.paceproof.judge.gates.GatesOfJudge5;
 import dev.paceproof.judge.speed.AnytimeStopping;
 import dev.paceproof.judge.speed.Efficiency;
 import dev.paceproof.judge.speed.EqualWork;
@@ -73,7 +72,8 @@ public record RuleSets(List<RuleSet> all) {
     public static final RuleSet JUDGE_5 = new RuleSet(
             5,
             JUDGE_4.stopping(),
-            Efficiency::times, GatesOfJudge5.ALL,
+            Efficiency::times,
+            GatesOfJudge5.ALL,
             Stream.concat(JUDGE_4.procedures().stream(), Stream.of(Procedure.HOSTING_FIGURES))
                     .collect(Collectors.toUnmodifiableSet()));
 

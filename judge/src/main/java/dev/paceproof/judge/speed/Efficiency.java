@@ -1,7 +1,5 @@
 package dev.paceproof.judge.speed;
 
-import dev.paceproof.evidence.spec.TrialSpec;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.identity.Energy;
@@ -9,6 +7,7 @@ import dev.paceproof.evidence.identity.Telemetry;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.judge.pairs.LaunchPair;
@@ -30,7 +29,8 @@ public final class Efficiency {
     public static Optional<PairTimes> times(LaunchPair pair, Policy.PrimaryMetric metric, TrialSpec spec) {
         return switch (metric) {
             case JOULES_PER_TOKEN -> watts(pair).flatMap(rates -> perToken(pair, rates));
-            case COST_PER_MILLION_TOKENS -> prices(spec.sides()).flatMap(rates -> perToken(pair, rates)); case GOODPUT -> Goodput.times(pair, spec.policy().ceilings());
+            case COST_PER_MILLION_TOKENS -> prices(spec.sides()).flatMap(rates -> perToken(pair, rates));
+            case GOODPUT -> Goodput.times(pair, spec.policy().ceilings());
             default -> EqualWork.times(pair, metric);
         };
     }

@@ -1,9 +1,7 @@
 package dev.paceproof.judge.speed;
 
-import dev.paceproof.evidence.spec.TrialSpec;
-
 import dev.paceproof.evidence.spec.Policy;
-import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.judge.pairs.LaunchPair;
 import java.util.List;
 import java.util.Optional;
@@ -17,10 +15,7 @@ public record EfficiencyFigures(
         @Nullable PairedFigure costPerMillionTokens) {
     public static EfficiencyFigures of(List<LaunchPair> pairs, TrialSpec spec, StoppingRule rule) {
         Function<Policy.PrimaryMetric, Optional<PairedFigure>> figure = metric -> PairedFigure.of(
-                pairs.stream()
-                        .map(pair -> Efficiency.times(pair, metric, spec))
-                        .toList(),
-                rule);
+                pairs.stream().map(pair -> Efficiency.times(pair, metric, spec)).toList(), rule);
         List<Optional<Efficiency.Covers>> covers =
                 pairs.stream().map(Efficiency::covers).distinct().toList();
         Optional<PairedFigure> energy =

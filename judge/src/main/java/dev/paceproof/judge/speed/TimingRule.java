@@ -1,11 +1,8 @@
 package dev.paceproof.judge.speed;
 
-import dev.paceproof.evidence.spec.TrialSpec;
-
 import dev.paceproof.evidence.spec.Policy;
-import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.judge.pairs.LaunchPair;
-import java.util.List;
 import java.util.Optional;
 
 /** Turns a pair of launches into the two times that are compared. */

@@ -75,7 +75,14 @@ public enum Code {
     NOT_SCREENED,
     UNFINISHED,
 
-NO_EFFECT, EFFECT_NOT_SHOWN, BUILD_FAILED, NOT_PROMISING, ENDS_ALIKE, NOT_CONFIRMED, SKIPPED_VERSIONS, LAUNCH_BUDGET_ENDED;
+    NO_EFFECT,
+    EFFECT_NOT_SHOWN,
+    BUILD_FAILED,
+    NOT_PROMISING,
+    ENDS_ALIKE,
+    NOT_CONFIRMED,
+    SKIPPED_VERSIONS,
+    LAUNCH_BUDGET_ENDED;
 
     /** That of a verdict on speed alone. */
     public static Code ofSpeed(Verdict verdict) {

@@ -20,7 +20,7 @@ public enum TimePart {
     SAMPLING("sampling checks"),
     COVERAGE("coverage pass"),
     SUITES("suites"),
- LOAD_SEARCH("search for the highest load"),
+    LOAD_SEARCH("search for the highest load"),
     SCORING("scoring"),
     /** Stopping engines, Paceproof's own work, and a launch that was cut short. */
     OTHER("stopping and the rest");
@@ -42,7 +42,7 @@ public enum TimePart {
             case WARMUP -> WARMUP;
             case LOAD -> TIMED_LOAD;
             case TOP_UP, GREEDY_LOAD, DAMAGE, DAMAGE_REPEAT, REASONED -> UNTIMED_LOAD;
- case LOAD_SEARCH -> LOAD_SEARCH;
+            case LOAD_SEARCH -> LOAD_SEARCH;
             case CHAT_WARMUP, CHAT, THROUGHPUT_WARMUP, THROUGHPUT -> CHAT_AND_GRID;
             case SAMPLING_GREEDY, SAMPLING_COLD, SAMPLING_HOT -> SAMPLING;
             case COVERAGE_SIZING, COVERAGE, COVERAGE_CACHE -> COVERAGE;

@@ -39,7 +39,8 @@ public record Untested(Behaviour code, @FreeText String reason) {
         MIN_P("min_p"),
         PENALTIES("penalties"),
 
-        SERVER_SETTINGS("the servers' settings"), EFFECT("that the change took effect");
+        SERVER_SETTINGS("the servers' settings"),
+        EFFECT("that the change took effect");
 
         private final String words;
 

@@ -32,12 +32,20 @@ public record PlannedRequest(
     }
 
     /** With its index, and those of its later turns, that much higher. */
-public PlannedRequest shiftedBy(long offset) {
- FollowUp next = followUp;
- return new PlannedRequest(index + offset, tier, prompt, maxTokens, arrivalUs, next == null ? null : answer -> next.after(answer).shiftedBy(offset), thinkUs, round);
-}
+    public PlannedRequest shiftedBy(long offset) {
+        FollowUp next = followUp;
+        return new PlannedRequest(
+                index + offset,
+                tier,
+                prompt,
+                maxTokens,
+                arrivalUs,
+                next == null ? null : answer -> next.after(answer).shiftedBy(offset),
+                thinkUs,
+                round);
+    }
 
-/** Makes the next turn once this one has completed. It runs on an event loop, so it must not block. */
+    /** Makes the next turn once this one has completed. It runs on an event loop, so it must not block. */
     @FunctionalInterface
     public interface FollowUp {
         PlannedRequest after(String answer);

@@ -22,8 +22,8 @@ public record Chart(
         DOTS,
         LINE,
         LINE_WITH_DOTS,
-/** Marks points of another series. */
-RINGS,
+        /** Marks points of another series. */
+        RINGS,
         /** The area between each point's {@code y} and {@code upperY}. */
         BAND
     }

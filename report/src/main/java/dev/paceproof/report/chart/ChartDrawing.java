@@ -47,7 +47,8 @@ public final class ChartDrawing {
     }
 
     private static String classes(Chart.Series series) {
-        return "c" + series.colour() + (series.mark() == Chart.Mark.BAND ? " band" : series.mark() == Chart.Mark.RINGS ? " ring" : "");
+        return "c" + series.colour()
+                + (series.mark() == Chart.Mark.BAND ? " band" : series.mark() == Chart.Mark.RINGS ? " ring" : "");
     }
 
     private DomContent svg() {

@@ -74,24 +74,29 @@ public final class ComparePage {
     }
 
     /** What shows a failure, for a page whose job rests on this comparison. */
-public static List<Part> failure(Judgement judgement) {
- CompareResult result = judgement.result();
- return Stream.concat(TrialParts.failures(result.failures()).stream(), GateParts.failure(result.gates()).stream()).toList();
-}
+    public static List<Part> failure(Judgement judgement) {
+        CompareResult result = judgement.result();
+        return Stream.concat(
+                        TrialParts.failures(result.failures()).stream(), GateParts.failure(result.gates()).stream())
+                .toList();
+    }
 
-/** Its figures and gates, for such a page. */
-public static List<Part> figures(Judgement judgement) {
- CompareResult result = judgement.result();
- List<Part> parts = new ArrayList<>();
- if (result.pairs() > 0) {
-  parts.addAll(List.of(new Part.Heading("The fresh pairs"), new Part.Charts(CompareCharts.of(result, judgement)), CompareTables.sides(result)));
-  parts.addAll(GateParts.list("Gates", result.gates()));
-  parts.addAll(ScopeParts.untested(result.untested()));
- }
- return parts;
-}
+    /** Its figures and gates, for such a page. */
+    public static List<Part> figures(Judgement judgement) {
+        CompareResult result = judgement.result();
+        List<Part> parts = new ArrayList<>();
+        if (result.pairs() > 0) {
+            parts.addAll(List.of(
+                    new Part.Heading("The fresh pairs"),
+                    new Part.Charts(CompareCharts.of(result, judgement)),
+                    CompareTables.sides(result)));
+            parts.addAll(GateParts.list("Gates", result.gates()));
+            parts.addAll(ScopeParts.untested(result.untested()));
+        }
+        return parts;
+    }
 
-private static Part tiles(CompareResult result) {
+    private static Part tiles(CompareResult result) {
         List<Double> interval = result.scoreInterval();
         boolean counts = result.verdict() != Verdict.INCORRECT && result.verdict() != Verdict.INVALID;
         return new Part.Tiles(List.of(

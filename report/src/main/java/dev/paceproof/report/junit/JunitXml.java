@@ -1,7 +1,5 @@
 package dev.paceproof.report.junit;
 
-import dev.paceproof.judge.result.SearchResult;
-
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.BenchResult;
@@ -10,6 +8,7 @@ import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.result.SearchResult;
 import dev.paceproof.judge.verdict.Gate;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;

@@ -152,7 +152,8 @@ public final class TrialParts {
             case WEIGHTED_TIERS -> "time of a request, by weighted tiers, ms";
             case MEDIAN_REQUEST -> "time of the median request, ms";
             case TTFT_MS -> "mean first token, ms";
-            case GOODPUT -> "time per request at the highest goodput, ms"; case TPOT_MS -> "mean per output token, ms";
+            case GOODPUT -> "time per request at the highest goodput, ms";
+            case TPOT_MS -> "mean per output token, ms";
             case JOULES_PER_TOKEN -> "energy, J per output token";
             case COST_PER_MILLION_TOKENS -> "cost per million output tokens";
         };

@@ -39,9 +39,11 @@ public final class Section {
     }
 
     /** Whether the key is one that may stand here. */
-public boolean declares(Key<?> key) { return group.keys().contains(key); }
+    public boolean declares(Key<?> key) {
+        return group.keys().contains(key);
+    }
 
-public boolean has(Key<?> key) {
+    public boolean has(Key<?> key) {
         return get(key).isPresent();
     }
 

@@ -67,9 +67,11 @@ public final class Settings {
         }
     }
 
-    public boolean isOverridden(Key<?> key) { return flags.containsKey(key.path()); }
+    public boolean isOverridden(Key<?> key) {
+        return flags.containsKey(key.path());
+    }
 
-/** Sets a key, unless a flag has. */
+    /** Sets a key, unless a flag has. */
     public void unlessGiven(Key<?> key, String origin, @Nullable Object text) {
         if (!flags.containsKey(key.path())) {
             override(key, origin, text);

@@ -28,10 +28,17 @@ public final class AblationKeys {
             Type.ListOf.commaSeparated(new Type.Anything()),
             "The levels of the flag or the variable; null leaves the baseline as it is."));
 
-    static final Key<Value> RANGE = FACTOR.add(Key.of("range", Type.ListOf.items(new Type.Text()).readBy(value -> value), "In place of values: the lowest and the highest, as [16, 512] or 16..512."));
-static final Key<Value> STEP = FACTOR.add(Key.of("step", new Type.Text().readBy(value -> value), "From one value of a range to the next: 16 adds, and x2 multiplies.").computedDefault("x2 from a ratio of 8 between whole numbers; otherwise about eight even steps"));
+    static final Key<Value> RANGE = FACTOR.add(Key.of(
+            "range",
+            Type.ListOf.items(new Type.Text()).readBy(value -> value),
+            "In place of values: the lowest and the highest, as [16, 512] or 16..512."));
+    static final Key<Value> STEP = FACTOR.add(Key.of(
+                    "step",
+                    new Type.Text().readBy(value -> value),
+                    "From one value of a range to the next: 16 adds, and x2 multiplies.")
+            .computedDefault("x2 from a ratio of 8 between whole numbers; otherwise about eight even steps"));
 
-public static final KeyGroup TOP = KeyGroup.top().include(List.of(JobKeys.BASELINE.key()));
+    public static final KeyGroup TOP = KeyGroup.top().include(List.of(JobKeys.BASELINE.key()));
 
     static final Key<Map<String, Value>> VARIANTS = TOP.add(
             Key.of("variants", new Type.MapOf(new Type.Nested(SideKeys.SIDE)), "By label. Each extends the baseline.")

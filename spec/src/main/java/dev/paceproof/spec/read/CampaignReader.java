@@ -30,7 +30,9 @@ public final class CampaignReader {
 
     static Side baseline(Section root, Path folder, ModelSources models) {
         Side side = SideReader.read(root, JobKeys.BASELINE, folder, models);
-        if (!side.hosting().before().isEmpty() || !side.hosting().after().isEmpty() || side.expect().count() > 0) {
+        if (!side.hosting().before().isEmpty()
+                || !side.hosting().after().isEmpty()
+                || side.expect().count() > 0) {
             throw root.error(
                     "has before, after or expect. A campaign runs on every submitter's machine too, and nothing in it may run unconfined. Take it out.");
         }

@@ -1,18 +1,17 @@
 package dev.paceproof.spec.read;
 
-import java.util.Comparator;
-import dev.paceproof.evidence.spec.Side;
-import dev.paceproof.evidence.spec.TunePlan;
-import dev.paceproof.spec.input.Units;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.evidence.spec.Ablation;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.TunePlan;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Section;
+import dev.paceproof.spec.input.Units;
 import dev.paceproof.spec.input.Value;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,9 +75,12 @@ final class Factors {
         } else if (given.equals(List.of(AblationKeys.FLAG, AblationKeys.VALUES))
                 || given.equals(List.of(AblationKeys.VARIABLE, AblationKeys.VALUES))) {
             section.read(AblationKeys.VALUES).forEach(each -> levels.add(valued(name, section, each)));
-        } else if (section.has(AblationKeys.RANGE) && section.has(AblationKeys.FLAG) != section.has(AblationKeys.VARIABLE) && given.size() == (section.has(AblationKeys.STEP) ? 3 : 2)) {
- Ranges.values(section.get(AblationKeys.RANGE).orElseThrow(), section.get(AblationKeys.STEP)).forEach(each -> levels.add(valued(name, section, each)));
-} else if (SideKeys.SIDE.keys().containsAll(given) && !given.isEmpty()) {
+        } else if (section.has(AblationKeys.RANGE)
+                && section.has(AblationKeys.FLAG) != section.has(AblationKeys.VARIABLE)
+                && given.size() == (section.has(AblationKeys.STEP) ? 3 : 2)) {
+            Ranges.values(section.get(AblationKeys.RANGE).orElseThrow(), section.get(AblationKeys.STEP))
+                    .forEach(each -> levels.add(valued(name, section, each)));
+        } else if (SideKeys.SIDE.keys().containsAll(given) && !given.isEmpty()) {
             levels.add(new Level("off", "", null));
             levels.add(new Level("on", name, Section.of(value, path, SideKeys.SIDE)));
         }
@@ -113,19 +115,35 @@ final class Factors {
     }
 
     /** For a tuning. The function gives the baseline with one section laid over it. */
-List<TunePlan.Factor> searched(Side base, Function<Section, Side> extended) {
- return factors.stream().map(factor -> {
-  boolean ordered = factor.changes().size() > 1 && factor.changes().stream().allMatch(level -> Units.number(level.name()).isPresent());
-  Stream<TunePlan.Level> changes = factor.changes().stream().sorted(Comparator.comparingDouble(level -> ordered ? Units.number(level.name()).orElseThrow() : 0))
-    .map(level -> new TunePlan.Level(level.name(), extended.apply(requireNonNull(level.section()))));
-  if (factor.levels().size() > Ranges.MOST_VALUES || factors.size() > SearchKeys.MOST_FACTORS) {
-   throw map.error("may have at most " + SearchKeys.MOST_FACTORS + " factors, of at most " + Ranges.MOST_VALUES + " levels each.");
-  }
-  return new TunePlan.Factor(factor.name(), ordered, Stream.concat(Stream.of(new TunePlan.Level(factor.neutral().name(), base)), changes).toList());
- }).toList();
-}
+    List<TunePlan.Factor> searched(Side base, Function<Section, Side> extended) {
+        return factors.stream()
+                .map(factor -> {
+                    boolean ordered = factor.changes().size() > 1
+                            && factor.changes().stream()
+                                    .allMatch(
+                                            level -> Units.number(level.name()).isPresent());
+                    Stream<TunePlan.Level> changes = factor.changes().stream()
+                            .sorted(Comparator.comparingDouble(level ->
+                                    ordered ? Units.number(level.name()).orElseThrow() : 0))
+                            .map(level ->
+                                    new TunePlan.Level(level.name(), extended.apply(requireNonNull(level.section()))));
+                    if (factor.levels().size() > Ranges.MOST_VALUES || factors.size() > SearchKeys.MOST_FACTORS) {
+                        throw map.error("may have at most " + SearchKeys.MOST_FACTORS + " factors, of at most "
+                                + Ranges.MOST_VALUES + " levels each.");
+                    }
+                    return new TunePlan.Factor(
+                            factor.name(),
+                            ordered,
+                            Stream.concat(
+                                            Stream.of(new TunePlan.Level(
+                                                    factor.neutral().name(), base)),
+                                            changes)
+                                    .toList());
+                })
+                .toList();
+    }
 
-List<Ablation.Factor> described() {
+    List<Ablation.Factor> described() {
         return factors.stream()
                 .map(factor -> {
                     boolean meetsNeutral =
@@ -184,7 +202,8 @@ List<Ablation.Factor> described() {
         for (Factor factor : factors) {
             if ((long) rows.size() * factor.levels().size() > most + 1) {
                 throw map.error(
-                        "makes a grid of more than " + most + " variants. Use design: one-at-a-time, or fewer levels. `paceproof tune` searches a grid of any size.");
+                        "makes a grid of more than " + most
+                                + " variants. Use design: one-at-a-time, or fewer levels. `paceproof tune` searches a grid of any size.");
             }
             rows = rows.stream()
                     .flatMap(row -> factor.levels().stream()

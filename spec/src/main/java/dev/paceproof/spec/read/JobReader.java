@@ -1,12 +1,9 @@
 package dev.paceproof.spec.read;
 
-import dev.paceproof.evidence.spec.Ceilings;
-import java.util.Optional;
-import dev.paceproof.spec.input.Value;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.spec.Ceilings;
 import dev.paceproof.evidence.spec.HubModel;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Policy;
@@ -19,9 +16,11 @@ import dev.paceproof.evidence.text.Format;
 import dev.paceproof.spec.input.Key;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Settings;
+import dev.paceproof.spec.input.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads a job's file and flags into a spec with every default resolved. */
@@ -44,8 +43,9 @@ public record JobReader(Job job) {
         } else if (job == Job.ROUND) {
             applyDefaults(root, Key.Use.CAMPAIGN);
         } else if (job == Job.TRY || job == Job.BISECT || job == Job.TUNE) {
-// Launches of different hours are set side by side, so all must have the same load.
-settings.override(PolicyKeys.FIT_LOAD, job.kind(), false); }
+            // Launches of different hours are set side by side, so all must have the same load.
+            settings.override(PolicyKeys.FIT_LOAD, job.kind(), false);
+        }
         TrialSpec shared = withoutSides(settings, root, environment, datasets);
         Section policy = root.section(PolicyKeys.SECTION);
         if (shared.policy().untimed() && job != Job.COMPARE) {
@@ -83,9 +83,9 @@ settings.override(PolicyKeys.FIT_LOAD, job.kind(), false); }
                         .toList());
             case ROUND -> shared.withSides(List.of(CampaignReader.baseline(root, settings.folder(), models)));
             case TRY -> new SearchReader(root, settings.folder(), models).attempt(shared);
-case BISECT -> new SearchReader(root, settings.folder(), models).bisection(shared);
-case TUNE -> new SearchReader(root, settings.folder(), models).tuning(shared);
-case ABLATE -> new AblationReader(root, settings.folder(), models).complete(shared);
+            case BISECT -> new SearchReader(root, settings.folder(), models).bisection(shared);
+            case TUNE -> new SearchReader(root, settings.folder(), models).tuning(shared);
+            case ABLATE -> new AblationReader(root, settings.folder(), models).complete(shared);
             case QUALIFY -> new QualificationReader(root, settings.folder(), models).complete(shared);
         };
         requireMeasurable(spec, policy);
@@ -94,10 +94,17 @@ case ABLATE -> new AblationReader(root, settings.folder(), models).complete(shar
 
     private static void requireMeasurable(TrialSpec spec, Section policy) {
         Ceilings ceilings = spec.policy().ceilings();
-if (spec.policy().primaryMetric() == Policy.PrimaryMetric.GOODPUT && (spec.workload().traffic().scheduled() || (ceilings.tiers().isEmpty() && ceilings.latency().equals(PolicyKeys.USUAL.ceilings().latency())))) {
- throw policy.get(PolicyKeys.PRIMARY_METRIC).orElseThrow().error("needs a ceiling on latency, such as --ttft-p99 2s, and a load by concurrency, with no rate or trace.");
-}
-for (Side side : spec.possibleSides()) {
+        if (spec.policy().primaryMetric() == Policy.PrimaryMetric.GOODPUT
+                && (spec.workload().traffic().scheduled()
+                        || (ceilings.tiers().isEmpty()
+                                && ceilings.latency()
+                                        .equals(PolicyKeys.USUAL.ceilings().latency())))) {
+            throw policy.get(PolicyKeys.PRIMARY_METRIC)
+                    .orElseThrow()
+                    .error(
+                            "needs a ceiling on latency, such as --ttft-p99 2s, and a load by concurrency, with no rate or trace.");
+        }
+        for (Side side : spec.possibleSides()) {
             String lack = switch (spec.policy().primaryMetric()) {
                 case COST_PER_MILLION_TOKENS ->
                     side.hosting().pricePerHour() == null
@@ -162,6 +169,8 @@ for (Side side : spec.possibleSides()) {
         }
     }
 
-/** The engine whose built-in flags a tuning's settings ask for. */
-public Optional<Value> space(Settings settings) { return settings.root(SpecKeys.of(Job.TUNE)).get(SearchKeys.SPACE); }
+    /** The engine whose built-in flags a tuning's settings ask for. */
+    public Optional<Value> space(Settings settings) {
+        return settings.root(SpecKeys.of(Job.TUNE)).get(SearchKeys.SPACE);
+    }
 }

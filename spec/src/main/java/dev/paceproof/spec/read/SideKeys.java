@@ -108,13 +108,21 @@ public final class SideKeys {
                     "What an hour of the side's hardware costs, as a bare number.")
             .details("See [energy and cost](energy-and-cost.md)."));
 
-    static final KeyGroup EXPECT = SIDE.section("expect", "What shows that the side's change took effect. Without it, the trial gives no verdict.");
-static final Key<List<String>> EXPECT_LOG = EXPECT.add(Key.of("log", Type.ListOf.items(new Type.Text()), "Texts that its log must hold, as written.").details("See [a change that did nothing](no-effect.md)."));
-static final Key<List<String>> EXPECT_METRICS = EXPECT.add(Key.of("metrics", EXPECT_LOG.type(), "Prometheus counters that must rise during the timed load."));
-static final Key<List<String>> EXPECT_COLLECT = EXPECT.add(Key.of("collect", EXPECT_LOG.type(), "Texts that its collect command must print."));
-static final Key<List<String>> COLLECT = SIDE.add(Key.of("collect", new Type.Words(), "Runs after the timed load, for expect.collect.").details("`{url}`, `{port}` and `{pid}` are expanded.").computedDefault("a qualification's collect"));
+    static final KeyGroup EXPECT = SIDE.section(
+            "expect", "What shows that the side's change took effect. Without it, the trial gives no verdict.");
+    static final Key<List<String>> EXPECT_LOG =
+            EXPECT.add(Key.of("log", Type.ListOf.items(new Type.Text()), "Texts that its log must hold, as written.")
+                    .details("See [a change that did nothing](no-effect.md)."));
+    static final Key<List<String>> EXPECT_METRICS = EXPECT.add(
+            Key.of("metrics", EXPECT_LOG.type(), "Prometheus counters that must rise during the timed load."));
+    static final Key<List<String>> EXPECT_COLLECT =
+            EXPECT.add(Key.of("collect", EXPECT_LOG.type(), "Texts that its collect command must print."));
+    static final Key<List<String>> COLLECT =
+            SIDE.add(Key.of("collect", new Type.Words(), "Runs after the timed load, for expect.collect.")
+                    .details("`{url}`, `{port}` and `{pid}` are expanded.")
+                    .computedDefault("a qualification's collect"));
 
-/** The keys that mean nothing for a plain command. */
+    /** The keys that mean nothing for a plain command. */
     static final List<Key<?>> CONTAINER_OPTIONS = List.of(RUNTIME, MOUNTS, SHM_SIZE, RUNTIME_OPTIONS);
 
     private SideKeys() {}

@@ -1,10 +1,8 @@
 package dev.paceproof.spec.read;
 
-import dev.paceproof.evidence.spec.Expectations;
-import java.util.function.Function;
-
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Expectations;
 import dev.paceproof.evidence.spec.Hosting;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Origin;
@@ -23,6 +21,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -225,22 +224,44 @@ final class SideReader {
                         .map(SideKeys.START_TIMEOUT::read)
                         .orElse(defaultTimeoutMs),
                 given(SideKeys.ARTIFACT).orElse(null),
-                hosted.map(pinned, url -> url), expectations(source));
+                hosted.map(pinned, url -> url),
+                expectations(source));
     }
 
     /** Every section's expectations hold. */
-private Expectations expectations(SideSource source) {
- Function<Key<List<String>>, List<String>> texts = key -> layers.stream().flatMap(layer -> layer.section(SideKeys.EXPECT).given(key).stream()).flatMap(List::stream).distinct().toList();
- Expectations expected = new Expectations(texts.apply(SideKeys.EXPECT_LOG), texts.apply(SideKeys.EXPECT_METRICS), texts.apply(SideKeys.EXPECT_COLLECT), List.of());
- List<String> command = given(SideKeys.COLLECT).or(() -> root.declares(QualificationKeys.COLLECT) ? root.given(QualificationKeys.COLLECT) : Optional.empty()).orElse(List.of());
- String problem = expected.count() > SideKeys.MOST_COMMANDS || Stream.of(expected.log(), expected.collect()).flatMap(List::stream).anyMatch(String::isBlank) ? "must list at most " + SideKeys.MOST_COMMANDS + " things, none of them empty."
-   : !expected.log().isEmpty() && source instanceof SideSource.Url ? "looks in a log, and a url has none. Use metrics or collect."
-   : !expected.collect().isEmpty() && command.isEmpty() ? "looks in the output of a collect command, and the side has none. Give it one." : null;
- if (problem != null) { throw nearest(SideKeys.EXPECT.key()).orElseThrow().error(problem); }
- return expected.collect().isEmpty() ? expected : expected.withCommand(command);
-}
+    private Expectations expectations(SideSource source) {
+        Function<Key<List<String>>, List<String>> texts = key -> layers.stream()
+                .flatMap(layer -> layer.section(SideKeys.EXPECT).given(key).stream())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        Expectations expected = new Expectations(
+                texts.apply(SideKeys.EXPECT_LOG),
+                texts.apply(SideKeys.EXPECT_METRICS),
+                texts.apply(SideKeys.EXPECT_COLLECT),
+                List.of());
+        List<String> command = given(SideKeys.COLLECT)
+                .or(() -> root.declares(QualificationKeys.COLLECT)
+                        ? root.given(QualificationKeys.COLLECT)
+                        : Optional.empty())
+                .orElse(List.of());
+        String problem = expected.count() > SideKeys.MOST_COMMANDS
+                        || Stream.of(expected.log(), expected.collect())
+                                .flatMap(List::stream)
+                                .anyMatch(String::isBlank)
+                ? "must list at most " + SideKeys.MOST_COMMANDS + " things, none of them empty."
+                : !expected.log().isEmpty() && source instanceof SideSource.Url
+                        ? "looks in a log, and a url has none. Use metrics or collect."
+                        : !expected.collect().isEmpty() && command.isEmpty()
+                                ? "looks in the output of a collect command, and the side has none. Give it one."
+                                : null;
+        if (problem != null) {
+            throw nearest(SideKeys.EXPECT.key()).orElseThrow().error(problem);
+        }
+        return expected.collect().isEmpty() ? expected : expected.withCommand(command);
+    }
 
-private <T> Optional<T> given(Key<T> key) {
+    private <T> Optional<T> given(Key<T> key) {
         return nearest(key).map(key::read);
     }
 

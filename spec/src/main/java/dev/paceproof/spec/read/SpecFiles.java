@@ -1,18 +1,24 @@
 package dev.paceproof.spec.read;
 
-import java.util.stream.Stream;
-
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.spec.input.Settings;
+import java.util.stream.Stream;
 
 /** Tells from its keys which job can read a file. An ablation with factors reads as a tuning, which has no limit on them. */
 public final class SpecFiles {
     private SpecFiles() {}
 
     public static Job jobOf(Settings settings) {
-        if (settings.has(SearchKeys.VERSIONS)) { return Job.BISECT; }
-if (Stream.of(AblationKeys.FACTORS, SearchKeys.MAX_LAUNCHES, SearchKeys.SPACE).anyMatch(settings::has)) { return Job.TUNE; }
-if (settings.has(AblationKeys.VARIANTS)) { return Job.ABLATE; }
+        if (settings.has(SearchKeys.VERSIONS)) {
+            return Job.BISECT;
+        }
+        if (Stream.of(AblationKeys.FACTORS, SearchKeys.MAX_LAUNCHES, SearchKeys.SPACE)
+                .anyMatch(settings::has)) {
+            return Job.TUNE;
+        }
+        if (settings.has(AblationKeys.VARIANTS)) {
+            return Job.ABLATE;
+        }
         if (settings.has(QualificationKeys.REFERENCES)) {
             return Job.QUALIFY;
         }

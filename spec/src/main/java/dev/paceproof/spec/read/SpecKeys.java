@@ -15,7 +15,10 @@ public final class SpecKeys {
             case COMPARE -> List.of(JobKeys.BASELINE.key(), JobKeys.CANDIDATE.key());
             case ABLATE -> AblationKeys.TOP.keys();
             case QUALIFY -> QualificationKeys.TOP.keys();
-            case ROUND -> CampaignKeys.TOP.keys(); case TRY -> List.of(JobKeys.BASELINE.key(), JobKeys.CANDIDATE.key()); case BISECT -> SearchKeys.BISECT.keys(); case TUNE -> SearchKeys.TUNE.keys();
+            case ROUND -> CampaignKeys.TOP.keys();
+            case TRY -> List.of(JobKeys.BASELINE.key(), JobKeys.CANDIDATE.key());
+            case BISECT -> SearchKeys.BISECT.keys();
+            case TUNE -> SearchKeys.TUNE.keys();
         };
         return KeyGroup.top()
                 .include(List.of(JobKeys.NAME))

@@ -36,7 +36,10 @@ final class JsonSchemas {
                 case COMPARE -> "comparison";
                 case ABLATE -> "ablation";
                 case QUALIFY -> "qualification";
-                case ROUND -> "campaign"; case TRY -> "ledger of attempts"; case BISECT -> "bisection"; case TUNE -> "tuning";
+                case ROUND -> "campaign";
+                case TRY -> "ledger of attempts";
+                case BISECT -> "bisection";
+                case TUNE -> "tuning";
             };
             files.put(new JobReader(job).schema(), new JsonSchemas(job == Job.COMPARE).file(title, SpecKeys.of(job)));
         }

@@ -51,9 +51,17 @@ final class KeysPage {
         PolicyKeys.CEILING_FLAGS.forEach(key -> page.append("| " + flags(key) + " | `" + key.path() + "` |\n"));
         table("Ablation", "In place of `candidate`.", own(AblationKeys.TOP, SpecKeys.of(Job.COMPARE)), true);
         table("Factor", "A factor has a side's keys, or these.", own(AblationKeys.FACTOR, SideKeys.SIDE), true);
-        table("Tuning", "In place of `candidate`. Its `factors` are an ablation's, and may be left out.", own(SearchKeys.TUNE, AblationKeys.TOP), true);
-table("Bisection", "In place of `baseline` and `candidate`. A file for `try` is a comparison's, with no `candidate`.", SearchKeys.BISECT.keys(), true);
-table("Qualification", "In place of `baseline`.", own(QualificationKeys.TOP, SpecKeys.of(Job.COMPARE)), true);
+        table(
+                "Tuning",
+                "In place of `candidate`. Its `factors` are an ablation's, and may be left out.",
+                own(SearchKeys.TUNE, AblationKeys.TOP),
+                true);
+        table(
+                "Bisection",
+                "In place of `baseline` and `candidate`. A file for `try` is a comparison's, with no `candidate`.",
+                SearchKeys.BISECT.keys(),
+                true);
+        table("Qualification", "In place of `baseline`.", own(QualificationKeys.TOP, SpecKeys.of(Job.COMPARE)), true);
         table("Campaign", "In place of `candidate`.", own(CampaignKeys.TOP, SpecKeys.of(Job.COMPARE)), true);
         table(
                 "Bench",

@@ -1,7 +1,5 @@
 package dev.paceproof.testing.planted;
 
-import dev.paceproof.evidence.spec.Expectations;
-
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.requests.Capabilities;
@@ -9,6 +7,7 @@ import dev.paceproof.evidence.requests.FirstReleaseTraits;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.Build;
+import dev.paceproof.evidence.spec.Expectations;
 import dev.paceproof.evidence.spec.Hosting;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Origin;
@@ -50,7 +49,8 @@ public final class PlantedSide {
 
     public String model = "model";
     public boolean simulated;
-    public Hosting hosting = Hosting.PLAIN; public Expectations expect = Expectations.NONE;
+    public Hosting hosting = Hosting.PLAIN;
+    public Expectations expect = Expectations.NONE;
 
     private final List<Consumer<PlantedLaunch>> launchEdits = new ArrayList<>();
     private final List<Consumer<PlantedAnswer>> answerEdits = new ArrayList<>();
@@ -137,7 +137,9 @@ public final class PlantedSide {
                 List.of("/sources"),
                 null,
                 60_000,
-                artifact, hosting, expect);
+                artifact,
+                hosting,
+                expect);
     }
 
     private SideSource source(boolean builtFromSource) {

@@ -1,7 +1,5 @@
 package dev.paceproof.trial.jobs;
 
-import dev.paceproof.judge.result.SearchResult;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,6 +20,7 @@ import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.result.SearchResult;
 import dev.paceproof.judge.verdict.TimePart;
 import dev.paceproof.judge.verdict.TimeSpent;
 import dev.paceproof.judge.verdict.Verdict;
@@ -177,7 +176,8 @@ record History(List<RunFolder> runs, TrialSpec spec, TrialIdentity identity) {
             case CompareResult own -> own.launches();
             case AblationResult own -> own.launches();
             case QualificationResult own -> own.launches();
-            case RoundResult own -> own.launches(); case SearchResult own -> own.launches();
+            case RoundResult own -> own.launches();
+            case SearchResult own -> own.launches();
             case CheckResult _, BenchResult _ -> 0;
         };
     }

@@ -1,7 +1,5 @@
 package dev.paceproof.trial.jobs;
 
-import dev.paceproof.judge.result.SearchResult;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,6 +21,7 @@ import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.judge.result.SearchResult;
 import dev.paceproof.judge.resume.ResumeAdvice;
 import dev.paceproof.judge.resume.SpoiltLaunches;
 import dev.paceproof.judge.resume.Standing;

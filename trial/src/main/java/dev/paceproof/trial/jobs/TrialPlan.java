@@ -95,7 +95,8 @@ public record TrialPlan(
                 launches.fewest() * SHORTEST_LAUNCH_MS
                         + launches.loaded() * scheduleMs(masked.workload().traffic()),
                 pairMs == null ? 0 : masked.policy().fewestPairs() * (pairMs / 2));
-        int topUp = job == Job.ABLATE || job == Job.ROUND ? BlockPlan.screenTopUp(masked, rules)
+        int topUp = job == Job.ABLATE || job == Job.ROUND
+                ? BlockPlan.screenTopUp(masked, rules)
                 : BlockPlan.firstTopUp(masked, rules);
         Long seed = masked.seed();
         LoadSample sample = LoadSample.of(

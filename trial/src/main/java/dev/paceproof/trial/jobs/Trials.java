@@ -1,16 +1,12 @@
 package dev.paceproof.trial.jobs;
 
-import dev.paceproof.evidence.trial.Revision;
-import dev.paceproof.evidence.spec.SearchPlan;
-import dev.paceproof.evidence.identity.SecretValues;
-import dev.paceproof.evidence.spec.TryPlan;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.process.Programs;
 import dev.paceproof.evidence.identity.Fingerprint;
 import dev.paceproof.evidence.identity.Host;
+import dev.paceproof.evidence.identity.SecretValues;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
@@ -20,10 +16,13 @@ import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Qualification;
+import dev.paceproof.evidence.spec.SearchPlan;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
+import dev.paceproof.evidence.spec.TryPlan;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Continuation;
+import dev.paceproof.evidence.trial.Revision;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.evidence.trial.TrialIdentity;
@@ -95,7 +94,9 @@ public final class Trials {
     public TrialPlan plan(TrialSpec spec, @Nullable Path specFile, @Nullable Path out) throws InterruptedException {
         requirePrograms(spec);
         machine.requireFit(spec);
-if (spec.plan() instanceof TryPlan attempt) { Fingerprint _ = machine.fingerprint(attempt.candidate()); }
+        if (spec.plan() instanceof TryPlan attempt) {
+            Fingerprint _ = machine.fingerprint(attempt.candidate());
+        }
         builds.check(spec);
 
         TrialPlan plan = TrialPlan.of(
@@ -134,12 +135,17 @@ if (spec.plan() instanceof TryPlan attempt) { Fingerprint _ = machine.fingerprin
         plan.knownFailures().forEach(failure -> progress.note(failure.sentence()));
         // A build or a download would disturb another's trial.
         try (Machine.Lock _ = lock(given)) {
-            SortedMap<String, Revision> commits = builds.commits(given.sides()); TrialSpec built = builds.build(given); prepare(built);
+            SortedMap<String, Revision> commits = builds.commits(given.sides());
+            TrialSpec built = builds.build(given);
+            prepare(built);
             // Read again, since the wait for the lock can be long. Large files' hashes are remembered.
-            TrialIdentity identity = identify(built, specFile).with(commits); TrialSpec spec = RememberedLaunch.ifStillTrue(built, identity, machine.describe()); RunHeader header = RunHeader.start(
+            TrialIdentity identity = identify(built, specFile).with(commits);
+            TrialSpec spec = RememberedLaunch.ifStillTrue(built, identity, machine.describe());
+            RunHeader header = RunHeader.start(
                     Job.of(spec).kind(), judgeVersion, spec.name(), spec.seed(), machine.describe(), version, clock);
             TrialFiles files = new TrialFiles(runs.create(out, header, Secrets.mask(spec, header.seed())));
-            RememberedLaunch.copyInto(files, spec); files.writeIdentity(identity);
+            RememberedLaunch.copyInto(files, spec);
+            files.writeIdentity(identity);
             started.accept(files.folder());
             return loop(spec, files);
         }
@@ -195,8 +201,9 @@ if (spec.plan() instanceof TryPlan attempt) { Fingerprint _ = machine.fingerprin
             TrialIdentity identity = files.identity();
             requireUnchanged(folder, recorded, identity);
             TrialSpec spec = restated || Json.pretty(recorded).contains(Secrets.MASK)
-                    ? withSecrets(folder, recorded, respecified.apply(identity)) : recorded;
-runs.markRunning(folder);
+                    ? withSecrets(folder, recorded, respecified.apply(identity))
+                    : recorded;
+            runs.markRunning(folder);
             requireSameSides(folder, identity, spec);
             prepare(spec);
             if (!folder.finished()) {
@@ -241,19 +248,27 @@ runs.markRunning(folder);
 
     private Outcome loop(TrialSpec spec, TrialFiles files) throws InterruptedException {
 
-        try { return new Outcome(files.folder(), new TrialLoop(
-                                machine,
-                                LaunchContext.of(
-                                        spec,
-                                        versions.require(
-                                                files.folder().header().judgeVersion(),
-                                                files.folder().root().toString()),
-                                        files,
-                                        home,
-                                        clock,
-                                        null),
-                                evidence -> BlockPlanners.of(evidence, versions), progress, new SearchCasting(spec, builds, machine, progress))
-                        .run()); } finally { runs.markStopped(files.folder()); }
+        try {
+            return new Outcome(
+                    files.folder(),
+                    new TrialLoop(
+                                    machine,
+                                    LaunchContext.of(
+                                            spec,
+                                            versions.require(
+                                                    files.folder().header().judgeVersion(),
+                                                    files.folder().root().toString()),
+                                            files,
+                                            home,
+                                            clock,
+                                            null),
+                                    evidence -> BlockPlanners.of(evidence, versions),
+                                    progress,
+                                    new SearchCasting(spec, builds, machine, progress))
+                            .run());
+        } finally {
+            runs.markStopped(files.folder());
+        }
     }
 
     private Machine.Lock lock(TrialSpec spec) throws InterruptedException {
@@ -283,9 +298,14 @@ runs.markRunning(folder);
         }
     }
 
-    private TrialSpec withSecrets(RunFolder folder, TrialSpec recorded, TrialSpec restated) throws InterruptedException {
-// A search's sides come from a repository or a ledger, so only their secrets are taken from what is given again.
-TrialSpec given = recorded.plan() instanceof SearchPlan ? recorded.withEachSide(side -> SecretValues.restore(side, restated.possibleSides())).with(restated.workload()) : builds.build(restated);
+    private TrialSpec withSecrets(RunFolder folder, TrialSpec recorded, TrialSpec restated)
+            throws InterruptedException {
+        // A search's sides come from a repository or a ledger, so only their secrets are taken from what is given
+        // again.
+        TrialSpec given = recorded.plan() instanceof SearchPlan
+                ? recorded.withEachSide(side -> SecretValues.restore(side, restated.possibleSides()))
+                        .with(restated.workload())
+                : builds.build(restated);
         TrialSpec spec = new TrialSpec(
                 recorded.name(),
                 recorded.seed(),
@@ -297,7 +317,8 @@ TrialSpec given = recorded.plan() instanceof SearchPlan ? recorded.withEachSide(
                 recorded.policy(),
                 recorded.checks(),
                 recorded.plan() instanceof Qualification plan
-                        ? plan.withSecretsOf(given.plan(Qualification.class)) : recorded.plan() instanceof SearchPlan ? given.plan() : recorded.plan());
+                        ? plan.withSecretsOf(given.plan(Qualification.class))
+                        : recorded.plan() instanceof SearchPlan ? given.plan() : recorded.plan());
         if (!Json.pretty(Secrets.mask(spec, spec.seed())).equals(Json.pretty(recorded))) {
             throw refusal(
                     folder,
@@ -316,8 +337,9 @@ TrialSpec given = recorded.plan() instanceof SearchPlan ? recorded.withEachSide(
         identity.files().forEach((file, hash) -> {
             // The spec is in the evidence, so its file may be gone; one that is there and differs shows a changed mind.
             boolean needed = file.equals(recorded.workload().prompts().dataset());
-// An attempt's file is edited all day, and the ledger has frozen what counts.
-if ((needed || (Files.exists(Path.of(file)) && !(recorded.plan() instanceof TryPlan))) && !hash.equals(hashOf(Path.of(file)))) {
+            // An attempt's file is edited all day, and the ledger has frozen what counts.
+            if ((needed || (Files.exists(Path.of(file)) && !(recorded.plan() instanceof TryPlan)))
+                    && !hash.equals(hashOf(Path.of(file)))) {
                 throw refusal(folder, file + " has changed since the run began.");
             }
         });

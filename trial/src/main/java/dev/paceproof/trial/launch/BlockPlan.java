@@ -123,18 +123,40 @@ public record BlockPlan(
     }
 
     /** The same work, as the next block of a search of which this one's evidence was a part. */
-public BlockPlan within(TrialEvidence search, Purpose use, List<String> sides, boolean checked) {
- BlockPlan bare = next(search, use, sides);
- return new BlockPlan(bare.block, bare.attempt, use, sides, bare.seed, topUp, greedyRepeats, checked, false, baselineKnown, start);
-}
+    public BlockPlan within(TrialEvidence search, Purpose use, List<String> sides, boolean checked) {
+        BlockPlan bare = next(search, use, sides);
+        return new BlockPlan(
+                bare.block,
+                bare.attempt,
+                use,
+                sides,
+                bare.seed,
+                topUp,
+                greedyRepeats,
+                checked,
+                false,
+                baselineKnown,
+                start);
+    }
 
-/** One launch of a search, on the prompts of that seed, with none of the long checks. */
-public static BlockPlan look(TrialEvidence evidence, String side, long promptSeed, int topUp) {
- BlockPlan bare = next(evidence, Purpose.SCREEN, List.of(side));
- return new BlockPlan(bare.block, bare.attempt, Purpose.SCREEN, bare.order, promptSeed, topUp, 0, false, false, false, bare.start);
-}
+    /** One launch of a search, on the prompts of that seed, with none of the long checks. */
+    public static BlockPlan look(TrialEvidence evidence, String side, long promptSeed, int topUp) {
+        BlockPlan bare = next(evidence, Purpose.SCREEN, List.of(side));
+        return new BlockPlan(
+                bare.block,
+                bare.attempt,
+                Purpose.SCREEN,
+                bare.order,
+                promptSeed,
+                topUp,
+                0,
+                false,
+                false,
+                false,
+                bare.start);
+    }
 
-public BlockPlan from(StartState state) {
+    public BlockPlan from(StartState state) {
         return new BlockPlan(
                 block,
                 attempt,

@@ -1,7 +1,5 @@
 package dev.paceproof.trial.launch;
 
-import dev.paceproof.evidence.spec.SearchPlan;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -24,6 +22,7 @@ import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Qualification;
 import dev.paceproof.evidence.spec.RequestOptions;
+import dev.paceproof.evidence.spec.SearchPlan;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.trial.CheckOutcome;

@@ -272,7 +272,10 @@ public final class SideRunner {
                 new TimedSlices(turns, engine));
         turns.awaitChecks(engine);
         requireIdleWhilePaused();
-        if (spec.policy().primaryMetric() == Policy.PrimaryMetric.GOODPUT) { new LoadSearch(phases, planner, spec, plan.seed()).run(); } if (plan.topUp() > 0) {
+        if (spec.policy().primaryMetric() == Policy.PrimaryMetric.GOODPUT) {
+            new LoadSearch(phases, planner, spec, plan.seed()).run();
+        }
+        if (plan.topUp() > 0) {
             phases.load(Phase.TOP_UP, planner.untimed(plan.seed(), plan.topUp()));
         }
         if (plan.greedyRepeats() > 0) {
@@ -298,7 +301,7 @@ public final class SideRunner {
             recorder.release.collect();
         }
         new ExpectedEffects(context, side, engine, recorder).record();
-// Engines start workers as load arrives, so the tree is only whole now.
+        // Engines start workers as load arrives, so the tree is only whole now.
         List<ProcessIdentity> grown = engine.processes();
         recorder.processes = grown.size() > recorder.processes.size() ? grown : recorder.processes;
         if (plan.longChecks()) {

@@ -1,12 +1,11 @@
 package dev.paceproof.trial.loop;
 
-import java.util.Map;
-
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.trial.launch.BlockPlan;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
 
@@ -19,15 +18,20 @@ public interface BlockPlanner {
      *
      * @param place names it in a line of progress
      * @param timeLeft from the milliseconds spent in the block, text to append to that line
- * @param cast in a search, the sides that the block concerns, and first the one that the others are held to. Otherwise empty
+     * @param cast in a search, the sides that the block concerns, and first the one that the others are held to. Otherwise empty
      */
     record Run(BlockPlan plan, String place, LongFunction<String> timeLeft, List<String> cast) implements Next {
-public Run(BlockPlan plan, String place, LongFunction<String> timeLeft) { this(plan, place, timeLeft, List.of()); }
+        public Run(BlockPlan plan, String place, LongFunction<String> timeLeft) {
+            this(plan, place, timeLeft, List.of());
+        }
 
-public Run(BlockPlan plan, String place) { this(plan, place, _ -> ""); } }
+        public Run(BlockPlan plan, String place) {
+            this(plan, place, _ -> "");
+        }
+    }
 
-/** A side of the job's plan must join the run first. */
-record Add(String label, Map<String, String> levels) implements Next {}
+    /** A side of the job's plan must join the run first. */
+    record Add(String label, Map<String, String> levels) implements Next {}
 
     record End(Ending.Reason reason, String message) implements Next {
         public static final End JUDGED = new End(Ending.Reason.JUDGED, "");

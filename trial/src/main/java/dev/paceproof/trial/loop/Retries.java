@@ -23,7 +23,8 @@ final class Retries {
     private final LaunchContext context;
     private final TrialEvidence earlier;
     private final BlockPlan plan;
-    private final Progress progress; private final boolean patient;
+    private final Progress progress;
+    private final boolean patient;
     private final List<Launch> launches = new ArrayList<>();
     private final List<Launch> flakes = new ArrayList<>();
 
@@ -33,7 +34,8 @@ final class Retries {
     }
 
     /** A search's screen is not patient: a variant that does not start has answered what it was asked. */
-Retries(LaunchContext context, TrialEvidence earlier, BlockPlan plan, Progress progress, boolean patient) { this.patient = patient;
+    Retries(LaunchContext context, TrialEvidence earlier, BlockPlan plan, Progress progress, boolean patient) {
+        this.patient = patient;
         this.context = context;
         this.earlier = earlier;
         this.plan = plan;
@@ -55,10 +57,12 @@ Retries(LaunchContext context, TrialEvidence earlier, BlockPlan plan, Progress p
     }
 
     private synchronized Flakes.Remedy settle(Launch launch) {
-        Flakes.Remedy remedy = !patient && !launch.side().equals(context.spec().baselineName()) ? Flakes.Remedy.NONE : Flakes.after(
-                earlier.with(new Attempt(plan.block(), plan.attempt(), null, launches, flakes)),
-                context.rules(),
-                launch.record());
+        Flakes.Remedy remedy = !patient && !launch.side().equals(context.spec().baselineName())
+                ? Flakes.Remedy.NONE
+                : Flakes.after(
+                        earlier.with(new Attempt(plan.block(), plan.attempt(), null, launches, flakes)),
+                        context.rules(),
+                        launch.record());
         if (remedy == Flakes.Remedy.NONE) {
             launches.add(launch);
         } else {

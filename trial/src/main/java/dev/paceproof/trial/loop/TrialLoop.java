@@ -1,22 +1,20 @@
 package dev.paceproof.trial.loop;
 
-import dev.paceproof.evidence.trial.AddedSide;
-import dev.paceproof.evidence.spec.JobPlan;
-import java.util.Map;
-import dev.paceproof.evidence.trial.Purpose;
-import dev.paceproof.evidence.spec.TrialSpec;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.engine.launch.LocalLauncher;
+import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.Slicing;
+import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.AddedSide;
 import dev.paceproof.evidence.trial.Attempt;
 import dev.paceproof.evidence.trial.BlockRecord;
 import dev.paceproof.evidence.trial.Ending;
 import dev.paceproof.evidence.trial.Failure;
 import dev.paceproof.evidence.trial.Launch;
+import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.ScoringMethod;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
@@ -34,26 +32,38 @@ import dev.paceproof.trial.launch.Turns;
 import dev.paceproof.trial.machine.Machine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Runs blocks until the job's planner or the time budget says stop. It decides nothing itself. */
 public final class TrialLoop {
     private final Machine machine;
-    private final LaunchContext whole; private final Casting casting;
+    private final LaunchContext whole;
+    private final Casting casting;
     private final TrialFiles files;
     private final Function<TrialEvidence, BlockPlanner> planners;
     private final Progress progress;
     private final TimeBudget budget;
     private TrialEvidence evidence;
 
-/** That of the block in hand. */
-private LaunchContext context;
+    /** That of the block in hand. */
+    private LaunchContext context;
 
     public TrialLoop(
-            Machine machine, LaunchContext context, Function<TrialEvidence, BlockPlanner> planners, Progress progress) { this(machine, context, planners, progress, Casting.NONE); }
+            Machine machine, LaunchContext context, Function<TrialEvidence, BlockPlanner> planners, Progress progress) {
+        this(machine, context, planners, progress, Casting.NONE);
+    }
 
-public TrialLoop(Machine machine, LaunchContext context, Function<TrialEvidence, BlockPlanner> planners, Progress progress, Casting casting) { this.casting = casting; whole = context; this.machine = machine;
+    public TrialLoop(
+            Machine machine,
+            LaunchContext context,
+            Function<TrialEvidence, BlockPlanner> planners,
+            Progress progress,
+            Casting casting) {
+        this.casting = casting;
+        whole = context;
+        this.machine = machine;
         this.context = context;
         this.files = context.files();
         this.planners = planners;
@@ -94,18 +104,23 @@ public TrialLoop(Machine machine, LaunchContext context, Function<TrialEvidence,
         progress.reached(evidence);
         BlockPlanner.Next next = planners.apply(evidence).next(budget.leftMs());
         while (!(next instanceof BlockPlanner.End)) {
-if (next instanceof BlockPlanner.Add(String label, Map<String, String> levels)) {
- AddedSide added = casting.add(label, levels);
- files.writeSide(added);
- evidence = evidence.with(added);
- next = planners.apply(evidence).next(budget.leftMs());
- continue;
-}
-BlockPlanner.Run run = (BlockPlanner.Run) next;
-BlockPlan plan = run.plan();
-context = contextOf(run);
-long startMs = budget.elapsedMs();
-Retries retries = new Retries(context, run.cast().isEmpty() ? evidence : evidence.narrowedTo(context.spec(), evidence.attempts()), plan, progress, run.cast().isEmpty() || plan.purpose() != Purpose.SCREEN);
+            if (next instanceof BlockPlanner.Add(String label, Map<String, String> levels)) {
+                AddedSide added = casting.add(label, levels);
+                files.writeSide(added);
+                evidence = evidence.with(added);
+                next = planners.apply(evidence).next(budget.leftMs());
+                continue;
+            }
+            BlockPlanner.Run run = (BlockPlanner.Run) next;
+            BlockPlan plan = run.plan();
+            context = contextOf(run);
+            long startMs = budget.elapsedMs();
+            Retries retries = new Retries(
+                    context,
+                    run.cast().isEmpty() ? evidence : evidence.narrowedTo(context.spec(), evidence.attempts()),
+                    plan,
+                    progress,
+                    run.cast().isEmpty() || plan.purpose() != Purpose.SCREEN);
             if (!launchInTime(run, retries)) {
                 return new BlockPlanner.End(
                         Ending.Reason.TIME_BUDGET, "The time budget ended during block " + plan.block() + ".");
@@ -117,7 +132,8 @@ Retries retries = new Retries(context, run.cast().isEmpty() ? evidence : evidenc
             }
             if (retries.repeatsBlock()) {
                 files.sealLeftovers();
-                evidence = evidence.with(files.readAttempt(plan.block(), plan.attempt(), evidence.spec().sides()));
+                evidence = evidence.with(files.readAttempt(
+                        plan.block(), plan.attempt(), evidence.spec().sides()));
                 next = planners.apply(evidence).next(budget.leftMs());
                 continue;
             }
@@ -127,7 +143,8 @@ Retries retries = new Retries(context, run.cast().isEmpty() ? evidence : evidenc
                     retries.marked(new BlockRecord(
                             plan.paired(), plan.order(), budget.elapsedMs() - startMs, budget.elapsedMs())));
             // Read back, so that the verdict given now rests on the very bytes that `verify` will read.
-            evidence = evidence.with(files.readAttempt(plan.block(), plan.attempt(), evidence.spec().sides()));
+            evidence = evidence.with(files.readAttempt(
+                    plan.block(), plan.attempt(), evidence.spec().sides()));
             progress.reached(evidence);
             BlockPlanner planner = planners.apply(evidence);
             Attempt closed = evidence.attempts().getLast();
@@ -141,17 +158,28 @@ Retries retries = new Retries(context, run.cast().isEmpty() ? evidence : evidenc
     }
 
     /** To a launch, a block of a search is a block of a comparison between its cast. */
-private LaunchContext contextOf(BlockPlanner.Run run) throws InterruptedException {
- if (run.cast().isEmpty()) { return whole; }
- List<Side> sides = new ArrayList<>();
- for (String label : run.cast()) { sides.add(casting.ready(evidence, label)); }
- TrialSpec two = whole.spec().withSides(sides).with(JobPlan.COMPARE);
- return LaunchContext.of(run.plan().paired() ? two : two.with(two.checks().withoutCoverage()), whole.rules(), files, whole.home(), whole.clock(), null);
-}
+    private LaunchContext contextOf(BlockPlanner.Run run) throws InterruptedException {
+        if (run.cast().isEmpty()) {
+            return whole;
+        }
+        List<Side> sides = new ArrayList<>();
+        for (String label : run.cast()) {
+            sides.add(casting.ready(evidence, label));
+        }
+        TrialSpec two = whole.spec().withSides(sides).with(JobPlan.COMPARE);
+        return LaunchContext.of(
+                run.plan().paired() ? two : two.with(two.checks().withoutCoverage()),
+                whole.rules(),
+                files,
+                whole.home(),
+                whole.clock(),
+                null);
+    }
 
-/** Leaves the attempt unclosed, as a stopped run would. A failure in it still counts, and its answers do not. */
+    /** Leaves the attempt unclosed, as a stopped run would. A failure in it still counts, and its answers do not. */
     private void setAside(BlockPlan plan) {
-        for (Launch launch : files.readAttempt(plan.block(), plan.attempt(), evidence.spec().sides())
+        for (Launch launch : files.readAttempt(
+                        plan.block(), plan.attempt(), evidence.spec().sides())
                 .launches()) {
             if (launch.record().failure() == null) {
                 files.writeLaunch(plan.block(), plan.attempt(), context.terms().setAside(launch.record()));
@@ -180,8 +208,7 @@ private LaunchContext contextOf(BlockPlanner.Run run) throws InterruptedExceptio
         context.prompts().beginBlock();
         context.terms().beginBlock(evidence);
         List<Launch> done = new ArrayList<>();
-        BlockProgress watched =
-                new BlockProgress(run, evidence, LaunchCounts.of(whole.spec(), whole.rules()), budget);
+        BlockProgress watched = new BlockProgress(run, evidence, LaunchCounts.of(whole.spec(), whole.rules()), budget);
         String baseline = context.spec().baselineName();
         ScoringMethod method = evidence.launches(baseline).stream()
                 .flatMap(launch -> Stream.ofNullable(launch.record().scoringMethod()))

@@ -29,7 +29,8 @@ public final class BlockPlanners {
             case COMPARE -> new ComparePlanner(evidence, rules);
             case ABLATE -> AblationPlanner.ofAblation(evidence, rules);
             case ROUND -> AblationPlanner.ofRound(evidence, rules);
-            case QUALIFY -> new QualificationPlanner(evidence, rules); case TRY, BISECT, TUNE -> new SearchPlanner(evidence, rules);
+            case QUALIFY -> new QualificationPlanner(evidence, rules);
+            case TRY, BISECT, TUNE -> new SearchPlanner(evidence, rules);
         };
     }
 

@@ -46,7 +46,8 @@ final class FakeTrial implements Progress {
             case COMPARE -> PlantedTrial.compare();
             case ABLATE -> PlantedTrial.ablation();
             case ROUND -> PlantedTrial.round();
-            case QUALIFY -> PlantedTrial.qualification(Side.BASELINE); case TRY, BISECT, TUNE -> throw new IllegalArgumentException("A search has no fixed challenger.");
+            case QUALIFY -> PlantedTrial.qualification(Side.BASELINE);
+            case TRY, BISECT, TUNE -> throw new IllegalArgumentException("A search has no fixed challenger.");
         };
         if (job == Job.ABLATE || job == Job.ROUND) {
             planted.add(SLOW).takes(1.5).build = SLOW;

@@ -8,4 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param counted what the share and the launches are
  * @param met null where there is no target
  */
-public record SearchRow(String job, String scenario, String counted, double share, double launches, String target, @Nullable Boolean met) {}
+public record SearchRow(
+        String job,
+        String scenario,
+        String counted,
+        double share,
+        double launches,
+        String target,
+        @Nullable Boolean met) {}
