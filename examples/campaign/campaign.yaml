@@ -7,7 +7,7 @@ build:
   outputs: [engine]
   limits: {time: 5m, memory: 2GiB, disk: 1GiB}
 paths:
-  allow: ["src/**", Makefile]
+  allow: ["src/**"]
   deny: [Makefile, src/http.c]
 surface: grep -v '^//' src/engine.h
 engine:
@@ -15,7 +15,7 @@ engine:
   start_timeout: 20s
 rounds: {size: 3, max_wait: 1m, max_drift: 75%}   # its launches take a tenth of a second, and so differ much
 submitters: {anyone: true}
-patches: {reveal: after_close}
+patches: {reveal: after_close, scan: true}
 workload:
   input_tokens: [32, 96]
   output_tokens: 32

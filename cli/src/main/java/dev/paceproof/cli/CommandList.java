@@ -31,6 +31,8 @@ import dev.paceproof.cli.runs.VerifyCommand;
 import dev.paceproof.cli.setup.CompletionCommand;
 import dev.paceproof.cli.setup.DoctorCommand;
 import dev.paceproof.cli.setup.InitCommand;
+import dev.paceproof.cli.upkeep.BackupCommand;
+import dev.paceproof.cli.upkeep.PruneCommand;
 import dev.paceproof.simulator.SimulateCommand;
 import java.util.List;
 import java.util.function.Supplier;
@@ -123,7 +125,11 @@ record CommandList(List<Group> groups) {
                                         "history",
                                         "Show a ledger, or the runs of one name, over time.",
                                         () -> new HistoryCommand(context)),
-                                new Entry("runs", "List and search them.", () -> new RunsCommand(context)))),
+                                new Entry("runs", "List and search them.", () -> new RunsCommand(context)),
+                                new Entry(
+                                        "prune",
+                                        "Remove old caches, images and runs.",
+                                        () -> new PruneCommand(context)))),
                 new Group(
                         "Campaigns",
                         List.of(
@@ -143,8 +149,11 @@ record CommandList(List<Group> groups) {
                                         "preflight",
                                         "Run a campaign's gates on a patch, with no server.",
                                         () -> new PreflightCommand(context)),
+                                new Entry("submit", "Submit a patch, and follow it.", () -> new SubmitCommand(context)),
                                 new Entry(
-                                        "submit", "Submit a patch, and follow it.", () -> new SubmitCommand(context)))),
+                                        "backup",
+                                        "Copy a server's state, while it runs.",
+                                        () -> new BackupCommand(context)))),
                 new Group(
                         "A fleet",
                         List.of(

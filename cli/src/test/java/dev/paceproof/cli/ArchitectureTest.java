@@ -39,7 +39,7 @@ class ArchitectureTest {
         "api, evidence judge",
         "campaign, evidence spec judge api engine trial",
         "fleet, evidence spec judge api engine trial campaign",
-        "server, evidence spec judge api campaign report",
+        "server, evidence spec judge api engine campaign report",
         "simulator, ''"
     })
     void aModuleUsesOnly(String module, String allowed) {

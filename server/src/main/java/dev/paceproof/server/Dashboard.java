@@ -7,6 +7,7 @@ import dev.paceproof.api.views.Health;
 import dev.paceproof.api.views.Problem;
 import dev.paceproof.api.views.Refusal;
 import dev.paceproof.api.views.RoundState;
+import dev.paceproof.campaign.hooks.Hooks;
 import dev.paceproof.campaign.hosts.Fleet;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.campaign.work.Installation;
@@ -53,6 +54,7 @@ public final class Dashboard implements AutoCloseable {
 
     private final Installation installation;
     private final Access access;
+    private final Hooks hooks;
     private final Metrics metrics;
 
     private final Javalin server;
@@ -60,8 +62,14 @@ public final class Dashboard implements AutoCloseable {
 
     /** Listens at once. The supplier says whether the workers are alive. */
     public Dashboard(
-            Installation installation, Options options, LocalRuns runs, @Nullable Fleet fleet, BooleanSupplier working)
+            Installation installation,
+            Options options,
+            LocalRuns runs,
+            @Nullable Fleet fleet,
+            Hooks hooks,
+            BooleanSupplier working)
             throws IOException {
+        this.hooks = hooks;
         this.installation = installation;
 
         InetAddress address = InetAddress.getByName(options.host());
@@ -71,7 +79,8 @@ public final class Dashboard implements AutoCloseable {
                 address.isLoopbackAddress(),
                 installation.storage().database()::now);
         metrics = new Metrics(installation.storage().database());
-        server = Javalin.create(config -> configure(config, runs, new FleetApi(fleet), working));
+        server = Javalin.create(config -> configure(
+                config, runs, new FleetApi(fleet, installation.storage().home()), working));
         try {
             server.start(options.host(), options.port());
         } catch (JavalinException e) {
@@ -86,6 +95,8 @@ public final class Dashboard implements AutoCloseable {
     }
 
     private void configure(JavalinConfig config, LocalRuns runs, FleetApi fleet, BooleanSupplier working) {
+        // A slow sender then holds no thread that another request needs.
+        config.concurrency.useVirtualThreads = true;
         config.startup.showJavalinBanner = false;
         config.startup.startupWatcherEnabled = false;
         config.requestLogger.http((context, ms) -> metrics.count(context.statusCode(), ms));
@@ -97,11 +108,12 @@ public final class Dashboard implements AutoCloseable {
         });
         config.routes.after(Dashboard::closeIfBodyIsUnread);
         List<Route> routes = Stream.concat(
-                        new Api(installation.storage(), runs).routes().stream(), fleet.routes().stream())
+                        new Api(installation.storage(), installation.key(), hooks, runs).routes().stream(),
+                        fleet.routes().stream())
                 .toList();
         routes.forEach(
                 route -> config.routes.addHttpHandler(route.method(), route.path(), context -> answer(route, context)));
-        new Pages(installation.storage(), runs, fleet)
+        new Pages(installation.storage(), installation.key(), runs, fleet)
                 .byPath()
                 .forEach((path, page) ->
                         config.routes.get(path, context -> html(context, page.apply(new Call(context, access)))));
@@ -170,7 +182,7 @@ public final class Dashboard implements AutoCloseable {
         } else {
             LOG.error("A request for {} failed.", Format.quoted(context.path()), problem);
             context.status(500);
-            told = new Problem(null, "The server failed. Its log says why.");
+            told = new Problem(null, "The server failed. Its operator can see why in the server's log.");
         }
         if (context.path().startsWith("/api/")) {
             json(context, told);

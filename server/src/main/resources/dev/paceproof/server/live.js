@@ -2,6 +2,7 @@
 "use strict";
 
 const PAUSE_MS = 2000;
+const PATIENCE_MS = 5000;
 const FOCUSABLE = "a, summary, [tabindex]";
 const main = document.querySelector("main");
 const notice = document.getElementById("link");
@@ -25,7 +26,7 @@ function replace(old, fresh) {
 }
 
 async function refresh() {
-  const answer = await fetch(location.href);
+  const answer = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
   if (!answer.ok) throw new Error(answer.statusText);
   const fresh = new DOMParser().parseFromString(await answer.text(), "text/html").querySelector("main");
   const parts = [...fresh.children];

@@ -6,6 +6,11 @@ import dev.paceproof.api.fleet.FleetStatus;
 import dev.paceproof.api.fleet.FleetTask;
 import dev.paceproof.api.fleet.Role;
 import dev.paceproof.campaign.hosts.Fleet;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,8 +52,8 @@ final class FakeFleet implements Fleet {
     }
 
     @Override
-    public FleetTask send(String hardware, boolean dryRun, byte[] parcel) {
-        sent.add(hardware + " " + dryRun + " " + new String(parcel, UTF_8));
+    public FleetTask send(String hardware, boolean dryRun, Path parcel) throws IOException {
+        sent.add(hardware + " " + dryRun + " " + Files.readString(parcel));
         return task(FleetTask.State.QUEUED);
     }
 
@@ -58,8 +63,8 @@ final class FakeFleet implements Fleet {
     }
 
     @Override
-    public byte[] outcome(String id) {
-        return ("evidence of " + id).getBytes(UTF_8);
+    public InputStream outcome(String id) {
+        return new ByteArrayInputStream(("evidence of " + id).getBytes(UTF_8));
     }
 
     @Override

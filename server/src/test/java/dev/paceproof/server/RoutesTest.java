@@ -33,6 +33,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -258,6 +259,10 @@ class RoutesTest {
                             && entry.getValue().isString()))
                     .forEach(entry ->
                             assertKept(place + " " + entry.getKey(), entry.getValue(), now.path(entry.getKey())));
+        } else if (place.endsWith(" anyOf")) {
+            // A set of words may grow, whether or not it can also be null.
+            assertThat(now.size()).as(place).isEqualTo(released.size());
+            IntStream.range(0, released.size()).forEach(i -> assertKept(place + " " + i, released.get(i), now.get(i)));
         } else if (released.isArray()) {
             assertThat(now.valueStream())
                     .as(place)

@@ -9,6 +9,8 @@ import dev.paceproof.api.views.CampaignView;
 import dev.paceproof.api.views.RunView;
 import dev.paceproof.api.views.Slice;
 import dev.paceproof.api.views.Stage;
+import dev.paceproof.campaign.hooks.Hooks;
+import dev.paceproof.campaign.hooks.OperatorCommand;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.Details;
@@ -49,6 +51,7 @@ final class TestServer implements AutoCloseable {
     final Client operator;
     volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
     volatile boolean working = true;
+    String admission;
 
     private final Dashboard dashboard;
     private final HttpClient http =
@@ -84,7 +87,13 @@ final class TestServer implements AutoCloseable {
     TestServer(Path folder, int requestsPerS) throws IOException {
         installation = Installation.open(new Home(folder), () -> now);
         dashboard = new Dashboard(
-                installation, new Dashboard.Options("127.0.0.1", 0, requestsPerS), new OneRun(), fleet, () -> working);
+                installation,
+                new Dashboard.Options("127.0.0.1", 0, requestsPerS),
+                new OneRun(),
+                fleet,
+                new Hooks(
+                        new OperatorCommand("--admission", ". " + folder.resolve("admission"), new Home(folder)), null),
+                () -> working);
         anyone = new Client(dashboard.url().toString(), "");
         operator = new Client(dashboard.url().toString(), installation.token());
     }
@@ -108,7 +117,11 @@ final class TestServer implements AutoCloseable {
                 new CampaignRules.Rounds(2, 1000, 1, 0.25, 3),
                 reveal,
                 new CampaignRules.Submitters(List.of(), true, 1, 1000),
-                "default");
+                "default",
+                false,
+                admission,
+                null,
+                new CampaignRules.Rewards(0.8, 3_600_000, 0.2));
         installation
                 .storage()
                 .database()

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.paceproof.api.fleet.FleetStatus;
 import dev.paceproof.api.fleet.FleetTask;
 import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.signing.RewardWeights;
 import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.api.views.CampaignView;
 import dev.paceproof.api.views.CarryOverViews;
@@ -152,11 +153,22 @@ public final class Client {
     }
 
     public SubmissionView commit(Commitment commitment) throws InterruptedException {
-        return withEvents(call(
-                "POST",
-                campaignPath(commitment.campaignId()) + "/submissions",
-                Json.MAPPER.writeValueAsBytes(commitment),
-                SubmissionView.class));
+        return commit(commitment, "");
+    }
+
+    /** The proof is empty for a campaign that asks for none. */
+    public SubmissionView commit(Commitment commitment, String proof) throws InterruptedException {
+        return withEvents(parse(
+                send(
+                        "POST",
+                        campaignPath(commitment.campaignId()) + "/submissions",
+                        Json.MAPPER.writeValueAsBytes(commitment),
+                        proof.isEmpty() ? Map.of() : Map.of(Commitment.PROOF_HEADER, proof)),
+                Json.MAPPER.constructType(SubmissionView.class)));
+    }
+
+    public RewardWeights weights(String campaignId) throws InterruptedException {
+        return get(campaignPath(campaignId) + "/weights", RewardWeights.class);
     }
 
     public SubmissionView submission(String id) throws InterruptedException {

@@ -7,11 +7,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what an answer lacks. JSON reads an absent key as null, which only a {@link Nullable} component may be. */
-final class RequiredKeys {
+public final class RequiredKeys {
     private RequiredKeys() {}
 
     /** The name of the first component, at any depth, that is null and must not be. */
-    static Optional<String> missing(String name, @Nullable Object value) {
+    public static Optional<String> missing(String name, @Nullable Object value) {
         return switch (value) {
             case null -> Optional.of(name);
             case List<?> items ->

@@ -17,14 +17,22 @@ import java.util.function.Consumer;
 public record Workflows(Client client) {
     private static final int PAGE = 50;
 
-    public List<CampaignView> allCampaigns() throws InterruptedException {
-        List<CampaignView> all = new ArrayList<>();
-        Slice<CampaignView> page;
+    public interface Pages<T> {
+        Slice<T> get(Slice.Request page) throws InterruptedException;
+    }
+
+    public static <T> List<T> all(Pages<T> pages) throws InterruptedException {
+        List<T> all = new ArrayList<>();
+        Slice<T> page;
         do {
-            page = client.campaigns(new Slice.Request(all.size(), PAGE));
+            page = pages.get(new Slice.Request(all.size(), PAGE));
             all.addAll(page.items());
         } while (!page.items().isEmpty() && all.size() < page.total());
         return all;
+    }
+
+    public List<CampaignView> allCampaigns() throws InterruptedException {
+        return all(client::campaigns);
     }
 
     /** Returns when the campaign has opened, or has failed to. */
@@ -39,13 +47,34 @@ public record Workflows(Client client) {
     /** Both steps can be sent twice, so each is tried again if its answer is lost. */
     public SubmissionView submit(CampaignView campaign, SigningKey key, byte[] patch, String title)
             throws InterruptedException {
+        return submit(campaign, key, patch, title, "", _ -> {});
+    }
+
+    /** The listener has the receipt before the upload begins, and so also when that is refused. */
+    public SubmissionView submit(
+            CampaignView campaign,
+            SigningKey key,
+            byte[] patch,
+            String title,
+            String proof,
+            Consumer<SubmissionView> committed)
+            throws InterruptedException {
         Commitment commitment = Commitment.sign(
                 key, campaign.id(), requireNonNullElse(campaign.manifestHash(), ""), Commitment.hashOf(patch), title);
-        return client.patient().upload(client.patient().commit(commitment).id(), patch, key);
+        SubmissionView placed = client.patient().commit(commitment, proof);
+        committed.accept(placed);
+        return client.patient().upload(placed.id(), patch, key);
     }
 
     /** Tells each event once, and returns when the submission has settled. */
     public SubmissionView follow(SubmissionView start, Consumer<Event> listener) throws InterruptedException {
+        return follow(start, listener, _ -> {});
+    }
+
+    /** The same, and tells each new thing that it waits for. */
+    public SubmissionView follow(SubmissionView start, Consumer<Event> listener, Consumer<String> waiting)
+            throws InterruptedException {
+        String awaited = null;
         SubmissionView submission = start;
         int told = 0;
         while (true) {
@@ -55,6 +84,10 @@ public record Workflows(Client client) {
             }
             events.subList(told, events.size()).forEach(listener);
             told = events.size();
+            if (submission.waitingFor() != null && !submission.waitingFor().equals(awaited)) {
+                awaited = submission.waitingFor();
+                waiting.accept(awaited);
+            }
             if (submission.settled()) {
                 return submission;
             }

@@ -3,6 +3,7 @@ package dev.paceproof.api.fleet;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,14 +61,26 @@ public record FleetStatus(List<Worker> workers, List<Queue> queues, List<FleetTa
         return workers.stream().anyMatch(worker -> worker.serves(hardware, role));
     }
 
-    /** Without progress, which tells of a round before its end, and reasons, which quote logs. */
+    /** Without progress, which tells of a round before its end, reasons, which quote logs, and workers' names, which are often their hosts'. */
     public FleetStatus forAnyone() {
+        List<String> names = Stream.concat(
+                        workers.stream().map(Worker::name),
+                        tasks.stream().flatMap(task -> Stream.ofNullable(task.worker())))
+                .distinct()
+                .sorted()
+                .toList();
+        UnaryOperator<String> number = name -> "worker-" + (1 + names.indexOf(name));
         return new FleetStatus(
                 workers.stream()
                         .map(each -> new Worker(
-                                each.name(), each.hardware(), each.roles(), each.state(), null, each.lastSeen()))
+                                number.apply(each.name()),
+                                each.hardware(),
+                                each.roles(),
+                                each.state(),
+                                null,
+                                each.lastSeen()))
                         .toList(),
                 queues,
-                tasks.stream().map(FleetTask::forAnyone).toList());
+                tasks.stream().map(task -> task.forAnyone(number)).toList());
     }
 }

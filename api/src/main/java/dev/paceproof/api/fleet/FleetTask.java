@@ -2,6 +2,7 @@ package dev.paceproof.api.fleet;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,14 +46,14 @@ public record FleetTask(
      */
     public record Beat(String doing, int noteCount, List<String> notes) {}
 
-    FleetTask forAnyone() {
+    FleetTask forAnyone(UnaryOperator<String> workerName) {
         return new FleetTask(
                 id,
                 id.startsWith(JOB) ? "An operator's job" : title,
                 hardware,
                 role,
                 state,
-                worker,
+                worker == null ? null : workerName.apply(worker),
                 attempt,
                 sentAt,
                 null,

@@ -19,6 +19,7 @@ public record Commitment(
         String title,
         String signature) {
     public static final String SIGNATURE_HEADER = "Paceproof-Signature";
+    public static final String PROOF_HEADER = "Paceproof-Proof";
     public static final String TIME_HEADER = "Paceproof-Time";
 
     public static String hashOf(byte[] patch) {
@@ -43,11 +44,24 @@ public record Commitment(
 
     /** What the submitter signs to upload these bytes, so that nobody else can spoil the submission. */
     public static String uploadMessage(String submissionId, byte[] patch) {
-        return String.join("\n", "paceproof upload v1", submissionId, Sha256.of(patch));
+        return uploadMessage(submissionId, Sha256.of(patch));
+    }
+
+    public static String uploadMessage(String submissionId, String patchSha256) {
+        return String.join("\n", "paceproof upload v1", submissionId, patchSha256);
     }
 
     /** What the submitter signs to read their own patch or log. */
     public static String readMessage(String submissionId, long epochSeconds) {
         return String.join("\n", "paceproof read v1", submissionId, Long.toString(epochSeconds));
+    }
+
+    public Commitment withKey(String key) {
+        return new Commitment(campaignId, manifestHash, patchHash, key, nonce, title, signature);
+    }
+
+    /** Whether the text can travel in a header. */
+    public static boolean isProof(String text) {
+        return text.matches("[ -~]{1,4096}");
     }
 }

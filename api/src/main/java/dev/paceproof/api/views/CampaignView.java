@@ -27,4 +27,8 @@ public record CampaignView(
         Ceilings ceilings,
         Instant createdAt,
         @Nullable Instant openedAt,
-        @Nullable Instant closedAt) {}
+        @Nullable Instant closedAt,
+        boolean scan,
+        @Nullable String admission,
+        @Nullable String randomness,
+        CampaignRules.@Nullable Rewards rewards) {}

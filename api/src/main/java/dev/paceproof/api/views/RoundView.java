@@ -1,11 +1,12 @@
 package dev.paceproof.api.views;
 
+import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.judge.result.RoundResult;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The seed and the salt are null until it ends. Lists leave the result out. */
+/** The seed, the salt and the mix are null until it ends. Lists leave the result out. */
 public record RoundView(
         String id,
         String campaignId,
@@ -19,4 +20,5 @@ public record RoundView(
         RoundResult.@Nullable Standing leadScore,
         Instant startedAt,
         @Nullable Instant endedAt,
-        @Nullable JsonNode result) {}
+        @Nullable JsonNode result,
+        Round.@Nullable Mix mix) {}

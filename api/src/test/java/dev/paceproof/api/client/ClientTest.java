@@ -54,7 +54,10 @@ class ClientTest {
                         null,
                         Instant.EPOCH,
                         null,
-                        events)));
+                        events,
+                        null,
+                        null,
+                        null)));
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.paceproof.campaign.gates;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paceproof.api.signing.Commitment;
 import dev.paceproof.engine.patch.Rejection;
 import dev.paceproof.engine.source.Tree;
@@ -8,9 +10,11 @@ import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.spec.read.Globs;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The same checks for a submission and for {@code preflight}. Each throws the first reason that it finds. */
@@ -61,6 +65,9 @@ public record PatchGates(CampaignRules rules) {
                 throw new Rejection(Reason.BINARY, Format.quoted(change.path()) + " is a binary file.");
             }
         }
+        if (rules.scan()) {
+            scan(changes, contents);
+        }
         return new Passed(files, PatchFingerprint.of(changes, contents));
     }
 
@@ -99,6 +106,22 @@ public record PatchGates(CampaignRules rules) {
                         Reason.PATH_NOT_ALLOWED,
                         Format.quoted(path) + " is not among the allowed paths: " + String.join(", ", rules.allow())
                                 + ".");
+            }
+        }
+    }
+
+    private static void scan(List<Tree.Change> changes, Map<String, String> contents) throws Rejection {
+        UnaryOperator<String> text =
+                blob -> new String(contents.getOrDefault(blob, "").getBytes(StandardCharsets.ISO_8859_1), UTF_8);
+        for (Tree.Change change : changes) {
+            List<HiddenCodeScan.Finding> found =
+                    HiddenCodeScan.of(change.path(), text.apply(change.oldBlob()), text.apply(change.blob()));
+            if (!found.isEmpty()) {
+                throw new Rejection(
+                        Reason.HIDDEN_CODE,
+                        Format.quoted(change.path()) + " line "
+                                + found.getFirst().line() + " may hide code: "
+                                + found.getFirst().reason() + ".");
             }
         }
     }

@@ -26,7 +26,7 @@ public record Operator(Storage storage) {
     private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
 
     /** Makes a draft. The weights are paths on this host. */
-    public Campaign create(byte[] bundle, List<String> weights) throws IOException, InterruptedException {
+    public Campaign create(Path bundle, List<String> weights) throws IOException, InterruptedException {
         for (String path : weights) {
             if (!path.startsWith("/") || !Files.exists(Path.of(path))) {
                 throw new Refusal(
@@ -88,12 +88,12 @@ public record Operator(Storage storage) {
     }
 
     /** A ban rejects what the key has waiting, and takes the lead from it. What is in a round runs on, and cannot lead. */
-    public void setListed(String id, KeyList list, String key, boolean listed) {
-        if (!CampaignReader.PUBLIC_KEY.matcher(key).matches()) {
-            throw new Refusal(
-                    Refusal.Code.BAD_REQUEST,
-                    "A key is written as `paceproof keygen` prints it: ed25519: and 64 hex digits.");
-        }
+    public void setListed(String id, KeyList list, String written, boolean listed) {
+        String key = CampaignReader.publicKey(written)
+                .orElseThrow(
+                        () -> new Refusal(
+                                Refusal.Code.BAD_REQUEST,
+                                "A key is written as `paceproof keygen` prints it: ed25519: and 64 hex digits, or an SS58 address."));
         storage.database().change(tables -> {
             Campaign campaign = tables.campaigns().get(id);
             tables.campaigns().setListed(id, list, key, listed);

@@ -14,8 +14,8 @@ import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.Source;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.CampaignReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -115,8 +115,9 @@ public final class Bundle {
     }
 
     /** Gives the campaign's file. The source becomes a git repository beside it. */
-    public static Path unpack(byte[] bundle, Path folder, boolean checkedOut) throws IOException, InterruptedException {
-        Archives.unpack(new ByteArrayInputStream(bundle), folder);
+    public static Path unpack(InputStream bundle, Path folder, boolean checkedOut)
+            throws IOException, InterruptedException {
+        Archives.unpack(bundle, folder);
         // Git would obey a repository's own settings and hooks.
         if (Files.exists(folder.resolve(SOURCE))
                 || Files.exists(folder.resolve(WEIGHTS))

@@ -9,6 +9,7 @@ import dev.paceproof.evidence.input.TextFiles;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.TrialSpec;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ public record FetchedCampaign(Manifest manifest, Path file, Path original) {
     /** Unpacks a campaign into a new folder, with its source checked out. */
     public static FetchedCampaign write(byte[] bundle, byte[] manifest, Path folder)
             throws IOException, InterruptedException {
-        Path file = Bundle.unpack(bundle, folder, true);
+        Path file = Bundle.unpack(new ByteArrayInputStream(bundle), folder, true);
         Files.write(folder.resolve(Bundle.MANIFEST), manifest);
         return new FetchedCampaign(
                 Json.MAPPER.readValue(manifest, Manifest.class), file, Files.copy(file, folder.resolve(ORIGINAL)));

@@ -8,6 +8,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.spec.Ceilings;
+import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.judge.result.RoundResult;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -43,7 +44,8 @@ public final class Database implements AutoCloseable {
             Ceilings.class,
             Commitment.class,
             RoundResult.Standing.class,
-            Campaign.Weights.class);
+            Campaign.Weights.class,
+            Round.Mix.class);
     private static final int BUSY_WAIT_MS = 60_000;
 
     /** Any number would do, so long as every release uses the same. */
@@ -190,5 +192,27 @@ public final class Database implements AutoCloseable {
     @Override
     public void close() {
         closing.run();
+    }
+
+    private static Jdbi asItIs(Path file) {
+        SQLiteConfig settings = new SQLiteConfig();
+        settings.setBusyTimeout(BUSY_WAIT_MS);
+        return Jdbi.create("jdbc:sqlite:" + file.toUri(), settings.toProperties());
+    }
+
+    /** Copies an SQLite database that may be in use, as it was at one moment, and migrates neither. */
+    public static void snapshot(Path file, Path copy) {
+        asItIs(file).useHandle(handle -> handle.execute("VACUUM INTO ?", copy.toString()));
+    }
+
+    /** Each submission's image and each manifest's hash, of the campaigns that are open or have an unsettled submission. */
+    public static List<String> imagesAndManifestsInUse(Path file) {
+        return asItIs(file)
+                .withHandle(handle -> handle.select("""
+            WITH live AS (SELECT * FROM campaigns
+                WHERE state = 'OPEN' OR id IN (SELECT campaign_id FROM submissions WHERE settled_at IS NULL))
+            SELECT manifest_hash FROM live WHERE manifest_hash IS NOT NULL
+            UNION SELECT image FROM submissions WHERE image IS NOT NULL AND campaign_id IN (SELECT id FROM live)
+            """).mapTo(String.class).list());
     }
 }

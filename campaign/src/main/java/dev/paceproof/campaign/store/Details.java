@@ -18,7 +18,12 @@ public final class Details {
             int position,
             String logHash,
             String source,
-            @JsonUnwrapped @Nullable CarriedOver carriedOver) {}
+            @JsonUnwrapped @Nullable CarriedOver carriedOver,
+            String address,
+            @JsonUnwrapped @Nullable Admitted admitted) {}
+
+    /** What the operator's admission command said. The order is its own, such as a block number. */
+    public record Admitted(String identity, long order) {}
 
     public record CarriedOver(
             String operator,

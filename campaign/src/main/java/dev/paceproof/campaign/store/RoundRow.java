@@ -1,6 +1,7 @@
 package dev.paceproof.campaign.store;
 
 import dev.paceproof.api.views.RoundState;
+import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.round.RoundJudgement;
 import java.time.Instant;
@@ -27,9 +28,15 @@ public record RoundRow(
         @Nullable String digest,
         RoundResult.@Nullable Standing leadScore,
         Instant startedAt,
-        @Nullable Instant endedAt) {
+        @Nullable Instant endedAt,
+        Round.@Nullable Mix mix) {
 
     public String seedCommitment() {
         return RoundJudgement.commitment(seed, salt);
+    }
+
+    /** The seed that draws its prompts. */
+    public long mixedSeed() {
+        return mix == null ? seed : mix.seed(salt);
     }
 }

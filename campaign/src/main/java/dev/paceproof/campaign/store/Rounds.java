@@ -3,6 +3,7 @@ package dev.paceproof.campaign.store;
 import dev.paceproof.api.views.Refusal;
 import dev.paceproof.api.views.RoundState;
 import dev.paceproof.api.views.Slice;
+import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.judge.result.RoundResult;
 import java.time.Instant;
 import java.util.List;
@@ -80,5 +81,11 @@ public record Rounds(Handle handle, Instant now) {
         return handle.select("SELECT count(*) FROM rounds WHERE state = ?", state)
                 .mapTo(int.class)
                 .one();
+    }
+
+    /** The first entropy stands, so a restart cannot draw other prompts. */
+    public RoundRow mix(String id, Round.Mix mix) {
+        handle.execute("UPDATE rounds SET mix = ? WHERE id = ? AND mix IS NULL", mix, id);
+        return get(id);
     }
 }

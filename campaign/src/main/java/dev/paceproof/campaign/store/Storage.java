@@ -16,6 +16,7 @@ import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -30,7 +31,9 @@ public record Storage(Database database, BlobStore blobs, Path folder, Home home
             if (!Files.exists(place)) {
                 Path draft = folder.resolve("campaigns/.draft");
                 StateFiles.deleteTree(draft);
-                Bundle.unpack(blobs.get(bundle), draft, false);
+                try (InputStream in = blobs.open(bundle)) {
+                    Bundle.unpack(in, draft, false);
+                }
                 for (String path : weights.paths()) {
                     Files.createSymbolicLink(
                             draft.resolve(Build.weightPlace(path).substring(1)), Path.of(path));

@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.api.signing.Commitment;
 import dev.paceproof.api.views.Event;
+import dev.paceproof.api.views.KeyList;
 import dev.paceproof.api.views.Refusal;
 import dev.paceproof.api.views.Slice;
 import dev.paceproof.api.views.Stage;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Ss58;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -28,6 +30,15 @@ public record Submissions(Handle handle, Instant now) {
 
     /** Takes the next place in the campaign's log. */
     public Submission add(Campaign campaign, Commitment commitment, Details.@Nullable CarriedOver carried) {
+        return add(campaign, commitment, carried, null);
+    }
+
+    /** The same, with what its admission said. */
+    public Submission add(
+            Campaign campaign,
+            Commitment commitment,
+            Details.@Nullable CarriedOver carried,
+            Details.@Nullable Admitted admitted) {
         Optional<Submission> last =
                 list(campaign.id(), new Slice.Request(0, 1)).items().stream().findFirst();
         int position = last.map(Submission::position).orElse(0) + 1;
@@ -59,7 +70,9 @@ public record Submissions(Handle handle, Instant now) {
                         position,
                         logHash,
                         carried == null ? "submitter" : "operator_carryover",
-                        carried));
+                        carried,
+                        Ss58.address(commitment.publicKey()),
+                        admitted));
     }
 
     /** The only way to change a stage. The detail is one of {@link Details}. */
@@ -151,15 +164,17 @@ public record Submissions(Handle handle, Instant now) {
                 handle, Submission.class, page, "submissions WHERE campaign_id = ?", "position DESC", campaignId);
     }
 
-    /** Those with a score, best first. */
+    /** Those with a score, best first, less those of banned keys. */
     public Slice<Submission> ranked(String campaignId, Slice.Request page) {
         return Slices.of(
                 handle,
                 Submission.class,
                 page,
-                "submissions WHERE campaign_id = ? AND score IS NOT NULL",
+                "submissions WHERE campaign_id = ? AND score IS NOT NULL AND public_key NOT IN (SELECT public_key FROM listed_keys WHERE campaign_id = ? AND list = ?)",
                 "score DESC, position",
-                campaignId);
+                campaignId,
+                campaignId,
+                KeyList.BANNED);
     }
 
     /** Oldest first, over all campaigns, less those that wait for another try. */
@@ -184,14 +199,26 @@ public record Submissions(Handle handle, Instant now) {
                 key);
     }
 
-    /** Whether an earlier commitment may yet turn out to be the original. */
-    public boolean awaitsEarlier(Submission later) {
-        return !select(
+    /** The first earlier commitment that may yet turn out to be the original. */
+    public Optional<Submission> awaited(Submission later) {
+        return select(
                         "stage IN " + range(Stage.COMMITTED, Stage.APPLIED)
-                                + " AND campaign_id = ? AND position < ? LIMIT 1",
+                                + " AND campaign_id = ? AND position < ? ORDER BY position LIMIT 1",
                         later.campaignId(),
                         later.position())
-                .isEmpty();
+                .stream()
+                .findFirst();
+    }
+
+    public boolean isSpent(String proofHash) {
+        return handle.select("SELECT count(*) FROM proofs WHERE hash = ?", proofHash)
+                        .mapTo(int.class)
+                        .one()
+                > 0;
+    }
+
+    public void spend(String proofHash, String id) {
+        handle.execute("INSERT INTO proofs (hash, submission_id) VALUES (?, ?)", proofHash, id);
     }
 
     /** One that never ran, or that Paceproof failed, is no original. */

@@ -15,7 +15,7 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 public final class TableCopy {
     /** Each comes after those that it refers to. */
     static final List<String> TABLES =
-            List.of("campaigns", "listed_keys", "submissions", "events", "rounds", "seats", "leaders");
+            List.of("campaigns", "listed_keys", "submissions", "events", "rounds", "seats", "leaders", "proofs");
 
     private static final int BATCH_ROWS = 1000;
 

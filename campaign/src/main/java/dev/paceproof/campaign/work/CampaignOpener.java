@@ -75,6 +75,10 @@ record CampaignOpener(StageContext context) {
 
     private Manifest freeze(Campaign campaign, CampaignFile file, Manifest.Terms terms, Path scratch)
             throws IOException, InterruptedException {
+        context.hooks().missingFor(file.rules()).ifPresent(flag -> {
+            throw new InputException("The campaign's file has " + flag.substring(2)
+                    + ", and the server has no command for it. Start the server with " + flag + " COMMAND.");
+        });
         Path log = scratch.resolve("build.log");
         Builder.Built built;
         try {
@@ -105,7 +109,7 @@ record CampaignOpener(StageContext context) {
         new Control(new TrialFiles(run).read()).failure().ifPresent(why -> {
             throw new InputException("The baseline fails its own gates or ceilings. " + why);
         });
-        return new Manifest(RunHeader.FORMAT, judgeVersion, built.toolchain(), built.image(), terms);
+        return new Manifest(RunHeader.FORMAT, judgeVersion, built.toolchain(), PublicText.image(built.image()), terms);
     }
 
     /** A draft can be opened again after it has failed, so no ticket is used twice. */

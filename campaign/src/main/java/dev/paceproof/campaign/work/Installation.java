@@ -12,6 +12,8 @@ import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.input.TextFiles;
+import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -20,10 +22,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A server's state, made at its first start: a database, blobs, a signing key and the operator's token. */
 public record Installation(Storage storage, SigningKey key, String token, FileChannel lock) implements AutoCloseable {
+    static final String KEY_FILE = "signing-key.json";
+
     public static Path folder(Home home) {
         return home.root().resolve("server");
     }
@@ -68,7 +74,7 @@ public record Installation(Storage storage, SigningKey key, String token, FileCh
                 throw new InputException("Another server is running on " + home.root()
                         + ". Stop it, or set PACEPROOF_HOME to another folder.");
             }
-            Path keyFile = folder.resolve("signing-key.json");
+            Path keyFile = folder.resolve(KEY_FILE);
             if (!Files.exists(keyFile)) {
                 StateFiles.writeSecret(keyFile, SigningKey.generate().fileText());
             }
@@ -108,5 +114,22 @@ public record Installation(Storage storage, SigningKey key, String token, FileCh
     public void close() throws IOException {
         storage.database().close();
         lock.close();
+    }
+
+    /** The digests of the images that campaigns with work still to come may run. The database is only read, and never migrated. */
+    public static Set<String> imagesInUse(Home home) throws IOException {
+        Set<String> digests = new HashSet<>();
+        if (Files.exists(sqliteFile(home))) {
+            for (String name : Database.imagesAndManifestsInUse(sqliteFile(home))) {
+                digests.add(Image.digestOf(
+                        name.contains("@")
+                                ? name
+                                : Json.MAPPER
+                                        .readTree(ownBlobs(home).get(name))
+                                        .path("baseline_image")
+                                        .asString()));
+            }
+        }
+        return digests;
     }
 }

@@ -14,6 +14,7 @@ import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.image.ImageWriter;
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Image;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,7 +53,10 @@ public record Migration(Map<String, Long> rows, int blobs, int images) {
             List<String> hashes = own.hashes();
             for (String hash : hashes) {
                 // Read back, since the rows are about to count on it.
-                store.get(store.put(own.get(hash)));
+                store.open(store.put(own.folder().resolve(hash))).close();
+                if (!Sha256.of(own.folder().resolve(hash)).equals(hash)) {
+                    throw BlobStore.damaged(hash);
+                }
             }
             ImageWriter layout = new ImageWriter(home.layout(), environment);
             int images = 0;

@@ -39,4 +39,9 @@ final class RoundRetries {
     void forget(String roundId) {
         byRound.remove(roundId);
     }
+
+    /** For a round that is not ready, which is no failure. */
+    void postpone(String roundId, Instant now) {
+        byRound.put(roundId, new Failures(0, now.plusSeconds(3)));
+    }
 }

@@ -105,7 +105,25 @@ record RoundStages(StageContext context, RoundRetries retries) {
         return Optional.of(round);
     }
 
+    /** A round whose campaign mixes in public entropy waits for it, however long that takes. */
     private void run(RoundRow round) throws InterruptedException {
+        if (round.mix() != null
+                || context.database()
+                                .read(tables -> tables.campaigns().get(round.campaignId()))
+                                .rules()
+                                .randomness()
+                        == null) {
+            runSeeded(round);
+            return;
+        }
+        retries.postpone(round.id(), context.database().now());
+        Optional<Round.Mix> mix = context.hooks().mix(round);
+        if (mix.isPresent()) {
+            runSeeded(context.database().write(tables -> tables.rounds().mix(round.id(), mix.get())));
+        }
+    }
+
+    private void runSeeded(RoundRow round) throws InterruptedException {
         Path folder = context.storage().folder().resolve("rounds/" + round.id());
         try {
             List<Submission> entries = context.database()
@@ -124,14 +142,20 @@ record RoundStages(StageContext context, RoundRetries retries) {
                             spec(campaign, round, entries),
                             context.storage().manifest(campaign).judgeVersion(),
                             folder);
+            RunFolder published = context.masks(campaign)
+                    ? PublicEvidence.copy(
+                            run, folder.resolve("published"), context.storage().home())
+                    : run;
             // From the evidence, whatever whoever ran it made of it.
-            RoundResult result = new RoundJudgement(new TrialFiles(run).read()).result();
-            RunSignature.write(run, context.key());
+            RoundResult result = new RoundJudgement(new TrialFiles(published).read()).result();
+            RunSignature.write(published, context.key());
             BlobStore blobs = context.storage().blobs();
             Rounds.Kept kept = new Rounds.Kept(
-                    blobs.put(Json.pretty(result).getBytes(UTF_8)),
-                    blobs.put(Archives.pack(run.root())),
-                    requireNonNull(run.seals().digest()));
+                    context.masks(campaign)
+                            ? blobs.put(published.root().resolve(RunFolder.RESULT))
+                            : blobs.put(Json.pretty(result).getBytes(UTF_8)),
+                    blobs.put(Archives.pack(published.root(), folder.resolve("evidence.zip"))),
+                    requireNonNull(published.seals().digest()));
             for (Submission entry : entries) {
                 context.storage()
                         .log(
@@ -176,7 +200,7 @@ record RoundStages(StageContext context, RoundRetries retries) {
 
     private TrialSpec spec(Campaign campaign, RoundRow round, List<Submission> entries)
             throws IOException, InterruptedException {
-        CampaignFile file = context.unchanged(campaign, round.seed());
+        CampaignFile file = context.unchanged(campaign, round.mixedSeed());
         String baseline = context.storage().manifest(campaign).baselineImage();
         List<Side> sides = new ArrayList<>(List.of(context.side(file, Side.BASELINE, baseline, baseline)));
         SortedMap<String, String> patches = new TreeMap<>();
@@ -199,6 +223,7 @@ record RoundStages(StageContext context, RoundRetries retries) {
                                 round.defenderId(),
                                 seats,
                                 rules.maxDrift(),
-                                patches)));
+                                patches,
+                                round.mix())));
     }
 }

@@ -1,6 +1,7 @@
 package dev.paceproof.campaign.work;
 
 import dev.paceproof.api.signing.SigningKey;
+import dev.paceproof.campaign.hooks.Hooks;
 import dev.paceproof.campaign.manifest.CampaignFile;
 import dev.paceproof.campaign.manifest.FrozenCampaign;
 import dev.paceproof.campaign.store.Campaign;
@@ -8,10 +9,13 @@ import dev.paceproof.campaign.store.Database;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.engine.build.BuildJob;
+import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.judge.rules.Procedure;
+import dev.paceproof.judge.rules.RuleSets;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -28,7 +32,8 @@ public record StageContext(
         Dispatcher dispatcher,
         SigningKey key,
         @Nullable String repository,
-        Consumer<String> notes) {
+        Consumer<String> notes,
+        Hooks hooks) {
     Database database() {
         return storage.database();
     }
@@ -70,11 +75,14 @@ public record StageContext(
                                 dispatcher.sandboxed()));
     }
 
-    /** An image's name holds the state folder's path as it was then, and the folder may have been moved since. */
+    /** An image's name holds the state folder's path as it was then, and the folder may have been moved since. Or that place is masked. */
     private String inOwnLayout(String image) {
-        return image.startsWith(Image.LAYOUT)
-                ? Image.LAYOUT + storage.home().layout() + "@" + Image.digestOf(image)
-                : image;
+        String digest = "@" + Image.digestOf(image);
+        return image.startsWith(Secrets.MASK) && repository != null
+                ? repository + digest
+                : image.startsWith(Image.LAYOUT) || image.startsWith(Secrets.MASK)
+                        ? Image.LAYOUT + storage.home().layout() + digest
+                        : image;
     }
 
     /** Throws what is no fault of the step itself: a stop, or a service that is away. */
@@ -83,5 +91,13 @@ public record StageContext(
         if (failure instanceof Unavailable away) {
             throw away;
         }
+    }
+
+    /** Whether the campaign keeps paths, hosts and its patches' file names out of what it publishes. Older ones go on as they began. */
+    boolean masks(Campaign campaign) throws IOException {
+        return RuleSets.RELEASED
+                .find(storage.manifest(campaign).judgeVersion())
+                .map(rules -> rules.asks(Procedure.GUARDED_CONTEST))
+                .orElse(true);
     }
 }

@@ -16,6 +16,7 @@ import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.engine.source.Commit;
 import dev.paceproof.engine.source.Tree;
+import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.spec.Image;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -67,16 +69,14 @@ record SubmissionStages(StageContext context) {
                                 .plusMillis(campaign.rules().submitters().uploadWithinMs()))
                 : submission.stage() == Stage.APPLIED
                         && context.database()
-                                .read(tables -> tables.submissions().awaitsEarlier(submission));
+                                .read(tables ->
+                                        tables.submissions().awaited(submission).isPresent());
     }
 
     private void advance(Campaign campaign, Submission submission) throws InterruptedException {
         Next next;
         try {
-            next = step(campaign, submission);
-        } catch (Rejection e) {
-            Threads.requireRunning();
-            next = new Next(Stage.REJECTED, new Details.Ended(e.reason(), e.sentence(), null));
+            next = stepOrReject(campaign, submission);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             StageContext.rethrowStopOrOutage(e);
             LOG.error(
@@ -101,6 +101,20 @@ record SubmissionStages(StageContext context) {
         }
         Next reached = next;
         context.database().change(tables -> tables.submissions().append(submission, reached.stage(), reached.detail()));
+    }
+
+    /** A sentence that names one of the patch's files goes whole into its private log alone. */
+    private Next stepOrReject(Campaign campaign, Submission submission) throws IOException, InterruptedException {
+        try {
+            return step(campaign, submission);
+        } catch (Rejection e) {
+            Threads.requireRunning();
+            String sentence = context.masks(campaign) ? PublicText.sentence(e) : e.sentence();
+            if (!sentence.equals(e.sentence())) {
+                context.storage().log(submission.id(), "rejected", e.sentence());
+            }
+            return new Next(Stage.REJECTED, new Details.Ended(e.reason(), sentence, null));
+        }
     }
 
     private Next step(Campaign campaign, Submission submission) throws Rejection, IOException, InterruptedException {
@@ -130,7 +144,7 @@ record SubmissionStages(StageContext context) {
                     yield new Next(Stage.APPLIED, new Details.Applied(campaign.sourceCommit(), tree.id()));
                 }
             }
-            case APPLIED -> checkSurface(context.storage().read(campaign, 0), submission, patch);
+            case APPLIED -> checkSurface(campaign, submission, patch);
             case SURFACE_OK ->
                 new Next(
                         Stage.BUILDING,
@@ -167,8 +181,9 @@ record SubmissionStages(StageContext context) {
         return Commit.of(file.origin().source(), context.storage().home()).patched(patch);
     }
 
-    private Next checkSurface(CampaignFile file, Submission submission, byte[] patch)
+    private Next checkSurface(Campaign campaign, Submission submission, byte[] patch)
             throws Rejection, IOException, InterruptedException {
+        CampaignFile file = context.storage().read(campaign, 0);
         PatchGates.Passed passed;
         try (Tree tree = patched(file, patch)) {
             passed = new PatchGates(file.rules()).checkChanges(tree);
@@ -190,7 +205,13 @@ record SubmissionStages(StageContext context) {
             });
         }
         return new Next(
-                Stage.SURFACE_OK, new Details.SurfaceOk(passed.files(), passed.fingerprint(), !command.isEmpty()));
+                Stage.SURFACE_OK,
+                new Details.SurfaceOk(
+                        context.masks(campaign)
+                                ? Collections.nCopies(passed.files().size(), Secrets.MASK)
+                                : passed.files(),
+                        passed.fingerprint(),
+                        !command.isEmpty()));
     }
 
     private Next build(Campaign campaign, Submission submission, byte[] patch)
@@ -202,7 +223,10 @@ record SubmissionStages(StageContext context) {
                 submission, "build", log -> context.dispatcher().build(ticket("build", file, submission), job, log));
         return new Next(
                 Stage.IMAGE_PUSHED,
-                new Details.Pushed(built.image(), Image.digestOf(built.image()), built.durationMs()));
+                new Details.Pushed(
+                        context.masks(campaign) ? PublicText.image(built.image()) : built.image(),
+                        Image.digestOf(built.image()),
+                        built.durationMs()));
     }
 
     /** After a fault the work is done anew, and after a restart it is not. */

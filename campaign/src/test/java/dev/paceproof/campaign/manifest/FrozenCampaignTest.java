@@ -13,6 +13,7 @@ import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.spec.suite.SuiteReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +54,7 @@ class FrozenCampaignTest {
         Files.writeString(folder.resolve("own.yaml"), "extends: quality\nname: own\n");
         repo = Repo.create(folder, moreSpec);
         bundle = Bundle.pack(CampaignFile.read(repo.file()), repo.home());
-        file = Bundle.unpack(bundle, folder.resolve("unpacked"), false);
+        file = Bundle.unpack(new ByteArrayInputStream(bundle), folder.resolve("unpacked"), false);
     }
 
     /** Its suites and four of its defaults differ, one of them a task's, and it had no key for riders. */

@@ -168,7 +168,7 @@ abstract class DatabaseContract {
         Submission first = add();
         Submission second = add();
         database.change(tables -> {
-            assertThat(tables.submissions().awaitsEarlier(second)).isTrue();
+            assertThat(tables.submissions().awaited(second).isPresent()).isTrue();
             tables.submissions().append(first, Stage.SURFACE_OK, new Details.SurfaceOk(List.of(), "print", false));
             tables.submissions().noteFault(first.id(), Duration.ofSeconds(1));
             assertThat(tables.submissions().ready(Stage.COMMITTED, Stage.BUILT))

@@ -13,6 +13,7 @@ import dev.paceproof.api.views.RoundState;
 import dev.paceproof.api.views.Stage;
 import dev.paceproof.campaign.Repo;
 import dev.paceproof.campaign.gates.PatchGates;
+import dev.paceproof.campaign.hooks.Hooks;
 import dev.paceproof.campaign.intake.CarryOver;
 import dev.paceproof.campaign.intake.Intake;
 import dev.paceproof.campaign.intake.Operator;
@@ -120,14 +121,15 @@ class StageSchedulerTest implements Dispatcher {
         repo = Repo.create(folder, "submitters: {anyone: true}\nrounds: {size: 2, max_wait: 1h}\n");
         installation = Installation.open(repo.home(), () -> now);
         storage = installation.storage();
-        workers = new StageScheduler(new StageContext(storage, this, installation.key(), null, _ -> {}));
+        workers = new StageScheduler(new StageContext(storage, this, installation.key(), null, _ -> {}, Hooks.NONE));
         campaign = opened(repo.file());
     }
 
     private Campaign opened(Path file) throws Exception {
         Campaign draft = new Operator(storage)
                 .create(
-                        Bundle.pack(CampaignFile.read(file), repo.home()),
+                        Files.write(
+                                file.resolveSibling("bundle.zip"), Bundle.pack(CampaignFile.read(file), repo.home())),
                         CampaignFile.read(file).baseline().weights());
         new Operator(storage).open(draft.id());
         String hash = storage.blobs()
@@ -148,7 +150,7 @@ class StageSchedulerTest implements Dispatcher {
     }
 
     @AfterEach
-    void close() throws IOException {
+    void close() throws IOException, InterruptedException {
         if (installation != null) {
             installation.close();
         }
@@ -158,21 +160,22 @@ class StageSchedulerTest implements Dispatcher {
         return repo.patch("sed -i 's/v" + line + " /w /' src/a.c; git diff");
     }
 
-    private String commit(SigningKey key, byte[] patch) {
+    private String commit(SigningKey key, byte[] patch) throws InterruptedException {
         return new Intake(storage)
                 .commit(
                         campaign.id(),
-                        Commitment.sign(key, campaign.id(), campaign.manifestHash(), PatchGates.hash(patch), ""))
+                        Commitment.sign(key, campaign.id(), campaign.manifestHash(), PatchGates.hash(patch), ""),
+                        "")
                 .id();
     }
 
     private String upload(String id, SigningKey key, byte[] patch) throws IOException {
         return new Intake(storage)
-                .upload(id, patch, key.sign(Commitment.uploadMessage(id, patch)))
+                .upload(id, (place, _, _) -> Files.write(place, patch), key.sign(Commitment.uploadMessage(id, patch)))
                 .id();
     }
 
-    private String submit(byte[] patch) throws IOException {
+    private String submit(byte[] patch) throws IOException, InterruptedException {
         SigningKey key = SigningKey.generate();
         return upload(commit(key, patch), key, patch);
     }
@@ -224,7 +227,7 @@ class StageSchedulerTest implements Dispatcher {
         refuses(Refusal.Code.BAD_SIGNATURE, () -> upload(id, SigningKey.generate(), patch(2)));
         refuses(Refusal.Code.QUOTA, () -> commit(key, patch(2)));
         assertThat(new Intake(storage)
-                        .commit(campaign.id(), worked(id).commitment())
+                        .commit(campaign.id(), worked(id).commitment(), "")
                         .id())
                 .isEqualTo(id);
 
@@ -245,7 +248,8 @@ class StageSchedulerTest implements Dispatcher {
                                         real.publicKey(),
                                         real.nonce(),
                                         "",
-                                        real.signature())));
+                                        real.signature()),
+                                ""));
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.paceproof.cli.options.Context;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.text.Ss58;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Parameters;
         description = "Makes the Ed25519 key that signs your submissions, and prints its public half.",
         footer = "%nExample:%n  paceproof keygen")
 public final class KeygenCommand implements Callable<Integer> {
-    private record Made(String publicKey, String file) {}
+    private record Made(String publicKey, String file, String address) {}
 
     private final Context context;
 
@@ -56,8 +57,9 @@ public final class KeygenCommand implements Callable<Integer> {
         }
         String key = SigningKey.read(place).publicKey();
         context.say((kept ? "There is a key in " : "Made a key in ") + place
-                + ". Keep that file private, and give the operator its public half.");
-        new Results(context, json, "keygen").say(new Made(key, place.toString()), key);
+                + ". Keep that file private, and give the operator its public half. As an SS58 address, that is "
+                + Ss58.address(key) + ".");
+        new Results(context, json, "keygen").say(new Made(key, place.toString(), Ss58.address(key)), key);
         return 0;
     }
 }

@@ -65,6 +65,9 @@ public final class ServeCommand implements Callable<Integer> {
             description = "How long a worker may be silent before its work goes to another. Default: 1m.")
     private @Nullable String lostAfter;
 
+    @Mixin
+    private HookFlags hooks;
+
     public ServeCommand(Context context) {
         this.context = context;
     }
@@ -87,7 +90,9 @@ public final class ServeCommand implements Callable<Integer> {
                                 new Installation.Stores(database, bucket == null ? null : bucket.blobs()),
                                 registry,
                                 fleet,
-                                sandbox.unsandboxedAllowed))) {
+                                sandbox.unsandboxedAllowed,
+                                hooks.hooks(context),
+                                hooks.capacity(context, fleet != null).orElse(null)))) {
             context.out()
                     .println("Paceproof is at " + serving.url() + ". The operator's token is in "
                             + Installation.tokenFile(context.home()) + ".");

@@ -2,6 +2,8 @@ package dev.paceproof.cli.contest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paceproof.campaign.hooks.Capacity;
+import dev.paceproof.campaign.hooks.Hooks;
 import dev.paceproof.campaign.work.Dispatcher;
 import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.campaign.work.LocalDispatcher;
@@ -21,9 +23,12 @@ public record ServerBackends(
         Installation.Stores stores,
         @Nullable String registry,
         @Nullable TemporalFleet fleet,
-        boolean unsandboxedAllowed) {
+        boolean unsandboxedAllowed,
+        Hooks hooks,
+        Capacity.@Nullable Settings capacity) {
     public static ServerBackends oneMachine(@Nullable String registry, boolean unsandboxedAllowed) {
-        return new ServerBackends(new Installation.Stores(null, null), registry, null, unsandboxedAllowed);
+        return new ServerBackends(
+                new Installation.Stores(null, null), registry, null, unsandboxedAllowed, Hooks.NONE, null);
     }
 
     Dispatcher dispatcher(Context context) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.function.ToIntFunction;
 
 /** Opens a run by its folder or its id, or a round by its downloaded ZIP file. */
@@ -30,5 +31,10 @@ final class StoredRun {
                             + ". Name a run's folder, or a round's ZIP file.",
                     e);
         }
+    }
+
+    /** Any file but a JSON one is taken for one, and refused as one if it is not. */
+    static boolean isArchive(Path file) {
+        return !file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
     }
 }

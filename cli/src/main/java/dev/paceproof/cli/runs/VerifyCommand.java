@@ -1,6 +1,7 @@
 package dev.paceproof.cli.runs;
 
 import dev.paceproof.campaign.signing.RunSignature;
+import dev.paceproof.cli.client.ServerAddress;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.engine.identity.Fingerprints;
@@ -11,6 +12,7 @@ import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.run.Verification;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.judge.result.QualificationResult;
+import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.RunResult;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
@@ -27,6 +29,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -47,7 +50,10 @@ public final class VerifyCommand implements Callable<Integer> {
 
     private final Context context;
 
-    @Parameters(paramLabel = "DIR", description = "The run's folder or id, or a round's downloaded ZIP file.")
+    @Parameters(
+            paramLabel = "DIR",
+            description =
+                    "The run's folder or id, a round's downloaded ZIP file, or a receipt or reward weights as JSON.")
     private Path run;
 
     @Option(
@@ -71,13 +77,67 @@ public final class VerifyCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     private boolean json;
 
+    @Mixin
+    private ServerAddress server;
+
     public VerifyCommand(Context context) {
         this.context = context;
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
+        if (Files.isRegularFile(run) && !StoredRun.isArchive(run)) {
+            return verifyStatement();
+        }
+        if (server.given()) {
+            throw new InputException(
+                    "--server is for a receipt or reward weights. A run's evidence stands alone, so leave it out.");
+        }
         return StoredRun.with(context, run, this::verify);
+    }
+
+    private int verifyStatement() throws InterruptedException {
+        if (digest != null || artifact != null) {
+            throw new InputException("--digest and --artifact are for a run's evidence. Leave them out.");
+        }
+        SignedStatement found = SignedStatement.check(
+                run, Optional.of(server).filter(ServerAddress::given).map(address -> address.client(context, false)));
+        List<String> problems = new ArrayList<>(found.problems());
+        if (key != null && !CampaignReader.publicKey(Value.ofFlag("--key", key)).equals(found.signedBy())) {
+            problems.add("It was signed by " + found.signedBy() + ", not by the key given.");
+        }
+        boolean passed = problems.isEmpty();
+        context.show(
+                json,
+                new Result(
+                        RunHeader.FORMAT,
+                        "verify",
+                        run.toAbsolutePath().toString(),
+                        passed,
+                        null,
+                        problems,
+                        null,
+                        found.signedBy()),
+                () -> new Page(
+                        "verify",
+                        passed ? "verified" : "not verified",
+                        passed ? Page.Tone.GOOD : Page.Tone.BAD,
+                        passed
+                                ? found.claim() + " It is signed by " + found.signedBy() + "."
+                                : run + " does not stand.",
+                        List.of(new Part.Notes("problem", Page.Tone.BAD, problems)),
+                        List.of()));
+        return passed ? 0 : 3;
+    }
+
+    /** Of intact evidence. */
+    private static Optional<String> wrongMix(RunFolder folder) {
+        return RunKind.recorded(folder) instanceof RoundResult round
+                        && round.mix() != null
+                        && round.mix().seed(round.salt()) != folder.header().seed()
+                ? Optional.of(
+                        "The round's prompts were not drawn from its committed seed mixed with the public entropy that it names.")
+                : Optional.empty();
     }
 
     private int verify(RunFolder folder) {
@@ -93,6 +153,9 @@ public final class VerifyCommand implements Callable<Integer> {
         }
         if (artifact != null && problems.isEmpty()) {
             otherArtifact(folder, artifact).ifPresent(problems::add);
+        }
+        if (problems.isEmpty()) {
+            wrongMix(folder).ifPresent(problems::add);
         }
         String signer = signer(folder, problems);
         boolean passed = problems.isEmpty();

@@ -2,6 +2,8 @@ package dev.paceproof.cli.contest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paceproof.campaign.hooks.Hooks;
+import dev.paceproof.campaign.work.Installation;
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.demo.CampaignDemo;
 import dev.paceproof.cli.options.Context;
@@ -32,9 +34,14 @@ public final class Contest implements AutoCloseable {
     private final HttpClient http = HttpClient.newHttpClient();
 
     public Contest(Path folder, @Nullable String registry, int requestsPerS) throws IOException, InterruptedException {
+        this(folder, registry, requestsPerS, Hooks.NONE);
+    }
+
+    Contest(Path folder, @Nullable String registry, int requestsPerS, Hooks hooks)
+            throws IOException, InterruptedException {
         file = example(folder);
         shell = new Shell(folder, Map.of());
-        serving = serve(folder, InstantSource.system(), registry, requestsPerS);
+        serving = serve(folder, InstantSource.system(), registry, requestsPerS, hooks);
     }
 
     /** Its rounds are short, and start at once. */
@@ -63,11 +70,17 @@ public final class Contest implements AutoCloseable {
 
     static RunningServer serve(Path folder, InstantSource clock, @Nullable String registry, int requestsPerS)
             throws IOException {
+        return serve(folder, clock, registry, requestsPerS, Hooks.NONE);
+    }
+
+    private static RunningServer serve(
+            Path folder, InstantSource clock, @Nullable String registry, int requestsPerS, Hooks hooks)
+            throws IOException {
         Context context = new Context(System.out, System.err, false, Map.of(), new Home(folder.resolve("home")), clock);
         return new RunningServer(
                 context,
                 new Dashboard.Options("127.0.0.1", 0, requestsPerS),
-                ServerBackends.oneMachine(registry, false));
+                new ServerBackends(new Installation.Stores(null, null), registry, null, false, hooks, null));
     }
 
     public String url() {

@@ -137,9 +137,11 @@ class KilledServerTest {
                                             .read(tables -> tables.campaigns().get(campaignId))
                                             .manifestHash(),
                                     PatchGates.hash(patch),
-                                    ""))
+                                    ""),
+                            "")
                     .id();
-            intake.upload(id, patch, key.sign(Commitment.uploadMessage(id, patch)));
+            intake.upload(
+                    id, (place, _, _) -> Files.write(place, patch), key.sign(Commitment.uploadMessage(id, patch)));
         }
         List<String> twelve = Stage.TWELVE.stream().map(Stage::name).toList();
 

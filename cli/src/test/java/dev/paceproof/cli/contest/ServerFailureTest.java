@@ -107,6 +107,10 @@ class ServerFailureTest {
                 Policy.defaults(Policy.Requirement.FASTER).ceilings(),
                 Instant.EPOCH,
                 null,
+                null,
+                false,
+                null,
+                null,
                 null);
         for (String manifest : List.of("another", "manifest")) {
             try (ScriptedServer server = new ScriptedServer(

@@ -29,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A whole fleet on loopback: its four services, a server process, and worker processes that each act as a host. */
 final class Site implements AutoCloseable {
@@ -73,7 +74,7 @@ final class Site implements AutoCloseable {
         return part;
     }
 
-    Service serve() throws Exception {
+    Service serve(String... flags) throws Exception {
         ProcessBuilder builder = Processes.describe(
                 Main.class,
                 folder,
@@ -84,6 +85,8 @@ final class Site implements AutoCloseable {
                 "6s",
                 "--rate-limit",
                 "1000");
+        builder.command(
+                Stream.concat(builder.command().stream(), Stream.of(flags)).toList());
         builder.environment().putAll(forServer);
         return kept(new Service(builder, folder.resolve("server.log"), "Paceproof is at"))
                 .awaitUp();

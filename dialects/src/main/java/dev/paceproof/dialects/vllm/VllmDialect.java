@@ -114,6 +114,23 @@ public final class VllmDialect implements EngineDialect {
                 .limit(1)
                 .flatMap(line -> LABEL.matcher(line).results())
                 .forEach(label -> settings.put(label.group(1), label.group(2)));
+        // This page is there only with VLLM_SERVER_DEV_MODE=1.
+        ObjectNode info = pages.object("/server_info?config_format=json");
+        for (String section : List.of("model_config", "speculative_config")) {
+            if (info.path("vllm_config").path(section) instanceof ObjectNode config) {
+                settings.set(
+                        section,
+                        config.retain(
+                                "model",
+                                "revision",
+                                "dtype",
+                                "quantization",
+                                "max_model_len",
+                                "hf_overrides",
+                                "method",
+                                "rejection_sample_method"));
+            }
+        }
         return settings;
     }
 

@@ -131,9 +131,7 @@ public final class Builder {
                         Reason.BUILD_LIMIT);
                 if (!ran.succeeded()) {
                     requireSpace(scratch);
-                    throw new Rejection(
-                            Reason.BUILD_FAILED,
-                            "The build exited with status " + ran.exitStatus() + ". Its log says why.");
+                    throw new Rejection(Reason.BUILD_FAILED, "The build exited with status " + ran.exitStatus() + ".");
                 }
             }
             return pack(scratch, build);

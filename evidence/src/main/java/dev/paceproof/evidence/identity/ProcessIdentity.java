@@ -1,7 +1,11 @@
 package dev.paceproof.evidence.identity;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,4 +18,12 @@ public record ProcessIdentity(
         String executable,
         @Nullable String executableSha256,
         List<String> arguments,
-        @Nullable SortedMap<String, String> env) {}
+        @Nullable SortedMap<String, String> env) {
+    /** Its command line, and each variable as {@code NAME=value}. */
+    public Stream<String> settings() {
+        return Stream.concat(
+                Stream.of(String.join(" ", arguments)),
+                requireNonNullElse(env, Map.<String, String>of()).entrySet().stream()
+                        .map(variable -> variable.getKey() + "=" + variable.getValue()));
+    }
+}

@@ -15,6 +15,7 @@ public enum Reason {
     SUBMODULE,
     BINARY,
     MODE_CHANGE,
+    HIDDEN_CODE,
     SURFACE_CHANGED,
     DUPLICATE,
     BANNED,

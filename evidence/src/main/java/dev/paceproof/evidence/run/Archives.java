@@ -2,6 +2,7 @@ package dev.paceproof.evidence.run;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -38,6 +39,17 @@ public final class Archives {
 
     public static byte[] pack(Path folder) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        pack(folder, bytes);
+        return bytes.toByteArray();
+    }
+
+    /** Gives the file, which must lie outside the folder. */
+    public static Path pack(Path folder, Path file) throws IOException {
+        pack(folder, new BufferedOutputStream(Files.newOutputStream(file)));
+        return file;
+    }
+
+    private static void pack(Path folder, OutputStream bytes) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(bytes);
                 Stream<Path> paths = Files.walk(folder)) {
             for (Path file : paths.filter(path -> Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS))
@@ -47,7 +59,6 @@ public final class Archives {
                 Files.copy(file, zip);
             }
         }
-        return bytes.toByteArray();
     }
 
     /** Writes only plain files, and only inside the folder. */

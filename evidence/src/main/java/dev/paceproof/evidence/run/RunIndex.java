@@ -148,4 +148,9 @@ public final class RunIndex {
             throw new UncheckedIOException(e);
         }
     }
+
+    public void forget(String id) throws IOException {
+        Files.deleteIfExists(runs.resolve(id + SUFFIX));
+        Files.deleteIfExists(runs.resolve(id + OWNER));
+    }
 }

@@ -1,12 +1,18 @@
 package dev.paceproof.evidence.spec;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a campaign's file says beyond a trial's.
  *
  * @param surface compares the public API before and after a patch; empty for none
  * @param hardware on a fleet, the class of workers that build and measure it
+ * @param scan whether added lines that hide code are refused
+ * @param admission what a submitter must prove; null where the operator's command is not asked
+ * @param randomness the public source that is mixed into each round's seed; null for none
+ * @param rewards null in a campaign that was opened without a rule
  */
 public record CampaignRules(
         List<String> allow,
@@ -16,7 +22,11 @@ public record CampaignRules(
         Rounds rounds,
         Reveal reveal,
         Submitters submitters,
-        String hardware) {
+        String hardware,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean scan,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String admission,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String randomness,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Rewards rewards) {
     public static final String USUAL_HARDWARE = "default";
 
     /** No campaign takes a larger patch. */
@@ -46,4 +56,11 @@ public record CampaignRules(
      * @param uploadWithinMs from a commitment to its patch
      */
     public record Submitters(List<String> allow, boolean anyone, int quota, long uploadWithinMs) {}
+
+    /** The leader's share starts at {@code share}, and its excess over {@code floor} halves in each half-life. */
+    public record Rewards(double share, long halfLifeMs, double floor) {
+        public double after(long ledMs) {
+            return floor + (share - floor) * StrictMath.pow(0.5, (double) ledMs / halfLifeMs);
+        }
+    }
 }

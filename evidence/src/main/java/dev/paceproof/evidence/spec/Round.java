@@ -1,5 +1,7 @@
 package dev.paceproof.evidence.spec;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paceproof.evidence.run.Sha256;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -19,4 +21,18 @@ public record Round(
         @Nullable String leader,
         int seats,
         double maxDrift,
-        SortedMap<String, String> patchHashes) {}
+        SortedMap<String, String> patchHashes,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Mix mix) {
+    /**
+     * How the seed that draws the prompts was made from the one that the server committed to.
+     *
+     * @param source where anyone can look the entropy up, such as a beacon's round
+     */
+    public record Mix(long committedSeed, String source, String entropy) {
+        /** The first 52 bits of a hash, so that it survives programs that read JSON numbers as doubles. */
+        public long seed(String salt) {
+            return Long.parseLong(
+                    Sha256.of(committedSeed + ":" + salt + ":" + entropy).substring(0, 13), 16);
+        }
+    }
+}

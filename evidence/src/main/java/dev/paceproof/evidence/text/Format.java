@@ -66,6 +66,9 @@ public final class Format {
         if (seconds < 60) {
             return seconds + " s";
         }
+        if (seconds > 0 && seconds % 86_400 == 0) {
+            return counted(seconds / 86_400, "day");
+        }
         return seconds < 3600
                 ? seconds / 60 + " min " + seconds % 60 + " s"
                 : seconds / 3600 + " h " + seconds / 60 % 60 + " min";

@@ -2,6 +2,9 @@ package dev.paceproof.fleet.dispatch;
 
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.work.Dispatcher;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.fleet.parcel.ResultParcel;
 import dev.paceproof.fleet.temporal.Order;
 import dev.paceproof.fleet.temporal.OrderWorkflow;
 import dev.paceproof.fleet.temporal.Queues;
@@ -15,6 +18,8 @@ import io.temporal.client.WorkflowOptions;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TimeoutFailure;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -25,11 +30,9 @@ record Orders(Temporal temporal, BlobStore exchange, Duration lostAfter) {
     private static final Logger LOG = LoggerFactory.getLogger(Orders.class);
 
     /** Starts a trial. Its title names a later judge, since older workers of its class leave it waiting. */
-    void start(Dispatcher.Ticket ticket, Order.Kind kind, int judgeVersion, byte[] parcel) throws IOException {
+    void start(Dispatcher.Ticket ticket, Order.Kind kind, int judgeVersion, String parcel) throws IOException {
         String title = ticket.title() + (judgeVersion > 1 ? " (needs judge " + judgeVersion + ")" : "");
-        start(
-                ticket,
-                new Order(kind, ticket.hardware(), title, exchange.put(parcel), lostAfter.toMillis(), judgeVersion));
+        start(ticket, new Order(kind, ticket.hardware(), title, parcel, lostAfter.toMillis(), judgeVersion));
     }
 
     void startBuild(Dispatcher.Ticket ticket, byte[] parcel) throws IOException {
@@ -84,15 +87,24 @@ record Orders(Temporal temporal, BlobStore exchange, Duration lostAfter) {
         };
     }
 
-    byte[] returned(Receipt receipt) throws IOException {
+    /** The blob that the worker sent back. */
+    String returned(Receipt receipt) throws IOException {
         if (receipt.parcel() == null) {
             throw new IOException(receipt.worker() + " refused it: " + receipt.problem());
         }
-        return exchange.get(receipt.parcel());
+        return receipt.parcel();
     }
 
     /** Blocks, and gives what the worker sent back. */
-    byte[] await(Dispatcher.Ticket ticket) throws IOException {
+    String await(Dispatcher.Ticket ticket) throws IOException {
         return returned(receipt(ticket.id()));
+    }
+
+    /** Both are blobs. */
+    RunFolder openResult(String returned, String sent, Path folder, Home home) throws IOException {
+        try (InputStream result = exchange.open(returned);
+                InputStream trial = exchange.open(sent)) {
+            return ResultParcel.open(result, trial, folder, home);
+        }
     }
 }

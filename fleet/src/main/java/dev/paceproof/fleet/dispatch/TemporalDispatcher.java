@@ -6,13 +6,13 @@ import dev.paceproof.engine.build.Builder;
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.engine.patch.Rejection;
+import dev.paceproof.engine.sandbox.Scratch;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.patch.Reason;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.fleet.parcel.BuildParcel;
-import dev.paceproof.fleet.parcel.ResultParcel;
 import dev.paceproof.fleet.parcel.TrialParcel;
 import dev.paceproof.fleet.temporal.Order;
 import java.io.IOException;
@@ -62,7 +62,8 @@ record TemporalDispatcher(Orders orders, String repository, Home home) implement
     private BuildParcel.Answer answer(Ticket ticket, BuildParcel parcel, Path log)
             throws Rejection, IOException, InterruptedException {
         orders.startBuild(ticket, parcel.pack(home));
-        BuildParcel.Answer answer = Json.MAPPER.readValue(orders.await(ticket), BuildParcel.Answer.class);
+        BuildParcel.Answer answer =
+                Json.MAPPER.readValue(orders.exchange().open(orders.await(ticket)), BuildParcel.Answer.class);
         StateFiles.replace(log, answer.log());
         if (answer.reason() == null) {
             return answer;
@@ -76,11 +77,15 @@ record TemporalDispatcher(Orders orders, String repository, Home home) implement
     @Override
     public RunFolder trial(Ticket ticket, TrialSpec spec, int judgeVersion, Path folder)
             throws IOException, InterruptedException {
-        byte[] sent =
-                TrialParcel.ofCampaign(spec, judgeVersion, repository, home).pack(home);
+        String sent;
+        try (Scratch scratch = Scratch.create(home)) {
+            sent = orders.exchange()
+                    .put(TrialParcel.ofCampaign(spec, judgeVersion, repository, home)
+                            .pack(home, scratch.root().resolve("trial.zip")));
+        }
         orders.start(ticket, Order.Kind.ROUND, judgeVersion, sent);
-        byte[] returned = orders.await(ticket);
+        String returned = orders.await(ticket);
         StateFiles.deleteTree(folder);
-        return ResultParcel.open(returned, sent, folder, home);
+        return orders.openResult(returned, sent, folder, home);
     }
 }

@@ -13,7 +13,6 @@ import dev.paceproof.evidence.input.Shortage;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.evidence.text.Format;
-import dev.paceproof.fleet.parcel.ResultParcel;
 import dev.paceproof.fleet.parcel.TrialParcel;
 import dev.paceproof.fleet.temporal.Order;
 import dev.paceproof.fleet.temporal.OrderWorkflow;
@@ -23,6 +22,9 @@ import dev.paceproof.fleet.temporal.TemporalAddress;
 import dev.paceproof.judge.rules.RuleSets;
 import io.temporal.worker.WorkerFactory;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -75,10 +77,11 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
     }
 
     @Override
-    public FleetTask send(String hardware, boolean dryRun, byte[] parcel) throws IOException {
+    public FleetTask send(String hardware, boolean dryRun, Path parcel) throws IOException {
         TrialParcel sent;
-        try (Scratch scratch = Scratch.create(home)) {
-            sent = TrialParcel.read(parcel, scratch.root());
+        try (Scratch scratch = Scratch.create(home);
+                InputStream in = Files.newInputStream(parcel)) {
+            sent = TrialParcel.read(in, scratch.root());
         } catch (IOException e) {
             if (Shortage.behind(e).isPresent()) {
                 throw e;
@@ -99,7 +102,7 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
                 new Dispatcher.Ticket(id, hardware, Job.of(spec).kind() + " " + Format.quoted(spec.name())),
                 dryRun ? Order.Kind.DRY_RUN : Order.Kind.JOB,
                 sent.judgeVersion(),
-                parcel);
+                orders.exchange().put(parcel));
         return job(id);
     }
 
@@ -112,21 +115,17 @@ public final class TemporalFleet implements Fleet, AutoCloseable {
     }
 
     @Override
-    public byte[] outcome(String id) throws IOException {
+    public InputStream outcome(String id) throws IOException {
         if (job(id).state() != FleetTask.State.DONE) {
             throw new Refusal(Refusal.Code.WRONG_STATE, "The job has not ended with a result.");
         }
         Order order = temporal.describe(id).flatMap(statusReader::order).orElseThrow(() -> Refusal.notFound("job"));
         try (Scratch scratch = Scratch.create(home)) {
-            byte[] returned = orders.returned(orders.receipt(id));
+            String returned = orders.returned(orders.receipt(id));
             if (order.kind() == Order.Kind.JOB) {
-                ResultParcel.open(
-                        returned,
-                        orders.exchange().get(order.parcel()),
-                        scratch.root().resolve("run"),
-                        home);
+                orders.openResult(returned, order.parcel(), scratch.root().resolve("run"), home);
             }
-            return returned;
+            return orders.exchange().open(returned);
         } catch (IOException e) {
             LOG.warn("The evidence of {} cannot be had.", id, e);
             throw new Refusal(Refusal.Code.WRONG_STATE, "The job's evidence cannot be had. " + e.getMessage());

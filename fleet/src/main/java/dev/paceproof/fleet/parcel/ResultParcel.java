@@ -17,8 +17,8 @@ import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.evidence.trial.TrialIdentity;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.trial.planners.BlockPlanners;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -34,8 +34,8 @@ public final class ResultParcel {
      * Unpacks it, and takes nothing on the worker's word that can be checked: the evidence must be whole, be of the
      * trial that was sent, and give its own result when that is recomputed here.
      */
-    public static RunFolder open(byte[] returned, byte[] sent, Path folder, Home home) throws IOException {
-        Archives.unpack(new ByteArrayInputStream(returned), folder);
+    public static RunFolder open(InputStream returned, InputStream sent, Path folder, Home home) throws IOException {
+        Archives.unpack(returned, folder);
         try (Scratch scratch = Scratch.create(home)) {
             RunFolder run = RunFolder.open(folder.resolve(EVIDENCE));
             List<String> problems = Verification.of(

@@ -15,6 +15,7 @@ import dev.paceproof.evidence.spec.Source;
 import dev.paceproof.evidence.spec.TrialSpec;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -77,12 +78,19 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
 
     public byte[] pack(Home home) throws IOException, InterruptedException {
         try (Scratch scratch = Scratch.create(home)) {
+            return Files.readAllBytes(pack(home, scratch.root().resolve("trial.zip")));
+        }
+    }
+
+    /** Gives the file. */
+    public Path pack(Home home, Path file) throws IOException, InterruptedException {
+        try (Scratch scratch = Scratch.create(home)) {
             HostPaths places = new HostPaths(spec)
                     .files(path -> attach(Path.of(path), scratch))
                     .sources(new Sources(home, scratch.root())::attach);
             Json.MAPPER.writeValue(
                     scratch.root().resolve(FILE), new TrialParcel(places.spec(), judgeVersion, weightHashes));
-            return Archives.pack(scratch.root());
+            return Archives.pack(scratch.root(), file);
         }
     }
 
@@ -97,8 +105,8 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
     }
 
     /** As it travels, with its files named from the parcel's root. */
-    public static TrialParcel read(byte[] parcel, Path folder) throws IOException {
-        Archives.unpack(new ByteArrayInputStream(parcel), folder);
+    public static TrialParcel read(InputStream parcel, Path folder) throws IOException {
+        Archives.unpack(parcel, folder);
         try {
             TrialParcel sent = Json.MAPPER.readValue(folder.resolve(FILE), TrialParcel.class);
             requireNonNull(sent.spec().sides().getFirst().name());
@@ -110,7 +118,7 @@ public record TrialParcel(TrialSpec spec, int judgeVersion, SortedMap<String, St
 
     /** Gives the trial as it runs on this host, for as long as the folder stays. */
     public static TrialParcel unpack(byte[] parcel, Path folder, Home home) throws IOException, InterruptedException {
-        TrialParcel sent = read(parcel, folder);
+        TrialParcel sent = read(new ByteArrayInputStream(parcel), folder);
         for (Map.Entry<String, String> weight : sent.weightHashes().entrySet()) {
             Path path = Path.of(weight.getKey());
             if (!Files.exists(path) || !new Fingerprints(home).hash(path).equals(weight.getValue())) {

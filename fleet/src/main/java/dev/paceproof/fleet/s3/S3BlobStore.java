@@ -7,7 +7,11 @@ import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.Sha256;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -24,11 +28,11 @@ record S3BlobStore(S3Client client, String bucket, String prefix, boolean renews
     private static final String SERVICE = "The S3 store";
 
     @Override
-    public String put(byte[] bytes) throws IOException {
-        requireSize(bytes.length);
-        String hash = Sha256.of(bytes);
+    public String put(Path file) throws IOException {
+        requireSize(Files.size(file));
+        String hash = Sha256.of(file);
         try {
-            client.putObject(request -> request.bucket(bucket).key(prefix + hash), RequestBody.fromBytes(bytes));
+            client.putObject(request -> request.bucket(bucket).key(prefix + hash), RequestBody.fromFile(file));
             return hash;
         } catch (SdkException | UncheckedIOException e) {
             throw unavailable(e);
@@ -36,15 +40,28 @@ record S3BlobStore(S3Client client, String bucket, String prefix, boolean renews
     }
 
     @Override
-    public byte[] get(String hash) throws IOException {
+    public InputStream open(String hash) throws IOException {
+        // By way of a file, so that a broken connection is told from damage before anyone has read a byte.
+        Path file = Files.createTempFile("paceproof-blob", "");
+        try {
+            download(hash, file);
+            if (!Sha256.of(file).equals(hash)) {
+                throw BlobStore.damaged(hash);
+            }
+            return Files.newInputStream(file);
+        } finally {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    private void download(String hash, Path file) throws IOException {
         String key = prefix + BlobStore.name(hash);
         long length;
-        byte[] bytes;
         try (ResponseInputStream<GetObjectResponse> in =
-                client.getObject(request -> request.bucket(bucket).key(key))) {
+                        client.getObject(request -> request.bucket(bucket).key(key));
+                OutputStream out = Files.newOutputStream(file)) {
             length = requireNonNullElse(in.response().contentLength(), 0L);
-            bytes = in.readNBytes(length > Archives.MOST_BYTES ? 0 : Archives.MOST_BYTES);
-            if (bytes.length < length && length <= Archives.MOST_BYTES) {
+            if (length <= Archives.MOST_BYTES && in.transferTo(out) < length) {
                 throw new IOException("its answer broke off");
             }
         } catch (NoSuchKeyException e) {
@@ -57,7 +74,6 @@ record S3BlobStore(S3Client client, String bucket, String prefix, boolean renews
             throw unavailable(e);
         }
         requireSize(length);
-        return BlobStore.checked(hash, bytes);
     }
 
     private static void requireSize(long bytes) throws IOException {

@@ -8,6 +8,7 @@ import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.FolderBlobStore;
 import dev.paceproof.campaign.work.Dispatcher;
 import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.fleet.temporal.HostActivity;
 import dev.paceproof.fleet.temporal.Order;
 import dev.paceproof.fleet.temporal.Queues;
@@ -63,8 +64,10 @@ class OrdersTest {
                     Temporal temporal = new Temporal(address, "test")) {
                 Orders orders = new Orders(temporal, exchange, Duration.ofMinutes(1));
                 workers.add(worker(temporal, "old", first));
-                orders.start(new Dispatcher.Ticket("later", "h100", "Round 1"), Order.Kind.ROUND, 2, new byte[1]);
-                orders.start(new Dispatcher.Ticket("first", "h100", "Round 1"), Order.Kind.ROUND, 1, new byte[1]);
+                orders.start(
+                        new Dispatcher.Ticket("later", "h100", "Round 1"), Order.Kind.ROUND, 2, Sha256.of("a parcel"));
+                orders.start(
+                        new Dispatcher.Ticket("first", "h100", "Round 1"), Order.Kind.ROUND, 1, Sha256.of("a parcel"));
 
                 assertThat(orders.receipt("first").worker()).isEqualTo("old");
                 assertThat(new FleetStatusReader(orders, InstantSource.system())

@@ -10,6 +10,7 @@ import dev.paceproof.evidence.run.Seals;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,8 +49,8 @@ class ResultParcelTest {
     private RunFolder open() throws IOException, InterruptedException {
         Home home = new Home(folder.resolve("home"));
         return ResultParcel.open(
-                Archives.pack(folder.resolve("out")),
-                new TrialParcel(spec, judgeVersion, weights).pack(home),
+                new ByteArrayInputStream(Archives.pack(folder.resolve("out"))),
+                new ByteArrayInputStream(new TrialParcel(spec, judgeVersion, weights).pack(home)),
                 folder.resolve("in"),
                 home);
     }

@@ -12,6 +12,7 @@ import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.spec.input.Settings;
 import dev.paceproof.spec.read.JobReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +64,8 @@ class TrialParcelTest {
         Path old = Files.createDirectory(folder.resolve("old"));
         Json.MAPPER.writeValue(old.resolve("trial.json"), Map.of("spec", plain(), "weight_hashes", Map.of()));
 
-        assertThat(TrialParcel.read(Archives.pack(old), folder.resolve("read")).judgeVersion())
+        assertThat(TrialParcel.read(new ByteArrayInputStream(Archives.pack(old)), folder.resolve("read"))
+                        .judgeVersion())
                 .isOne();
     }
 
@@ -100,9 +102,10 @@ class TrialParcelTest {
         Path empty = Files.createDirectory(folder.resolve("empty"));
         Files.writeString(empty.resolve("trial.json"), "{}");
 
-        assertThatThrownBy(() -> TrialParcel.read(Archives.pack(empty), folder.resolve("one")))
+        assertThatThrownBy(
+                        () -> TrialParcel.read(new ByteArrayInputStream(Archives.pack(empty)), folder.resolve("one")))
                 .hasMessage("it holds no trial");
-        assertThatThrownBy(() -> TrialParcel.read(new byte[99], folder.resolve("other")))
+        assertThatThrownBy(() -> TrialParcel.read(new ByteArrayInputStream(new byte[99]), folder.resolve("other")))
                 .hasMessage("it is no ZIP file");
     }
 }

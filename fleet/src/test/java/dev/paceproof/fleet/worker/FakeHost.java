@@ -4,7 +4,11 @@ import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.trial.loop.Progress;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,6 +58,16 @@ final class FakeHost implements AsideMark, BlobStore {
     @Override
     public void clear() {
         set(null);
+    }
+
+    @Override
+    public String put(Path file) throws IOException {
+        return put(Files.readAllBytes(file));
+    }
+
+    @Override
+    public InputStream open(String hash) throws IOException {
+        return new ByteArrayInputStream(get(hash));
     }
 
     @Override

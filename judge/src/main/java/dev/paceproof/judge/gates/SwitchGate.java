@@ -1,14 +1,11 @@
 package dev.paceproof.judge.gates;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.paceproof.evidence.identity.ProcessIdentity;
 import dev.paceproof.evidence.requests.FirstReleaseTraits;
 import dev.paceproof.evidence.requests.Traits;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.verdict.Gate;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -64,10 +61,7 @@ final class SwitchGate {
         return Stream.concat(
                         Stream.of(new ProcessIdentity("", null, side.command(), side.env())),
                         evidence.launches(name).stream().flatMap(launch -> launch.record().processes().stream()))
-                .flatMap(process -> Stream.concat(
-                        Stream.of(String.join(" ", process.arguments())),
-                        requireNonNullElse(process.env(), Map.<String, String>of()).entrySet().stream()
-                                .map(variable -> variable.getKey() + "=" + variable.getValue())))
+                .flatMap(ProcessIdentity::settings)
                 .flatMap(text -> anySwitch.matcher(text).results().map(found -> found.group()))
                 .collect(Collectors.toCollection(TreeSet::new));
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Policy;
+import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.verdict.Code;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * A round's result. Entries are labelled by their submissions' ids.
  *
  * @param seedCommitment what the seed and the salt give; it must be the one that was published before the round
+ * @param mix the public entropy that was mixed into that seed; null where none was
  * @param limits what the leader's pairs could have missed; null with no leader, and before judge 3
  * @param leader after the round; null for none
  * @param entries best first; none of them counts unless the outcome is {@code scored}
@@ -50,6 +52,7 @@ public record RoundResult(
         long seed,
         String salt,
         String seedCommitment,
+        @JsonInclude(JsonInclude.Include.NON_NULL) Round.@Nullable Mix mix,
         @Nullable String leaderBefore,
         @Nullable String leader,
         Policy.PrimaryMetric primaryMetric,

@@ -67,6 +67,8 @@ final class RoundWriter {
                                                 .judgement()
                                                 .scope();
         };
+        long committedSeed =
+                round.mix() == null ? evidence.header().seed() : round.mix().committedSeed();
         return new RoundResult(
                 evidence.header().format(),
                 Job.ROUND.kind(),
@@ -88,9 +90,10 @@ final class RoundWriter {
                 round.campaignId(),
                 round.manifestHash(),
                 round.ordinal(),
-                evidence.header().seed(),
+                committedSeed,
                 round.salt(),
-                RoundJudgement.commitment(evidence.header().seed(), round.salt()),
+                RoundJudgement.commitment(committedSeed, round.salt()),
+                round.mix(),
                 round.leader(),
                 leader,
                 ablation.primaryMetric(),

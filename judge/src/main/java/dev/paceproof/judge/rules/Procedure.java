@@ -65,5 +65,8 @@ public enum Procedure {
     /** A server's own time per token leaves out each answer's first, as the client's does. */
     SERVER_TPOT_AS_THE_CLIENTS,
     /** The result gives energy and cost, and warns of GPU memory that did not drain, a failed {@code after} command and an unhashed model. */
-    HOSTING_FIGURES
+    HOSTING_FIGURES,
+
+    /** A round records the switches found and the guarded settings, and a campaign publishes no path, host or private file's name. */
+    GUARDED_CONTEST
 }

@@ -74,7 +74,9 @@ public record RuleSets(List<RuleSet> all) {
             JUDGE_4.stopping(),
             Efficiency::times,
             GatesOfJudge5.ALL,
-            Stream.concat(JUDGE_4.procedures().stream(), Stream.of(Procedure.HOSTING_FIGURES))
+            Stream.concat(
+                            JUDGE_4.procedures().stream(),
+                            Stream.of(Procedure.HOSTING_FIGURES, Procedure.GUARDED_CONTEST))
                     .collect(Collectors.toUnmodifiableSet()));
 
     /** Those of this release. */

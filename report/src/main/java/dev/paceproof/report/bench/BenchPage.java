@@ -11,6 +11,7 @@ import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Page.Tone;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.WorkloadWords;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -80,7 +81,7 @@ public final class BenchPage {
             return "%s output tokens a second with %s. %s"
                     .formatted(
                             Format.number(figures.outputTokensPerS()),
-                            Setup.traffic(findings.spec().workload().traffic()),
+                            WorkloadWords.traffic(findings.spec().workload().traffic()),
                             counts);
         }
         return SweepParts.sentence(axis, result) + " " + counts;

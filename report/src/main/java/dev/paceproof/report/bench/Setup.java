@@ -1,20 +1,18 @@
 package dev.paceproof.report.bench;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.evidence.bench.BenchSpec;
 import dev.paceproof.evidence.bench.Goals;
 import dev.paceproof.evidence.identity.Host;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Capabilities;
-import dev.paceproof.evidence.spec.Prompts;
-import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.Workload;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.bench.BenchOutcome;
 import dev.paceproof.judge.metrics.Metric;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.WorkloadWords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -41,9 +39,9 @@ final class Setup {
         }
         rows.add(List.of(
                 "API", Json.word(workload.request().api()) + (workload.request().stream() ? ", streamed" : "")));
-        rows.add(List.of("prompts", prompts(workload.prompts())));
+        rows.add(List.of("prompts", WorkloadWords.prompts(workload.prompts())));
         if (spec.sweep() == null) {
-            rows.add(List.of("load", traffic(workload.traffic())));
+            rows.add(List.of("load", WorkloadWords.traffic(workload.traffic())));
         }
         if (spec.goals() != null) {
             rows.add(List.of("ceilings", goals(spec.goals())));
@@ -60,35 +58,6 @@ final class Setup {
     static String engine(Capabilities engine) {
         String name = engine.traits().displayName();
         return engine.simulated() ? "a simulation of " + name : name;
-    }
-
-    static String traffic(Traffic traffic) {
-        Double rate = traffic.ratePerS();
-        Integer slots = traffic.concurrency();
-        String atATime = slots + (traffic.rampToConcurrency() == null ? "" : " to " + traffic.rampToConcurrency())
-                + " at a time";
-        if (!traffic.scheduled()) {
-            return atATime;
-        }
-        String ramp = traffic.rampToRatePerS() == null ? "" : " to " + Format.number(traffic.rampToRatePerS());
-        String arrivals = rate == null
-                ? "the trace's arrivals"
-                        + (traffic.traceSpeed() == 1 ? "" : " at " + Format.times(traffic.traceSpeed()))
-                : "%s arrivals at %s%s a second"
-                        .formatted(Json.word(traffic.arrivals()).replace("poi", "Poi"), Format.number(rate), ramp);
-        return slots == null ? arrivals : arrivals + ", at most " + atATime;
-    }
-
-    private static String prompts(Prompts prompts) {
-        String turns = prompts.turns() > 1 ? ", " + prompts.turns() + " turns" : "";
-        if (prompts.dataset() != null) {
-            return prompts.dataset() + turns;
-        }
-        return prompts.tiers().stream().map(Prompts.Tier::name).collect(joining(", "))
-                + " tokens in and " + prompts.outputTokens() + " out"
-                + (prompts.lengthSpread() > 0 ? ", ± " + Format.percent(prompts.lengthSpread()) : "")
-                + (prompts.sharedPrefixTokens() > 0 ? ", the first " + prompts.sharedPrefixTokens() + " shared" : "")
-                + turns;
     }
 
     private static String goals(Goals goals) {

@@ -52,11 +52,17 @@ public final class HtmlRenderer {
                 div(each(tiles, tile -> div(span(tile.label()), strong(tile.value()), small(tile.note()))))
                         .withClass("tiles");
             case Part.Table(List<String> header, List<List<String>> rows, boolean numeric) ->
-                div(table(
+                scrolling(
+                        "Table",
+                        table(
                                         thead(tr(each(header, cell -> th(cell)))),
-                                        tbody(each(rows, row -> tr(each(row, cell -> td(cell))))))
-                                .withClass(numeric ? "numeric" : "words"))
-                        .withClass("scroll");
+                                        tbody(each(
+                                                rows,
+                                                row -> tr(each(
+                                                        row,
+                                                        cell -> td(cell).withCondClass(
+                                                                        cell.endsWith(Part.Table.WORSE), "worse"))))))
+                                .withClass(numeric ? "numeric" : "words"));
             case Part.Verbatim(String label, String verbatim) ->
                 figure(figcaption(label), pre(TerminalText.safe(verbatim)));
             case Part.Command(String label, String line) -> render(new Part.Verbatim(label, line));
@@ -72,5 +78,14 @@ public final class HtmlRenderer {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Where it is wider than the screen, it can be scrolled, by keyboard too, and the style sheet says so. */
+    public static DomContent scrolling(String name, DomContent table) {
+        return div(table)
+                .withClass("scroll")
+                .withTabindex(0)
+                .attr("role", "region")
+                .attr("aria-label", name);
     }
 }

@@ -19,7 +19,10 @@ public sealed interface Part {
     record Tile(String label, String value, String note) {}
 
     /** The first column names the row. When numeric, the others are set to the right. */
-    record Table(List<String> header, List<List<String>> rows, boolean numeric) implements Part {}
+    record Table(List<String> header, List<List<String>> rows, boolean numeric) implements Part {
+        /** Ends a cell whose figure got worse. */
+        public static final String WORSE = " worse";
+    }
 
     /** Text whose every space and line break matters. */
     record Verbatim(String label, String text) implements Part {}

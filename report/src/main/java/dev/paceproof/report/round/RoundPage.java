@@ -60,6 +60,10 @@ public final class RoundPage {
                         List.of("manifest", result.manifestHash()),
                         List.of("seed commitment", result.seedCommitment())),
                 false));
+        if (result.mix() != null) {
+            summary.add(new Part.Paragraph("The seed was mixed with "
+                    + result.mix().entropy() + ", from " + result.mix().source() + "."));
+        }
         details.addAll(TrialParts.run(header, result.time(), digest));
         return new Page(
                 result.name() + ", round " + result.ordinal(),

@@ -1,6 +1,12 @@
 package dev.paceproof.server.api;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.paceproof.api.signing.Commitment;
+import dev.paceproof.api.signing.Receipt;
+import dev.paceproof.api.signing.RewardWeights;
+import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.api.views.CampaignView;
 import dev.paceproof.api.views.CarryOverViews;
 import dev.paceproof.api.views.KeyList;
@@ -10,18 +16,19 @@ import dev.paceproof.api.views.Refusal;
 import dev.paceproof.api.views.RoundView;
 import dev.paceproof.api.views.RunView;
 import dev.paceproof.api.views.SubmissionView;
+import dev.paceproof.campaign.hooks.Hooks;
 import dev.paceproof.campaign.intake.CarryOver;
 import dev.paceproof.campaign.intake.Intake;
 import dev.paceproof.campaign.intake.Operator;
+import dev.paceproof.campaign.intake.Waiting;
 import dev.paceproof.campaign.manifest.Bundle;
+import dev.paceproof.campaign.signing.CampaignWeights;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.RoundRow;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.evidence.run.Archives;
-import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.server.http.Call;
 import dev.paceproof.server.http.LocalRuns;
 import io.javalin.http.HandlerType;
@@ -35,7 +42,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every route under {@code /api}. */
-public record Api(Storage storage, LocalRuns runs) {
+public record Api(Storage storage, SigningKey key, Hooks hooks, LocalRuns runs) {
     private static final String CAMPAIGN = "/api/campaigns/{id}";
     private static final String SUBMISSION = "/api/submissions/{id}";
     private static final String ZIP = "application/zip";
@@ -98,7 +105,13 @@ public record Api(Storage storage, LocalRuns runs) {
                         call -> within(
                                         call,
                                         (tables, id) -> tables.submissions().ranked(id, call.page()))
-                                .map(each -> Views.of(each, null))),
+                                .map(Views::listed)),
+                Route.get(
+                        CAMPAIGN + "/weights",
+                        "The reward weights by key, signed, for paceproof verify.",
+                        RewardWeights.class,
+                        call -> read(tables ->
+                                CampaignWeights.now(tables, tables.campaigns().get(call.id()), key))),
                 Route.list(
                         CAMPAIGN + "/leaders",
                         "Each change of leader, newest first.",
@@ -123,11 +136,10 @@ public record Api(Storage storage, LocalRuns runs) {
                         "Makes a draft from a bundle. Each query parameter weights is a path on the server's host.",
                         byte[].class,
                         CampaignView.class,
-                        call -> Views.of(
-                                operator.create(
-                                        call.bytes(Archives.MOST_BYTES),
-                                        call.context().queryParams("weights")),
-                                true)),
+                        call -> call.withArchive(
+                                storage.home(),
+                                bundle -> Views.of(
+                                        operator.create(bundle, call.context().queryParams("weights")), true))),
                 Route.send(
                         HandlerType.POST,
                         CAMPAIGN + "/open",
@@ -177,7 +189,7 @@ public record Api(Storage storage, LocalRuns runs) {
     }
 
     private List<Route> submissions() {
-        Intake intake = new Intake(storage);
+        Intake intake = new Intake(storage, hooks);
         return List.of(
                 Route.list(
                         CAMPAIGN + "/submissions",
@@ -186,14 +198,17 @@ public record Api(Storage storage, LocalRuns runs) {
                         call -> within(
                                         call,
                                         (tables, id) -> tables.submissions().list(id, call.page()))
-                                .map(each -> Views.of(each, null))),
+                                .map(Views::listed)),
                 Route.send(
                         HandlerType.POST,
                         CAMPAIGN + "/submissions",
-                        "Commits to a patch's hash. Sending it again gives the same submission.",
+                        "Commits to a patch's hash. Sending it again gives the same submission. A proof for its admission goes in the header Paceproof-Proof.",
                         Commitment.class,
                         SubmissionView.class,
-                        call -> withEvents(intake.commit(call.id(), call.json(Commitment.class))
+                        call -> withEvents(intake.commit(
+                                        call.id(),
+                                        call.json(Commitment.class),
+                                        requireNonNullElse(call.context().header(Commitment.PROOF_HEADER), ""))
                                 .id())),
                 Route.get(
                         SUBMISSION,
@@ -207,9 +222,7 @@ public record Api(Storage storage, LocalRuns runs) {
                         byte[].class,
                         SubmissionView.class,
                         call -> withEvents(intake.upload(
-                                        call.id(),
-                                        call.bytes(CampaignRules.MOST_PATCH_BYTES),
-                                        call.context().header(Commitment.SIGNATURE_HEADER))
+                                        call.id(), call::save, call.context().header(Commitment.SIGNATURE_HEADER))
                                 .id())),
                 Route.get(
                         SUBMISSION + "/patch",
@@ -227,7 +240,18 @@ public record Api(Storage storage, LocalRuns runs) {
     private SubmissionView withEvents(String id) {
         return read(tables -> {
             Submission submission = tables.submissions().get(id);
-            return Views.of(submission, tables.submissions().events(id).subList(0, submission.events()));
+            return Views.of(
+                    submission,
+                    tables.submissions().events(id).subList(0, submission.events()),
+                    Waiting.of(tables, submission).orElse(null),
+                    Receipt.sign(
+                            key,
+                            submission.campaignId(),
+                            id,
+                            submission.position(),
+                            submission.logHash(),
+                            submission.commitment(),
+                            submission.committedAt()));
         });
     }
 
@@ -270,6 +294,6 @@ public record Api(Storage storage, LocalRuns runs) {
         if (blob == null) {
             throw new Refusal(Refusal.Code.NOT_FOUND, "There is no " + name + ": the step that makes it has not run.");
         }
-        return new Route.Download(type, name, storage.blobs().get(blob));
+        return new Route.Download(type, name, storage.blobs().open(blob));
     }
 }

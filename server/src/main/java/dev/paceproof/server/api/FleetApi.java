@@ -7,8 +7,8 @@ import dev.paceproof.api.fleet.FleetStatus;
 import dev.paceproof.api.fleet.FleetTask;
 import dev.paceproof.api.views.Refusal;
 import dev.paceproof.campaign.hosts.Fleet;
+import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.input.InputException;
-import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.server.http.Call;
 import dev.paceproof.spec.input.Value;
@@ -19,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The routes of a server's fleet. */
-public record FleetApi(@Nullable Fleet fleet) {
+public record FleetApi(@Nullable Fleet fleet, Home home) {
     private static final String JOB = "/api/jobs/{id}";
 
     public List<Route> routes() {
@@ -65,7 +65,7 @@ public record FleetApi(@Nullable Fleet fleet) {
         return call.access().isLocal(call.context()) ? status : status.forAnyone();
     }
 
-    private FleetTask send(Call call) throws IOException {
+    private FleetTask send(Call call) throws IOException, InterruptedException {
         Fleet present = present();
         String hardware;
         try {
@@ -75,8 +75,9 @@ public record FleetApi(@Nullable Fleet fleet) {
         } catch (InputException e) {
             throw new Refusal(Refusal.Code.BAD_REQUEST, requireNonNull(e.getMessage()));
         }
-        return present.send(
-                hardware, "true".equals(call.context().queryParam("dry_run")), call.bytes(Archives.MOST_BYTES));
+        return call.withArchive(
+                home,
+                parcel -> present.send(hardware, "true".equals(call.context().queryParam("dry_run")), parcel));
     }
 
     private Fleet present() {

@@ -3,6 +3,7 @@ package dev.paceproof.server.api;
 import dev.paceproof.server.http.Call;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ public record Route(
     }
 
     /** An answer that is a file. */
-    public record Download(String type, String name, byte[] content) {}
+    public record Download(String type, String name, InputStream content) {}
 
     static Route get(String path, String summary, Class<?> gives, Action action) {
         return new Route(HandlerType.GET, path, summary, Caller.ANYONE, null, gives, false, action);

@@ -1,5 +1,6 @@
 package dev.paceproof.server.api;
 
+import dev.paceproof.api.signing.Receipt;
 import dev.paceproof.api.views.CampaignView;
 import dev.paceproof.api.views.Event;
 import dev.paceproof.api.views.RoundState;
@@ -9,6 +10,7 @@ import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.RoundRow;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.evidence.spec.CampaignRules;
+import dev.paceproof.evidence.text.Ss58;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -39,10 +41,19 @@ final class Views {
                 campaign.ceilings(),
                 campaign.createdAt(),
                 campaign.openedAt(),
-                campaign.closedAt());
+                campaign.closedAt(),
+                rules.scan(),
+                rules.admission(),
+                rules.randomness(),
+                rules.rewards());
     }
 
-    static SubmissionView of(Submission each, @Nullable List<Event> events) {
+    static SubmissionView listed(Submission each) {
+        return of(each, null, null, null);
+    }
+
+    static SubmissionView of(
+            Submission each, @Nullable List<Event> events, @Nullable String waitingFor, @Nullable Receipt receipt) {
         return new SubmissionView(
                 each.id(),
                 each.campaignId(),
@@ -58,7 +69,10 @@ final class Views {
                 each.image(),
                 each.committedAt(),
                 each.settledAt(),
-                events);
+                events,
+                Ss58.address(each.commitment().publicKey()),
+                waitingFor,
+                receipt);
     }
 
     static RoundView of(RoundRow round, @Nullable JsonNode result) {
@@ -76,6 +90,7 @@ final class Views {
                 round.leadScore(),
                 round.startedAt(),
                 round.endedAt(),
-                result);
+                result,
+                ended ? round.mix() : null);
     }
 }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -30,6 +31,8 @@ public final class Access {
     private final int requestsPerS;
     private final boolean onLoopback;
     private final InstantSource clock;
+    private final Semaphore vouchedUploads = new Semaphore(256);
+    private final Semaphore otherUploads = new Semaphore(16);
 
     /** The one used longest ago comes first. */
     private final SequencedMap<String, Bucket> buckets = new LinkedHashMap<>(16, 0.75f, true);
@@ -104,5 +107,9 @@ public final class Access {
                         .addLimit(limit -> limit.capacity((long) BURST_SECONDS * requestsPerS)
                                 .refillGreedy(requestsPerS, Duration.ofSeconds(1)))
                         .build());
+    }
+
+    Semaphore uploads(boolean vouched) {
+        return vouched ? vouchedUploads : otherUploads;
     }
 }

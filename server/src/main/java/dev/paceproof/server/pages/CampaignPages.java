@@ -2,6 +2,7 @@ package dev.paceproof.server.pages;
 
 import static j2html.TagCreator.a;
 import static j2html.TagCreator.code;
+import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.h1;
 import static j2html.TagCreator.h2;
@@ -9,17 +10,21 @@ import static j2html.TagCreator.p;
 import static j2html.TagCreator.section;
 import static j2html.TagCreator.text;
 
+import dev.paceproof.api.signing.RewardWeights;
+import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.api.views.CampaignState;
 import dev.paceproof.api.views.RoundState;
 import dev.paceproof.api.views.Slice;
 import dev.paceproof.api.views.Stage;
+import dev.paceproof.campaign.signing.CampaignWeights;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.RoundRow;
+import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.evidence.spec.CampaignRules;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.page.HtmlRenderer;
@@ -31,12 +36,11 @@ import dev.paceproof.server.http.Call;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The list of campaigns, and one campaign. */
-record CampaignPages(Tables tables, Call call) {
+record CampaignPages(Tables tables, Storage storage, SigningKey key, Call call) {
     private static final int ROWS = 20;
     private static final int ROUNDS_IN_CHART = 200;
 
@@ -63,11 +67,7 @@ record CampaignPages(Tables tables, Call call) {
                                             text(RoundPage.score(score(leader))),
                                             Html.when(campaign.createdAt()));
                                 })),
-                        p(
-                                        code("paceproof campaign open FILE"),
-                                        text(" starts one, and "),
-                                        code("paceproof demo campaign"),
-                                        text(" shows one at work."))
+                        p("A campaign is a contest to make one engine faster without changing its answers. Its page says how to enter.")
                                 .withClass("soft")));
     }
 
@@ -84,7 +84,11 @@ record CampaignPages(Tables tables, Call call) {
 
     private static DomContent badge(Campaign campaign) {
         return Html.badge(
-                campaign.opening() ? "opening" : Json.word(campaign.state()),
+                campaign.opening()
+                        ? "opening"
+                        : campaign.problem() != null && campaign.state() == CampaignState.DRAFT
+                                ? "failed to open"
+                                : Json.word(campaign.state()),
                 campaign.state() == CampaignState.OPEN ? Page.Tone.GOOD : Page.Tone.NEUTRAL);
     }
 
@@ -93,6 +97,7 @@ record CampaignPages(Tables tables, Call call) {
         Optional<Submission> leader = leader(campaign);
         Slice<Submission> log = tables.submissions().list(campaign.id(), call.page("submissions", ROWS));
         Slice<RoundRow> rounds = tables.rounds().list(campaign.id(), call.page("rounds", ROWS));
+        CampaignRulesParts rules = CampaignRulesParts.of(storage, campaign);
         return Html.page(
                 campaign.name(),
                 true,
@@ -102,7 +107,7 @@ record CampaignPages(Tables tables, Call call) {
                                 new Part.Tile(
                                         "Leader's score",
                                         RoundPage.score(score(leader)),
-                                        leader.map(Html::name).orElse("nobody has beaten the baseline")),
+                                        leader.map(Html::name).orElseGet(() -> vacancy(campaign))),
                                 new Part.Tile(
                                         "Submissions",
                                         Format.count((long) log.total()),
@@ -117,6 +122,7 @@ record CampaignPages(Tables tables, Call call) {
                                                                 .rounds()
                                                                 .size(),
                                                         "challenger") + " each")))),
+                        rules.howToEnter(call.serverUrl()),
                         Html.list(
                                 "Leaderboard",
                                 "leaderboard",
@@ -136,14 +142,15 @@ record CampaignPages(Tables tables, Call call) {
                         p("A score is the share of the baseline's time that is saved, in the submission's last round. A higher one does not lead until it beats the leader beyond noise, twice.")
                                 .withClass("soft"),
                         chart(campaign),
+                        weights(campaign),
                         Html.list(
                                 "Submissions",
                                 "submissions",
                                 List.of("submission", "stage", "why", "key", "committed"),
                                 log.map(each -> List.of(
                                         Html.to(each),
-                                        Html.badge(each.stage()),
-                                        text(each.reason() == null ? "" : TrialParts.words(each.reason())),
+                                        Html.badge(each),
+                                        text(why(each)),
                                         Html.key(each),
                                         Html.when(each.committedAt())))),
                         Html.list(
@@ -168,7 +175,7 @@ record CampaignPages(Tables tables, Call call) {
                                                                 .get(lead.submissionId())),
                                                 text(Html.named(tables, lead.reason())),
                                                 Html.when(lead.at())))),
-                        rules(campaign)));
+                        rules.rules()));
     }
 
     private DomContent chart(Campaign campaign) {
@@ -214,31 +221,38 @@ record CampaignPages(Tables tables, Call call) {
                                 List.of(new Chart.Guide("", 0)))))));
     }
 
-    private static DomContent rules(Campaign campaign) {
-        CampaignRules rules = campaign.rules();
+    private String vacancy(Campaign campaign) {
+        return tables.campaigns().leaders(campaign.id(), new Slice.Request(0, 1)).items().stream()
+                .findFirst()
+                .map(last -> "Nobody leads. " + last.reason())
+                .orElse("nobody has beaten the baseline");
+    }
+
+    private String why(Submission submission) {
+        return submission.reason() != null
+                ? TrialParts.words(submission.reason())
+                : submission.stage() == Stage.SCORED
+                        ? Html.named(tables, submission.sentence())
+                        : submission.patch() == null ? "waits for its patch; later ones wait for it" : "";
+    }
+
+    private DomContent weights(Campaign campaign) {
+        if (campaign.rules().rewards() == null || campaign.manifestHash() == null) {
+            return div();
+        }
+        RewardWeights now = CampaignWeights.now(tables, campaign, key);
+        List<List<DomContent>> rows = new ArrayList<>();
+        now.weightsByAddress()
+                .forEach((address, share) -> rows.add(List.of(code(address), text(Format.percent(share)))));
+        rows.add(List.of(text("nobody"), text(Format.percent(now.unassigned()))));
+        String server = ShellWords.quote(call.serverUrl());
         return section(
-                h2("The rules"),
-                Html.facts(List.of(
-                        Map.entry("take part", code("paceproof campaign fetch " + campaign.id())),
-                        Map.entry("commit", code(campaign.sourceCommit())),
-                        Map.entry(
-                                "manifest",
-                                campaign.manifestHash() == null
-                                        ? text("not frozen yet")
-                                        : a(code(campaign.manifestHash()))
-                                                .withHref("/api/campaigns/" + campaign.id() + "/manifest")),
-                        Map.entry("allowed paths", code(String.join("  ", rules.allow()))),
-                        Map.entry(
-                                "denied paths",
-                                rules.deny().isEmpty() ? text("none") : code(String.join("  ", rules.deny()))),
-                        Map.entry(
-                                "who may submit",
-                                text((rules.submitters().anyone() ? "any key" : "keys on the allow-list") + ", with "
-                                        + Format.counted(rules.submitters().quota(), "unsettled submission")
-                                        + " each")),
-                        Map.entry(
-                                "patches",
-                                text("up to " + Format.count((long) rules.maxPatchBytes()) + " bytes; revealed "
-                                        + TrialParts.words(rules.reveal()))))));
+                h2("Reward weights"),
+                Html.grid("Reward weights", List.of("key", "share now"), rows),
+                Html.commands(
+                        "To work them out again",
+                        "curl -fsS -o weights.json "
+                                + ShellWords.quote(call.serverUrl() + "/api/campaigns/" + campaign.id() + "/weights"),
+                        "paceproof verify weights.json --key " + key.publicKey() + " --server " + server));
     }
 }

@@ -1,6 +1,5 @@
 package dev.paceproof.server.pages;
 
-import static j2html.TagCreator.code;
 import static j2html.TagCreator.h1;
 import static j2html.TagCreator.h2;
 import static j2html.TagCreator.p;
@@ -30,14 +29,7 @@ record FleetPage(Tables tables, FleetStatus status) {
         return Html.page(
                 "Fleet",
                 false,
-                List.of(
-                        h1("One machine"),
-                        p(
-                                text("This server builds and measures on its own host. "),
-                                code("paceproof serve --temporal"),
-                                text(" and "),
-                                code("paceproof worker"),
-                                text(" spread that over a fleet."))));
+                List.of(h1("One machine"), p("This server builds and measures on its own host, and has no workers.")));
     }
 
     String render() {

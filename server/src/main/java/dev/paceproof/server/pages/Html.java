@@ -18,6 +18,7 @@ import static j2html.TagCreator.main;
 import static j2html.TagCreator.meta;
 import static j2html.TagCreator.nav;
 import static j2html.TagCreator.p;
+import static j2html.TagCreator.pre;
 import static j2html.TagCreator.script;
 import static j2html.TagCreator.section;
 import static j2html.TagCreator.span;
@@ -40,7 +41,9 @@ import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.Ss58;
 import dev.paceproof.judge.result.RoundResult;
+import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.report.page.HtmlRenderer;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
@@ -112,10 +115,6 @@ public final class Html {
         return span(words).withClass("badge " + Json.word(tone));
     }
 
-    static DomContent badge(Stage stage) {
-        return badge(TrialParts.words(stage), tone(stage));
-    }
-
     static Page.Tone tone(Stage stage) {
         return switch (stage) {
             case SCORED -> Page.Tone.GOOD;
@@ -171,7 +170,8 @@ public final class Html {
 
     static DomContent key(Submission submission) {
         return code("%.8s".formatted(submission.commitment().publicKey().substring("ed25519:".length())))
-                .withTitle(submission.commitment().publicKey());
+                .withTitle(submission.commitment().publicKey() + ", or "
+                        + Ss58.address(submission.commitment().publicKey()));
     }
 
     static List<DomContent> standing(RoundResult.@Nullable Standing standing) {
@@ -183,17 +183,14 @@ public final class Html {
         return Stream.concat(first.stream(), rest.stream()).toList();
     }
 
-    /** It can be scrolled by keyboard, where the screen is narrow. */
     static DomContent grid(String name, List<String> columns, List<List<DomContent>> rows) {
         return rows.isEmpty()
                 ? p("None yet.").withClass("soft")
-                : div(table(
+                : HtmlRenderer.scrolling(
+                        name,
+                        table(
                                 thead(tr(each(columns, column -> th(column).attr("scope", "col")))),
-                                tbody(each(rows, row -> tr(each(row, cell -> td(cell)))))))
-                        .withClass("scroll")
-                        .withTabindex(0)
-                        .attr("role", "region")
-                        .attr("aria-label", name);
+                                tbody(each(rows, row -> tr(each(row, cell -> td(cell)))))));
     }
 
     static DomContent list(String name, String parameter, List<String> columns, Slice<List<DomContent>> slice) {
@@ -223,5 +220,26 @@ public final class Html {
 
     static DomContent parts(List<Part> parts) {
         return div(each(parts, HtmlRenderer::render));
+    }
+
+    /** Lines that work as they are printed. */
+    static DomContent commands(String purpose, String... lines) {
+        return div(p(purpose), pre(String.join("\n", lines)).withClass("commands"));
+    }
+
+    /** One that broke a ceiling has run to its verdict like any other, and must not look like a success. */
+    static boolean overBudget(Submission submission) {
+        return submission.stage() == Stage.SCORED
+                && submission.standing() != null
+                && submission.standing().verdict() == VariantVerdict.OVER_BUDGET;
+    }
+
+    static Page.Tone tone(Submission submission) {
+        return overBudget(submission) ? Page.Tone.BAD : tone(submission.stage());
+    }
+
+    static DomContent badge(Submission submission) {
+        return badge(
+                overBudget(submission) ? "broke a ceiling" : TrialParts.words(submission.stage()), tone(submission));
     }
 }

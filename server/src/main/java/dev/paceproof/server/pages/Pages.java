@@ -6,6 +6,7 @@ import static j2html.TagCreator.p;
 import static j2html.TagCreator.text;
 
 import dev.paceproof.api.fleet.FleetStatus;
+import dev.paceproof.api.signing.SigningKey;
 import dev.paceproof.api.views.Refusal;
 import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Tables;
@@ -19,17 +20,18 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** The dashboard, by path. */
-public record Pages(Storage storage, LocalRuns runs, FleetApi fleet) {
+public record Pages(Storage storage, SigningKey key, LocalRuns runs, FleetApi fleet) {
     public Map<String, Function<Call, String>> byPath() {
         return Map.of(
                 "/",
-                call -> read(tables -> new CampaignPages(tables, call).all()),
+                call -> read(tables -> new CampaignPages(tables, storage, key, call).all()),
                 "/campaigns/{id}",
-                call -> read(tables -> new CampaignPages(tables, call).one()),
+                call -> read(tables -> new CampaignPages(tables, storage, key, call).one()),
                 "/submissions/{id}",
-                call -> read(tables -> new SubmissionPage(tables, call.id()).render()),
+                call -> read(tables -> new SubmissionPage(tables, call).render()),
                 "/rounds/{id}",
-                call -> read(tables -> new RoundPages(tables, storage, call.id()).round()),
+                call -> read(
+                        tables -> new RoundPages(tables, storage, call.id()).round(call.serverUrl(), key.publicKey())),
                 "/rounds/{id}/entries/{entry}",
                 call -> read(tables -> new RoundPages(tables, storage, call.id())
                         .entry(call.context().pathParam("entry"))),

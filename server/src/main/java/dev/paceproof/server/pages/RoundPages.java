@@ -17,6 +17,7 @@ import dev.paceproof.campaign.store.Storage;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.report.page.Page;
@@ -50,7 +51,7 @@ final class RoundPages {
         }
     }
 
-    String round() {
+    String round(String serverUrl, String serverKey) {
         List<Submission> entries = scored.map(result -> result.entries().keySet().stream()
                         .map(tables.submissions()::get)
                         .toList())
@@ -81,7 +82,7 @@ final class RoundPages {
                                                         tables.submissions().get(id))),
                                         new Part.Notes("warning", Page.Tone.WARNING, result.warnings())))
                                 .orElse(List.of())),
-                        evidence()));
+                        evidence(serverUrl, serverKey)));
     }
 
     private List<DomContent> row(Submission entry) {
@@ -98,7 +99,7 @@ final class RoundPages {
                                         .attr("aria-label", "Report on " + Html.name(entry))));
     }
 
-    private DomContent evidence() {
+    private DomContent evidence(String serverUrl, String serverKey) {
         List<Map.Entry<String, DomContent>> facts = new ArrayList<>(List.of(
                 Map.entry("started", Html.when(round.startedAt())),
                 Map.entry("seed commitment", code(round.seedCommitment())),
@@ -107,16 +108,26 @@ final class RoundPages {
                         round.state() == RoundState.RUNNING
                                 ? text("revealed when the round ends")
                                 : code(round.seed() + ":" + round.salt()))));
-        if (round.digest() != null) {
-            facts.add(Map.entry("digest", code(round.digest())));
+        if (round.mix() != null && round.state() != RoundState.RUNNING) {
             facts.add(Map.entry(
-                    "download",
+                    "mixed with",
                     each(
-                            a("Signed evidence").withHref("/api/rounds/" + round.id() + "/evidence"),
-                            text(", for "),
-                            code("paceproof verify"))));
+                            code(round.mix().entropy()),
+                            text(", from " + round.mix().source()))));
         }
-        return section(h2("Evidence"), Html.facts(facts));
+        if (round.digest() == null) {
+            return section(h2("Evidence"), Html.facts(facts));
+        }
+        String route = "/api/rounds/" + round.id() + "/evidence";
+        facts.add(Map.entry("digest", code(round.digest())));
+        facts.add(Map.entry("download", a("Signed evidence").withHref(route)));
+        return section(
+                h2("Evidence"),
+                Html.facts(facts),
+                Html.commands(
+                        "To work out this round's result again",
+                        "curl -fsS -o round.zip " + ShellWords.quote(serverUrl + route),
+                        "paceproof verify round.zip --digest " + round.digest() + " --key " + serverKey));
     }
 
     String entry(String id) {

@@ -1,7 +1,9 @@
 package dev.paceproof.server.pages;
 
 import static j2html.TagCreator.a;
+import static j2html.TagCreator.code;
 import static j2html.TagCreator.details;
+import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.h2;
 import static j2html.TagCreator.h3;
@@ -16,14 +18,19 @@ import static j2html.TagCreator.summary;
 import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paceproof.api.views.Advice;
+import dev.paceproof.api.views.CampaignState;
 import dev.paceproof.api.views.Event;
+import dev.paceproof.api.views.KeyList;
 import dev.paceproof.api.views.Stage;
+import dev.paceproof.campaign.intake.Waiting;
 import dev.paceproof.campaign.store.Campaign;
 import dev.paceproof.campaign.store.Submission;
 import dev.paceproof.campaign.store.Tables;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.spec.Ceilings;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.Ss58;
 import dev.paceproof.judge.result.RoundResult;
 import dev.paceproof.report.page.HtmlRenderer;
 import dev.paceproof.report.page.Page;
@@ -31,12 +38,14 @@ import dev.paceproof.report.page.Part;
 import dev.paceproof.report.page.TerminalText;
 import dev.paceproof.report.round.RoundPage;
 import dev.paceproof.report.trial.TrialParts;
+import dev.paceproof.server.http.Call;
 import j2html.tags.DomContent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** One submission: four tiles, over the three groups of stages with each event's detail. */
@@ -56,9 +65,12 @@ final class SubmissionPage {
     private final Campaign campaign;
     private final List<Event> events;
     private final Instant now;
+    private final String serverUrl;
     private final int reached;
 
-    SubmissionPage(Tables tables, String id) {
+    SubmissionPage(Tables tables, Call call) {
+        String id = call.id();
+        serverUrl = call.serverUrl();
         this.tables = tables;
         submission = tables.submissions().get(id);
         campaign = tables.campaigns().get(submission.campaignId());
@@ -79,25 +91,33 @@ final class SubmissionPage {
                         Html.name(submission),
                         submission.id().equals(campaign.leaderId())
                                 ? Html.badge("leader", Page.Tone.GOOD)
-                                : Html.badge(submission.stage())),
+                                : Html.badge(submission)),
                 tiles(),
-                outcome()));
+                outcome(),
+                nextStep()));
         GROUPS.forEach(group -> content.add(group(group)));
         String api = "/api/submissions/" + submission.id();
-        content.add(
-                campaign.reveals(submission)
-                        ? p(
-                                a("The patch").withHref(api + "/patch"),
-                                text(" · "),
-                                a("Its logs").withHref(api + "/log"))
-                        : p("The patch and its logs are private.").withClass("soft"));
+        content.add(Html.facts(List.of(
+                Map.entry("id", code(submission.id())),
+                Map.entry("key", code(submission.commitment().publicKey())),
+                Map.entry(
+                        "as an SS58 address",
+                        code(Ss58.address(submission.commitment().publicKey()))),
+                Map.entry(
+                        "patch and logs",
+                        campaign.reveals(submission)
+                                ? each(
+                                        a("The patch").withHref(api + "/patch"),
+                                        text(" · "),
+                                        a("Its logs").withHref(api + "/log"))
+                                : text("Only the submitter and the operator can read them.")))));
         return Html.page(Html.name(submission), true, content);
     }
 
     private DomContent tiles() {
         Optional<RoundResult.Standing> standing = Optional.ofNullable(submission.standing());
         Ceilings.Latency ceiling = campaign.ceilings().latency();
-        String stage = TrialParts.words(submission.stage());
+        String stage = Html.overBudget(submission) ? "broke a ceiling" : TrialParts.words(submission.stage());
         return HtmlRenderer.render(new Part.Tiles(List.of(
                 new Part.Tile(
                         "Stage",
@@ -143,7 +163,8 @@ final class SubmissionPage {
         String sentence = submission.sentence() != null
                 ? submission.sentence()
                 : standing == null
-                        ? submission.stage().meaning()
+                        ? Waiting.of(tables, submission)
+                                        .orElse(submission.stage().meaning())
                                 + (submission.faults() > 0 ? " The server met a fault, and will try again." : "")
                         : "score " + RoundPage.score(standing.score()) + ", from "
                                 + (standing.pairs() == 0
@@ -152,14 +173,14 @@ final class SubmissionPage {
                                 + ".";
         return p(
                         strong(lead + " · "),
-                        text(Html.named(tables, sentence) + " "),
+                        text(Html.named(tables, sentence) + lead(last) + " "),
                         round == null
                                 ? text("")
                                 : submission.stage() == Stage.SCORED || submission.stage() == Stage.DISQUALIFIED
                                         ? a("The entry's report")
                                                 .withHref("/rounds/" + round + "/entries/" + submission.id())
                                         : a("The round").withHref("/rounds/" + round))
-                .withClass("note " + Json.word(Html.tone(submission.stage())));
+                .withClass("note " + Json.word(Html.tone(submission)));
     }
 
     private DomContent group(Group group) {
@@ -183,7 +204,10 @@ final class SubmissionPage {
                                         ? stage.meaning()
                                         : submission.stage().settled() ? "Not reached." : "To come."),
                         each(own.stream().limit(MAX_EVENTS_OF_A_STAGE).toList(), this::event))
-                .withClass(place < reached ? "done good" : "ahead");
+                .withClass(
+                        place >= reached
+                                ? "ahead"
+                                : stage == Stage.SCORED && Html.overBudget(submission) ? "done bad" : "done good");
         if (Stage.TWELVE.contains(submission.stage()) || place != Math.min(reached, Stage.TWELVE.size() - 1)) {
             return step;
         }
@@ -204,5 +228,44 @@ final class SubmissionPage {
                         pre(TerminalText.safe(Json.pretty(event.detail()).strip())))
                 .withId("event-" + event.number())
                 .condAttr(event.number() == events.size(), "open", "");
+    }
+
+    private String lead(Event last) {
+        if (submission.stage() != Stage.SCORED) {
+            return "";
+        }
+        if (submission.id().equals(campaign.leaderId())) {
+            return " It took the lead, and holds it.";
+        }
+        if (tables.campaigns()
+                .isListed(campaign.id(), KeyList.BANNED, submission.commitment().publicKey())) {
+            return " Its key is banned, so it is not ranked and cannot lead.";
+        }
+        return last.leads() || events.stream().anyMatch(Event::leads)
+                ? " It took the lead, and has since lost it."
+                : Html.overBudget(submission)
+                        ? " It has no score, and did not take the lead."
+                        : " It did not take the lead: for that it had to beat the leader, or with none the baseline, beyond noise and twice.";
+    }
+
+    private DomContent nextStep() {
+        Optional<String> advice = Optional.ofNullable(submission.reason())
+                .map(Advice::next)
+                .or(() -> Optional.of("Bring it within the ceilings, rehearse it at home, and submit it again.")
+                        .filter(_ -> Html.overBudget(submission)));
+        return advice.isEmpty()
+                ? div()
+                : section(
+                        h2("What to do next"),
+                        campaign.state() == CampaignState.OPEN
+                                ? p(
+                                        text(advice.get() + " "),
+                                        a("The commands").withHref("/campaigns/" + campaign.id() + "#enter"))
+                                : p("The campaign is closed, and takes no more entries."),
+                        submission.log() == null
+                                ? div()
+                                : Html.commands(
+                                        "The submitter reads the private log with this, on the machine that has their key.",
+                                        Advice.logCommand(submission.id(), serverUrl)));
     }
 }

@@ -36,6 +36,11 @@ final class CampaignKeys {
                     "When anyone may read a patch. Logs are as private as their patch.")
             .byDefault("never"));
 
+    static final Key<Boolean> SCAN =
+            PATCHES.add(Key.of("scan", new Type.YesOrNo(), "Refuse added lines that hide code.")
+                    .details("See [Keeping a contest fair](fair-contests.md).")
+                    .byDefault(false));
+
     static final KeyGroup ROUNDS = TOP.section("rounds", "When a round starts, and when it is void.");
     static final Key<Integer> SIZE = ROUNDS.add(Key.of(
                     "size",
@@ -78,6 +83,26 @@ final class CampaignKeys {
                             .readBy(CampaignReader::fleetName),
                     "On a fleet, the class of workers that build and measure it.")
             .byDefault(CampaignRules.USUAL_HARDWARE));
+
+    static final Key<String> ADMISSION = TOP.add(Key.of(
+                    "admission",
+                    new Type.Text(),
+                    "The proof that a submitter must give, in words for the campaign's page.")
+            .details("The server then needs [`--admission`](rewards.md#admission)."));
+    static final Key<String> RANDOMNESS = TOP.add(
+            Key.of("randomness", new Type.Text(), "The public source that is mixed into each round's seed, in words.")
+                    .details("The server then needs [`--randomness`](fair-contests.md#public-randomness)."));
+
+    static final KeyGroup REWARDS =
+            TOP.section("rewards", "The leader's share of the [reward weights](rewards.md#weights).");
+    static final Key<Double> SHARE = REWARDS.add(
+            Key.of("share", new Type.Share(1), "Its share on taking the lead.").byDefault("100%"));
+    static final Key<Long> HALF_LIFE =
+            REWARDS.add(Key.of("half_life", new Type.Span(), "The time in which the share falls halfway to the floor.")
+                    .byDefault("7d"));
+    static final Key<Double> FLOOR =
+            REWARDS.add(Key.of("floor", new Type.Share(1), "The share that it never falls below.")
+                    .byDefault("0%"));
 
     private CampaignKeys() {}
 }

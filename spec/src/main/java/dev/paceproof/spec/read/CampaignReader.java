@@ -6,6 +6,7 @@ import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
+import dev.paceproof.evidence.text.Ss58;
 import dev.paceproof.spec.input.KeyGroup;
 import dev.paceproof.spec.input.Section;
 import dev.paceproof.spec.input.Settings;
@@ -13,13 +14,14 @@ import dev.paceproof.spec.input.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads a campaign's own keys. {@link JobReader} reads the rest of its file, as a trial of the baseline alone. */
 public final class CampaignReader {
-    public static final Pattern PUBLIC_KEY = Pattern.compile("ed25519:[0-9a-f]{64}");
+    private static final Pattern PUBLIC_KEY = Pattern.compile("ed25519:[0-9a-f]{64}");
 
     private CampaignReader() {}
 
@@ -66,15 +68,25 @@ public final class CampaignReader {
                         submitters.read(CampaignKeys.ANYONE),
                         submitters.read(CampaignKeys.QUOTA),
                         submitters.read(CampaignKeys.UPLOAD_WITHIN)),
-                root.read(CampaignKeys.HARDWARE));
+                root.read(CampaignKeys.HARDWARE),
+                patches.read(CampaignKeys.SCAN),
+                root.given(CampaignKeys.ADMISSION).orElse(null),
+                root.given(CampaignKeys.RANDOMNESS).orElse(null),
+                rewards(root.section(CampaignKeys.REWARDS)));
     }
 
+    /** In either form, as {@code ed25519:HEX}. */
     public static String publicKey(Value value) {
-        String key = value.text().strip().toLowerCase(Locale.ROOT);
-        if (!PUBLIC_KEY.matcher(key).matches()) {
-            throw value.error("must be a public key as `paceproof keygen` prints it: ed25519: and 64 hex digits.");
-        }
-        return key;
+        return publicKey(value.text())
+                .orElseThrow(
+                        () -> value.error(
+                                "must be a public key as `paceproof keygen` prints it: ed25519: and 64 hex digits, or an SS58 address that starts with 5. Check it for a typo."));
+    }
+
+    public static Optional<String> publicKey(String text) {
+        return Optional.of(text.strip().toLowerCase(Locale.ROOT))
+                .filter(PUBLIC_KEY.asMatchPredicate())
+                .or(() -> Ss58.publicKey(text.strip()));
     }
 
     /** Of a hardware class or a worker. */
@@ -111,5 +123,16 @@ public final class CampaignReader {
         group.keys()
                 .forEach(key -> section.inFile(key).ifPresent(value -> object.set(key.name(), value.jsonAsTyped())));
         return object;
+    }
+
+    private static CampaignRules.Rewards rewards(Section section) {
+        CampaignRules.Rewards rule = new CampaignRules.Rewards(
+                section.read(CampaignKeys.SHARE),
+                section.read(CampaignKeys.HALF_LIFE),
+                section.read(CampaignKeys.FLOOR));
+        if (rule.floor() > rule.share()) {
+            throw section.error("has a floor above its share. Lower the floor.");
+        }
+        return rule;
     }
 }

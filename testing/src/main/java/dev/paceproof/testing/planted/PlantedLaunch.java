@@ -11,8 +11,10 @@ import dev.paceproof.evidence.identity.Telemetry;
 import dev.paceproof.evidence.identity.Usage;
 import dev.paceproof.evidence.identity.WeightPages;
 import dev.paceproof.evidence.requests.ClientHealth;
+import dev.paceproof.evidence.requests.Habits;
 import dev.paceproof.evidence.requests.PhaseRecord;
 import dev.paceproof.evidence.requests.RequestRecord;
+import dev.paceproof.evidence.requests.Thinking;
 import dev.paceproof.evidence.seeds.Seeds;
 import dev.paceproof.evidence.spec.StartState;
 import dev.paceproof.evidence.suite.Suite;
@@ -20,12 +22,14 @@ import dev.paceproof.evidence.suite.Task;
 import dev.paceproof.evidence.trial.AnswerScore;
 import dev.paceproof.evidence.trial.CheckOutcome;
 import dev.paceproof.evidence.trial.CommandOutcome;
+import dev.paceproof.evidence.trial.Disclosure;
 import dev.paceproof.evidence.trial.Failure;
 import dev.paceproof.evidence.trial.Launch;
 import dev.paceproof.evidence.trial.LaunchRecord;
 import dev.paceproof.evidence.trial.Observation;
 import dev.paceproof.evidence.trial.Phase;
 import dev.paceproof.evidence.trial.Purpose;
+import dev.paceproof.evidence.trial.Survey;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,6 +43,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +81,9 @@ public final class PlantedLaunch {
     public @Nullable DeviceUse devices;
     /** Of its GPUs, through the timed load. */
     public @Nullable Double watts;
+
+    /** What its server shows. With these, it is recorded as a new campaign publishes a launch. */
+    public @Nullable SortedMap<String, String> resolved;
     /** The first release's compare recorded no purpose. */
     public boolean recordsPurpose = true;
 
@@ -281,6 +289,35 @@ public final class PlantedLaunch {
 
     /** The scores are null unless it is the side that output is held to. */
     Launch record(String role, @Nullable List<AnswerScore> scores) {
+        Launch whole = whole(role, scores);
+        if (resolved == null) {
+            return whole;
+        }
+        LaunchRecord kept = whole.record();
+        Survey survey = new Survey(
+                new Habits(side.dialect, Thinking.NONE, 0, new TreeSet<>(), new TreeSet<>(), true, false, true),
+                resolved);
+        return new Launch(
+                Disclosure.PUBLIC_WITH_FINDINGS.applyTo(new LaunchRecord(
+                        kept.side(),
+                        kept.startedAt(),
+                        kept.primedCache(),
+                        kept.capabilities(),
+                        kept.processes(),
+                        kept.phases(),
+                        kept.checks(),
+                        kept.scoringMethod(),
+                        kept.scores(),
+                        kept.failure(),
+                        kept.telemetry(),
+                        kept.times(),
+                        kept.purpose(),
+                        kept.observation(),
+                        survey)),
+                whole.phases());
+    }
+
+    private Launch whole(String role, @Nullable List<AnswerScore> scores) {
         Map<Phase, List<RequestRecord>> requests = new EnumMap<>(Phase.class);
         SortedMap<Phase, PhaseRecord> phases = new TreeMap<>();
         answers.forEach((phase, drafts) -> {

@@ -253,7 +253,8 @@ public final class PlantedSpec {
                         names.contains(LEADER) ? LEADER : null,
                         finalists,
                         maxDrift,
-                        patches));
+                        patches,
+                        null));
     }
 
     private Qualification qualification(List<String> names) {

@@ -68,7 +68,7 @@ public final class SideRunner {
         this.plan = request.plan();
         this.recorder = new LaunchRecorder(
                 context.files(),
-                Disclosure.of(spec.plan()),
+                Disclosure.of(spec.plan(), context.rules().asks(Procedure.GUARDED_CONTEST)),
                 plan,
                 side.name(),
                 context.clock().instant());
