@@ -67,7 +67,7 @@ record CommandList(List<Group> groups) {
                         List.of(
                                 new Entry(
                                         "compare",
-                                        "Hold a candidate to a baseline, and give a verdict.",
+                                        "Compare a candidate with a baseline, and give a verdict.",
                                         () -> new CompareCommand(context)),
                                 new Entry(
                                         "try",

@@ -65,12 +65,8 @@ final class TestServer implements AutoCloseable {
 
     private record OneRun() implements LocalRuns {
         @Override
-        public Slice<RunView> list(Slice.Request page) {
-            return new Slice<>(
-                    List.of(new RunView("run", "compare", HOSTILE, Instant.EPOCH, HOSTILE)),
-                    1,
-                    page.offset(),
-                    page.limit());
+        public List<RunView> all() {
+            return List.of(new RunView("run", "compare", HOSTILE, Instant.EPOCH, HOSTILE));
         }
 
         @Override

@@ -84,7 +84,7 @@ public final class Canaries {
                         answer,
                         TextGrader.beginsRight(canary.expect(), thinking.answer(answer))
                                 ? Optional.empty()
-                                : Optional.of("it does not begin right")));
+                                : Optional.of("its answer starts wrongly")));
     }
 
     private static CheckOutcome outcome(

@@ -42,7 +42,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "submit",
-        description = "Commits to a patch, uploads it, and follows it until it settles.",
+        description = "Commits to a patch, uploads it, and follows it until it has a verdict.",
         footer = {
             "%nExit status: 0 scored; 2 a wrong call or a refusal; 3 rejected or disqualified; 5 the server failed.",
             "%nExample:",

@@ -59,7 +59,7 @@ public final class MigrateCommand implements Callable<Integer> {
         } catch (IOException | Unavailable e) {
             throw new InputException(
                     "The move stopped: " + e.getMessage()
-                            + ". The installation is as it was, so put that right and run this again.",
+                            + ". The installation is as it was, so fix that and run this again.",
                     e);
         }
     }

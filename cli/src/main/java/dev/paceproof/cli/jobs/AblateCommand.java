@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "ablate",
-        description = "Screens many variants against one baseline, and gives fresh pairs to the best.",
+        description = "Launches each of many variants once, and proves the best against the baseline.",
         footer = {
             "%nExit status: 0 with a winner; 1 without; 2 a wrong call; 5 Paceproof itself failed.",
             "%nExample:",

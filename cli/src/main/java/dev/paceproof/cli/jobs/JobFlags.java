@@ -8,10 +8,13 @@ import dev.paceproof.cli.options.OutputFlags;
 import dev.paceproof.cli.options.PreflightPage;
 import dev.paceproof.cli.options.SandboxFlag;
 import dev.paceproof.cli.options.WorkloadFlags;
+import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Job;
+import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.spec.SideNames;
 import dev.paceproof.evidence.spec.TrialSpec;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.spec.input.Settings;
@@ -121,11 +124,22 @@ final class JobFlags {
     }
 
     TrialSpec read(Context context, Job job, Settings settings) {
-        return new JobReader(job)
+        TrialSpec spec = new JobReader(job)
                 .read(
                         settings,
                         job == Job.ROUND || fleet != null ? Map.of() : context.environment(),
                         context.datasets());
+        return job != Job.COMPARE || settings.has(JobKeys.NAME) || settings.isOverridden(JobKeys.NAME)
+                ? spec
+                : new TrialSpec(
+                        SideNames.ofComparison(
+                                Secrets.mask(spec.side(Side.BASELINE)), Secrets.mask(spec.side(Side.CANDIDATE))),
+                        spec.seed(),
+                        spec.sides(),
+                        spec.workload(),
+                        spec.policy(),
+                        spec.checks(),
+                        spec.plan());
     }
 
     /**

@@ -207,12 +207,12 @@ public final class TrialSession implements Progress {
 
     @Override
     public void doing(String activity) {
-        status.update(activity);
+        status.update(withShortCommits(activity));
     }
 
     @Override
     public void doing(Supplier<String> activity) {
-        status.update(activity);
+        status.update(() -> withShortCommits(activity.get()));
     }
 
     @Override
@@ -222,6 +222,11 @@ public final class TrialSession implements Progress {
 
     @Override
     public void note(String line) {
-        status.keep(line);
+        status.keep(withShortCommits(line));
+    }
+
+    /** A bisection labels its sides with whole hashes. */
+    private static String withShortCommits(String line) {
+        return line.replaceAll("(?<![\\w/])([0-9a-f]{10})[0-9a-f]{30}(?![\\w/])", "$1");
     }
 }

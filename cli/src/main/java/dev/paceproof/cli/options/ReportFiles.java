@@ -22,6 +22,7 @@ public final class ReportFiles {
     public static void write(Page page, Path folder) {
         write(folder.resolve(HTML), HtmlRenderer.render(page));
         write(folder.resolve(MARKDOWN), MarkdownRenderer.render(page));
+        attach(page, folder);
     }
 
     public static void write(Path file, String text) {
@@ -32,5 +33,9 @@ public final class ReportFiles {
             throw new InputException(
                     "Cannot write " + file + " (" + e.getClass().getSimpleName() + "). Name a writable place.", e);
         }
+    }
+
+    public static void attach(Page page, Path folder) {
+        page.attachments().stream().findFirst().ifPresent(file -> write(folder.resolve(file.name()), file.content()));
     }
 }

@@ -4,6 +4,7 @@ import dev.paceproof.evidence.bench.BenchEvidence;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.evidence.trial.TrialFiles;
@@ -84,7 +85,7 @@ public enum RunKind {
             }
             case BENCH -> {
                 BenchOutcome outcome = BenchTally.recompute(new BenchEvidence(folder));
-                yield new Judged(outcome.result(), () -> BenchPage.of(outcome));
+                yield new Judged(outcome.result(), () -> BenchPage.of(outcome, folder.finished()));
             }
         };
     }
@@ -102,7 +103,7 @@ public enum RunKind {
             }
             case QUALIFY -> {
                 QualificationJudgement judgement = new QualificationJudgement(evidence);
-                yield new Judged(judgement.result(), () -> QualificationPage.of(judgement, evidence.header(), digest));
+                yield new Judged(judgement.result(), () -> QualificationPage.of(judgement, evidence, digest));
             }
             case TRY, BISECT, TUNE -> {
                 SearchJudgement judgement = SearchJudgement.of(evidence, RuleSets.RELEASED.of(evidence));
@@ -113,5 +114,12 @@ public enum RunKind {
                 yield new Judged(result, () -> RoundPage.of(result, evidence.header(), digest));
             }
         };
+    }
+
+    /** The evidence alone cannot tell a run that is under way from one that was killed. */
+    public static Page page(RunFolder folder, RunIndex index, Judged judged) {
+        return index.isRunning(folder)
+                ? judged.page().get().whileRunning()
+                : judged.page().get();
     }
 }

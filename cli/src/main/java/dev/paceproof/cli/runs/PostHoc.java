@@ -5,9 +5,9 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.posthoc.Rejudgement;
 import dev.paceproof.judge.result.RunResult;
+import dev.paceproof.report.page.Overview;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
-import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -42,14 +42,23 @@ record PostHoc(Rejudgement rejudgement, RunResult recorded, RunKind.Judged judge
                             .toList(),
                     false));
         }
-        page.summary().stream().filter(part -> !TrialParts.isResume(part)).forEach(summary::add);
+        page.summary().stream().filter(part -> !Part.Command.resumes(part)).forEach(summary::add);
         return new Page(
                 page.title(),
                 page.badge() + " (post hoc)",
                 page.tone(),
                 LEAD + page.headline(),
                 summary,
-                page.details());
+                page.details().stream()
+                        .filter(part -> !(part instanceof Part.Attachment))
+                        .toList(),
+                page.overview() == null
+                        ? null
+                        : new Overview(
+                                page.overview().compared(),
+                                page.overview().speed(),
+                                page.overview().covers(),
+                                "To rely on this policy, run a new trial under it."));
     }
 
     private List<String> warnings() {

@@ -1,9 +1,12 @@
 package dev.paceproof.cli.runs;
 
 import dev.paceproof.cli.options.Context;
+import dev.paceproof.cli.options.ReportFiles;
 import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.report.page.Page;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -53,7 +56,11 @@ public final class ReportCommand implements Callable<Integer> {
                     + " `paceproof verify` lists every problem.");
         }
         RunKind.Judged judged = RunKind.judge(folder);
-        targets.orInto(folder).deliver(folder, judged.result(), judged.page().get(), judged.result());
+        Page page = RunKind.page(folder, context.runs(), judged);
+        if (Files.isWritable(folder.root())) {
+            ReportFiles.attach(page, folder.root());
+        }
+        targets.orInto(folder).deliver(folder, judged.result(), page, judged.result());
         return 0;
     }
 }

@@ -10,6 +10,7 @@ import dev.paceproof.report.page.Part;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.trial.jobs.PastSide;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "runs",
@@ -27,6 +29,12 @@ public final class RunsCommand implements Callable<Integer> {
     private record Listing(int format, String kind, String runDir, List<RunSummary> runs) {}
 
     private final Context context;
+
+    @Parameters(
+            paramLabel = "TEXT",
+            arity = "0..1",
+            description = "Only runs whose id, name or outcome holds this text.")
+    private String text = "";
 
     @Mixin
     private RunSearch search;
@@ -54,6 +62,9 @@ public final class RunsCommand implements Callable<Integer> {
                         .toList()))
                 .filter(run -> ofKind.test(run.kind())
                         && !(search.isAboutSides() && run.sides().isEmpty()))
+                .filter(run -> (run.id() + " " + run.name() + " " + run.outcome())
+                        .toLowerCase(Locale.ROOT)
+                        .contains(text.toLowerCase(Locale.ROOT)))
                 .limit(most)
                 .toList();
         if (json) {

@@ -124,7 +124,7 @@ public final class VerifyCommand implements Callable<Integer> {
                         passed ? Page.Tone.GOOD : Page.Tone.BAD,
                         passed
                                 ? found.claim() + " It is signed by " + found.signedBy() + "."
-                                : run + " does not stand.",
+                                : run + " cannot be trusted.",
                         List.of(new Part.Notes("problem", Page.Tone.BAD, problems)),
                         List.of()));
         return passed ? 0 : 3;
@@ -180,7 +180,7 @@ public final class VerifyCommand implements Callable<Integer> {
                         passed
                                 ? "Every file is as it was sealed, and gives the recorded result: "
                                         + recorded.orElseThrow().brief() + "."
-                                : "The evidence in " + place + " does not stand.",
+                                : "The evidence in " + place + " cannot be trusted.",
                         List.of(
                                 passed
                                         ? new Part.Paragraph("Digest: " + found.digest()

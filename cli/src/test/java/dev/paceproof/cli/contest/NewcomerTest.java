@@ -110,7 +110,7 @@ class NewcomerTest {
                     campaign,
                     "echo 'int secret_name(' >contest/source/src/private.c; echo '#include \"private.c\"' >>contest/source/src/kernel.c",
                     "build_failed",
-                    "secret_name");
+                    "error: expected");
             refused(
                     steps,
                     campaign,

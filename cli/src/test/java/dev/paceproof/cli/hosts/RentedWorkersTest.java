@@ -35,7 +35,9 @@ class RentedWorkersTest {
                     CompletableFuture.supplyAsync(() -> site.shell.run("compare --json --no-timing --fleet gpu", spec));
             server.await(() -> Files.exists(rented));
             Service worker = site.worker("rented", "--class", "gpu").awaitUp();
-            assertThat(job.get().json().path("verdict").asString()).isEqualTo("correct");
+            assertThat(job.get().json().path("verdict").asString())
+                    .as(job.get().err())
+                    .isEqualTo("correct");
             worker.await(() -> !Files.exists(rented));
             assertThat(Files.readString(folder.resolve("server.log"))).containsOnlyOnce("Running --capacity-start");
         }

@@ -132,8 +132,7 @@ class SearchesTest {
         assertThat(shell().run("history --csv --ledger", ledger).out())
                 .contains("'=a new file")
                 .hasLineCount(6);
-        assertThat(shell().run(attempt, "looser", "--min-gain", "0.1%").status())
-                .isEqualTo(2);
+        assertThat(shell().run(attempt, "looser", "--min-gain", "0.1%").err()).contains("The ledger froze its terms");
     }
 
     @Test

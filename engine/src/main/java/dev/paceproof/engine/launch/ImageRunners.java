@@ -80,7 +80,7 @@ final class ImageRunners {
                 String sentence = side.name() + ": " + Json.word(kind) + " cannot run the image: " + trouble.get() + "."
                         + advice(trouble.get());
                 if (image.runtime() == kind) {
-                    throw new InputException(sentence + " Put that right, or set runtime: auto.");
+                    throw new InputException(sentence + " Fix that, or set runtime: auto.");
                 }
                 service.ifPresent(_ -> notes.accept(sentence));
             }
@@ -88,7 +88,7 @@ final class ImageRunners {
         if (!side.hosting().runtimeOptions().isEmpty()) {
             throw new InputException(
                     side.name()
-                            + ": runtime_options are for Docker or Podman, and neither runs this image here. Mend one of them, or remove the options.");
+                            + ": runtime_options are for Docker or Podman, and neither runs this image here. Fix one of them, or remove the options.");
         }
         Bubblewrap bubblewrap = Bubblewrap.find()
                 .orElseThrow(() -> new InputException(

@@ -22,6 +22,7 @@ public final class RunFolder {
     public static final String SIGNATURE = "signature.json";
     public static final String HTML_REPORT = "report.html";
     public static final String MARKDOWN_REPORT = "report.md";
+    public static final String SAVED_REQUEST = "request.json";
     public static final String CSV_REPORT = "summary.csv";
 
     /** Ends the name of a file that is still being written. */

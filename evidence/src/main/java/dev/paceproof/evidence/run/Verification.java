@@ -23,7 +23,12 @@ public record Verification(
         boolean passed, List<String> problems, @Nullable String digest) {
     /** What Paceproof itself writes into a run's folder and cannot seal: the seals, and what is made from the sealed files. */
     private static final Set<String> NEVER_SEALED = Set.of(
-            Seals.FILE, RunFolder.SIGNATURE, RunFolder.HTML_REPORT, RunFolder.MARKDOWN_REPORT, RunFolder.CSV_REPORT);
+            Seals.FILE,
+            RunFolder.SIGNATURE,
+            RunFolder.HTML_REPORT,
+            RunFolder.MARKDOWN_REPORT,
+            RunFolder.CSV_REPORT,
+            RunFolder.SAVED_REQUEST);
 
     /** The default name of {@code vllm bench serve --save-result}, which lands in the run's folder under {@code --out .}. */
     private static final Pattern VLLM_RESULT = Pattern.compile("[^/]+qps-[^/]*-\\d{8}-\\d{6}\\.json");

@@ -101,7 +101,12 @@ record VariantFacts(TrialEvidence evidence, RuleSet rules, String label) {
                                         .sum()
                                 * 1e6
                                 / durationUs,
-                        metrics.mean(RequestRates.DECODE_TOKENS_PER_S.key()),
+                        rules.asks(Procedure.TIME_BY_STAGE)
+                                ? Optional.ofNullable(metrics.mean(Metric.TPOT_MS.key()))
+                                        .filter(ms -> ms > 0)
+                                        .map(ms -> 1000 / ms)
+                                        .orElse(null)
+                                : metrics.mean(RequestRates.DECODE_TOKENS_PER_S.key()),
                         metrics.mean(RequestRates.OUTPUT_TOKENS_PER_S_AFTER_FIRST_CHUNK.key()),
                         metrics.mean(RequestRates.OUTPUT_TOKENS_PER_S.key()),
                         metrics.mean(Metric.TPOT_MS.key()),

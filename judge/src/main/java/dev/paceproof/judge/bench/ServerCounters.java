@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a server's counters under the names that an engine's traits give them. A missing one is NaN, so that whatever
  * needs it is missing too.
  */
-final class ServerCounters {
+public final class ServerCounters {
     private final Map<String, Double> moved;
     private final Map<ServerCounter, String> names;
 
@@ -54,7 +54,7 @@ final class ServerCounters {
      * @param requests how many the client saw complete, for an engine that does not count them
      * @param version of the bench's rules. Version 1 divides the time spent decoding by every token, though prefill gives each answer's first.
      */
-    static @Nullable ServerView view(
+    public static @Nullable ServerView view(
             Map<String, Double> moved, long requests, @Nullable Capabilities engine, int version) {
         Stream<Traits> newer = engine == null || FirstReleaseTraits.ALL.contains(engine.traits())
                 ? Stream.of()

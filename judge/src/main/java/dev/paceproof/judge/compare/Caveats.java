@@ -124,14 +124,14 @@ final class Caveats {
         double limit = Math.max(
                 BUSY_CORES,
                 BUSY_SHARE_OF_CORES * judgement.evidence.header().host().cores());
-        List<Double> busy = Stream.concat(judgement.baseline.telemetry(), judgement.candidate.telemetry())
+        List<Double> measured = Stream.concat(judgement.baseline.telemetry(), judgement.candidate.telemetry())
                 .flatMap(launch -> Stream.ofNullable(launch.foreignCores()))
-                .filter(cores -> cores > limit)
                 .toList();
+        List<Double> busy = measured.stream().filter(cores -> cores > limit).toList();
         return busy.isEmpty()
                 ? Optional.empty()
                 : Optional.of("The host was busy: other work took up to " + Format.number(Collections.max(busy))
-                        + " cores during " + busy.size() + " of " + 2 * judgement.pairs.size() + " timed launches.");
+                        + " cores during " + busy.size() + " of " + measured.size() + " timed launches.");
     }
 
     private static Optional<String> cachedTokens(Judgement judgement) {

@@ -21,6 +21,8 @@ import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.speed.EfficiencyFigures;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.SecondChances;
+import dev.paceproof.judge.stages.Breakdown;
+import dev.paceproof.judge.stages.StageTimes;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Finding;
@@ -320,5 +322,10 @@ public final class Judgement {
     private void conclude(Verdict reached, List<Finding> because) {
         verdict = reached;
         reasons.addAll(because);
+    }
+
+    /** Under any version, since it decides nothing. */
+    public Optional<Breakdown> breakdown() {
+        return StageTimes.of(pairs.subList(0, times.size()), rules.stopping());
     }
 }

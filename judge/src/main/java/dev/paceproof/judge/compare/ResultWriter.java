@@ -65,6 +65,9 @@ final class ResultWriter {
                 judgement.untested(),
                 judgement.damage(),
                 judgement.efficiency(),
+                judgement.rules.asks(Procedure.TIME_BY_STAGE)
+                        ? judgement.breakdown().orElse(null)
+                        : null,
                 RunWarnings.before(Caveats.warnings(judgement), evidence, judgement.rules),
                 Caveats.limits(judgement),
                 simulated,

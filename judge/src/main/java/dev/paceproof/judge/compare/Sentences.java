@@ -48,9 +48,9 @@ public final class Sentences {
                 judgement.reasons.getFirst().code() == Code.NO_EFFECT
                         ? judgement.reasons.getFirst().sentence() + " No verdict on speed is given."
                         : "The trial cannot be trusted: " + firstReason();
-            case INCORRECT -> "The candidate is incorrect: " + firstReason();
+            case INCORRECT -> "The candidate is incorrect: " + aboutIt();
             case OVER_BUDGET ->
-                "The candidate is correct but over budget" + proviso() + ": " + firstReason() + judgement.scope();
+                "The candidate is correct but over budget" + proviso() + ": " + aboutIt() + judgement.scope();
             case FASTER -> correctAnd("faster");
             case NOT_SLOWER -> correctAnd("not slower by more than " + Format.percent(policy.tolerance()));
             case CORRECT -> "The candidate is correct, and was not timed" + proviso() + "." + judgement.scope();
@@ -163,5 +163,10 @@ public final class Sentences {
                 .matcher(reason)
                 .replaceFirst(
                         start -> start.group(1) == null ? "" : start.group(1).toLowerCase(Locale.ROOT));
+    }
+
+    /** The first reason, in a sentence that has already named the candidate. */
+    private String aboutIt() {
+        return firstReason().replaceFirst("^the candidate's ", "its ").replaceFirst("^the candidate ", "it ");
     }
 }

@@ -118,7 +118,7 @@ final class CanaryGate {
         }
         return Gate.passed((answers.size() - differing.size()) + " of " + Format.counted(answers.size(), "answer")
                         + " are the baseline's"
-                        + (differing.isEmpty() ? "." : ", and the rest differ no more than a near-tie allows.")
+                        + (differing.isEmpty() ? "." : ", and the rest differ no more than rounding explains.")
                         + (baselineIsRight()
                                 ? ""
                                 : " The baseline's own answer is wrong, which is not held against the candidate."))

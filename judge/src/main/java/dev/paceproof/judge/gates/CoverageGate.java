@@ -154,7 +154,7 @@ final class CoverageGate {
         long held = outcomes.values().stream().filter(Held.class::isInstance).count();
         return held == 0
                 ? Gate.notRun("No part of the coverage pass could be tested.")
-                : Gate.passed("The candidate holds to the baseline in " + held + " of " + outcomes.size()
+                : Gate.passed("The candidate agrees with the baseline in " + held + " of " + outcomes.size()
                         + " parts, over " + Format.counted(answered, "answer")
                         + (held < outcomes.size() ? "; the others are untested." : "."));
     }
@@ -308,11 +308,11 @@ final class CoverageGate {
         } else if (answers.baselineError() != null) {
             why = "the baseline did not answer one: " + answers.baselineError();
         } else if (!answers.step(CoveragePart.AT_LIMIT).isEmpty()) {
-            why = shortened ? "context_tokens ends the ladder there" : null;
+            why = shortened ? "context_tokens allows no longer ones" : null;
         } else if (sides.checks().coverage() == Checks.Coverage.FULL) {
-            why = "the ladder could go no higher on the baseline";
+            why = "the baseline could take no longer ones";
         } else {
-            why = "the default ladder went no higher. Use --coverage full to climb to the context limit";
+            why = "by default none is longer. Use --coverage full to go up to the context limit";
         }
         return new Held(
                 "prompts of up to " + longest,
@@ -325,8 +325,8 @@ final class CoverageGate {
         CoverageOutcome outcome =
                 margins.judge(pairs, new Held("an answer of " + Format.counted(tokens, "token"), null));
         return outcome instanceof Held && tokens < LONG_ANSWER_TOKENS
-                ? new LeftOut(
-                        "only " + Format.counted(tokens, "token") + " of the long answer could be held to the baseline")
+                ? new LeftOut("only " + Format.counted(tokens, "token")
+                        + " of the long answer could be compared with the baseline")
                 : outcome;
     }
 
@@ -363,7 +363,7 @@ final class CoverageGate {
 
     private static String words(CoveragePart part) {
         return part == CoveragePart.LADDER
-                ? "the ladder of prompt lengths"
+                ? "prompts of rising length"
                 : behaviour(part).words();
     }
 

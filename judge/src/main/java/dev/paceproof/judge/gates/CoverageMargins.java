@@ -121,7 +121,7 @@ final class CoverageMargins {
         AnswerPair example = pairs.get(excess.getAsInt());
         Integer promptTokens = example.baseline().inputTokens();
         return new Broken(
-                "its tokens stray from the baseline's best ones, by a mean margin of "
+                "its tokens are far from the baseline's likeliest ones, by a mean margin of "
                         + Format.number(AnytimeInterval.mean(margins.get(excess.getAsInt())))
                         + (promptTokens == null
                                 ? " in one answer"
@@ -191,7 +191,7 @@ final class CoverageMargins {
         for (AnswerPair pair : pairs) {
             run = pair.partsAtFirstToken() && CoverageParting.of(pair).isEmpty() ? run + 1 : 0;
             if (byText && run == FIRST_TOKEN_PARTINGS_THAT_FAIL) {
-                return new Broken(run + " answers in a row part from the baseline's at their first token", pair);
+                return new Broken(run + " answers in a row diverge from the baseline's at their first token", pair);
             }
         }
         boolean compared = pairs.stream()
@@ -215,7 +215,7 @@ final class CoverageMargins {
                 ? Optional.empty()
                 : Optional.of(new Broken(
                         "in " + far.size() + " of " + Format.counted(pairs.size(), "answer")
-                                + " it parts from the baseline by a margin above " + Format.number(most),
+                                + " it diverges from the baseline by a margin above " + Format.number(most),
                         far.getFirst()));
     }
 }

@@ -123,7 +123,7 @@ final class FidelityGate {
         double peak =
                 bet.peak(answers.stream().map(AnswerPair::partsAtFirstToken).toList());
         String count = parted.size() + " of " + Format.counted(answers.size(), "answer")
-                + " part from the baseline's at their first token";
+                + " diverge from the baseline's at their first token";
         Gate gate = peak >= bet.threshold()
                 ? Gate.failed(count + ".", parted.getFirst().divergence())
                 : passIfEnough(answers.size(), count + "; only text could be compared.");
@@ -160,7 +160,7 @@ final class FidelityGate {
         Gate gate;
         if (peak >= bet.threshold()) {
             gate = Gate.failed(
-                    count + " stray further from the baseline's best tokens than " + allowance() + ".",
+                    count + " are further from the baseline's likeliest tokens than " + allowance() + ".",
                     worst.orElseThrow().divergence());
         } else if (damaged.isPresent()) {
             worst = damaged;
@@ -185,7 +185,7 @@ final class FidelityGate {
         } else {
             gate = passIfEnough(
                     answers.size(),
-                    count + " are suspect, which " + allowance() + "; " + identical(answers)
+                    count + " differ more than usual, which " + allowance() + "; " + identical(answers)
                             + " are the baseline's own.");
         }
         return gate.with(new FidelityFigures(

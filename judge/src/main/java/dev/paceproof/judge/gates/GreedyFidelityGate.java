@@ -165,7 +165,7 @@ final class GreedyFidelityGate {
         if (peak >= FidelityGate.SUSPECTS.threshold()) {
             gate = Gate.failed(
                     suspects + " of " + Format.counted(compared.size(), "scored answer")
-                            + " stray further from the baseline's best tokens than " + allowed + ".",
+                            + " are further from the baseline's likeliest tokens than " + allowed + ".",
                     worst.orElseThrow().divergence());
         } else if (damaged.isPresent()) {
             gate = Gate.failed(

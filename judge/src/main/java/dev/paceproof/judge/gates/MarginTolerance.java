@@ -32,8 +32,9 @@ record MarginTolerance(double nearTie, double large) {
     Optional<String> exceededBy(AnswerPair pair) {
         return PartingMargin.of(pair)
                 .filter(margin -> margin.value() > large)
-                .map(margin -> "parts from the baseline's by a margin of " + (margin.listed() ? "" : "at least ")
-                        + Format.number(margin.value()) + ", which is no near-tie");
+                .map(margin -> "diverges from the baseline's at a token whose log-probability is lower by "
+                        + (margin.listed() ? "" : "at least ") + Format.number(margin.value())
+                        + ", which is too much for rounding");
     }
 
     boolean explains(AnswerPair pair) {

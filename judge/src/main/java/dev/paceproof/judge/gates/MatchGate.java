@@ -56,8 +56,8 @@ final class MatchGate {
                     differing.getFirst().divergence());
         } else if (peak >= bet.threshold() || farApart.size() >= LARGE_MARGINS_THAT_FAIL) {
             gate = Gate.failed(
-                    suspects.size() + ofAll + " part from the reference's "
-                            + (margins ? "where it was no near-tie." : "at their first token."),
+                    suspects.size() + ofAll + " diverge from the reference's "
+                            + (margins ? "by more than rounding explains." : "at their first token."),
                     (farApart.isEmpty() ? suspects : farApart).getFirst().divergence());
         } else {
             gate = Gate.passed((answers.size() - differing.size()) + ofAll + " are the reference's"

@@ -134,7 +134,7 @@ final class NoEmptyPass {
                 .filter(_ -> gate.hasPassed())
                 .map(fault -> gate.as(Gate.untested(
                         Behaviour.TEMPERATURE,
-                        "The baseline itself " + fault + ", so the candidate's sampling was held to nothing.")))
+                        "The baseline itself " + fault + ", so the candidate's sampling could not be compared.")))
                 .orElse(gate)
                 .examining(candidate == null ? 0 : 3L * candidate.prompts(), Gate.Unit.ANSWERS);
     }

@@ -84,7 +84,7 @@ final class ReasonedAnswers {
                         answers.stream().map(suspects::contains).toList())
                 ? gate.as(Gate.failed(
                         "After their reasoning, " + suspects.size() + " of " + Format.counted(answers.size(), "answer")
-                                + " stray further from the baseline's best tokens than rounding explains.",
+                                + " are further from the baseline's likeliest tokens than rounding explains.",
                         suspects.getFirst().divergence()))
                 : gate;
     }

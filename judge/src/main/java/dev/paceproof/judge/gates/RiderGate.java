@@ -54,17 +54,18 @@ final class RiderGate {
         Predicate<Rider> suspect = rider -> !rider.candidateRight()
                 && (rider.baselineRight() || (!lossy && rider.pair().partsAtFirstToken()));
         List<Rider> suspects = riders.stream().filter(suspect).toList();
-        String among = Format.counted(riders.size(), "check") + " among the timed requests";
+        String checks = Format.counted(riders.size(), "spot check");
         return Optional.of(
                 (lossy ? LOSSY_SUSPECTS : SUSPECTS)
                                 .fails(riders.stream().map(suspect::test).toList())
                         ? Gate.failed(
-                                "The candidate begins " + suspects.size() + " of " + among
-                                        + " wrong, and not as the baseline does.",
+                                "The candidate starts its answer wrongly, and unlike the baseline, in "
+                                        + suspects.size() + " of " + checks + " among the timed requests.",
                                 suspects.getFirst().pair().divergence())
-                        : Gate.passed("Of " + among + ", "
-                                + riders.stream().filter(Rider::candidateRight).count() + " begin right, and "
-                                + riders.stream().filter(Rider::baselineRight).count() + " on the baseline."));
+                        : Gate.passed("The candidate answered "
+                                + riders.stream().filter(Rider::candidateRight).count() + " of " + checks
+                                + " among the timed requests correctly, and the baseline "
+                                + riders.stream().filter(Rider::baselineRight).count() + "."));
     }
 
     private static Map<Long, Boolean> graded(Launch launch) {

@@ -26,7 +26,7 @@ public record Scope(List<String> covers, List<Untested> untested) {
             GateId.RIDERS,
                     new Untested(
                             Behaviour.RIDERS,
-                            "No spot checks rode among the timed requests. They need greedy, synthetic prompts, and a long enough load."),
+                            "No spot checks were mixed into the timed requests. They need greedy, synthetic prompts, and a long enough load."),
             GateId.SAMPLING, new Untested(Behaviour.TEMPERATURE, "The check of the temperature was switched off."),
             GateId.SUITE,
                     new Untested(Behaviour.SUITE, "No suite of tasks was asked for. Add --suites protocol,quality.")));

@@ -58,7 +58,7 @@ final class SpellingGate {
                         ? Gate.passed(Format.counted(identical, "answer") + " have the baseline's own text.")
                         : Gate.untested(
                                 Untested.Behaviour.SPELLING,
-                                "There were no token ids to hold the candidate's text to, so the text itself was judged.");
+                                "There were no token ids to check the candidate's text against, so the text itself was judged.");
             }
             long misspelt = withIds.stream()
                     .filter(each -> each.candidate.misspelling() != null)
@@ -69,13 +69,18 @@ final class SpellingGate {
             if (2 * own > withIds.size()) {
                 return Gate.untested(
                         Untested.Behaviour.SPELLING,
-                        "The baseline's own text is not what its ids spell, in " + own + " of "
+                        "The baseline's own text does not match its token ids, in " + own + " of "
                                 + Format.counted(withIds.size(), "answer") + ".");
             }
-            return Gate.passed("The text is what its ids spell in " + (withIds.size() - misspelt) + " of "
-                    + Format.counted(withIds.size(), "scored answer")
-                    + (misspelt > 0 ? ", and in " + (withIds.size() - own) + " on the baseline" : "")
-                    + "; " + identical + " more have the baseline's own text.");
+            return Gate.passed(
+                    withIds.isEmpty()
+                            ? Format.counted(identical, "answer") + " have the baseline's own text."
+                            : "The text matches its token ids in " + (withIds.size() - misspelt) + " of "
+                                    + Format.counted(withIds.size(), "scored answer")
+                                    + (misspelt > 0 ? ", and in " + (withIds.size() - own) + " on the baseline" : "")
+                                    + (identical == 0
+                                            ? "."
+                                            : "; " + identical + " more have the baseline's own text."));
         });
         return Optional.of(
                 gate.examining(gate.hasPassed() ? withIds.size() + identical : withIds.size(), Gate.Unit.ANSWERS));
@@ -115,8 +120,8 @@ final class SpellingGate {
         Checked shown = broken.orElseGet(misspelt::getFirst);
         AnswerDetails.Misspelling where = requireNonNull(shown.candidate.misspelling());
         return Optional.of(Gate.failed(
-                "The candidate's text is not what its token ids spell in " + misspelt.size() + " of "
-                        + Format.counted(answers.size(), "scored answer") + ". In one, the ids spell "
+                "The candidate's text does not match its token ids in " + misspelt.size() + " of "
+                        + Format.counted(answers.size(), "scored answer") + ". In one, the ids decode to "
                         + Json.MAPPER.writeValueAsString(where.spelt()) + " and the text has "
                         + Json.MAPPER.writeValueAsString(where.text()) + ".",
                 shown.pair.divergence()));

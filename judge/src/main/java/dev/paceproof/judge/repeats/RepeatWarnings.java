@@ -36,7 +36,7 @@ public final class RepeatWarnings {
                     + causes(kept.getFirst()) + ".");
         }
 
-        return warnings;
+        return warnings.stream().distinct().toList();
     }
 
     public static String of(SideFailure flake) {

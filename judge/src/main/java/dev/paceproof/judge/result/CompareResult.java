@@ -7,6 +7,7 @@ import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.trial.Continuation;
 import dev.paceproof.judge.speed.EfficiencyFigures;
+import dev.paceproof.judge.stages.Breakdown;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;
@@ -48,6 +49,7 @@ public record CompareResult(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Untested> untested,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DamageFigures damage,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EfficiencyFigures efficiency,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Breakdown breakdown,
         @FreeText List<String> warnings,
         @FreeText List<String> limits,
         boolean simulated,

@@ -68,5 +68,8 @@ public enum Procedure {
     HOSTING_FIGURES,
 
     /** A round records the switches found and the guarded settings, and a campaign publishes no path, host or private file's name. */
-    GUARDED_CONTEST
+    GUARDED_CONTEST,
+
+    /** The result splits the time of a request into queueing, prefill and decode, and gives a decode speed as the inverse of the mean time per token. */
+    TIME_BY_STAGE
 }

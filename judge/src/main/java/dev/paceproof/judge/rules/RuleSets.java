@@ -76,7 +76,7 @@ public record RuleSets(List<RuleSet> all) {
             GatesOfJudge5.ALL,
             Stream.concat(
                             JUDGE_4.procedures().stream(),
-                            Stream.of(Procedure.HOSTING_FIGURES, Procedure.GUARDED_CONTEST))
+                            Stream.of(Procedure.HOSTING_FIGURES, Procedure.GUARDED_CONTEST, Procedure.TIME_BY_STAGE))
                     .collect(Collectors.toUnmodifiableSet()));
 
     /** Those of this release. */

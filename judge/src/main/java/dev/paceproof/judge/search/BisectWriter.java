@@ -123,7 +123,7 @@ record BisectWriter(BisectJudgement search) {
                 ? "it takes " + Format.percent(-requireNonNull(result.score())) + " more "
                         + result.primaryMetric().resource() + " than " + Format.quoted(name(duel.reference())) + ", in "
                         + Format.counted(result.pairs(), "fresh pair") + "."
-                : "held to " + Format.quoted(name(duel.reference())) + ", "
+                : "compared with " + Format.quoted(name(duel.reference())) + ", "
                         + Sentences.asClause(result.reasons().getFirst());
     }
 

@@ -60,7 +60,7 @@ public final class TuneJudgement implements SearchJudgement {
             boolean awaitsScores) {}
 
     private static final Pattern OUT_OF_MEMORY = Pattern.compile(
-            "(?i)out.?of.?memory|\\bOOM\\b|failed to allocate|bad_alloc|not enough memory|no available memory|status 137|free memory on device|KV cache is needed");
+            "(?i)out.?of.?(device.?|host.?)?memory|\\bOOM\\b|failed to allocate|bad_alloc|not enough memory|no available memory|status 137|free memory on device|KV cache is needed");
 
     private final TrialEvidence evidence;
     private final RuleSet rules;

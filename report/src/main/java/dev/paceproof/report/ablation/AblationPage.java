@@ -5,22 +5,33 @@ import static java.util.Objects.requireNonNull;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.judge.ablation.AblationJudgement;
+import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.result.AblationResult;
 import dev.paceproof.judge.result.ablation.FactorEffect;
 import dev.paceproof.judge.result.ablation.VariantSummary;
+import dev.paceproof.judge.result.ablation.VariantVerdict;
 import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.chart.IntervalChart;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.gates.ScopeParts;
+import dev.paceproof.report.page.Overview;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.Change;
 import dev.paceproof.report.trial.LaunchSpeedParts;
+import dev.paceproof.report.trial.Overviews;
+import dev.paceproof.report.trial.Reproduction;
+import dev.paceproof.report.trial.StageParts;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out an ablation's result. */
@@ -36,19 +47,53 @@ public final class AblationPage {
     public static Page of(AblationJudgement judgement, @Nullable String digest) {
         AblationResult result = judgement.result();
         AblationPage page = new AblationPage(result);
-        List<Part> details = page.details();
+        Optional<VariantSummary> winner = Optional.ofNullable(result.winner()).map(result.variants()::get);
+        Optional<Judgement> won =
+                winner.map(variant -> judgement.entrant(variant.label()).judgement());
+        List<Part> details = new ArrayList<>();
+        won.flatMap(Judgement::breakdown).ifPresent(stages -> {
+            details.addAll(StageParts.overall(stages));
+            details.addAll(StageParts.byTier(stages));
+        });
+        details.addAll(page.details());
+        page.variants.stream()
+                .filter(variant -> variant.verdict() == VariantVerdict.INCORRECT)
+                .findFirst()
+                .ifPresent(variant -> details.addAll(
+                        Reproduction.of(judgement.entrant(variant.label()).judgement())));
         details.addAll(TrialParts.run(judgement.evidence().header(), result.time(), digest));
         return new Page(
-                result.name(),
-                TrialParts.words(result.outcome()),
-                switch (result.outcome()) {
-                    case WINNER -> Page.Tone.GOOD;
-                    case NO_WINNER, SCREENED -> Page.Tone.NEUTRAL;
-                    case INVALID, UNFINISHED -> Page.Tone.WARNING;
-                },
-                result.summary(),
-                page.summary(judgement.evidence().spec().policy()),
-                details);
+                        result.name(),
+                        TrialParts.words(result.outcome()),
+                        switch (result.outcome()) {
+                            case WINNER -> Page.Tone.GOOD;
+                            case NO_WINNER, SCREENED -> Page.Tone.NEUTRAL;
+                            case INVALID, UNFINISHED -> Page.Tone.WARNING;
+                        },
+                        result.summary(),
+                        page.summary(judgement.evidence().spec().policy()),
+                        details)
+                .with(new Overview(
+                        Format.counted(page.variants.size(), "variant") + " against the baseline, on "
+                                + Overviews.load(judgement.evidence().spec().workload()) + ".",
+                        won.flatMap(Judgement::breakdown)
+                                .map(StageParts::sentence)
+                                .orElse(""),
+                        winner.map(variant ->
+                                        "For the winner, " + Overviews.covers(variant.gates(), variant.untested()))
+                                .orElse(page.variants.stream()
+                                                .filter(variant -> variant.rank() != null)
+                                                .count() + " of the variants passed their gates."),
+                        switch (result.outcome()) {
+                            case WINNER -> "Use the winner's command line.";
+                            case NO_WINNER ->
+                                result.resumeCommand() == null
+                                        ? "Keep the baseline, or try other variants."
+                                        : Overviews.next(Verdict.INCONCLUSIVE, true);
+                            case SCREENED -> Overviews.next(Verdict.SCREENED, true);
+                            case INVALID -> Overviews.next(Verdict.INVALID, true);
+                            case UNFINISHED -> Overviews.RESUME;
+                        }));
     }
 
     private List<Part> summary(Policy policy) {
@@ -59,6 +104,7 @@ public final class AblationPage {
                 result.reasons().stream()
                         .skip(result.outcome() == AblationResult.Outcome.INVALID ? 1 : 0)
                         .toList()));
+        parts.add(Overviews.screenTerms());
         parts.addAll(TrialParts.resume(result.resumeCommand()));
         parts.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         parts.addAll(TrialParts.failures(result.baseline().failures()));
@@ -150,7 +196,7 @@ public final class AblationPage {
         if (effects.isEmpty()) {
             return List.of();
         }
-        Function<FactorEffect, String> name = effect -> effect.factor() + ": " + effect.from() + " → " + effect.level();
+        Function<FactorEffect, String> name = effect -> effect.factor() + ": " + from(effect) + " → " + effect.level();
         return List.of(
                 new Part.Heading("Each factor's effect, from the screen"),
                 new Part.Table(
@@ -178,11 +224,12 @@ public final class AblationPage {
 
     private List<Part> details() {
         List<Part> parts = new ArrayList<>();
-        List<List<String>> speeds =
-                new ArrayList<>(List.of(speed(Side.BASELINE, result.baseline().speed())));
+        List<List<String>> speeds = new ArrayList<>(
+                List.of(speed(Side.BASELINE, null, result.baseline().speed())));
         variants.stream()
                 .filter(variant -> variant.rank() != null)
-                .forEach(variant -> speeds.add(speed(variant.label(), variant.speed())));
+                .forEach(variant ->
+                        speeds.add(speed(variant.label(), result.baseline().speed(), variant.speed())));
         parts.add(new Part.Heading("Speed, over each side's timed launches"));
         parts.add(new Part.Table(
                 List.of(
@@ -220,14 +267,50 @@ public final class AblationPage {
         return parts;
     }
 
-    private static List<String> speed(String label, VariantSummary.@Nullable Speed speed) {
-        return speed == null
-                ? List.of(label, Format.ABSENT, Format.ABSENT, Format.ABSENT, Format.ABSENT)
-                : List.of(
-                        label,
-                        Format.number(speed.outputTokensPerS()),
-                        Format.number(speed.decodeTokensPerS()),
-                        Format.number(speed.ttftMs()),
-                        Format.number(speed.tpotMs()));
+    /** Decode speed is the inverse of the mean time per token. A mean of rates would be ruled by the answers that came in a burst. */
+    private static List<String> speed(
+            String label, VariantSummary.@Nullable Speed baseline, VariantSummary.@Nullable Speed own) {
+        BiFunction<Change, Function<VariantSummary.Speed, @Nullable Double>, String> cell = (change, figure) ->
+                change.after(baseline == null ? null : figure.apply(baseline), own == null ? null : figure.apply(own));
+        return List.of(
+                label,
+                cell.apply(Change.HIGHER_IS_BETTER, VariantSummary.Speed::outputTokensPerS),
+                cell.apply(Change.HIGHER_IS_BETTER, AblationPage::decodeTokensPerS),
+                cell.apply(Change.LOWER_IS_BETTER, VariantSummary.Speed::ttftMs),
+                cell.apply(Change.LOWER_IS_BETTER, VariantSummary.Speed::tpotMs));
+    }
+
+    private static @Nullable Double decodeTokensPerS(VariantSummary.Speed speed) {
+        return speed.tpotMs() == null || speed.tpotMs() == 0 ? null : 1000 / speed.tpotMs();
+    }
+
+    /** A factor's lowest level sets nothing, which leaves its flag or variable with the value that the baseline gives it. */
+    private String from(FactorEffect effect) {
+        if (!effect.from().equals("unset")) {
+            return effect.from();
+        }
+        String baseline = result.baseline().command();
+        Pattern setting =
+                Pattern.compile("(?<=^| )(\\S+)[ =]" + Pattern.quote(ShellWords.quote(effect.level())) + "(?= |$)");
+        // The flag is the one that has this value in every variant at this level, and not in the baseline.
+        List<List<String>> named = variants.stream()
+                .filter(variant -> effect.level().equals(variant.levels().get(effect.factor())))
+                .map(variant -> setting.matcher(variant.command())
+                        .results()
+                        .filter(found -> !(baseline + " ").contains(found.group() + " "))
+                        .map(found -> found.group(1))
+                        .toList())
+                .toList();
+        return named.stream()
+                .flatMap(List::stream)
+                .filter(name -> named.stream().allMatch(names -> names.contains(name)))
+                .findFirst()
+                .map(name -> Pattern.compile("(?<=^| )" + Pattern.quote(name) + "[ =](\\S+)")
+                        .matcher(baseline)
+                        .results()
+                        .map(found -> found.group(1))
+                        .reduce((_, later) -> later)
+                        .orElse("unset"))
+                .orElse("as in the baseline");
     }
 }

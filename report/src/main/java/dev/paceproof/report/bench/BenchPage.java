@@ -8,9 +8,11 @@ import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.bench.BenchOutcome;
 import dev.paceproof.judge.result.BenchResult;
 import dev.paceproof.judge.result.bench.Figures;
+import dev.paceproof.report.page.Overview;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Page.Tone;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.Overviews;
 import dev.paceproof.report.trial.WorkloadWords;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,11 @@ public final class BenchPage {
     private BenchPage() {}
 
     public static Page of(BenchOutcome findings) {
+        return of(findings, true);
+    }
+
+    /** @param finished false for a bench that was stopped or is under way, whose figures are only a part */
+    public static Page of(BenchOutcome findings, boolean finished) {
         BenchResult result = findings.result();
         Figures figures = result.figures();
         Sweep.Axis axis = result.axis();
@@ -49,14 +56,53 @@ public final class BenchPage {
         }
         details.add(new Part.Heading("What was run"));
         details.add(Setup.table(findings));
+        Sweep sweep = findings.spec().sweep();
+        Overview overview = new Overview(
+                "The server at " + findings.spec().url() + ", on "
+                        + (sweep == null
+                                ? Overviews.load(findings.spec().workload())
+                                : WorkloadWords.prompts(
+                                                findings.spec().workload().prompts()) + ", at several loads")
+                        + ".",
+                "",
+                "Nothing: a bench measures speed alone.",
+                !finished
+                        ? "Run it again for whole figures."
+                        : result.everyRequestCompleted()
+                                ? "To check its answers, use `paceproof check`. To judge a change, use `paceproof compare`."
+                                : "Fix the errors, and run it again.");
+        if (!finished) {
+            return new Page(
+                            result.name(),
+                            "unfinished",
+                            Tone.WARNING,
+                            "It was stopped after "
+                                    + Format.counted(figures.requests().completed(), "completed request")
+                                    + (sweep == null
+                                            ? ""
+                                            : ", having begun "
+                                                    + result.points().size()
+                                                    + (sweep.search()
+                                                            ? " loads of its search"
+                                                            : " of its "
+                                                                    + Format.counted(
+                                                                            sweep.loads()
+                                                                                    .size(),
+                                                                            "load")))
+                                    + ". These figures are only a part.",
+                            summary,
+                            details)
+                    .with(overview);
+        }
         boolean whole = result.everyRequestCompleted();
         return new Page(
-                result.name(),
-                whole ? "measured" : figures.requests().completed() > 0 ? "partly failed" : "failed",
-                !whole ? Tone.BAD : figures.warnings().isEmpty() ? Tone.GOOD : Tone.WARNING,
-                headline(findings),
-                summary,
-                details);
+                        result.name(),
+                        whole ? "measured" : figures.requests().completed() > 0 ? "partly failed" : "failed",
+                        !whole ? Tone.BAD : figures.warnings().isEmpty() ? Tone.GOOD : Tone.WARNING,
+                        headline(findings),
+                        summary,
+                        details)
+                .with(overview);
     }
 
     private static String headline(BenchOutcome findings) {

@@ -14,10 +14,12 @@ import dev.paceproof.judge.result.bench.Figures;
 import dev.paceproof.judge.stats.Summary;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.page.Part;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -33,7 +35,13 @@ final class SweepParts {
         if (search == null) {
             Point best = Collections.max(result.points(), Comparator.comparingDouble(SweepParts::throughput));
             return "The most was %s output tokens a second, at %s."
-                    .formatted(Format.number(throughput(best)), axis.describe(best.load()));
+                            .formatted(Format.number(throughput(best)), axis.describe(best.load()))
+                    + (best.figures().goodput() == null
+                            ? ""
+                            : bestKept(result.points())
+                                    .map(kept -> " The best load that keeps the ceilings is %s, with %s."
+                                            .formatted(axis.describe(kept.load()), Format.number(throughput(kept))))
+                                    .orElse(" No load kept the ceilings."));
         }
         Double highest = search.highestLoad();
         Double broken = search.lowestBrokenLoad();
@@ -102,17 +110,30 @@ final class SweepParts {
         Function<ToDoubleFunction<Summary>, List<Chart.Point>> curve = statistic -> points.stream()
                 .flatMap(point -> Stream.ofNullable(point.figures().metric(metric))
                         .map(summary -> Chart.Point.at(
-                                throughput(point), statistic.applyAsDouble(summary), axis.describe(point.load()))))
+                                throughput(point),
+                                statistic.applyAsDouble(summary),
+                                BigDecimal.valueOf(point.load())
+                                        .stripTrailingZeros()
+                                        .toPlainString())))
                 .toList();
         return new Chart(
                 "Latency against throughput: " + metric.label(),
-                "A dot for each load. Where the curve turns upwards, more load only adds waiting.",
+                "Each dot is labelled with its " + (axis == Axis.CONCURRENCY ? "concurrency" : "requests a second")
+                        + ". Where the curve turns upwards, more load only adds waiting.",
                 "output tokens/s",
                 "milliseconds",
                 false,
                 List.of(
                         new Chart.Series("median", Chart.Mark.LINE_WITH_DOTS, 0, curve.apply(Summary::median)),
-                        new Chart.Series("p99", Chart.Mark.LINE_WITH_DOTS, 1, curve.apply(Summary::p99))),
+                        new Chart.Series("p99", Chart.Mark.LABELLED_LINE, 1, curve.apply(Summary::p99)),
+                        new Chart.Series(
+                                "best within the ceilings",
+                                Chart.Mark.RINGS,
+                                2,
+                                bestKept(points).stream()
+                                        .flatMap(best -> curve.apply(Summary::p99).stream()
+                                                .filter(dot -> dot.x() == throughput(best)))
+                                        .toList())),
                 ceilingMs == null ? List.of() : List.of(new Chart.Guide("ceiling", ceilingMs)));
     }
 
@@ -139,5 +160,12 @@ final class SweepParts {
                 axis == Axis.CONCURRENCY,
                 series,
                 List.of());
+    }
+
+    private static Optional<Point> bestKept(List<Point> points) {
+        return points.stream()
+                .filter(point -> point.figures().goodput() != null
+                        && point.figures().goodput().kept())
+                .max(Comparator.comparingDouble(SweepParts::throughput));
     }
 }

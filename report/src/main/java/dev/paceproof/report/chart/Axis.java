@@ -29,8 +29,13 @@ record Axis(double low, double high, double step, double fromPx, double toPx) {
                 : new Axis(Math.floor(min / step) * step, Math.ceil(max / step) * step, step, fromPx, toPx);
     }
 
+    boolean holds(double value) {
+        return low - 1e-9 * step <= value && value <= high + 1e-9 * step;
+    }
+
+    /** A value that is off the scale stands at its edge. */
     double pixel(double value) {
-        return Math.round(10 * (fromPx + (value - low) / (high - low) * (toPx - fromPx))) / 10.0;
+        return Math.round(10 * (fromPx + (Math.clamp(value, low, high) - low) / (high - low) * (toPx - fromPx))) / 10.0;
     }
 
     List<Double> ticks() {

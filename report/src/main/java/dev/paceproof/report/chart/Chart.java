@@ -22,6 +22,12 @@ public record Chart(
         DOTS,
         LINE,
         LINE_WITH_DOTS,
+
+        /** The same, with each point's note written beside it. */
+        LABELLED_LINE,
+
+        /** A bar from each point's {@code x} to its {@code upperY}, in the row {@code y}. */
+        SPANS,
         /** Marks points of another series. */
         RINGS,
         /** The area between each point's {@code y} and {@code upperY}. */

@@ -3,11 +3,17 @@ package dev.paceproof.report.chart;
 import static j2html.TagCreator.*;
 import static java.util.stream.Collectors.joining;
 
+import dev.paceproof.evidence.text.Format;
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** Draws a chart. Colours come from the page's style sheet, so it follows light and dark. */
 public final class ChartDrawing {
@@ -24,31 +30,84 @@ public final class ChartDrawing {
 
     private ChartDrawing(Chart chart) {
         this.chart = chart;
-        List<Chart.Point> points = chart.series().stream()
-                .flatMap(series -> series.points().stream())
-                .toList();
-        x = Axis.covering(points.stream().mapToDouble(Chart.Point::x), chart.wholeX(), LEFT, RIGHT);
+        Focus across = Focus.of(chart.series().stream()
+                .map(series -> series.mark() == Chart.Mark.LINE && !chart.wholeX() ? xs(series) : ends(xs(series)))
+                .toList());
+        List<Double> guides = chart.guides().stream().map(Chart.Guide::y).toList();
+        Focus up = Focus.of(Stream.concat(
+                        Stream.of(ends(guides)), chart.series().stream().map(series -> switch (series.mark()) {
+                            // Early intervals are wide, and the last is the one that counts.
+                            case BAND ->
+                                series.points().reversed().stream()
+                                        .limit(1)
+                                        .flatMap(point -> Stream.of(point.y(), point.upperY()))
+                                        .toList();
+                            case LINE, DOTS, LINE_WITH_DOTS -> ys(series);
+                            case LABELLED_LINE, RINGS, SPANS -> ends(ys(series));
+                        }))
+                .toList());
+        x = Axis.covering(all(ChartDrawing::xs).filter(across::holds), chart.wholeX(), LEFT, RIGHT);
         y = Axis.covering(
                 DoubleStream.concat(
-                        points.stream().flatMapToDouble(point -> DoubleStream.of(point.y(), point.upperY())),
-                        chart.guides().stream().mapToDouble(Chart.Guide::y)),
-                false,
+                        all(ChartDrawing::ys).filter(up::holds), guides.stream().mapToDouble(value -> value)),
+                chart.series().stream().anyMatch(series -> series.mark() == Chart.Mark.SPANS),
                 BOTTOM,
                 TOP);
     }
 
+    private static List<Double> xs(Chart.Series series) {
+        return series.points().stream()
+                .flatMap(point ->
+                        series.mark() == Chart.Mark.SPANS ? Stream.of(point.x(), point.upperY()) : Stream.of(point.x()))
+                .toList();
+    }
+
+    private static List<Double> ys(Chart.Series series) {
+        return series.points().stream()
+                .flatMap(point ->
+                        series.mark() == Chart.Mark.BAND ? Stream.of(point.y(), point.upperY()) : Stream.of(point.y()))
+                .toList();
+    }
+
+    private static List<Double> ends(List<Double> values) {
+        return values.isEmpty() ? values : List.of(Collections.min(values), Collections.max(values));
+    }
+
+    private DoubleStream all(Function<Chart.Series, List<Double>> values) {
+        return chart.series().stream().map(values).flatMap(List::stream).mapToDouble(value -> value);
+    }
+
+    private String offScale() {
+        return Stream.concat(
+                        all(ChartDrawing::xs).filter(value -> !x.holds(value)).boxed(),
+                        all(ChartDrawing::ys).filter(value -> !y.holds(value)).boxed())
+                .max(Comparator.comparingDouble(Math::abs))
+                .map(furthest ->
+                        " A triangle marks what is off the scale, which reaches " + Format.number(furthest) + ".")
+                .orElse("");
+    }
+
     public static DomContent draw(Chart chart) {
+        ChartDrawing drawing = new ChartDrawing(chart);
         return figure(
                 h3(chart.title()),
-                p(each(chart.series(), series -> span(i().withClass(classes(series)), text(series.name()))))
+                p(each(
+                                chart.series().stream()
+                                        .filter(series -> !series.points().isEmpty())
+                                        .toList(),
+                                series -> span(i().withClass(classes(series)), text(series.name()))))
                         .withClass("legend"),
-                new ChartDrawing(chart).svg(),
-                figcaption(chart.caption()));
+                drawing.svg(),
+                figcaption(chart.caption() + drawing.offScale()));
     }
 
     private static String classes(Chart.Series series) {
         return "c" + series.colour()
-                + (series.mark() == Chart.Mark.BAND ? " band" : series.mark() == Chart.Mark.RINGS ? " ring" : "");
+                + (series.mark() == Chart.Mark.BAND
+                        ? " band"
+                        : series.mark() == Chart.Mark.RINGS
+                                ? " ring"
+                                : series.mark() == Chart.Mark.SPANS ? " spans" : "");
     }
 
     private DomContent svg() {
@@ -75,6 +134,32 @@ public final class ChartDrawing {
         List<Chart.Point> points = series.points();
         ContainerTag<?> group = tag("g");
         group.withClass(classes(series));
+        if (series.mark() == Chart.Mark.SPANS) {
+            double thickness = Math.clamp(0.7 * (y.pixel(1) - y.pixel(2)), 1, 10);
+            return group.with(points.stream()
+                    .map(point -> tag("line")
+                            .attr("x1", x.pixel(point.x()))
+                            .attr("x2", x.pixel(point.upperY()))
+                            .attr("y1", y.pixel(point.y()))
+                            .attr("y2", y.pixel(point.y()))
+                            .attr("stroke-width", thickness)
+                            .with(title(point.note())))
+                    .toList());
+        }
+        group.with(points.stream()
+                .flatMap(point ->
+                        Stream.of(point.y(), point.upperY()).flatMap(height -> triangle(point.x(), height).stream()))
+                .distinct()
+                .limit(series.mark() == Chart.Mark.LINE ? 1 : points.size() * 2L)
+                .map(place -> tag("path")
+                        .attr("d", "M0 -6L5 4H-5Z")
+                        .attr("transform", place)
+                        .withClass("off-scale"))
+                .toList());
+        if (series.mark() == Chart.Mark.LABELLED_LINE) {
+            points.forEach(point -> group.with(
+                    caption(x.pixel(point.x()) - 6, Math.max(TOP + 6, y.pixel(point.y()) - 6), "end", point.note())));
+        }
         if (series.mark() == Chart.Mark.BAND) {
             return group.with(tag("polygon")
                     .attr("points", path(points, Chart.Point::y) + " " + path(points.reversed(), Chart.Point::upperY)));
@@ -83,7 +168,9 @@ public final class ChartDrawing {
             group.with(tag("polyline").attr("points", path(points, Chart.Point::y)));
         }
         if (series.mark() != Chart.Mark.LINE) {
-            for (Chart.Point point : points) {
+            for (Chart.Point point : points.stream()
+                    .filter(each -> x.holds(each.x()) && y.holds(each.y()))
+                    .toList()) {
                 group.with(tag("circle")
                         .attr("cx", x.pixel(point.x()))
                         .attr("cy", y.pixel(point.y()))
@@ -115,5 +202,13 @@ public final class ChartDrawing {
                 .attr("y", yPx)
                 .attr("text-anchor", anchor)
                 .withText(words);
+    }
+
+    /** Where a triangle stands at the edge, and how it is turned to point at a value beyond. */
+    private Optional<String> triangle(double across, double up) {
+        return x.holds(across) && y.holds(up)
+                ? Optional.empty()
+                : Optional.of("translate(" + x.pixel(across) + " " + y.pixel(up) + ") rotate("
+                        + (across > x.high() ? 90 : across < x.low() ? 270 : up > y.high() ? 0 : 180) + ")");
     }
 }

@@ -44,7 +44,12 @@ public final class IntervalDrawing {
                 h3(chart.title()),
                 div(each(chart.rows(), row -> each(span(row.label()), drawing.row(row))), span(), drawing.scale())
                         .withClass("intervals"),
-                figcaption(chart.caption()));
+                figcaption(chart.caption()
+                        + (chart.rows().stream()
+                                        .flatMap(row -> requireNonNullElse(row.interval(), List.<Double>of()).stream())
+                                        .allMatch(end -> drawing.axis.holds(100 * end))
+                                ? ""
+                                : " A triangle marks an interval that runs off the scale.")));
     }
 
     private DomContent row(IntervalChart.Row row) {
@@ -59,6 +64,14 @@ public final class IntervalDrawing {
         Optional.ofNullable(chart.bar()).ifPresent(bar -> svg.with(line(bar, bar, "0", "100%", "guide")));
         Optional.ofNullable(row.interval())
                 .ifPresent(ends -> svg.with(line(ends.getFirst(), ends.getLast(), "50%", "50%", "reach")));
+        requireNonNullElse(row.interval(), List.<Double>of()).stream()
+                .filter(end -> !axis.holds(100 * end))
+                .forEach(end -> svg.with(tag("text")
+                        .attr("x", place(end))
+                        .attr("y", "50%")
+                        .attr("dy", 4)
+                        .attr("text-anchor", "middle")
+                        .withText(end < row.value() ? "◀" : "▶")));
         return svg.with(
                 tag("circle").attr("cx", place(row.value())).attr("cy", "50%").attr("r", 4.5));
     }
@@ -88,6 +101,6 @@ public final class IntervalDrawing {
     }
 
     private String place(double share) {
-        return Math.clamp(axis.pixel(100 * share), 0, 100) + "%";
+        return axis.pixel(100 * share) + "%";
     }
 }

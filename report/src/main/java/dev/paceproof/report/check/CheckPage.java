@@ -2,10 +2,14 @@ package dev.paceproof.report.check;
 
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.judge.result.CheckResult;
+import dev.paceproof.judge.verdict.Gate;
+import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.gates.ScopeParts;
+import dev.paceproof.report.page.Overview;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.Overviews;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +40,28 @@ public final class CheckPage {
                                         : "run " + reference.runId() + ": " + TrialParts.engine(reference.engine()))),
                 digest));
         return new Page(
-                "check",
-                result.passed() ? "passed" : "failed",
-                result.passed() ? Page.Tone.GOOD : Page.Tone.BAD,
-                result.summary(),
-                summary,
-                details);
+                        "check",
+                        result.passed() ? "passed" : "failed",
+                        result.passed() ? Page.Tone.GOOD : Page.Tone.BAD,
+                        result.summary(),
+                        summary,
+                        details)
+                .with(new Overview(
+                        "The server at " + result.url() + " (" + TrialParts.engine(result.engine()) + ")"
+                                + (reference == null
+                                        ? ", by itself."
+                                        : ", against the saved answers of run " + reference.runId() + "."),
+                        "",
+                        Overviews.covers(
+                                result.passed()
+                                                || result.gates().values().stream()
+                                                        .noneMatch(Gate::hasFailed)
+                                        ? Verdict.CORRECT
+                                        : Verdict.INCORRECT,
+                                result.gates(),
+                                result.untested()),
+                        result.passed()
+                                ? "To judge a change to this server, use `paceproof compare`."
+                                : "Fix what the gates found, and check it again."));
     }
 }

@@ -30,6 +30,7 @@ final class CompareCharts {
         return Stream.of(
                         List.of(pairs(result), interval(result, judgement.policy())),
                         DistributionCharts.of(judgement.timedLoad()),
+                        RequestTimelines.of(judgement.pairs().get(result.pairs() - 1)),
                         MarginParts.byPosition(requireNonNull(result.gates().get(GateNames.FIDELITY))))
                 .flatMap(List::stream)
                 .toList();

@@ -27,18 +27,25 @@ public final class GateParts {
     public static List<Part> list(String heading, Map<String, Gate> gates) {
         List<Part> parts = new ArrayList<>(List.of(new Part.Heading(heading)));
         gates.forEach((name, gate) -> parts.add(new Part.Notes(
-                Json.word(gate.status()).replace('_', ' '), tone(gate), List.of(name + " – " + gate.summary()))));
+                Json.word(gate.status()).replace('_', ' '),
+                tone(gate),
+                List.of(title(name) + " – " + gate.summary()))));
         return parts;
     }
 
     /** The answers that show the first failure. */
     public static List<Part> failure(Map<String, Gate> gates) {
+        return failure(gates, true);
+    }
+
+    /** @param withPrompt false where the whole prompt is given elsewhere on the page */
+    public static List<Part> failure(Map<String, Gate> gates, boolean withPrompt) {
         List<Part> parts = new ArrayList<>();
         gates.entrySet().stream()
                 .filter(gate -> gate.getValue().divergence() != null)
-                .findFirst()
+                .min(Comparator.comparing(gate -> !gate.getValue().hasFailed()))
                 .ifPresent(gate -> parts.addAll(
-                        divergence(gate.getKey(), requireNonNull(gate.getValue().divergence()))));
+                        divergence(gate.getKey(), requireNonNull(gate.getValue().divergence()), withPrompt)));
         gates.values().stream().filter(Gate::hasFailed).forEach(gate -> parts.addAll(MarginParts.tokens(gate, true)));
         return parts;
     }
@@ -132,10 +139,10 @@ public final class GateParts {
                         false));
     }
 
-    private static List<Part> divergence(String gate, Divergence at) {
+    private static List<Part> divergence(String gate, Divergence at, boolean withPrompt) {
         return List.of(
-                new Part.Heading("Where the answers part (" + gate + "; " + at.source() + ")"),
-                new Part.Verbatim("Prompt", Format.shortened(at.prompt(), 600)),
+                new Part.Heading("Where the answers diverge (" + gate + "; " + at.source() + ")"),
+                withPrompt ? new Part.Verbatim("Prompt", at.prompt()) : new Part.Facts(List.of()),
                 new Part.Paragraph("The first diverging token is number " + (at.position() + 1) + ": the baseline has "
                         + token(at.baselineToken()) + " and the candidate " + token(at.candidateToken()) + "."),
                 new Part.Verbatim("Baseline", around(at.baselineAnswer(), at)),
@@ -156,5 +163,20 @@ public final class GateParts {
 
     private static Page.Tone tone(Gate gate) {
         return gate.hasPassed() ? Page.Tone.GOOD : gate.hasFailed() ? Page.Tone.BAD : Page.Tone.WARNING;
+    }
+
+    /** A gate's name in results, after plainer words where it needs them. */
+    public static String title(String name) {
+        return switch (name) {
+            case "riders" -> "spot checks under load (riders)";
+            case "fidelity" -> "agreement with the baseline (fidelity)";
+            case "spelling" -> "text against token ids (spelling)";
+            case "coverage" -> "other kinds of request (coverage)";
+            case "sampling" -> "the temperature's effect (sampling)";
+            case "load_json" -> "constrained JSON under load (load_json)";
+            case "load_tool_calls" -> "tool calls under load (load_tool_calls)";
+            case "sampler" -> "sampling under load (sampler)";
+            default -> name.endsWith("_canary") ? "a fixed question (" + name + ")" : name;
+        };
     }
 }

@@ -23,7 +23,7 @@ public final class MarginParts {
         }
         return List.of(new Chart(
                 "Margins along the answer",
-                "How far the tokens lie from the baseline's best, in the scored answers that differ. Honest sides overlap near 0.",
+                "A token's margin is how much lower its log-probability is than that of the baseline's likeliest token. This is its mean in the scored answers that differ. Honest sides overlap near 0.",
                 "token",
                 "mean margin",
                 true,
@@ -86,7 +86,11 @@ public final class MarginParts {
                                         .map(token -> token.margin() > 0 ? "[" + token.text() + "]" : token.text())
                                         .collect(joining())),
                 new Part.Table(
-                        List.of("token", "the candidate's", "the baseline's best", "margin"),
+                        List.of(
+                                "token",
+                                "the candidate's",
+                                "the baseline's best",
+                                "margin: how much less likely, in nats"),
                         worst.tokens().stream()
                                 .filter(token -> token.margin() > 0)
                                 .map(token -> List.of(

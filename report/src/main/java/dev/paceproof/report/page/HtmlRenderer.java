@@ -1,10 +1,16 @@
 package dev.paceproof.report.page;
 
 import static j2html.TagCreator.*;
+import static j2html.TagCreator.dd;
+import static j2html.TagCreator.details;
+import static j2html.TagCreator.dl;
+import static j2html.TagCreator.dt;
+import static j2html.TagCreator.summary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.json.Json;
+import dev.paceproof.evidence.text.Format;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.ChartDrawing;
 import dev.paceproof.report.chart.IntervalChart;
@@ -17,29 +23,38 @@ import java.util.List;
 
 /** A page as one HTML file with no script, which loads nothing from elsewhere. */
 public final class HtmlRenderer {
+    private static final int LONGEST_UNFOLDED = 4000;
+
     private HtmlRenderer() {}
 
+    /** Control characters are written out, since a page's source is often printed to a terminal. */
+    public static String document(DomContent root) {
+        return "<!DOCTYPE html>\n" + TerminalText.safe(root.render());
+    }
+
+    public static DomContent facts(Page page) {
+        return page.facts().isEmpty() ? text("") : render(new Part.Facts(page.facts()));
+    }
+
     public static String render(Page page) {
-        return "<!DOCTYPE html>\n"
-                + html(
-                                head(
-                                        meta().withCharset("utf-8"),
-                                        meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
-                                        meta().attr("http-equiv", "Content-Security-Policy")
-                                                .withContent("default-src 'none'; style-src 'unsafe-inline'"),
-                                        title(page.title() + ": " + page.badge()),
-                                        style().with(rawHtml(styleSheet()))),
-                                body(main(
-                                        header(
-                                                p("Paceproof").withClass("brand"),
-                                                h1(
-                                                        text(page.title() + " "),
-                                                        span(page.badge())
-                                                                .withClass("badge " + Json.word(page.tone()))),
-                                                p(page.headline()).withClass("headline")),
-                                        each(page.allParts(), HtmlRenderer::render))))
-                        .withLang("en")
-                        .render();
+        return document(html(
+                        head(
+                                meta().withCharset("utf-8"),
+                                meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
+                                meta().attr("http-equiv", "Content-Security-Policy")
+                                        .withContent("default-src 'none'; style-src 'unsafe-inline'"),
+                                title(page.title() + ": " + page.badge()),
+                                style().with(rawHtml(styleSheet()))),
+                        body(main(
+                                header(
+                                        p("Paceproof").withClass("brand"),
+                                        h1(
+                                                text(page.title() + " "),
+                                                span(page.badge()).withClass("badge " + Json.word(page.tone()))),
+                                        p(page.headline()).withClass("headline"),
+                                        facts(page)),
+                                each(page.allParts(), HtmlRenderer::render))))
+                .withLang("en"));
     }
 
     public static DomContent render(Part part) {
@@ -64,7 +79,13 @@ public final class HtmlRenderer {
                                                                         cell.endsWith(Part.Table.WORSE), "worse"))))))
                                 .withClass(numeric ? "numeric" : "words"));
             case Part.Verbatim(String label, String verbatim) ->
-                figure(figcaption(label), pre(TerminalText.safe(verbatim)));
+                verbatim.length() > LONGEST_UNFOLDED
+                        ? details(
+                                summary(label + " (" + Format.count((long) verbatim.length()) + " characters)"),
+                                pre(verbatim))
+                        : figure(figcaption(label), pre(verbatim));
+            case Part.Facts(List<Part.Fact> facts) -> dl(each(facts, fact -> each(dt(fact.label()), dd(fact.text()))));
+            case Part.Attachment _ -> text("");
             case Part.Command(String label, String line) -> render(new Part.Verbatim(label, line));
             case Part.Intervals(IntervalChart chart) -> chart.rows().isEmpty() ? text("") : IntervalDrawing.draw(chart);
             case Part.Charts(List<Chart> charts) ->

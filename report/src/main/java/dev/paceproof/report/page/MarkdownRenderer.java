@@ -2,8 +2,10 @@ package dev.paceproof.report.page;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.paceproof.evidence.text.Format;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A page as GitHub-flavoured Markdown for a pull request, with the details folded away. */
 public final class MarkdownRenderer {
@@ -13,6 +15,33 @@ public final class MarkdownRenderer {
     private MarkdownRenderer() {}
 
     public static String render(Page page) {
+        Overview first = page.overview();
+        if (first != null) {
+            long warnings = page.summary().stream()
+                    .mapToLong(part ->
+                            part instanceof Part.Notes notes && notes.label().equals("warning")
+                                    ? notes.items().size()
+                                    : 0)
+                    .sum();
+            return "## " + text(page.title()) + ": " + text(page.badge()) + "\n"
+                    + Stream.of(
+                                    new Part.Fact(
+                                            "Verdict",
+                                            page.headline()
+                                                    + (first.speed().isEmpty() ? "" : " Speed: " + first.speed())),
+                                    new Part.Fact("What ran", first.compared()),
+                                    new Part.Fact("Checked", first.covers()),
+                                    new Part.Fact(
+                                            "Next",
+                                            first.next()
+                                                    + (warnings == 0
+                                                            ? ""
+                                                            : " The report has " + Format.counted(warnings, "warning")
+                                                                    + ".")))
+                            .map(MarkdownRenderer::line)
+                            .collect(joining())
+                    + "\n<details><summary>The whole report</summary>\n\n" + render(page.allParts()) + "\n</details>\n";
+        }
         String details = render(page.details());
         return "## " + text(page.title()) + ": " + text(page.badge()) + "\n\n" + text(page.headline()) + "\n\n"
                 + render(page.summary())
@@ -50,10 +79,13 @@ public final class MarkdownRenderer {
                         .max()
                         .orElse(0);
                 String fence = "`".repeat(Math.max(3, longest + 1));
-                yield text(label) + ":\n\n" + fence + "text\n" + TerminalText.safe(verbatim) + "\n" + fence + "\n";
+                yield text(label) + ":\n\n" + fence + "text\n" + TerminalText.safe(TerminalText.excerpt(verbatim))
+                        + "\n" + fence + "\n";
             }
             case Part.Command(String label, String line) -> render(new Part.Verbatim(label, line));
-            case Part.Charts _, Part.Intervals _ -> "";
+            case Part.Facts(List<Part.Fact> facts) ->
+                facts.stream().map(MarkdownRenderer::line).collect(joining());
+            case Part.Charts _, Part.Intervals _, Part.Attachment _ -> "";
         };
     }
 
@@ -70,5 +102,9 @@ public final class MarkdownRenderer {
                 .replace(">", "&gt;")
                 .replace("@", "@&#8203;")
                 .replace("://", ":&#8203;//");
+    }
+
+    private static String line(Part.Fact fact) {
+        return "- **" + text(fact.label()) + ":** " + text(fact.text()) + "\n";
     }
 }

@@ -28,7 +28,20 @@ public sealed interface Part {
     record Verbatim(String label, String text) implements Part {}
 
     /** A command line, set so that it can be copied whole. */
-    record Command(String label, String line) implements Part {}
+    record Command(String label, String line) implements Part {
+        public static final String RESUME = "To go on from here";
+
+        public static boolean resumes(Part part) {
+            return part instanceof Command command && command.label().equals(RESUME);
+        }
+    }
+
+    record Facts(List<Fact> facts) implements Part {}
+
+    record Fact(String label, String text) {}
+
+    /** Shown nowhere, and written as a file in the run's folder. */
+    record Attachment(String name, String content) implements Part {}
 
     /** Drawn in HTML only, so a table beside it must give its figures. */
     record Intervals(IntervalChart chart) implements Part {}

@@ -20,7 +20,9 @@ public final class TerminalRenderer {
     public String render(Page page) {
         String badge = page.badge().toUpperCase(Locale.ROOT);
         String opening = wrap(badge + "  " + page.headline(), "");
-        return paint(code(page.tone()), badge) + opening.substring(badge.length()) + "\n" + render(page.summary());
+        return paint(code(page.tone()), badge) + opening.substring(badge.length()) + "\n"
+                + render(Stream.concat(Stream.of(new Part.Facts(page.facts())), page.summary().stream())
+                        .toList());
     }
 
     public String render(List<Part> parts) {
@@ -59,13 +61,22 @@ public final class TerminalRenderer {
                 columns(Stream.concat(Stream.of(header), rows.stream()).toList(), numeric, true);
             case Part.Verbatim(String label, String text) ->
                 paint("1", TerminalText.oneLine(label) + ":") + "\n"
-                        + TerminalText.safe(text)
+                        + TerminalText.safe(TerminalText.excerpt(text))
                                 .lines()
                                 .map(line -> "  | " + line + "\n")
                                 .collect(joining());
             case Part.Command(String label, String line) ->
                 paint("1", TerminalText.oneLine(label) + ":") + "\n  " + TerminalText.oneLine(line) + "\n";
-            case Part.Charts _, Part.Intervals _ -> "";
+            case Part.Facts(List<Part.Fact> facts) ->
+                facts.stream()
+                        .map(fact -> {
+                            String label = "%-9s".formatted(fact.label() + ":");
+                            return paint("1", label)
+                                    + wrap(label + " " + fact.text(), " ".repeat(10))
+                                            .substring(label.length());
+                        })
+                        .collect(joining());
+            case Part.Charts _, Part.Intervals _, Part.Attachment _ -> "";
         };
     }
 

@@ -1,11 +1,14 @@
 package dev.paceproof.report.page;
 
+import dev.paceproof.evidence.text.Format;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Keeps text from an engine or a user from moving the cursor, changing colours or reordering a line. */
 public final class TerminalText {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n]]");
+
+    private static final int LONGEST_EXCERPT = 12_000;
 
     private TerminalText() {}
 
@@ -18,5 +21,13 @@ public final class TerminalText {
 
     public static String oneLine(String text) {
         return safe(text).replace("\n", "\\n");
+    }
+
+    /** A prompt can be a megabyte, which would fill a terminal and be refused as a comment. A cut says where the rest is. */
+    static String excerpt(String text) {
+        return text.length() <= LONGEST_EXCERPT
+                ? text
+                : Format.shortened(text, LONGEST_EXCERPT) + "\n[The HTML report has all "
+                        + Format.count((long) text.length()) + " characters.]";
     }
 }

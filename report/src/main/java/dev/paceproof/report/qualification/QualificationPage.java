@@ -2,21 +2,29 @@ package dev.paceproof.report.qualification;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.Target;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.compare.Judgement;
+import dev.paceproof.judge.pairs.TwoSides;
 import dev.paceproof.judge.qualification.QualificationJudgement;
 import dev.paceproof.judge.result.QualificationResult;
 import dev.paceproof.judge.result.qualification.Artifact;
 import dev.paceproof.judge.result.qualification.FinalSmoke;
 import dev.paceproof.judge.result.qualification.Headline;
+import dev.paceproof.judge.stages.Breakdown;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.chart.IntervalChart;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.gates.ScopeParts;
+import dev.paceproof.report.page.Overview;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.Change;
+import dev.paceproof.report.trial.Overviews;
+import dev.paceproof.report.trial.Reproduction;
+import dev.paceproof.report.trial.StageParts;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,26 +42,46 @@ public final class QualificationPage {
         headline = result.headline();
     }
 
-    public static Page of(QualificationJudgement judgement, RunHeader header, @Nullable String digest) {
+    public static Page of(QualificationJudgement judgement, TrialEvidence evidence, @Nullable String digest) {
         QualificationResult result = judgement.result();
         QualificationPage page = new QualificationPage(result);
+        Judgement best = Judgement.of(new TwoSides(evidence, result.headline().reference(), Side.CANDIDATE).compared());
+        boolean counts = result.verdict() != Verdict.INCORRECT && result.verdict() != Verdict.INVALID;
+        Optional<Breakdown> stages = counts ? best.breakdown() : Optional.empty();
         List<Part> details = Stream.of(
-                        SpeedParts.chat(result),
-                        SpeedParts.throughput(result),
+                        Reproduction.of(best),
+                        stages.map(StageParts::overall).orElse(List.of()),
+                        stages.map(StageParts::byTier).orElse(List.of()),
+                        counts ? SpeedParts.chat(result) : List.<Part>of(),
+                        counts ? SpeedParts.throughput(result) : List.<Part>of(),
                         SpeedParts.startup(result),
                         ResourceParts.of(result),
                         CheckParts.of(result),
                         page.builds(),
-                        TrialParts.run(header, result.time(), digest))
+                        TrialParts.run(evidence.header(), result.time(), digest))
                 .flatMap(List::stream)
                 .toList();
         return new Page(
-                result.name(),
-                result.passed() ? "qualified" : result.finished() ? TrialParts.words(result.verdict()) : "unfinished",
-                result.verdict() == Verdict.EQUIVALENT ? Page.Tone.BAD : TrialParts.tone(result.verdict()),
-                result.summary(),
-                page.summary(),
-                details);
+                        result.name(),
+                        result.passed()
+                                ? "qualified"
+                                : result.finished() ? TrialParts.words(result.verdict()) : "unfinished",
+                        result.verdict() == Verdict.EQUIVALENT ? Page.Tone.BAD : TrialParts.tone(result.verdict()),
+                        result.summary(),
+                        page.summary(),
+                        details)
+                .with(new Overview(
+                        Overviews.compared(best.evidence())
+                                .replace(
+                                        "against the baseline (",
+                                        "against " + result.headline().reference() + " ("),
+                        counts ? stages.map(StageParts::sentence).orElse("") : "It does not count.",
+                        Overviews.covers(result.verdict(), result.gates(), result.untested()),
+                        result.passed()
+                                ? "Release this build. `paceproof verify --artifact` shows later that a file is the one measured."
+                                : result.verdict() == Verdict.OVER_BUDGET
+                                        ? "Bring the build within its targets and ceilings, or change those."
+                                        : Overviews.next(result.verdict(), result.finished())));
     }
 
     private List<Part> summary() {
@@ -67,6 +95,7 @@ public final class QualificationPage {
         }
         parts.add(new Part.Notes(
                 "why", Page.Tone.BAD, result.reasons().stream().skip(1).toList()));
+        parts.add(Overviews.terms());
         parts.addAll(TrialParts.resume(result.resumeCommand()));
         parts.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         parts.addAll(TrialParts.failures(result.failures()));
@@ -96,8 +125,8 @@ public final class QualificationPage {
         result.costs()
                 .forEach((target, cost) -> tiles.add(new Part.Tile(
                         name(target),
-                        signed(cost.change()),
-                        cost.unit().amount(cost.reference()) + " → "
+                        Change.signed(cost.change()),
+                        "mean change in a pair; the medians are " + cost.unit().amount(cost.reference()) + " → "
                                 + cost.unit().amount(cost.candidate()))));
         return new Part.Tiles(tiles);
     }
@@ -119,7 +148,7 @@ public final class QualificationPage {
                         rows.stream()
                                 .map(row -> List.of(
                                         row.label(),
-                                        signed(row.value()),
+                                        Change.signed(row.value()),
                                         Format.interval(row.interval()),
                                         reading(row.interval())))
                                 .toList(),
@@ -143,12 +172,7 @@ public final class QualificationPage {
     private static String reading(@Nullable List<Double> change) {
         return change == null
                 ? "too few pairs"
-                : change.getLast() < 0 ? "gain" : change.getFirst() > 0 ? "cost" : "within noise";
-    }
-
-    private static String signed(double change) {
-        String percent = Format.percent(change);
-        return change > 0 && !percent.equals("0%") ? "+" + percent : percent;
+                : change.getLast() < 0 ? "gain" : change.getFirst() > 0 ? "a cost:" + Part.Table.WORSE : "within noise";
     }
 
     private static String name(Target cost) {

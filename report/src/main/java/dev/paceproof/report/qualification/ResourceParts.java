@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.evidence.identity.Usage;
 import dev.paceproof.evidence.spec.Policy;
-import dev.paceproof.evidence.spec.Target;
+import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.judge.result.QualificationResult;
@@ -12,7 +12,9 @@ import dev.paceproof.judge.result.qualification.ResourceSection;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.Change;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,24 +49,46 @@ final class ResourceParts {
             return List.of();
         }
         List<List<String>> rows = new ArrayList<>();
-        BiConsumer<String, Function<ResourceSection.Peaks, String>> row = (label, cell) -> {
-            List<String> cells = sides.values().stream().map(cell).toList();
+        Optional<ResourceSection.Peaks> reference =
+                Optional.ofNullable(sides.get(result.headline().reference()));
+        Optional<ResourceSection.Peaks> candidate = Optional.ofNullable(sides.get(Side.CANDIDATE));
+        BiConsumer<String, Function<ResourceSection.Peaks, @Nullable Double>> row = (label, figure) -> {
+            List<String> cells = sides.values().stream()
+                    .map(peaks -> Format.number(figure.apply(peaks)))
+                    .toList();
             if (!cells.stream().allMatch(Format.ABSENT::equals)) {
-                rows.add(Stream.concat(Stream.of(label), cells.stream()).toList());
+                Change better = label.contains("memory") ? Change.LOWER_IS_BETTER : Change.NEITHER_IS_BETTER;
+                rows.add(Stream.of(
+                                List.of(label),
+                                cells,
+                                List.of(better.cell(
+                                        reference.map(figure).orElse(null),
+                                        candidate.map(figure).orElse(null))))
+                        .flatMap(List::stream)
+                        .toList());
             }
         };
-        row.accept("resident memory", peaks -> Target.Unit.BYTES.amount(peaks.peakMemoryBytes()));
         row.accept(
-                "GPU memory above what was held before", peaks -> Target.Unit.BYTES.amount(peaks.peakGpuMemoryBytes()));
+                "resident memory, MiB",
+                peaks -> peaks.peakMemoryBytes() == null ? null : peaks.peakMemoryBytes() / 0x1p20);
+        row.accept(
+                "GPU memory above what was held before, MiB",
+                peaks -> peaks.peakGpuMemoryBytes() == null ? null : peaks.peakGpuMemoryBytes() / 0x1p20);
         GAUGES.forEach(gauge -> row.accept(
                 gauge.name(),
-                peaks -> Format.number(
-                        peaks.sampled() == null ? null : gauge.read().apply(peaks.sampled()))));
-        row.accept("GPU throttling", ResourceParts::throttling);
+                peaks -> peaks.sampled() == null ? null : gauge.read().apply(peaks.sampled())));
+        List<String> throttled =
+                sides.values().stream().map(ResourceParts::throttling).toList();
+        if (!throttled.stream().allMatch(Format.ABSENT::equals)) {
+            rows.add(Stream.of(List.of("GPU throttling"), throttled, List.of(""))
+                    .flatMap(List::stream)
+                    .toList());
+        }
         List<Part> parts = new ArrayList<>(List.of(new Part.Heading("Resources")));
         if (!rows.isEmpty()) {
             parts.add(new Part.Table(
-                    Stream.concat(Stream.of("peak over the paired launches"), sides.keySet().stream())
+                    Stream.of(List.of("peak over the paired launches"), sides.keySet(), List.of("change"))
+                            .flatMap(Collection::stream)
                             .toList(),
                     rows,
                     true));

@@ -12,6 +12,7 @@ import dev.paceproof.judge.result.qualification.ThroughputSection;
 import dev.paceproof.judge.stats.Summary;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,9 +39,9 @@ final class SpeedParts {
                             .get(prompt.index());
                     return List.of(
                             Format.shortened(own.prompt(), 70),
-                            change(theirs.e2eS(), own.e2eS()),
-                            change(theirs.firstVisibleS(), own.firstVisibleS()),
-                            change(theirs.outputTokens(), own.outputTokens()),
+                            change(Change.LOWER_IS_BETTER, theirs.e2eS(), own.e2eS()),
+                            change(Change.LOWER_IS_BETTER, theirs.firstVisibleS(), own.firstVisibleS()),
+                            change(Change.NEITHER_IS_BETTER, theirs.outputTokens(), own.outputTokens()),
                             theirs.noFinalAnswer() + " → " + own.noFinalAnswer(),
                             Format.percent(prompt.score()),
                             Format.interval(prompt.scoreInterval()));
@@ -67,8 +68,8 @@ final class SpeedParts {
                         true));
     }
 
-    private static String change(@Nullable Summary from, @Nullable Summary to) {
-        return median(from) + " → " + median(to);
+    private static String change(Change better, @Nullable Summary from, @Nullable Summary to) {
+        return better.fromTo(from == null ? null : from.median(), to == null ? null : to.median());
     }
 
     private static String median(@Nullable Summary summary) {
@@ -90,9 +91,9 @@ final class SpeedParts {
             List<Double> interval = cell.speedupInterval();
             rows.add(List.of(
                     cell.inputTokens() + " in, " + cell.outputTokens() + " out, " + slots + " at a time",
-                    change(other.aggregateOutputTokensS(), cell.aggregateOutputTokensS()),
-                    change(other.ttftS(), cell.ttftS()),
-                    change(other.decodeTokensS(), cell.decodeTokensS()),
+                    change(Change.HIGHER_IS_BETTER, other.aggregateOutputTokensS(), cell.aggregateOutputTokensS()),
+                    change(Change.LOWER_IS_BETTER, other.ttftS(), cell.ttftS()),
+                    change(Change.HIGHER_IS_BETTER, other.decodeTokensS(), cell.decodeTokensS()),
                     Target.Unit.TIMES.amount(cell.speedup()),
                     interval == null
                             ? Format.ABSENT
@@ -172,16 +173,33 @@ final class SpeedParts {
                                         "health",
                                         "first visible answer",
                                         "first completed answer",
+                                        "change",
                                         "unload"),
                                 result.startupSummary().stream()
-                                        .map(each -> List.of(
-                                                each.state().words(),
-                                                each.side(),
-                                                Integer.toString(each.launches()),
-                                                median(each.healthSeconds()),
-                                                median(each.firstVisibleAnswerSeconds()),
-                                                median(each.firstCompletedResponseSeconds()),
-                                                median(each.unloadSeconds())))
+                                        .map(each -> {
+                                            var reference = result.startupSummary().stream()
+                                                    .filter(other -> each.side().equals(Side.CANDIDATE)
+                                                            && other.state() == each.state()
+                                                            && other.side()
+                                                                    .equals(result.headline()
+                                                                            .reference()))
+                                                    .findFirst();
+                                            return List.of(
+                                                    each.state().words(),
+                                                    each.side(),
+                                                    Integer.toString(each.launches()),
+                                                    median(each.healthSeconds()),
+                                                    median(each.firstVisibleAnswerSeconds()),
+                                                    median(each.firstCompletedResponseSeconds()),
+                                                    reference
+                                                            .map(other -> other.firstCompletedResponseSeconds())
+                                                            .flatMap(theirs -> Optional.ofNullable(
+                                                                            each.firstCompletedResponseSeconds())
+                                                                    .map(own -> Change.LOWER_IS_BETTER.cell(
+                                                                            theirs.median(), own.median())))
+                                                            .orElse(""),
+                                                    median(each.unloadSeconds()));
+                                        })
                                         .toList(),
                                 true));
     }

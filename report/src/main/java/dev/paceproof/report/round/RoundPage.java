@@ -10,14 +10,17 @@ import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.chart.IntervalChart;
 import dev.paceproof.report.gates.GateParts;
 import dev.paceproof.report.gates.ScopeParts;
+import dev.paceproof.report.page.Overview;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.report.trial.LaunchSpeedParts;
+import dev.paceproof.report.trial.Overviews;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
@@ -66,12 +69,23 @@ public final class RoundPage {
         }
         details.addAll(TrialParts.run(header, result.time(), digest));
         return new Page(
-                result.name() + ", round " + result.ordinal(),
-                Json.word(result.outcome()),
-                result.outcome() == RoundResult.Outcome.SCORED ? Page.Tone.GOOD : Page.Tone.WARNING,
-                result.summary(),
-                summary,
-                details);
+                        result.name() + ", round " + result.ordinal(),
+                        Json.word(result.outcome()),
+                        result.outcome() == RoundResult.Outcome.SCORED ? Page.Tone.GOOD : Page.Tone.WARNING,
+                        result.summary(),
+                        summary,
+                        details)
+                .with(new Overview(
+                        Format.count((long) result.entries().size())
+                                + (result.entries().size() == 1 ? " entry" : " entries")
+                                + " against the campaign's baseline.",
+                        "",
+                        Optional.ofNullable(result.leader())
+                                .map(result.entries()::get)
+                                .filter(_ -> result.outcome() == RoundResult.Outcome.SCORED)
+                                .map(leader -> "For the leader, " + Overviews.covers(leader.gates(), leader.untested()))
+                                .orElse("Each entry's gates are in its part of the report."),
+                        "Anyone can work this result out again with `paceproof verify`."));
     }
 
     /** The verdict, the score, its interval, and what it comes from. */

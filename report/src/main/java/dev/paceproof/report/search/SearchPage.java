@@ -7,7 +7,9 @@ import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.evidence.trial.AddedSide;
 import dev.paceproof.evidence.trial.TrialEvidence;
+import dev.paceproof.judge.compare.Judgement;
 import dev.paceproof.judge.result.BisectResult;
+import dev.paceproof.judge.result.CompareResult;
 import dev.paceproof.judge.result.SearchResult;
 import dev.paceproof.judge.result.TryResult;
 import dev.paceproof.judge.result.TuneResult;
@@ -17,8 +19,11 @@ import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.Verdict;
 import dev.paceproof.report.chart.Chart;
 import dev.paceproof.report.compare.ComparePage;
+import dev.paceproof.report.page.Overview;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
+import dev.paceproof.report.trial.Change;
+import dev.paceproof.report.trial.Overviews;
 import dev.paceproof.report.trial.TrialParts;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +48,7 @@ public final class SearchPage {
             case BisectResult bisection -> page.bisection(bisection, evidence);
             case TuneResult tuning -> page.tuning(tuning);
         }
+        page.summary.add(Overviews.screenTerms());
         page.summary.add(new Part.Notes("warning", Page.Tone.WARNING, result.warnings()));
         judgement.shown().ifPresent(shown -> {
             if (result instanceof TryResult) {
@@ -63,7 +69,8 @@ public final class SearchPage {
                 : result instanceof TryResult own
                         ? TrialParts.tone(own.verdict())
                         : result.exitStatus() == 1 ? Page.Tone.NEUTRAL : Page.Tone.WARNING;
-        return new Page(result.name(), badge, tone, result.summary(), page.summary, page.details);
+        return new Page(result.name(), badge, tone, result.summary(), page.summary, page.details)
+                .with(overview(judgement, result, evidence));
     }
 
     private static Part.Tile launches(SearchResult result) {
@@ -87,29 +94,6 @@ public final class SearchPage {
                         "from one pair; `try --total` gives an interval")));
         tiles.add(launches(result));
         summary.add(new Part.Tiles(tiles));
-        summary.add(new Part.Notes(
-                "tried",
-                Page.Tone.NEUTRAL,
-                List.of((result.note().isBlank() ? "attempt " + result.attempt() : Format.quoted(result.note()))
-                        + ", against "
-                        + (result.parent().attempt() == 0
-                                ? "the original."
-                                : "attempt " + result.parent().attempt() + " ("
-                                        + Format.shortened(result.parent().note(), 80) + ")."))));
-        if (result.finished()) {
-            summary.add(
-                    new Part.Notes(
-                            "next",
-                            Page.Tone.NEUTRAL,
-                            List.of(
-                                    result.promoted()
-                                            ? "Keep this change, and build the next on it."
-                                            : result.verdict() == Verdict.INCORRECT
-                                                    ? "Mend the change or undo it. Its speed does not count."
-                                                    : result.verdict() == Verdict.INVALID
-                                                            ? "Put the cause right, and try it again."
-                                                            : "Undo this change before the next, or it will be a part of that one.")));
-        }
         Optional.ofNullable(evidence.identity().added().get(Side.CANDIDATE))
                 .map(AddedSide::unavailable)
                 .ifPresent(why -> summary.add(new Part.Verbatim("The build", why)));
@@ -124,14 +108,6 @@ public final class SearchPage {
                 launches(result))));
         Optional.ofNullable(result.bugReport())
                 .ifPresent(text -> summary.add(new Part.Verbatim("For a bug report", text)));
-        if (result.outcome() == BisectResult.Outcome.ENDS_ALIKE) {
-            summary.add(
-                    new Part.Notes(
-                            "next",
-                            Page.Tone.NEUTRAL,
-                            List.of(
-                                    "Use the workload on which you saw the regression, or lower --tolerance to look for a smaller one.")));
-        }
         List<BisectResult.Version> placed = result.tried().stream()
                 .filter(version -> version.level() != null)
                 .toList();
@@ -232,7 +208,7 @@ public final class SearchPage {
 
     private static Part table(TuneResult result, List<TuneResult.Variant> variants) {
         boolean goodput = result.primaryMetric() == Policy.PrimaryMetric.GOODPUT;
-        List<List<String>> rows = new ArrayList<>(List.of(row("baseline", "", null, result.baseline(), goodput)));
+        List<List<String>> rows = new ArrayList<>(List.of(row("baseline", "", null, null, result.baseline(), goodput)));
         variants.forEach(variant -> rows.add(row(
                 variant.label(),
                 variant.label().equals(result.winner())
@@ -243,6 +219,7 @@ public final class SearchPage {
                                         ? "crashed"
                                         : TrialParts.words(variant.verdict()),
                 variant.screenedScore(),
+                variant.verdict() == Verdict.INCORRECT ? null : result.baseline(),
                 variant.figures(),
                 goodput)));
         return new Part.Table(
@@ -261,8 +238,10 @@ public final class SearchPage {
             String label,
             String verdict,
             @Nullable Double score,
+            TuneResult.@Nullable Figures baseline,
             TuneResult.@Nullable Figures measured,
             boolean goodput) {
+        Optional<TuneResult.Figures> base = Optional.ofNullable(baseline);
         Optional<TuneResult.Figures> figures = Optional.ofNullable(measured);
         return List.of(
                 label,
@@ -274,12 +253,69 @@ public final class SearchPage {
                         ? figures.map(TuneResult.Figures::goodput)
                                 .map(best -> Format.number(best.requestsPerS()) + " at " + best.slots())
                                 .orElse(Format.ABSENT)
-                        : Format.number(figures.map(TuneResult.Figures::outputTokensPerS)
+                        : Change.HIGHER_IS_BETTER.after(
+                                base.map(TuneResult.Figures::outputTokensPerS).orElse(null),
+                                figures.map(TuneResult.Figures::outputTokensPerS)
+                                        .orElse(null)),
+                Change.LOWER_IS_BETTER.after(
+                        base.map(TuneResult.Figures::ttftMs).map(Summary::p99).orElse(null),
+                        figures.map(TuneResult.Figures::ttftMs)
+                                .map(Summary::p99)
                                 .orElse(null)),
-                Format.number(figures.map(TuneResult.Figures::ttftMs)
-                        .map(Summary::p99)
-                        .orElse(null)),
-                Format.number(
+                Change.LOWER_IS_BETTER.after(
+                        base.map(TuneResult.Figures::itlMs).map(Summary::p99).orElse(null),
                         figures.map(TuneResult.Figures::itlMs).map(Summary::p99).orElse(null)));
+    }
+
+    private static Overview overview(SearchJudgement judgement, SearchResult result, TrialEvidence evidence) {
+        String what = switch (result) {
+            case TryResult attempt ->
+                (attempt.note().isBlank() ? "Attempt " + attempt.attempt() : Format.quoted(attempt.note()))
+                        + " against "
+                        + (attempt.parent().attempt() == 0
+                                ? "the original"
+                                : "attempt " + attempt.parent().attempt() + " ("
+                                        + Format.shortened(attempt.parent().note(), 80) + ")");
+            case BisectResult bisection ->
+                Format.counted(bisection.versions(), "version") + ", from "
+                        + Format.quoted(bisection.tried().getFirst().title()) + " to "
+                        + Format.quoted(bisection.tried().getLast().title());
+            case TuneResult tuning ->
+                Format.counted(tuning.variants().size(), "combination") + " of flags against the baseline";
+        };
+        Optional<CompareResult> shown = judgement.shown().map(Judgement::result);
+        return new Overview(
+                what + ", on " + Overviews.load(evidence.spec().workload()) + ".",
+                judgement
+                        .shown()
+                        .filter(_ -> result.exitStatus() == 0)
+                        .map(proof -> Overviews.speed(proof, shown.orElseThrow()))
+                        .orElse(""),
+                shown.map(proof -> Overviews.covers(proof.verdict(), proof.gates(), proof.untested()))
+                        .orElse(Overviews.NOT_JUDGED),
+                result.finished() ? next(result) : Overviews.RESUME);
+    }
+
+    private static String next(SearchResult result) {
+        return switch (result) {
+            case TryResult attempt ->
+                attempt.promoted()
+                        ? "Keep this change, and build the next on it."
+                        : attempt.verdict() == Verdict.INCORRECT
+                                ? "Fix the change or undo it. Its speed does not count."
+                                : attempt.verdict() == Verdict.INVALID
+                                        ? "Fix the cause, and try it again."
+                                        : "Undo this change before the next, or it will be a part of that one.";
+            case BisectResult bisection ->
+                bisection.bugReport() != null
+                        ? "Paste the report's text into a bug report."
+                        : bisection.outcome() == BisectResult.Outcome.ENDS_ALIKE
+                                ? "Use the workload on which you saw the regression, or lower --tolerance to look for a smaller one."
+                                : "See that both ends run, or give it more pairs, and run it again.";
+            case TuneResult tuning ->
+                tuning.winner() != null
+                        ? "Use the winner's command line."
+                        : "Keep the baseline, or search again with more launches or other factors.";
+        };
     }
 }

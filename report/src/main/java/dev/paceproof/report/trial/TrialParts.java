@@ -8,6 +8,7 @@ import dev.paceproof.evidence.requests.Capabilities;
 import dev.paceproof.evidence.run.RunHeader;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.DifferingPart;
 import dev.paceproof.evidence.text.Format;
 import dev.paceproof.judge.verdict.Difference;
 import dev.paceproof.judge.verdict.SideFailure;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Parts that a comparison, an ablation and a qualification all show. */
 public final class TrialParts {
     private static final int MOST_DIFFERENCES = 30;
-    private static final String RESUME = "To go on from here";
 
     private TrialParts() {}
 
@@ -50,11 +50,7 @@ public final class TrialParts {
 
     /** Nothing for a run that cannot go on. */
     public static List<Part> resume(@Nullable String command) {
-        return command == null ? List.of() : List.of(new Part.Command(RESUME, command));
-    }
-
-    public static boolean isResume(Part part) {
-        return part instanceof Part.Command command && command.label().equals(RESUME);
+        return command == null ? List.of() : List.of(new Part.Command(Part.Command.RESUME, command));
     }
 
     public static List<Part> failures(List<SideFailure> failures) {
@@ -66,7 +62,7 @@ public final class TrialParts {
             String prompt = failed.failure().prompt();
             String log = failed.failure().logTail();
             if (prompt != null) {
-                parts.add(new Part.Verbatim("The prompt that " + who + " failed on", Format.shortened(prompt, 600)));
+                parts.add(new Part.Verbatim("The prompt that " + who + " failed on", prompt));
             }
             if (log != null) {
                 parts.add(new Part.Verbatim(
@@ -86,17 +82,20 @@ public final class TrialParts {
         List<List<String>> rows = new ArrayList<>();
         differences.stream()
                 .limit(MOST_DIFFERENCES)
-                .forEach(difference -> rows.add(
-                        List.of(difference.what(), cell(difference.baseline()), cell(difference.candidate()))));
+                .forEach(difference -> rows.add(List.of(
+                        difference.what(),
+                        cell(difference.baseline(), difference.candidate()),
+                        cell(difference.candidate(), difference.baseline()))));
         if (differences.size() > MOST_DIFFERENCES) {
             rows.add(List.of(differences.size() - MOST_DIFFERENCES + " more in result.json", "", ""));
         }
         return new Part.Table(List.of("", baseline, candidate), rows, false);
     }
 
-    /** Long values are mostly paths, whose ends tell them apart. */
-    private static String cell(@Nullable String value) {
-        return value == null ? Format.ABSENT : Format.shortened(value.replaceAll("(?<![:/\\w])/\\S{24,}/", "…/"), 120);
+    private static String cell(@Nullable String value, @Nullable String other) {
+        return value == null
+                ? Format.ABSENT
+                : DifferingPart.of(value, requireNonNullElse(other, ""), other == null ? 160 : 70);
     }
 
     /** The closing table of a trial. */

@@ -37,7 +37,7 @@ public final class WorkloadWords {
         if (prompts.dataset() != null) {
             return prompts.dataset() + turns;
         }
-        return prompts.tiers().stream().map(Prompts.Tier::name).collect(Collectors.joining(", "))
+        return prompts.tiers().stream().map(Prompts.Tier::name).collect(Collectors.joining(" or "))
                 + " tokens in and " + prompts.outputTokens() + " out"
                 + (prompts.lengthSpread() > 0 ? ", ± " + Format.percent(prompts.lengthSpread()) : "")
                 + (prompts.sharedPrefixTokens() > 0 ? ", the first " + prompts.sharedPrefixTokens() + " shared" : "")

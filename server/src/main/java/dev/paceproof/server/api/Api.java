@@ -119,11 +119,11 @@ public record Api(Storage storage, SigningKey key, Hooks hooks, LocalRuns runs) 
                         call -> within(call, (tables, id) -> tables.campaigns().leaders(id, call.page()))),
                 Route.list(
                         "/api/runs",
-                        "Runs made on this machine. From elsewhere it needs the token.",
+                        "Runs made on this machine. From elsewhere it needs the token. The query parameters q, kind and outcome narrow the list.",
                         RunView.class,
                         call -> {
                             call.access().requireLocal(call.context());
-                            return runs.list(call.page());
+                            return runs.list(call, call.page());
                         }));
     }
 

@@ -1,6 +1,7 @@
 package dev.paceproof.server.http;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.api.views.Refusal;
 import dev.paceproof.api.views.Slice;
@@ -136,5 +137,10 @@ public record Call(Context context, Access access) {
 
     public boolean byOperator() {
         return access.isOperator(context);
+    }
+
+    /** Empty where the query lacks it. */
+    public String parameter(String name) {
+        return requireNonNullElse(context.queryParam(name), "").strip();
     }
 }

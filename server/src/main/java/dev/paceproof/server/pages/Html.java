@@ -74,33 +74,27 @@ public final class Html {
 
     /** The script swaps in each child of {@code main} that has changed. */
     static String page(String name, boolean live, List<DomContent> content) {
-        return "<!DOCTYPE html>\n"
-                + html(
-                                head(
-                                        meta().withCharset("utf-8"),
-                                        meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
-                                        title(name + " – Paceproof"),
-                                        link().withRel("icon").withHref("data:,"),
-                                        link().withRel("stylesheet").withHref("/style.css"),
-                                        script().withSrc("/live.js").isDefer()),
-                                body(
-                                        a("Skip to the content")
-                                                .withHref("#content")
-                                                .withClass("skip"),
-                                        nav(
-                                                        a("Paceproof")
-                                                                .withHref("/")
-                                                                .withClass("brand"),
-                                                        a("Campaigns").withHref("/"),
-                                                        a("Fleet").withHref("/fleet"),
-                                                        a("Local runs").withHref("/runs"),
-                                                        a("API").withHref("/openapi.json"),
-                                                        span().withId("link").attr("role", "status"))
-                                                .withClass("top")
-                                                .attr("aria-label", "Site"),
-                                        main().with(content).withId("content").condAttr(live, "data-live", "")))
-                        .withLang("en")
-                        .render();
+        return HtmlRenderer.document(html(
+                        head(
+                                meta().withCharset("utf-8"),
+                                meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
+                                title(name + " – Paceproof"),
+                                link().withRel("icon").withHref("data:,"),
+                                link().withRel("stylesheet").withHref("/style.css"),
+                                script().withSrc("/live.js").isDefer()),
+                        body(
+                                a("Skip to the content").withHref("#content").withClass("skip"),
+                                nav(
+                                                a("Paceproof").withHref("/").withClass("brand"),
+                                                a("Campaigns").withHref("/"),
+                                                a("Fleet").withHref("/fleet"),
+                                                a("Local runs").withHref("/runs"),
+                                                a("API").withHref("/openapi.json"),
+                                                span().withId("link").attr("role", "status"))
+                                        .withClass("top")
+                                        .attr("aria-label", "Site"),
+                                main().with(content).withId("content").condAttr(live, "data-live", "")))
+                .withLang("en"));
     }
 
     public static String problem(String sentence) {
@@ -194,18 +188,25 @@ public final class Html {
     }
 
     static DomContent list(String name, String parameter, List<String> columns, Slice<List<DomContent>> slice) {
+        return list(name, "", parameter, columns, slice);
+    }
+
+    /** @param query what the links to other pages keep; it is empty, or ends with an ampersand */
+    static DomContent list(
+            String name, String query, String parameter, List<String> columns, Slice<List<DomContent>> slice) {
         int next = slice.offset() + slice.limit();
         List<DomContent> pager = new ArrayList<>();
         if (slice.offset() > 0) {
             pager.add(a("Previous")
-                    .withHref("?" + parameter + "=" + Math.max(0, slice.offset() - slice.limit()) + "#" + parameter));
+                    .withHref("?" + query + parameter + "=" + Math.max(0, slice.offset() - slice.limit()) + "#"
+                            + parameter));
         }
         if (slice.total() > slice.limit()) {
             pager.add(span(Math.min(slice.offset() + 1, slice.total()) + " to " + Math.min(next, slice.total()) + " of "
                     + Format.count((long) slice.total())));
         }
         if (next < slice.total()) {
-            pager.add(a("Next").withHref("?" + parameter + "=" + next + "#" + parameter));
+            pager.add(a("Next").withHref("?" + query + parameter + "=" + next + "#" + parameter));
         }
         return section(
                         h2(name),

@@ -1,6 +1,7 @@
 package dev.paceproof.spec.input;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;
@@ -183,7 +184,7 @@ public final class Value {
             Node.Entry earlier = entries.put(normalKey.apply(entry.key()), entry);
             if (earlier != null) {
                 throw new InputException(entry.origin() + ": the key \"" + entry.key()
-                        + "\" is repeated; it first stands at " + earlier.origin() + ". Keep one.");
+                        + "\" is repeated; it first appears at " + earlier.origin() + ". Keep one.");
             }
         }
         return entries;

@@ -19,7 +19,9 @@ public final class JobKeys {
             TOP.add(Key.of("$schema", new Type.Text(), "Where an editor finds the file's schema."));
     public static final KeyGroup ENGINE = TOP.section("engine", SideKeys.SIDE, "What every side shares.");
     public static final KeyGroup BASELINE = TOP.section(
-            Side.BASELINE, SideKeys.SIDE, "The side that the others are held to. An ablation's variants extend it.");
+            Side.BASELINE,
+            SideKeys.SIDE,
+            "The side that the others are compared with. An ablation's variants extend it.");
     public static final KeyGroup CANDIDATE = TOP.section(Side.CANDIDATE, SideKeys.SIDE, "The changed engine.");
 
     public static final Key<List<String>> BASELINE_COMMAND = BASELINE.at(SideKeys.COMMAND)

@@ -33,7 +33,7 @@ final class QualificationKeys {
                     .details(
                             "The candidate must meet `policy.require` against each. The headline is against the best: the one that it gains least on."));
     static final Key<String> FIDELITY_REFERENCE =
-            TOP.add(Key.of("fidelity_reference", new Type.Text(), "The reference that output is held to.")
+            TOP.add(Key.of("fidelity_reference", new Type.Text(), "The reference that output is compared with.")
                     .computedDefault("the first"));
 
     static {

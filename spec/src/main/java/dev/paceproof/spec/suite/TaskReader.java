@@ -195,7 +195,7 @@ final class TaskReader {
         if (kind == Suite.Kind.CANARIES && !(plain && made.expect().needsOnlyText())) {
             throw entry.error(
                     "has a canary, " + id()
-                            + ", that could not ride among the timed requests. Give it only a prompt and"
+                            + ", that could not be mixed into the timed requests. Give it only a prompt and"
                             + " max_tokens, and expect only exact, pattern, absent, json or schema; or move it to a protocol suite.");
         }
         return made;

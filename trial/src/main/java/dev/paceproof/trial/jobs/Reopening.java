@@ -124,7 +124,7 @@ final class Reopening {
         List<SetAside> spoilt = SpoiltLaunches.of(evidence);
         if (spoilt.isEmpty() && requireNonNull(evidence.ending()).reason() != Ending.Reason.OWN_FAILURE) {
             return cannot(
-                    "No launch made it invalid, so repeating one would not mend it. Start a new run, or try another policy with `paceproof rejudge`.");
+                    "No launch made it invalid, so repeating one would not fix it. Start a new run, or try another policy with `paceproof rejudge`.");
         }
         Continuation continuation = continuation(outcome, budget(false), spoilt);
         Set<String> erased = failedGates(result);

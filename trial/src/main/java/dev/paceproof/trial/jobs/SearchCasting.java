@@ -78,7 +78,7 @@ final class SearchCasting implements Casting {
                     .getLast();
             if (!machine.fingerprint(side).equals(evidence.identity().sides().get(label))) {
                 throw new InputException(evidence.runDir() + " cannot be resumed: " + Format.quoted(label)
-                        + " is no longer what it was. Put that right, or start a new run.");
+                        + " is no longer what it was. Fix that, or start a new run.");
             }
             machine.prepare(side, progress::note);
             ready.put(label, side);

@@ -360,8 +360,7 @@ public final class Trials {
     }
 
     private static InputException refusal(RunFolder folder, String why) {
-        return new InputException(
-                folder.root() + " cannot be resumed: " + why + " Put that right, or start a new run.");
+        return new InputException(folder.root() + " cannot be resumed: " + why + " Fix that, or start a new run.");
     }
 
     private TrialIdentity identify(TrialSpec spec, @Nullable Path specFile) {

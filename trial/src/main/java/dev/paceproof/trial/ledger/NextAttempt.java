@@ -226,8 +226,9 @@ public record NextAttempt(Ledger ledger, TrialSpec given, Home home, InstantSour
                             .result()
                             .asRecord());
             if (!found.passed()) {
-                throw new InputException("The evidence that made " + folder.root() + " the best does not stand: "
-                        + found.problems().getFirst());
+                throw new InputException(
+                        "The evidence that made " + folder.root() + " the best could not be confirmed: "
+                                + found.problems().getFirst());
             }
         });
         Side side = restored(run.map(folder -> folder.read(RunFolder.SPEC, TrialSpec.class)
