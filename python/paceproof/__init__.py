@@ -71,7 +71,7 @@ def run(job: str, *arguments: str | os.PathLike[str], progress: bool = True, **f
     A keyword is a flag: `max_pairs=8` is `--max-pairs=8`, `quick=True` is `--quick`, a list repeats the flag, and None
     or False leaves it out. With `progress`, what the command says goes to standard error as it comes.
     """
-    words = [job, *map(os.fspath, arguments), "--json"]
+    words = [job, *(os.fspath(each) for each in arguments), "--json"]
     for name, given in flags.items():
         flag = "--" + name.replace("_", "-")
         for value in given if isinstance(given, (list, tuple)) else [given]:

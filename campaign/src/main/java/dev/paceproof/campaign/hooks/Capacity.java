@@ -39,7 +39,7 @@ public final class Capacity {
 
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(1);
 
-    /** @param roles the work that calls for workers */
+    /** The roles are the kinds of work that call for workers. */
     public record Settings(OperatorCommand start, OperatorCommand stop, Duration idle, List<Role> roles) {}
 
     /** Of one class that is marked. */

@@ -26,7 +26,7 @@ public record Hooks(
                 : rules.randomness() != null && randomness == null ? Optional.of("--randomness") : Optional.empty();
     }
 
-    /** @param proofId the command's own name for the proof, which is the same however the proof is spelt */
+    /** The proof's id is the command's own name for it, which is the same however the proof is spelt. */
     public record Accepted(Details.Admitted admitted, String proofId) {}
 
     /** Throws a {@link Refusal} for "reject" and for "later". A command that fails admits nobody. */

@@ -161,7 +161,7 @@ public record Intake(Storage storage, Hooks hooks) {
 
     /** Reads a request's body into a file, and refuses one that is larger than the limit. */
     public interface Body {
-        /** @param vouched whether the sender has already shown that it holds the submission's key */
+        /** A body is vouched for when its sender has already shown that it holds the submission's key. */
         Path save(Path file, int limitBytes, boolean vouched) throws IOException;
     }
 

@@ -225,4 +225,11 @@ class FleetJobsTest {
             }
         }
     }
+
+    @Test
+    void aBisectionComesBackWithItsCulprit() throws IOException {
+        Shell.Ran ran = sent("bisect", "versions: {a: {}, b: {}, c: {args: --fault garbage}}");
+        cameBack(ran, 0);
+        assertThat(ran.json().path("culprit").asString()).isEqualTo("c");
+    }
 }

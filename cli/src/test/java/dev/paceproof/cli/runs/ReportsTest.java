@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
 import dev.paceproof.cli.jobs.Processes;
-import dev.paceproof.engine.process.SystemText;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.RunFolder;
 import dev.paceproof.simulator.Simulator;
@@ -102,9 +101,7 @@ class ReportsTest {
                     "16",
                     "--out",
                     out.toString());
-            while (bench.isAlive()
-                    && !SystemText.ofFile(out.resolve("requests.jsonl").toString())
-                            .contains("\n")) {
+            while (bench.isAlive() && !Files.exists(out.resolve("rounds/001.json"))) {
                 Thread.sleep(20);
             }
             assertThat(shell().run("report", out).out()).startsWith("RUNNING").doesNotContain("resume");

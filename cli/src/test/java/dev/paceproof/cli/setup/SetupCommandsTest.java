@@ -54,4 +54,16 @@ class SetupCommandsTest {
         assertThat(ran.status()).as(ran.out()).isZero();
         assertThat(ran.out()).contains("FASTER  Simulated:", "INCORRECT  Simulated:", "SIMULATED DEMO");
     }
+
+    @Test
+    void doctorTriesAFilesOwnSides() throws IOException {
+        Shell shell = new Shell(folder, Map.of("PATH", System.getenv("PATH")));
+        String spec = "engine: {command: \"sh -c 'serve {port}'\"}\ncandidate: {%s}\n";
+        assertThat(shell.run("doctor", Files.writeString(folder.resolve("sound.yaml"), spec.formatted("")))
+                        .status())
+                .isZero();
+        Shell.Ran ran = shell.run("doctor", Files.writeString(folder.resolve("gpu.yaml"), spec.formatted("gpus: 63")));
+        assertThat(ran.status()).isNotZero();
+        assertThat(ran.out() + ran.err()).contains("no: candidate: GPUs");
+    }
 }

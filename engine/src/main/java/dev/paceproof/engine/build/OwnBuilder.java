@@ -48,7 +48,7 @@ public record OwnBuilder(Home home) {
     /** A run that is under way, or is resumed the next morning, still has the outputs that it uses. */
     private static final Duration ALWAYS_KEPT = Duration.ofDays(1);
 
-    /** @param durationMs zero when the same files had been built before */
+    /** The duration is zero when the same files had been built before. */
     public record Built(Path folder, long durationMs) {}
 
     public Built build(BuildJob job, Path log) throws Rejection, IOException, InterruptedException {

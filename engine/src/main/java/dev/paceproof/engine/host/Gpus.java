@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Gpus {
     /**
+     * One device.
+     *
      * @param id NVIDIA's UUID, or an AMD card's name in sysfs
      * @param index as its maker's tools number it
      * @param usedBytes null where the driver does not say, as under MIG or with memory shared with the host

@@ -41,7 +41,7 @@ public record SideProbe(Home home, Map<String, String> environment, Gpus gpus) {
       for device in /dev/nvidia[0-9]* /dev/kfd /dev/dri/render*; do [ ! -w "$device" ] || echo "device: $device"; done
       echo probed""";
 
-    /** @param faults sentences without their full stops */
+    /** The faults are sentences without their full stops. */
     public record Outcome(String runner, List<String> faults, List<String> devices) {}
 
     /** For a side in an image or from source. It may fetch an image, and it builds nothing. */

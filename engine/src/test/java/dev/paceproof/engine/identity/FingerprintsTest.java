@@ -127,6 +127,8 @@ class FingerprintsTest {
                 "SHLVL",
                 "3",
                 "SSH_TTY",
+                "SLURM_JOB_ID",
+                "SGLANG_RUN_ID",
                 "x",
                 "TERM",
                 "vt",

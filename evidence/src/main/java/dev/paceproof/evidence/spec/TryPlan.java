@@ -30,7 +30,7 @@ public record TryPlan(
         implements SearchPlan {
     public static final String ORIGINAL = "original";
 
-    /** @param attempt the one that made it the best; 0 for the original */
+    /** The best so far, with the attempt that made it so, which is 0 for the original. */
     public record Best(
             int attempt,
             String note,

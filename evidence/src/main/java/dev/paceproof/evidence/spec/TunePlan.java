@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param base the baseline, before any build
  */
 public record TunePlan(Side base, List<Factor> factors, int maxLaunches) implements SearchPlan {
-    /** @param levels the first leaves the baseline as it is. Where the factor is ordered, the others are numbers, rising */
+    /** The first level leaves the baseline as it is. Where the factor is ordered, the others are numbers, rising. */
     public record Factor(String name, boolean ordered, List<Level> levels) {}
 
-    /** @param side the baseline with this one change */
+    /** The side is the baseline with this one change. */
     public record Level(String name, Side side) {}
 
     public BigInteger combinations() {

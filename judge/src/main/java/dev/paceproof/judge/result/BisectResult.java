@@ -62,6 +62,8 @@ public record BisectResult(
     }
 
     /**
+     * A version that was tried.
+     *
      * @param level 0 is like the good end, and 1 like the bad one
      * @param skipped why it was
      */
@@ -73,7 +75,7 @@ public record BisectResult(
             int launches,
             @FreeText @Nullable String skipped) {}
 
-    /** @param share of the difference between the ends, roughly */
+    /** Two versions, with the rough share of the difference between the ends that lies between them. */
     public record Stretch(String good, String bad, double share) {}
 
     @Override

@@ -58,6 +58,8 @@ public record TuneResult(
     }
 
     /**
+     * A combination that was launched.
+     *
      * @param levels of the factors that it changes
      * @param screenedScore from its screens; it proves nothing
      * @param figures null for one that got through no screen

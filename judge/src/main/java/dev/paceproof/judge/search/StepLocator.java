@@ -104,7 +104,7 @@ public final class StepLocator {
         return 4 * (32 - Integer.numberOfLeadingZeros(versions)) + 4;
     }
 
-    /** @param looksAllowed how many looks there may be in all before the next confirmation */
+    /** There may be this many looks in all before the next confirmation. */
     public Move next(int looksAllowed) {
         int best = IntStream.range(0, weights.length)
                 .boxed()

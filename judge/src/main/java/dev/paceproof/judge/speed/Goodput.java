@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * the ceilings when none of its requests failed, and in each tier its p99 lies at or under them.
  */
 public final class Goodput {
-    /** @param slots the concurrency at which it was reached */
+    /** The slots are the concurrency at which it was reached. */
     public record Best(int slots, double requestsPerS) {}
 
     private Goodput() {}

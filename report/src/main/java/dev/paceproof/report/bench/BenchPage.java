@@ -25,7 +25,7 @@ public final class BenchPage {
         return of(findings, true);
     }
 
-    /** @param finished false for a bench that was stopped or is under way, whose figures are only a part */
+    /** A bench that was stopped or is under way is not finished, and its figures are only a part. */
     public static Page of(BenchOutcome findings, boolean finished) {
         BenchResult result = findings.result();
         Figures figures = result.figures();

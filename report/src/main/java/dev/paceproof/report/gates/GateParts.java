@@ -38,7 +38,7 @@ public final class GateParts {
         return failure(gates, true);
     }
 
-    /** @param withPrompt false where the whole prompt is given elsewhere on the page */
+    /** The prompt can be left out, for a page that gives it whole elsewhere. */
     public static List<Part> failure(Map<String, Gate> gates, boolean withPrompt) {
         List<Part> parts = new ArrayList<>();
         gates.entrySet().stream()

@@ -179,7 +179,7 @@ final class SpeedParts {
                                         .map(each -> {
                                             var reference = result.startupSummary().stream()
                                                     .filter(other -> each.side().equals(Side.CANDIDATE)
-                                                            && other.state() == each.state()
+                                                            && other.state().equals(each.state())
                                                             && other.side()
                                                                     .equals(result.headline()
                                                                             .reference()))

@@ -1,7 +1,6 @@
 package dev.paceproof.server.api;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.api.signing.Commitment;
 import dev.paceproof.api.signing.Receipt;

@@ -1,7 +1,6 @@
 package dev.paceproof.spec.input;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.json.Json;

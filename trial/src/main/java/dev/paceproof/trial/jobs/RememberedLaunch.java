@@ -39,7 +39,8 @@ final class RememberedLaunch {
     }
 
     static void copyInto(TrialFiles files, TrialSpec spec) {
-        if (spec.plan() instanceof TryPlan plan && plan.memory() instanceof TryPlan.Memory memory) {
+        if (spec.plan() instanceof TryPlan plan && plan.memory() != null) {
+            TryPlan.Memory memory = plan.memory();
             try {
                 files.copyAsFirstBlock(
                         RunFolder.open(Path.of(memory.runDir())),

@@ -33,7 +33,7 @@ public final class Ledger {
     private static final int FORMAT = 1;
     private static final String TERMS = "ledger.json";
 
-    /** @param spec its one side is the original, and it has no secrets */
+    /** The spec's one side is the original, and it has no secrets. */
     public record Terms(
             int format, int judgeVersion, Instant createdAt, long screenSeed, TrialSpec spec, String change) {}
 

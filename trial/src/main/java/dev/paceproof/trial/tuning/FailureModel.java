@@ -66,7 +66,7 @@ final class FailureModel {
                                                                 .filter(other -> other.fate() == failure.fate()
                                                                         && cause.holds(other.point()))
                                                                 .count()
-                                                        - 1)));
+                                                        - 1.0)));
                     }
                 }
             }

@@ -6,7 +6,7 @@ import java.util.Random;
 
 /** The shape of a tuning's factors. */
 public record Space(List<Factor> factors) {
-    /** @param ordered whether the levels after the first are numbers, rising */
+    /** A factor is ordered when its levels after the first are numbers, rising. */
     public record Factor(int levels, boolean ordered) {}
 
     public Point baseline() {
