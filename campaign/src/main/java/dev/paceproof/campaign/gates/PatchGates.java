@@ -119,7 +119,7 @@ public record PatchGates(CampaignRules rules) {
             if (!found.isEmpty()) {
                 throw new Rejection(
                         Reason.HIDDEN_CODE,
-                        Format.quoted(change.path()) + " line "
+                        Format.quoted(change.path()) + " at line "
                                 + found.getFirst().line() + " may hide code: "
                                 + found.getFirst().reason() + ".");
             }

@@ -17,10 +17,15 @@ final class PublicText {
     /** A gate's sentence starts with the file's name, in quotes. The glob that denied it, and git's words, could name it too. */
     static String sentence(Rejection rejection) {
         return switch (rejection.reason()) {
-            case PATH_DENIED -> Secrets.MASK + " is among the denied paths.";
+            case PATH_DENIED -> "One of its files (" + Secrets.MASK + ") is among the denied paths.";
             case APPLY_FAILED -> rejection.sentence().replaceFirst("(?s) [(].*[)]", "");
             case HIDDEN_CODE, PATH_NOT_ALLOWED, UNSAFE_PATH, SYMLINK, SUBMODULE, BINARY, MODE_CHANGE ->
-                rejection.sentence().replaceFirst("(?s)\".*\"", Secrets.MASK);
+                rejection
+                        .sentence()
+                        .replaceFirst(
+                                "(?s)\".*\"",
+                                (rejection.sentence().startsWith("\"") ? "One" : "one") + " of its files ("
+                                        + Secrets.MASK + ")");
             default -> Disclosure.withoutFileNames(rejection.sentence());
         };
     }

@@ -116,7 +116,7 @@ class NewcomerTest {
                     campaign,
                     "printf '\\n// \\342\\200\\256\\n' >contest/source/src/private.c",
                     "hidden_code",
-                    "\"src/private.c\" line 2");
+                    "\"src/private.c\" at line 2");
             refused(steps, campaign, """
                     cat >contest/source/src/private.c <<'END'
                     #include <stdlib.h>

@@ -179,7 +179,9 @@ public record Side(
         env.forEach((variable, value) -> words.add(ShellWords.quote(variable) + "=" + ShellWords.quote(value)));
         String prefix = words.stream().map(word -> word + " ").collect(Collectors.joining());
         return commands().reversed().stream()
-                .map(each -> prefix + ShellWords.join(each))
+                .map(each -> prefix
+                        + ShellWords.join(
+                                origin().filter(Origin::trusted).isPresent() ? withWeightsInPlace(each) : each))
                 .collect(Collectors.joining(" & "));
     }
 
@@ -220,5 +222,16 @@ public record Side(
     /** A side from source, as the user's own code or as anyone's. Any other side is as it was. */
     public Side trusted(boolean own) {
         return origin().map(origin -> from(origin.trusted(own))).orElse(this);
+    }
+
+    /** A side from source names its weights by their places in the sandbox, which are no use to someone who runs it by hand. */
+    private List<String> withWeightsInPlace(List<String> words) {
+        return words.stream()
+                .map(word -> weights.stream()
+                        .filter(path -> word.contains(Build.weightPlace(path)))
+                        .findFirst()
+                        .map(path -> word.replace(Build.weightPlace(path), path))
+                        .orElse(word))
+                .toList();
     }
 }

@@ -50,8 +50,10 @@ public final class Overviews {
     }
 
     public static String load(Workload workload) {
-        return WorkloadWords.prompts(workload.prompts()).replaceFirst("^/.*/", "") + ", "
-                + WorkloadWords.traffic(workload.traffic());
+        return WorkloadWords.prompts(workload.prompts())
+                        .replaceFirst("^/.*/", "")
+                        .replaceFirst("^(\\w+)-\\p{XDigit}{12}[.]jsonl", "the $1 preset")
+                + ", " + WorkloadWords.traffic(workload.traffic());
     }
 
     /** For a side that is not known to be wrong. */

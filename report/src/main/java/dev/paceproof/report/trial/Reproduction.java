@@ -7,7 +7,6 @@ import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.requests.Prompt;
 import dev.paceproof.evidence.requests.RequestRecord;
 import dev.paceproof.evidence.run.RunFolder;
-import dev.paceproof.evidence.spec.Build;
 import dev.paceproof.evidence.spec.Origin;
 import dev.paceproof.evidence.spec.RequestOptions;
 import dev.paceproof.evidence.spec.Side;
@@ -76,12 +75,14 @@ public final class Reproduction {
 
     private Part start(String name) {
         Side side = side(name);
-        String line = side.commandLine()
+        // By hand it runs as the user's own code does, with no sandbox.
+        String line = side.origin()
+                .map(origin -> side.from(new Origin(
+                        origin.source(), origin.patch(), origin.build(), origin.gpus(), origin.shmBytes(), true)))
+                .orElse(side)
+                .commandLine()
                 .replace("{port}", String.valueOf(PORTS.get(name)))
                 .replace("{cache_dir}", "/tmp/" + name + "-cache");
-        for (String weights : side.origin().isPresent() ? side.weights() : List.<String>of()) {
-            line = line.replace(Build.weightPlace(weights), weights);
-        }
         Revision commit = evidence.identity().commits().get(name);
         return new Part.Command(
                 "Start the " + name

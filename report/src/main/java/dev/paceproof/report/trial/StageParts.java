@@ -130,7 +130,7 @@ public final class StageParts {
                 Format.number(ms.baseline()),
                 Format.number(ms.candidate()),
                 signed(change)
-                        + (change >= Math.max(1, 0.05 * ms.baseline()) || (moved(ms) && change >= 1)
+                        + (change >= Math.max(1, 0.02 * ms.baseline()) && (moved(ms) || ms.differenceInterval() == null)
                                 ? Part.Table.WORSE
                                 : ""),
                 interval(ms, 1));

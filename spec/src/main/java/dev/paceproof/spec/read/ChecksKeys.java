@@ -31,7 +31,7 @@ public final class ChecksKeys {
             .flag("N"));
     public static final Key<Integer> RIDERS = SECTION.add(
             Key.of("riders", new Type.WholeNumber(0, 1000), "Timed requests of each launch that end in a canary.")
-                    .details("At most one in 8 does. See [canaries](method.md#canaries).")
+                    .details("At most one in 8 does. See [canaries](fidelity.md#canaries).")
                     .byDefault(2)
                     .defaultIn(Key.Use.CHECK, 0)
                     .flag("N"));
@@ -40,7 +40,7 @@ public final class ChecksKeys {
                     new Type.WholeNumber(0, 10_000),
                     "Prompts asked at three temperatures; 0 leaves them out.")
             .details("Otherwise " + FEWEST_SAMPLING_PROMPTS
-                    + " or more. [The sampling check](method.md#sampling) runs once a side.")
+                    + " or more. [The sampling check](gates.md#sampling) runs once a side.")
             .byDefault(30)
             .flag("N"));
     public static final Key<Integer> REASONING_TOKENS = SECTION.add(Key.of(

@@ -145,7 +145,7 @@ public final class WorkloadKeys {
                     .flag("SECONDS"));
     public static final Key<Double> TEMPERATURE =
             SECTION.add(Key.of("temperature", new Type.Decimal(0, 100), "The sampling temperature.")
-                    .details("One above 0 [blunts fidelity](method.md#fidelity).")
+                    .details("One above 0 [blunts fidelity](fidelity.md#fidelity).")
                     .byDefault(0)
                     .flag("X"));
     public static final Key<Double> TOP_P = SECTION.add(
