@@ -1,24 +1,25 @@
 package dev.paceproof.cli;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.InstantSource;
-import dev.paceproof.evidence.text.ShellWords;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import dev.paceproof.cli.options.Context;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.io.IOException;
-import java.util.Map;
-import java.util.Locale;
-import java.util.stream.Stream;
-import dev.paceproof.engine.home.Home;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paceproof.cli.options.Context;
+import dev.paceproof.engine.home.Home;
+import dev.paceproof.evidence.text.ShellWords;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The README and the manual, against the commands and the files that they name. */
 class ManualTest {

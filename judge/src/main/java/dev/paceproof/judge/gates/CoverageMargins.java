@@ -94,7 +94,7 @@ final class CoverageMargins {
             return new Broken("its answers are empty", empty.getFirst());
         }
         if (Math.max(ownMargin(pairs), listedOwnMargin(pairs)) > MOST_OWN_MARGIN) {
-            return new LeftOut("the baseline does not keep to its own best tokens there");
+            return new LeftOut("the baseline does not itself choose its likeliest tokens there");
         }
         return scores ? byScores(pairs, held) : byPartings(pairs, held);
     }

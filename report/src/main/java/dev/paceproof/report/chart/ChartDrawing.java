@@ -1,5 +1,8 @@
 package dev.paceproof.report.chart;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import static j2html.TagCreator.*;
 import static java.util.stream.Collectors.joining;
 
@@ -157,8 +160,7 @@ public final class ChartDrawing {
                         .withClass("off-scale"))
                 .toList());
         if (series.mark() == Chart.Mark.LABELLED_LINE) {
-            points.forEach(point -> group.with(
-                    caption(x.pixel(point.x()) - 6, Math.max(TOP + 6, y.pixel(point.y()) - 6), "end", point.note())));
+            group.with(labels(points));
         }
         if (series.mark() == Chart.Mark.BAND) {
             return group.with(tag("polygon")
@@ -210,5 +212,25 @@ public final class ChartDrawing {
                 ? Optional.empty()
                 : Optional.of("translate(" + x.pixel(across) + " " + y.pixel(up) + ") rotate("
                         + (across > x.high() ? 90 : across < x.low() ? 270 : up > y.high() ? 0 : 180) + ")");
+    }
+
+    /** Points that would write over each other share one label. */
+    private List<DomContent> labels(List<Chart.Point> points) {
+        Map<Chart.Point, List<String>> notes = new LinkedHashMap<>();
+        for (Chart.Point point : points) {
+            Chart.Point place = notes.keySet().stream()
+                    .filter(other -> Math.abs(x.pixel(other.x()) - x.pixel(point.x())) < 24
+                            && Math.abs(y.pixel(other.y()) - y.pixel(point.y())) < 13)
+                    .findFirst()
+                    .orElse(point);
+            notes.computeIfAbsent(place, _ -> new ArrayList<>()).add(point.note());
+        }
+        return notes.entrySet().stream()
+                .map(label -> caption(
+                        x.pixel(label.getKey().x()) - 8,
+                        Math.max(TOP + 6, y.pixel(label.getKey().y()) - 8),
+                        "end",
+                        String.join(", ", label.getValue())))
+                .toList();
     }
 }

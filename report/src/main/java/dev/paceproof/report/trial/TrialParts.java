@@ -93,9 +93,7 @@ public final class TrialParts {
     }
 
     private static String cell(@Nullable String value, @Nullable String other) {
-        return value == null
-                ? Format.ABSENT
-                : DifferingPart.of(value, requireNonNullElse(other, ""), other == null ? 160 : 70);
+        return value == null ? Format.ABSENT : DifferingPart.of(value, requireNonNullElse(other, ""), 160);
     }
 
     /** The closing table of a trial. */
