@@ -1,5 +1,7 @@
 package dev.paceproof.cli.contest;
 
+import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.BrowserType;
@@ -99,6 +101,19 @@ class DashboardTest {
                         .containsExactly("rgb(255, 255, 255)", "rgb(17, 21, 26)");
             }
             assertThat(errors).isEmpty();
+
+page.navigate(contest.url() + round);
+assertThat(page.evaluate("getComputedStyle(document.querySelector('.scroll'), '::before').height")).as("the cue on a table that scrolls").isEqualTo("20px");
+page.navigate(contest.url() + "/runs");
+page.fill("input[name=q]", "no such name");
+page.keyboard().press("Enter");
+page.waitForSelector("text=None yet.");
+page.route("**/runs?*", _ -> {});
+page.waitForSelector("#link:text('not answering')");
+try (Stream<Path> logs = Files.walk(folder.resolve("home/runs"))) {
+    Files.delete(logs.filter(file -> file.endsWith("engine.log")).findFirst().orElseThrow());
+}
+assertThat(new String(contest.get("/runs/" + contest.json("/api/runs").at("/items/0/id").asString()).body(), UTF_8)).contains("engine.log is missing");
         }
     }
 
