@@ -6,6 +6,8 @@ import java.time.Instant;
 public record RunView(String id, String kind, String name, Instant createdAt, String outcome) {
     /** The outcome without its figures, such as "faster". A bench has only figures. */
     public String outcomeWord() {
-        return outcome.matches("\\d.*") ? "measured" : outcome.replaceFirst("(?s)(,|:| \\(| \").*", "");
+        return outcome.matches("\\d.*")
+                ? "measured"
+                : outcome.replaceFirst("(?s)^(winner|culprit) .*|(,|:| \\().*", "$1");
     }
 }

@@ -1,6 +1,5 @@
 package dev.paceproof.cli.contest;
 
-import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.paceproof.testing.services.Browser;
 import dev.paceproof.testing.tags.RealService;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -102,18 +102,29 @@ class DashboardTest {
             }
             assertThat(errors).isEmpty();
 
-page.navigate(contest.url() + round);
-assertThat(page.evaluate("getComputedStyle(document.querySelector('.scroll'), '::before').height")).as("the cue on a table that scrolls").isEqualTo("20px");
-page.navigate(contest.url() + "/runs");
-page.fill("input[name=q]", "no such name");
-page.keyboard().press("Enter");
-page.waitForSelector("text=None yet.");
-page.route("**/runs?*", _ -> {});
-page.waitForSelector("#link:text('not answering')");
-try (Stream<Path> logs = Files.walk(folder.resolve("home/runs"))) {
-    Files.delete(logs.filter(file -> file.endsWith("engine.log")).findFirst().orElseThrow());
-}
-assertThat(new String(contest.get("/runs/" + contest.json("/api/runs").at("/items/0/id").asString()).body(), UTF_8)).contains("engine.log is missing");
+            page.navigate(contest.url() + round);
+            assertThat(page.evaluate("getComputedStyle(document.querySelector('.scroll'), '::before').height"))
+                    .as("the cue on a table that scrolls")
+                    .isEqualTo("20px");
+            page.navigate(contest.url() + "/runs");
+            page.fill("input[name=q]", "no such name");
+            page.keyboard().press("Enter");
+            page.waitForSelector("text=None yet.");
+            page.route("**/runs?*", _ -> {});
+            page.waitForSelector("#link:text('not answering')");
+            try (Stream<Path> logs = Files.walk(folder.resolve("home/runs"))) {
+                Files.delete(logs.filter(file -> file.endsWith("engine.log"))
+                        .findFirst()
+                        .orElseThrow());
+            }
+            assertThat(new String(
+                            contest.get("/runs/"
+                                            + contest.json("/api/runs")
+                                                    .at("/items/0/id")
+                                                    .asString())
+                                    .body(),
+                            UTF_8))
+                    .contains("engine.log is missing");
         }
     }
 

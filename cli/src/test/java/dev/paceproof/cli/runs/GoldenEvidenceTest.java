@@ -79,7 +79,12 @@ class GoldenEvidenceTest {
         "4, faster, faster",
         "4, calls, incorrect",
         "4, json, incorrect",
-        "4, temperatures, incorrect", "5, faster, faster", "5, no-effect, invalid", "5, ablation,", "5, bisect,", "5, tune,"
+        "4, temperatures, incorrect",
+        "5, faster, faster",
+        "5, no-effect, invalid",
+        "5, ablation,",
+        "5, bisect,",
+        "5, tune,"
     })
     void aLaterJudgesEvidenceDoesToo(int version, String name, String verdict) throws IOException {
         Golden.unpack("format-1-judge-" + version, folder);
@@ -182,11 +187,17 @@ class GoldenEvidenceTest {
                 .isGreaterThan(1000);
     }
 
-@Test
-void aLedgerStillShowsItsAttemptsAndEachVerifies() throws IOException {
-    Golden.unpack("format-1-judge-5", folder);
-    JsonNode history = shell().run("history --json --ledger", folder.resolve("ledger")).json();
-    assertThat(history.at("/best/attempt").asInt()).isEqualTo(2);
-    assertThat(history.path("entries")).hasSize(2).allSatisfy(entry -> assertThat(shell().run("verify", entry.path("run_dir").asString()).status()).isZero());
-}
+    @Test
+    void aLedgerStillShowsItsAttemptsAndEachVerifies() throws IOException {
+        Golden.unpack("format-1-judge-5", folder);
+        JsonNode history =
+                shell().run("history --json --ledger", folder.resolve("ledger")).json();
+        assertThat(history.at("/best/attempt").asInt()).isEqualTo(2);
+        assertThat(history.path("entries"))
+                .hasSize(2)
+                .allSatisfy(entry -> assertThat(
+                                shell().run("verify", entry.path("run_dir").asString())
+                                        .status())
+                        .isZero());
+    }
 }

@@ -1,17 +1,17 @@
 package dev.paceproof.report.chart;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
 import static j2html.TagCreator.*;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.evidence.text.Format;
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;

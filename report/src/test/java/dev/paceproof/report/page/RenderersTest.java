@@ -56,9 +56,17 @@ class RenderersTest {
                         row.replace("\\|", "").chars().filter(c -> c == '|').count() == 3);
     }
 
-@Test
-void anEscapeByteReachesNoHtml() {
-    String text = "a" + (char) 27 + "[2J";
-    assertThat(HtmlRenderer.render(new Page(text, text, Page.Tone.GOOD, text, List.of(new Part.Table(List.of(text), List.of(List.of(text)), false)), List.of()))).doesNotContain(text).contains("u001b[2J");
-}
+    @Test
+    void anEscapeByteReachesNoHtml() {
+        String text = "a" + (char) 27 + "[2J";
+        assertThat(HtmlRenderer.render(new Page(
+                        text,
+                        text,
+                        Page.Tone.GOOD,
+                        text,
+                        List.of(new Part.Table(List.of(text), List.of(List.of(text)), false)),
+                        List.of())))
+                .doesNotContain(text)
+                .contains("u001b[2J");
+    }
 }

@@ -26,7 +26,10 @@ public final class TuneSearch {
     private static final int STARTS = 6;
 
     /** A gain this many times the scatter is proved in the fewest pairs. */
-    private static final double CLEAR_GAIN = 5;
+    private static final double CLEAR_GAIN = 8;
+
+    /** The surrogate is fitted to few launches, and is surer than it should be. Widening its doubt keeps the search exploring. */
+    private static final double DOUBT_FACTOR = 4;
 
     private final Space space;
     private final List<Tried> tried;
@@ -77,9 +80,9 @@ public final class TuneSearch {
 
     /** How many launches to keep back for the proof, out of the whole budget. A small gain needs more than the fewest. */
     public int launchesToKeep(int fewest, int budget) {
-        return gain(ranking.getFirst()) > CLEAR_GAIN * surrogate.noise()
-                ? fewest
-                : Math.clamp(budget / 3, fewest, 2 * fewest);
+        double needed = fewest * CLEAR_GAIN * surrogate.noise() / Math.max(1e-3, gain(ranking.getFirst()));
+        // A decision comes after every second pair.
+        return Math.clamp(4 * Math.round(needed / 4), fewest, Math.max(fewest, budget * 2 / 5));
     }
 
     /** Nothing when the search is over. */
@@ -138,7 +141,8 @@ public final class TuneSearch {
     /** The mean of a normal variable's excess over the mark, with a logistic curve for its distribution function. */
     private double improvement(Point point, double toBeat) {
         Surrogate.Prediction predicted = surrogate.predict(point);
-        double lead = (predicted.mean() - PRICE_OF_A_FLAG * point.changes() - toBeat) / predicted.deviation();
+        double lead = (predicted.mean() - PRICE_OF_A_FLAG * point.changes() - toBeat)
+                / (DOUBT_FACTOR * predicted.deviation());
         return predicted.deviation() * Math.log1p(Math.exp(1.7 * Math.min(lead, 100))) / 1.7;
     }
 
