@@ -48,6 +48,9 @@ def is_needed(jar: str, entry: str) -> bool:
     if jar.startswith("icu4j"):
         # Only its detector of encodings is used, which needs none of its data.
         return not entry.startswith("com/ibm/icu/impl/data/")
+    if jar.startswith("bcprov"):
+        # Only its BLAKE2b is used, for the checksum of an SS58 address. The jar's signature goes with the rest.
+        return re.match(r"org/bouncycastle/(LICENSE|asn1/|crypto/|math/|util/)", entry) is not None
     if NATIVE_LIBRARY.match(entry):
         name = entry.lower()
         system, processor = SYSTEMS[sys.platform], PROCESSORS.get(platform.machine(), platform.machine())

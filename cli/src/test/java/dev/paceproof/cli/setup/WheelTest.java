@@ -64,6 +64,7 @@ class WheelTest {
         except paceproof.PaceproofError as error:
             print(error.exit_status, error)
         print(paceproof.run("bench", url="http://127.0.0.1:1", dataset="prompts.csv", dry_run=True, progress=False).result)
+        print(subprocess.run(["paceproof", "keygen"], capture_output=True, text=True).stderr)
         server = subprocess.Popen(["paceproof", "serve", "--port", "0", "--allow-unsandboxed"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         try:
             address = next(word for line in server.stdout for word in line.split() if word.startswith("http://"))
@@ -88,6 +89,7 @@ class WheelTest {
                         "2 paceproof: ",
                         "missing.yaml",
                         "Привет",
+                        "As an SS58 address, that is 5",
                         "server 200");
     }
 }

@@ -36,7 +36,7 @@ public final class RepeatWarnings {
                     + causes(kept.getFirst()) + ".");
         }
 
-        return warnings.stream().distinct().toList();
+        return warnings;
     }
 
     public static String of(SideFailure flake) {
