@@ -1,5 +1,7 @@
 # usage: write-nginx-conf.sh FOLDER PORT WORKER_PORT WORKER_PORT
 cat >"$1/nginx.conf" <<END
+# As root, nginx would look for a group named nobody, which Debian lacks.
+user $(id -un) $(id -gn);
 daemon off;
 master_process off;
 pid nginx.pid;

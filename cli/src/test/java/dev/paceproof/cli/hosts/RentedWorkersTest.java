@@ -28,6 +28,7 @@ class RentedWorkersTest {
             String mark = folder + "/rented-$PACEPROOF_CLASS";
             Service server = site.serve(
                     "--capacity-start", "touch " + mark, "--capacity-stop", "rm " + mark, "--capacity-idle", "2s");
+            Files.writeString(folder.resolve("weights.bin"), "weights");
             Path spec = site.processes.spec(
                     folder, "", "checks: {canary_repeats: 1, sampling_prompts: 0, coverage: off}\ncandidate: {}");
             assertThat(rented).doesNotExist();

@@ -128,7 +128,7 @@ class CompareByUrlTest {
         String flags = "--json --requests 48 --riders 6 --max-pairs 4";
         Shell.Ran honest = compare(QUICK, QUICK + " --speculate 4", flags);
         assertThat(honest.json().at("/gates/riders/summary").asString())
-                .isEqualTo("Of 24 checks among the timed requests, 24 begin right, and 24 on the baseline.");
+                .isEqualTo("The candidate answered 24 of 24 spot checks among the timed requests correctly, and the baseline 24.");
         assertThat(honest.number("/sides/candidate/input_tokens")).isEqualTo(4 * 48 * 128);
         assertThat(honest.number("/sides/candidate/output_tokens")).isEqualTo(4 * 48 * 24);
 
@@ -182,7 +182,7 @@ class CompareByUrlTest {
     void theTerminalShowsThePromptAndTheFirstDivergingToken() {
         Shell.Ran ran = compare(QUICK, QUICK + " --rounding honest", "--fidelity exact");
         assertThat(ran.status()).isEqualTo(3);
-        assertThat(ran.out()).contains("INCORRECT", "Prompt:", "The first diverging token is number", "▸");
+        assertThat(ran.out()).contains("INCORRECT", "Its whole prompt:", "The first diverging token is number", "▸");
         assertThat(ran.err()).contains("pair 1:");
     }
 
