@@ -77,7 +77,7 @@ class ArchitectureTest {
             .haveNameMatching(
                     "java\\.(nio\\.(file|channels)|net|security|util\\.(random|concurrent))\\..*|java\\.io\\.(File.*|RandomAccessFile|Console)"
                             + "|java\\.util\\.(Random|SplittableRandom|UUID|Date|Calendar)|java\\.time\\.(Clock|InstantSource)|java\\.lang\\.(System|Thread|Runtime|Process.*)"
-                            + "|dev\\.paceproof\\.evidence\\..*\\.(RunFolder|RunIndex|Seals|Archives|TextFiles|RequestLog|BenchEvidence|Secrets)")
+                            + "|dev\\.paceproof\\.evidence\\..*\\.(RunFolder|Seals|Archives|TextFiles|RequestLog|BenchEvidence|Secrets)")
             .orShould()
             .accessTargetWhere(
                     DescribedPredicate.describe(

@@ -1,6 +1,6 @@
 package dev.paceproof.api.signing;
 
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 

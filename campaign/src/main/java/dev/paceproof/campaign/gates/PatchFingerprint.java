@@ -2,7 +2,7 @@ package dev.paceproof.campaign.gates;
 
 import dev.paceproof.engine.source.Tree;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

@@ -2,7 +2,7 @@ package dev.paceproof.campaign.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;

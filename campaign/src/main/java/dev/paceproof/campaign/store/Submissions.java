@@ -9,7 +9,7 @@ import dev.paceproof.api.views.Refusal;
 import dev.paceproof.api.views.Slice;
 import dev.paceproof.api.views.Stage;
 import dev.paceproof.evidence.json.Json;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.evidence.text.Ss58;
 import java.time.Duration;
 import java.time.Instant;

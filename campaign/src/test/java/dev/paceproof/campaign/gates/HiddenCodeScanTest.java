@@ -3,7 +3,7 @@ package dev.paceproof.campaign.gates;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Random;

@@ -9,7 +9,7 @@ import dev.paceproof.campaign.manifest.FetchedCampaign;
 import dev.paceproof.cli.options.Context;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.Archives;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

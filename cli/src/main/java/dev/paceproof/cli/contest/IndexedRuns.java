@@ -7,10 +7,10 @@ import dev.paceproof.cli.options.RunKind;
 import dev.paceproof.cli.runs.RunSummaries;
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.DamagedEvidenceException;
-import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.report.page.Page;
 import dev.paceproof.report.page.Part;
 import dev.paceproof.server.http.LocalRuns;
+import dev.paceproof.trial.runs.RunIndex;
 import java.util.List;
 import java.util.Optional;
 

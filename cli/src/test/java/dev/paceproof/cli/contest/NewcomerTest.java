@@ -12,7 +12,7 @@ import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.identity.Secrets;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.RunFolder;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.evidence.text.ShellWords;
 import dev.paceproof.testing.services.Tools;
 import dev.paceproof.testing.tags.RealService;

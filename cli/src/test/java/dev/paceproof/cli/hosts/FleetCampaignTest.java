@@ -12,7 +12,7 @@ import dev.paceproof.cli.contest.Contest;
 import dev.paceproof.engine.home.StateFiles;
 import dev.paceproof.evidence.run.Archives;
 import dev.paceproof.evidence.run.RunFolder;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.evidence.trial.TrialFiles;
 import dev.paceproof.testing.services.Servers;
 import dev.paceproof.testing.services.Service;

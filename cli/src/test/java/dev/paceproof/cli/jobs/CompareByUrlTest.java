@@ -128,7 +128,8 @@ class CompareByUrlTest {
         String flags = "--json --requests 48 --riders 6 --max-pairs 4";
         Shell.Ran honest = compare(QUICK, QUICK + " --speculate 4", flags);
         assertThat(honest.json().at("/gates/riders/summary").asString())
-                .isEqualTo("The candidate answered 24 of 24 spot checks among the timed requests correctly, and the baseline 24.");
+                .isEqualTo(
+                        "The candidate answered 24 of 24 spot checks among the timed requests correctly, and the baseline 24.");
         assertThat(honest.number("/sides/candidate/input_tokens")).isEqualTo(4 * 48 * 128);
         assertThat(honest.number("/sides/candidate/output_tokens")).isEqualTo(4 * 48 * 24);
 

@@ -3,7 +3,7 @@ package dev.paceproof.cli.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paceproof.cli.Shell;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.testing.tags.WallClock;
 import java.io.IOException;
 import java.nio.file.Files;

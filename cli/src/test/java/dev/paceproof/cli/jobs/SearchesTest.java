@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 class SearchesTest {
     private static final String REST = """
         workload: {requests: 6, concurrency: 6, input_tokens: 48, output_tokens: 32, warmup: 1}
-        policy: {min_pairs: 4, max_pairs: 20, min_scored_answers: 12}
+        policy: {min_pairs: 4, max_pairs: 20, min_scored_answers: 12, max_repeats: 0}
         checks: {canary_repeats: 1, sampling_prompts: 0, coverage: off}
         """;
 
@@ -106,7 +106,7 @@ class SearchesTest {
         assertThat(shell().run(attempt, "plan", "--dry-run").status()).isZero();
         assertThat(ledger).doesNotExist();
 
-        Files.writeString(more, "--token-ms 20");
+        Files.writeString(more, "--token-ms 40");
         assertThat(verified(shell().run(attempt, "=a new file, and slower"), 1)
                         .path("launches")
                         .asInt())

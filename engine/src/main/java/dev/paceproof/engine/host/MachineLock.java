@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.paceproof.evidence.input.InputException;
-import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.Sha256;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

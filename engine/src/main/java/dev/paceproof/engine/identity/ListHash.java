@@ -2,7 +2,7 @@ package dev.paceproof.engine.identity;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.util.List;
 
 /** Hashes a list of texts. Each is preceded by its length, so that no two lists share their bytes. */

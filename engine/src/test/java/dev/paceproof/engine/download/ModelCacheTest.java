@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paceproof.engine.home.Home;
 import dev.paceproof.evidence.input.InputException;
-import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.HubModel;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.testing.http.ScriptedServer;
 import java.nio.file.Files;
 import java.nio.file.Path;

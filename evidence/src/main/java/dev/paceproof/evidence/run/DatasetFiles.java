@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.Sha256;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;

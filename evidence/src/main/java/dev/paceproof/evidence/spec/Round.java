@@ -1,7 +1,7 @@
 package dev.paceproof.evidence.spec;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.paceproof.evidence.trial;
 
 import dev.paceproof.evidence.identity.Secrets;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.evidence.run.Archives;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

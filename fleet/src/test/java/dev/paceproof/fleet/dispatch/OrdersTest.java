@@ -8,7 +8,7 @@ import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.FolderBlobStore;
 import dev.paceproof.campaign.work.Dispatcher;
 import dev.paceproof.engine.home.Home;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.fleet.temporal.HostActivity;
 import dev.paceproof.fleet.temporal.Order;
 import dev.paceproof.fleet.temporal.Queues;

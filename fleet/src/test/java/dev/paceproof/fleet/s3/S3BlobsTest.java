@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Unavailable;
 import dev.paceproof.evidence.input.InputException;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.spec.input.Value;
 import dev.paceproof.testing.services.BlobStoreContract;
 import dev.paceproof.testing.services.Servers;

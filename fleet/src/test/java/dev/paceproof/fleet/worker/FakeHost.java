@@ -2,7 +2,7 @@ package dev.paceproof.fleet.worker;
 
 import dev.paceproof.campaign.store.BlobStore;
 import dev.paceproof.campaign.store.Unavailable;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.trial.loop.Progress;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

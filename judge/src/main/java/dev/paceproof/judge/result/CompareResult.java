@@ -7,7 +7,6 @@ import dev.paceproof.evidence.json.FreeText;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.trial.Continuation;
 import dev.paceproof.judge.speed.EfficiencyFigures;
-import dev.paceproof.judge.stages.Breakdown;
 import dev.paceproof.judge.verdict.Code;
 import dev.paceproof.judge.verdict.DamageFigures;
 import dev.paceproof.judge.verdict.Difference;

@@ -2,12 +2,12 @@ package dev.paceproof.judge.round;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.JobPlan;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Round;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.evidence.trial.Purpose;
 import dev.paceproof.evidence.trial.TrialEvidence;
 import dev.paceproof.judge.ablation.AblationJudgement;

@@ -10,6 +10,7 @@ import dev.paceproof.judge.bench.ServerCounters;
 import dev.paceproof.judge.metrics.Latencies;
 import dev.paceproof.judge.pairs.AnswerPair;
 import dev.paceproof.judge.pairs.LaunchPair;
+import dev.paceproof.judge.result.Breakdown;
 import dev.paceproof.judge.result.bench.ServerView;
 import dev.paceproof.judge.speed.PairTimes;
 import dev.paceproof.judge.speed.PairedFigure;

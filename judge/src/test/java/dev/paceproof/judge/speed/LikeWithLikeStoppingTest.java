@@ -3,9 +3,9 @@ package dev.paceproof.judge.speed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.evidence.spec.Side;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.judge.rules.RuleSets;
 import dev.paceproof.judge.stats.AnytimeInterval;
 import dev.paceproof.judge.stats.Contrast;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.paceproof.evidence.spec.Policy;
 import dev.paceproof.judge.Judges;
+import dev.paceproof.judge.result.Breakdown;
 import dev.paceproof.testing.planted.PlantedTrial;
 import org.junit.jupiter.api.Test;
 

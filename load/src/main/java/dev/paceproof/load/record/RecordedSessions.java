@@ -2,7 +2,7 @@ package dev.paceproof.load.record;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

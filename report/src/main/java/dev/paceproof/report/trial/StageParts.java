@@ -2,8 +2,8 @@ package dev.paceproof.report.trial;
 
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.text.Format;
+import dev.paceproof.judge.result.Breakdown;
 import dev.paceproof.judge.speed.PairedFigure;
-import dev.paceproof.judge.stages.Breakdown;
 import dev.paceproof.report.page.Part;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

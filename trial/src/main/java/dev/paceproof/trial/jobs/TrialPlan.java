@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.run.RunHeader;
-import dev.paceproof.evidence.run.RunIndex;
 import dev.paceproof.evidence.spec.Job;
 import dev.paceproof.evidence.spec.Traffic;
 import dev.paceproof.evidence.spec.TrialSpec;
@@ -18,6 +17,7 @@ import dev.paceproof.trial.launch.BlockPlan;
 import dev.paceproof.trial.launch.Interleaving;
 import dev.paceproof.trial.launch.LaunchCounts;
 import dev.paceproof.trial.launch.LoadFit;
+import dev.paceproof.trial.runs.RunIndex;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;

@@ -12,7 +12,7 @@ import dev.paceproof.evidence.input.InputException;
 import dev.paceproof.evidence.input.TextFiles;
 import dev.paceproof.evidence.json.Json;
 import dev.paceproof.evidence.run.DatasetFiles;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import dev.paceproof.spec.read.DatasetSources;
 import java.io.IOException;
 import java.net.InetAddress;

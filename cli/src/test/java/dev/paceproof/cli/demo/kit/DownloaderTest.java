@@ -11,7 +11,7 @@ import dev.paceproof.engine.download.Connections;
 import dev.paceproof.engine.download.Downloader;
 import dev.paceproof.engine.download.PinnedFile;
 import dev.paceproof.engine.process.Ports;
-import dev.paceproof.evidence.run.Sha256;
+import dev.paceproof.evidence.text.Sha256;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;

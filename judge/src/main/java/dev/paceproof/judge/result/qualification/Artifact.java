@@ -1,9 +1,9 @@
 package dev.paceproof.judge.result.qualification;
 
-import dev.paceproof.evidence.run.Sha256;
 import dev.paceproof.evidence.spec.Image;
 import dev.paceproof.evidence.spec.Side;
 import dev.paceproof.evidence.spec.SideSource;
+import dev.paceproof.evidence.text.Sha256;
 import java.util.SortedMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;

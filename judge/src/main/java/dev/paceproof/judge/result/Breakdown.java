@@ -1,4 +1,4 @@
-package dev.paceproof.judge.stages;
+package dev.paceproof.judge.result;
 
 import dev.paceproof.judge.speed.PairedFigure;
 import java.util.List;

@@ -1,9 +1,11 @@
-package dev.paceproof.evidence.run;
+package dev.paceproof.trial.runs;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paceproof.evidence.input.InputException;
+import dev.paceproof.evidence.run.RunFolder;
+import dev.paceproof.evidence.run.RunHeader;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package dev.paceproof.evidence.run;
+package dev.paceproof.evidence.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
