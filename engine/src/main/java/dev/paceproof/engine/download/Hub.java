@@ -45,11 +45,19 @@ public record Hub(Map<String, String> environment) {
 
     /** A revision's commit and files. The kind is {@code models} or {@code datasets}. */
     public JsonNode listing(String kind, String repository, String revision) throws IOException {
+        return ask("api/" + kind + "/" + repository + "/revision/" + encoded(revision) + "?blobs=true");
+    }
+
+    /** The first page of a model's files, each with its size and hash. */
+    JsonNode tree(String repository, String commit) throws IOException {
+        return ask("api/models/" + repository + "/tree/" + commit + "?recursive=true");
+    }
+
+    private JsonNode ask(String path) throws IOException {
         if (offline()) {
             throw new IOException("HF_HUB_OFFLINE is set, and it has not been downloaded");
         }
-        HttpURLConnection answer = connections()
-                .get(url("api/" + kind + "/" + repository + "/revision/" + encoded(revision) + "?blobs=true"), 0);
+        HttpURLConnection answer = connections().get(url(path), 0);
         try {
             int status = answer.getResponseCode();
             if (status != HttpURLConnection.HTTP_OK) {

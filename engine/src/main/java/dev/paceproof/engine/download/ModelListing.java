@@ -51,6 +51,9 @@ public record ModelListing(Hub hub, Home home, Consumer<String> say) {
                 throw new InputException(repository + " has no files, or more than the limit of " + MOST_FILES
                         + ". Choose some with hub_files.");
             }
+            if (files.values().stream().anyMatch(file -> file.hash().isEmpty())) {
+                throw new IOException("it gives no hash for some files; set HF_ENDPOINT to a hub that does");
+            }
             return new HubModel(repository, whole.commit(), files);
         } catch (IOException e) {
             throw new InputException(
@@ -116,6 +119,16 @@ public record ModelListing(Hub hub, Home home, Consumer<String> say) {
         String commit = listing.path("sha").asString("");
         if (!commit.matches("[0-9a-f]{40}")) {
             throw new IOException("the hub's answer names no commit");
+        }
+        // Some mirrors give only names in the list, and sizes and hashes in the tree.
+        if (files.values().stream().anyMatch(file -> file.hash().isEmpty())) {
+            for (JsonNode file : hub.tree(repository, commit)) {
+                files.replace(
+                        file.path("path").asString(""),
+                        new HubModel.File(
+                                file.path("size").asLong(0),
+                                file.at("/lfs/oid").asString(file.path("oid").asString(""))));
+            }
         }
         return new HubModel(repository, commit, files);
     }

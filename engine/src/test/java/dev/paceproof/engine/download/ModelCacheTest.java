@@ -75,6 +75,28 @@ class ModelCacheTest {
     }
 
     @Test
+    void aMirrorThatListsOnlyNamesIsAskedForItsTree() throws Exception {
+        String names = """
+            {"sha": "%s", "siblings": [{"rfilename": "config.json"}, {"rfilename": "model.safetensors"}]}
+            """.formatted(COMMIT);
+        String tree = """
+            [{"path": "config.json", "size": 6, "oid": "small"},
+             {"path": "model.safetensors", "size": 7, "oid": "pointer", "lfs": {"oid": "large"}}]
+            """;
+        try (ScriptedServer server = new ScriptedServer(
+                ScriptedServer.json(200, names),
+                ScriptedServer.json(200, tree),
+                ScriptedServer.json(200, names),
+                ScriptedServer.json(200, "[]"))) {
+            assertThat(pin(hub(server.url(), false), "a", "main").files())
+                    .isEqualTo(Map.of(
+                            "config.json", new HubModel.File(6, "small"),
+                            "model.safetensors", new HubModel.File(7, "large")));
+            assertThatThrownBy(() -> pin(hub(server.url(), false), "b", "main")).hasMessageContaining("no hash");
+        }
+    }
+
+    @Test
     void aMissingModelOrFileIsNamedWithTheFix() throws Exception {
         try (ScriptedServer server =
                 new ScriptedServer(ScriptedServer.json(401, "{}"), ScriptedServer.json(200, LISTING))) {
